@@ -1,0 +1,99 @@
+# Loaded by every test file. Each test runs in an empty folder, with the built tools on the PATH.
+bats_require_minimum_version 1.5.0
+
+ROOT=$(cd "$BATS_TEST_DIRNAME/.." && pwd)
+BUILD=${BUILD:-$ROOT/build}
+export ROOT BUILD FIXTURES=$ROOT/tests/fixtures LINKS=$BUILD/libexec/profpipe
+export PATH=$BUILD/bin:$PATH LC_ALL=C
+unset COLUMNS NO_COLOR
+
+setup() {
+    set -o pipefail
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+# tools: the name of every tool, one a line.
+tools() {
+    ls "$ROOT/cmd"
+}
+
+# same GOT WANTED
+same() {
+    [ "$1" = "$2" ] || diff -u --label wanted --label got <(printf '%s\n' "$2") <(printf '%s\n' "$1")
+}
+
+# contains TEXT PART
+contains() {
+    [[ $1 == *"$2"* ]] || {
+        printf 'no "%s" in:\n%s\n' "$2" "$1"
+        return 1
+    }
+}
+
+# fails STATUS MESSAGE COMMAND...: the command ends with that status and says that on standard
+# error. Its standard output is left in the file "stdout".
+fails() {
+    local wanted=$1 message=$2 got=0
+    shift 2
+    "$@" >stdout 2>stderr || got=$?
+    contains "$(cat stderr)" "$message" && same "status $got" "status $wanted"
+}
+
+# warns MESSAGE COMMAND...: the same for a command that succeeds.
+warns() {
+    fails 0 "$@"
+}
+
+# pick COLUMN...: those columns of the rows of the TSV on standard input, parted by "|".
+pick() {
+    awk -F'\t' -v names="$*" '
+        NR == 1 {
+            for (i = 1; i <= NF; i++) place[$i] = i
+            count = split(names, wanted, " ")
+            for (i = 1; i <= count; i++)
+                if (!place[wanted[i]]) { print "no column " wanted[i]; exit 1 }
+            next
+        }
+        { for (i = 1; i <= count; i++) printf "%s%s", $place[wanted[i]], i < count ? "|" : "\n" }'
+}
+
+# total [COLUMN]: the sum of a column, the first by default, of the TSV on standard input.
+total() {
+    awk -F'\t' -v name="${1-}" '
+        NR == 1 { column = 1; for (i = 1; i <= NF; i++) if ($i == name) column = i; next }
+        { sum += $column }
+        END { printf "%.15g\n", sum }'
+}
+
+# lines LINE...: each argument on a line of its own.
+lines() {
+    printf '%s\n' "$@"
+}
+
+# The kinds of damage that `damage` knows. Every reader of printed reports is tested with each.
+export DAMAGES="crlf-bom utf-16 quoted quoted-twice fenced cat-n own-line-numbers dotted-numbers
+    diff indented ci-log tagged colours entities no-break-spaces collapsed trimmed"
+
+# damage KIND: the report on standard input, as it looks after that kind of pasting.
+damage() {
+    case $1 in
+    crlf-bom) printf '\357\273\277' && sed 's/$/\r/' ;;
+    utf-16) sed 's/$/\r/' | iconv -f UTF-8 -t UTF-16 ;;
+    quoted) echo 'On Monday you wrote:' && sed 's/^/> /; s/ *$//' ;;
+    quoted-twice) sed 's/^/>> /' ;;
+    fenced) lines 'It is slow, see:' '' '```text' && cat && lines '```' 'Thanks!' ;;
+    cat-n) cat -n ;;
+    own-line-numbers) awk 'NF { print NR; print }' ;;
+    dotted-numbers) awk '{ printf "%4d. %s\n", NR, $0 }' ;;
+    diff) lines '--- /dev/null' '+++ b/report.txt' '@@ -0,0 +1,99 @@' && sed 's/^/+/' ;;
+    indented) sed 's/^/    /' ;;
+    ci-log) awk '{ printf "2026-03-01T10:15:%02d.1234567Z %s\n", NR % 60, $0 }' ;;
+    tagged) sed 's/^/[info] /' ;;
+    colours) sed $'s/^/\033[1;32m/; s/$/\033[0m/' ;;
+    entities) sed 's/&/\&amp;/g; s/</\&lt;/g; s/>/\&gt;/g' ;;
+    no-break-spaces) sed $'s/ /\302\240/g' ;;
+    collapsed) awk '{ $1 = $1; print }' ;;
+    trimmed) sed 's/ *$//' ;;
+    *) return 1 ;;
+    esac
+}
