@@ -1,0 +1,90 @@
+#include "base/memory.h"
+
+#include "base/diag.h"
+
+#include <stdint.h>
+
+enum { ARENA_BLOCK_SIZE = 64 * 1024, ARENA_ALIGNMENT = 8, SMALLEST_ARRAY = 16 };
+
+struct arena_block {
+    struct arena_block *previous;
+    uint64_t bytes[];
+};
+
+void *memory_checked(void *memory)
+{
+    if (!memory)
+        fatal("out of memory");
+    return memory;
+}
+
+void *emalloc(size_t size)
+{
+    return memory_checked(malloc(size ? size : 1));
+}
+
+void *ecalloc(size_t count, size_t size)
+{
+    return memory_checked(count && size ? calloc(count, size) : calloc(1, 1));
+}
+
+void *erealloc(void *memory, size_t count, size_t size)
+{
+    size_t bytes;
+
+    if (__builtin_mul_overflow(count, size, &bytes))
+        return memory_checked(NULL);
+    return memory_checked(realloc(memory, bytes ? bytes : 1));
+}
+
+static char *terminated_copy(char *to, struct span text)
+{
+    if (text.size)
+        memcpy(to, text.data, text.size);
+    to[text.size] = '\0';
+    return to;
+}
+
+char *span_duplicate(struct span text)
+{
+    return terminated_copy(emalloc(text.size + 1), text);
+}
+
+void *memory_grow(void *array, size_t *capacity, size_t needed, size_t size)
+{
+    const size_t doubled = *capacity ? *capacity * 2 : SMALLEST_ARRAY;
+
+    *capacity = needed > doubled ? needed : doubled;
+    return erealloc(array, *capacity, size);
+}
+
+void *arena_allocate(struct arena *arena, size_t size)
+{
+    size = (size + ARENA_ALIGNMENT - 1) / ARENA_ALIGNMENT * ARENA_ALIGNMENT;
+    if (size > arena->room || !arena->blocks) {
+        const size_t room = size > ARENA_BLOCK_SIZE ? size : ARENA_BLOCK_SIZE;
+        struct arena_block *block = emalloc(sizeof *block + room);
+
+        block->previous = arena->blocks;
+        *arena = (struct arena){block, (char *)block->bytes, room};
+    }
+    arena->next += size;
+    arena->room -= size;
+    return arena->next - size;
+}
+
+struct span arena_copy(struct arena *arena, struct span text)
+{
+    return (struct span){terminated_copy(arena_allocate(arena, text.size + 1), text), text.size};
+}
+
+void arena_free(struct arena *arena)
+{
+    while (arena->blocks) {
+        struct arena_block *previous = arena->blocks->previous;
+
+        free(arena->blocks);
+        arena->blocks = previous;
+    }
+    *arena = (struct arena){0};
+}
