@@ -1,0 +1,50 @@
+/*
+ * Every format that some tool reads, known by its content. All tools know all of them, so that one
+ * given another's input can name the right tool, and a consumer can start it.
+ */
+#ifndef FORMAT_FORMAT_H
+#define FORMAT_FORMAT_H
+
+#include "io/input.h"
+
+/* In the order in which formats are tried. */
+enum format_evidence {
+    /*
+     * The file's opening proves it. The head grows as the input arrives, so what is recognised in
+     * one must be recognised in every longer one.
+     */
+    EVIDENCE_OPENING,
+    /*
+     * A printed report, somewhere in the first MiB. The head is cleaned (text/clean.h), and each
+     * run of blanks is one space; margins are still on.
+     */
+    EVIDENCE_PHRASE,
+    /* The shape of the first MiB suggests it, and nothing else fits. */
+    EVIDENCE_SHAPE,
+};
+
+struct format {
+    const char *description; /* completes "this is ..." */
+    const char *tool;        /* the one that reads it, or NULL */
+    enum format_evidence evidence;
+    bool (*recognise)(struct span head);
+};
+
+extern const struct format format_empty, format_tsv, format_loose_tsv;
+extern const struct format format_massif, format_ms_print, format_ms_print_rows;
+extern const struct format format_callgrind, format_cg_report;
+extern const struct format format_gmon, format_elf, format_gprof_report;
+extern const struct format format_perfasm, format_perf_annotate;
+extern const struct format format_method_trace, format_text_trace, format_trace_report;
+
+/*
+ * The input's format, or NULL; consumes nothing. Where several fit, as in a mail with two kinds of
+ * report, one of the `own` formats wins. Those need not be in the list above.
+ */
+const struct format *format_identify(struct input *in, const struct format *const *own,
+                                     size_t own_count);
+
+/* For recognisers: whether the head holds any of the phrases, which end with NULL. */
+bool head_has_any(struct span head, const char *const *phrases);
+
+#endif

@@ -1,0 +1,66 @@
+#include "format/format.h"
+
+#include "text/lex.h"
+
+enum { MOST_HEADER_LINES = 1000 };
+
+/* A header, or none, and then the first snapshot. Cachegrind's header starts the same way. */
+static bool is_massif(struct span head)
+{
+    bool has_header = false;
+    struct span line;
+
+    for (int i = 0; i < MOST_HEADER_LINES && lex_line(&head, &line); i++) {
+        if (span_starts(line, "snapshot=") || span_starts(line, "time_unit:"))
+            return true;
+        if (span_starts(line, "desc:") || span_starts(line, "cmd:"))
+            has_header = true;
+        else if (span_starts(line, "events:") ||
+                 (!has_header && span_trim(line).size && line.data[0] != '#'))
+            return false;
+    }
+    return false;
+}
+
+/* The "% (1,024B)" of a tree line. */
+static bool has_node(struct span head)
+{
+    for (const char *at; (at = span_find(head, "% ("));) {
+        int64_t bytes;
+
+        head = span_between(at + strlen("% ("), span_end(head));
+        if (lex_grouped(&head, &bytes) && lex_literal(&head, "B)"))
+            return true;
+    }
+    return false;
+}
+
+static bool is_ms_print(struct span head)
+{
+    static const char *const phrases[] = {"ms_print arguments:", "useful-heap(B)", NULL};
+
+    return head_has_any(head, phrases) || has_node(head);
+}
+
+/* Rows cut from the table: six counts, of which the third is the sum of the last three. */
+static bool has_snapshot_row(struct span head)
+{
+    for (struct span line; lex_line(&head, &line);) {
+        int64_t counts[6];
+        size_t count = 0;
+
+        lex_run(&line, "> ");
+        while (count < 6 && lex_grouped(&line, &counts[count]) && ++count)
+            lex_run(&line, " ");
+        if (count == 6 && line.size == 0 && counts[2] > 0 && count_add(&counts[3], counts[4]) &&
+            count_add(&counts[3], counts[5]) && counts[2] == counts[3])
+            return true;
+    }
+    return false;
+}
+
+const struct format format_massif = {"a Massif profile", "massif-cat", EVIDENCE_OPENING, is_massif};
+const struct format format_ms_print = {"an ms_print report", "massif-cat", EVIDENCE_PHRASE,
+                                       is_ms_print};
+const struct format format_ms_print_rows = {"part of an ms_print report", "massif-cat",
+                                            EVIDENCE_SHAPE, has_snapshot_row};

@@ -1,0 +1,37 @@
+#include "format/format.h"
+
+#include "base/settings.h"
+#include "table/fields.h"
+#include "text/lex.h"
+
+enum { SAMPLE_LINES = 20 };
+
+static bool starts_with_header(struct span head)
+{
+    struct span line;
+
+    return span_find_byte(head, '\n') && lex_line(&head, &line) &&
+           header_likeness(line, fields_separator(line)) == HEADER_SURE;
+}
+
+/* Rows whose header is missing, or is further down, or names only the user's own columns. */
+static bool has_rows(struct span head)
+{
+    const char separator = fields_separator(head);
+    int lines = 0, separated = 0;
+
+    if (span_find_byte(head, '\0'))
+        return false;
+    for (struct span line; lines < SAMPLE_LINES && lex_line(&head, &line);) {
+        if (header_likeness(line, separator) == HEADER_SURE ||
+            (lines == 0 && span_find_byte(line, separator) && header_likeness(line, separator)))
+            return true;
+        lines += line.size != 0;
+        separated +=
+            span_find_byte(line, separator) && (separator == '\t' || is_digit(line.data[0]));
+    }
+    return settings.columns || separated * 2 > lines;
+}
+
+const struct format format_tsv = {"a table", "cg-sort", EVIDENCE_OPENING, starts_with_header};
+const struct format format_loose_tsv = {"a table", "cg-sort", EVIDENCE_SHAPE, has_rows};

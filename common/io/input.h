@@ -1,0 +1,123 @@
+/*
+ * One input, read in blocks, as lines or as bytes; and the messages about it.
+ *
+ * Spans into the input are valid until the next call that reads. INPUT_PADDING readable bytes
+ * follow each, so a scanner may load whole words past the end.
+ */
+#ifndef IO_INPUT_H
+#define IO_INPUT_H
+
+#include "io/stream.h"
+
+#include <stdint.h>
+
+enum { INPUT_PADDING = 64, MOST_NOTES = 12 };
+
+struct format;
+
+/* One kind of loss, counted until the summary warning. */
+struct note {
+    const char *format;
+    char *text; /* of the first */
+    uint64_t line, count;
+};
+
+struct input {
+    char *next, *end; /* read and not yet consumed */
+    uint64_t line;    /* of the line last returned; 0 in binary input */
+
+    char *name;                  /* "-", a path, or ARCHIVE:MEMBER */
+    struct span source;          /* the name, with "#2" in a second report; a NUL follows */
+    const struct format *format; /* set by io/walk.h */
+    bool is_plain_file;          /* `name` can be opened to get the same bytes */
+    bool has_errors;
+    uint64_t report, wanted_report; /* counted from 1; all are wanted if 0 */
+
+    /* The rest is private to io/. */
+    struct stream *stream;
+    char *block;
+    size_t capacity;
+    uint64_t bytes_read;
+    bool at_end;
+    struct buffer source_text;
+    struct note notes[MOST_NOTES];
+    size_t note_count;
+};
+
+/* Takes over the stream and copies the name. */
+struct input *input_open(struct stream *stream, const char *name);
+
+/* Gives the summary warning, reports a stream that failed, and frees the input. */
+void input_close(struct input *in);
+
+/* Frees the input without a word. */
+void input_discard(struct input *in);
+
+/* All that is buffered, which is at least `size` bytes unless the input ends first. */
+struct span input_peek(struct input *in, size_t size);
+
+/* Consumes bytes that input_peek has shown. */
+static inline void input_skip(struct input *in, size_t size)
+{
+    in->next += size;
+}
+
+/* How many bytes have been consumed. */
+static inline uint64_t input_offset(const struct input *in)
+{
+    return in->bytes_read - (uint64_t)(in->end - in->next);
+}
+
+/* Whether reading stopped early, for a reason that input_close will report. */
+static inline bool input_is_broken(const struct input *in)
+{
+    return in->at_end && in->stream->error[0];
+}
+
+/*
+ * Buffers at least one whole line, and returns its LF; NULL at the end. A last line is given the LF
+ * it lacks, unless the stream failed: then it is a fragment, and dropped.
+ */
+char *input_buffer_line(struct input *in);
+
+/* The next line, without its LF or CRLF, which still follows it in memory. False at the end. */
+static inline bool input_line(struct input *in, struct span *line)
+{
+    char *end = memchr(in->next, '\n', (size_t)(in->end - in->next));
+
+    if (!end && !(end = input_buffer_line(in)))
+        return false;
+    *line = span_between(in->next, end > in->next && end[-1] == '\r' ? end - 1 : end);
+    in->next = end + 1;
+    in->line++;
+    return true;
+}
+
+/*
+ * For the hottest loops: consumes many whole lines at once, each with its LF (and CR, if any). The
+ * caller counts them in in->line. False at the end.
+ */
+bool input_lines(struct input *in, struct span *lines);
+
+/*
+ * Call at the start of each report or profile in the input, the first too (a reader that never
+ * calls it has one). Updates in->source. Returns false if FILE#N asked for another.
+ */
+bool input_begin_report(struct input *in);
+
+/*
+ * Bad input: the run will end with status 1. The place is the current line, or in binary input the
+ * byte offset. Silent at the end of a broken stream, whose own failure is the better message.
+ */
+void input_error(struct input *in, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The same at another line; 0 for the input as a whole. */
+void input_error_at(struct input *in, uint64_t line, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/*
+ * Something is missing, inferred or ambiguous at `line` (or 0). A report's notes make one warning
+ * when it ends; of those with the same format, the first is shown and the others are counted.
+ */
+void input_note(struct input *in, uint64_t line, const char *format, ...) PRINTF_LIKE(3, 4);
+
+#endif

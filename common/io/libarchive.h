@@ -1,0 +1,36 @@
+/* libarchive, loaded on first use: linking it and all it needs would triple every start-up. */
+#ifndef IO_LIBARCHIVE_H
+#define IO_LIBARCHIVE_H
+
+#include <archive.h>
+#include <archive_entry.h>
+
+#define LIBARCHIVE_FUNCTIONS(X)                                                                    \
+    X(entry_filetype)                                                                              \
+    X(entry_hardlink)                                                                              \
+    X(entry_pathname)                                                                              \
+    X(error_string)                                                                                \
+    X(read_data)                                                                                   \
+    X(read_free)                                                                                   \
+    X(read_new)                                                                                    \
+    X(read_next_header)                                                                            \
+    X(read_open)                                                                                   \
+    X(read_set_options)                                                                            \
+    X(read_support_filter_bzip2)                                                                   \
+    X(read_support_filter_xz)                                                                      \
+    X(read_support_format_empty)                                                                   \
+    X(read_support_format_raw)                                                                     \
+    X(read_support_format_tar)                                                                     \
+    X(read_support_format_zip_streamable)
+
+/* Each member is the library's function of that name, less its "archive_". */
+struct libarchive {
+#define DECLARE(name) __typeof__(archive_##name) *(name);
+    LIBARCHIVE_FUNCTIONS(DECLARE)
+#undef DECLARE
+};
+
+/* NULL if the library is not installed. */
+const struct libarchive *libarchive_load(void);
+
+#endif
