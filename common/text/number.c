@@ -1,0 +1,94 @@
+#include "text/number.h"
+
+#include <math.h>
+
+/* A sign, 19 digits and their commas, or a zero, a point and every decimal. */
+enum { NUMBER_SIZE = 32 + DECIMAL_MOST_SCALE };
+
+static void put_number(struct buffer *out, struct decimal value, size_t width, bool grouped)
+{
+    char text[NUMBER_SIZE];
+    char *const end = text + sizeof text;
+    char *start = end;
+    uint64_t rest = count_magnitude(value.units);
+
+    for (int i = 0; i < value.scale; i++, rest /= 10)
+        *--start = (char)('0' + rest % 10);
+    if (value.scale)
+        *--start = '.';
+    for (int digits = 0; digits == 0 || rest; digits++, rest /= 10) {
+        if (grouped && digits && digits % 3 == 0)
+            *--start = ',';
+        *--start = (char)('0' + rest % 10);
+    }
+    if (value.units < 0)
+        *--start = '-';
+    put_right_aligned(out, span_between(start, end), width);
+}
+
+static size_t count_digits(uint64_t value)
+{
+    size_t digits = 1;
+
+    for (; value >= 10000; value /= 10000)
+        digits += 4;
+    return digits + (value >= 10) + (value >= 100) + (value >= 1000);
+}
+
+void put_integer(struct buffer *out, int64_t value, size_t width)
+{
+    if (value < 0 || width) {
+        put_number(out, (struct decimal){value, 0}, width, false);
+        return;
+    }
+
+    /* Most of every table goes through here, so the digits are written in place. */
+    uint64_t rest = (uint64_t)value;
+    const size_t size = count_digits(rest);
+    char *const start = buffer_reserve(out, size);
+
+    for (char *digit = start + size; digit > start; rest /= 10)
+        *--digit = (char)('0' + rest % 10);
+    out->size += size;
+}
+
+void put_decimal(struct buffer *out, struct decimal value, size_t width)
+{
+    if (value.scale)
+        put_number(out, value, width, false);
+    else
+        put_integer(out, value.units, width);
+}
+
+void put_grouped(struct buffer *out, int64_t value, size_t width)
+{
+    put_number(out, (struct decimal){value, 0}, width, true);
+}
+
+void put_grouped_decimal(struct buffer *out, struct decimal value, size_t width)
+{
+    put_number(out, value, width, true);
+}
+
+void put_address(struct buffer *out, uint64_t address)
+{
+    const size_t size = 2 + (size_t)(67 - __builtin_clzll(address | 1)) / 4;
+    char *const start = buffer_reserve(out, size);
+
+    start[0] = '0';
+    start[1] = 'x';
+    for (char *digit = start + size; digit > start + 2; address >>= 4)
+        *--digit = "0123456789abcdef"[address & 15];
+    out->size += size;
+}
+
+void put_fixed(struct buffer *out, double value, size_t width, int decimals)
+{
+    struct decimal rounded;
+
+    /* A decimal has no negative zero, infinity or NaN. */
+    if (decimal_from_double(&rounded, value, decimals) && (rounded.units || !signbit(value)))
+        put_number(out, rounded, width, false);
+    else
+        put_format(out, "%*.*f", (int)width, decimals, value);
+}
