@@ -1,0 +1,64 @@
+/* Options as data. Parsing, --help and completion all follow from these tables. */
+#ifndef CLI_OPTION_H
+#define CLI_OPTION_H
+
+#include <stdbool.h>
+
+/* What completion offers for an option's value, beside its choices. */
+enum offer {
+    OFFER_NOTHING,
+    OFFER_FILES,
+    OFFER_FOLDERS,
+    OFFER_VIEWS,
+    /* The rest come from the profile that is already on the command line. */
+    OFFER_COLUMNS,
+    OFFER_COSTS,
+    OFFER_LABELS,
+    OFFER_CONDITIONS,
+    OFFER_FUNCTIONS,
+    OFFER_SNAPSHOTS,
+    OFFER_THREADS,
+    OFFER_MEMBERS,
+};
+
+struct option_spec {
+    const char *name;     /* without dashes; NULL if there is only a letter */
+    char letter;          /* or 0 */
+    const char *argument; /* its name in --help; NULL for none, "[=WORD]" if it may be left out */
+    const char *help;     /* NULL hides the option */
+    /* `value` is NULL without an argument, and lasts as long as the program. */
+    void (*set)(const struct option_spec *option, const char *value);
+    void *target;
+    const char *choices; /* parted by spaces */
+    enum offer offer;
+};
+
+struct option_group {
+    const char *title;
+    const struct option_spec *options; /* ends with {0} */
+};
+
+/* Setters, each with the type of its target. A bad value is a usage error. */
+void set_flag(const struct option_spec *option, const char *value);    /* bool: true */
+void clear_flag(const struct option_spec *option, const char *value);  /* bool: false */
+void set_string(const struct option_spec *option, const char *value);  /* const char * */
+void set_count(const struct option_spec *option, const char *value);   /* uint64_t */
+void set_percent(const struct option_spec *option, const char *value); /* double: 0 to 100 */
+void set_choice(const struct option_spec *option, const char *value);  /* int: place in choices */
+void set_pattern(const struct option_spec *option, const char *value); /* struct pattern *; adds */
+
+/* The usage error for a bad value; `expected` completes "expected ...". */
+_Noreturn void option_refuse(const struct option_spec *option, const char *value,
+                             const char *expected);
+
+/* The groups that tools share. They set base/settings.h. */
+extern const struct option_group view_options;    /* -v */
+extern const struct option_group table_options;   /* --format -H -n */
+extern const struct option_group filter_options;  /* -m --exclude -w */
+extern const struct option_group stack_options;   /* --hide --min-share */
+extern const struct option_group tsv_options;     /* --columns */
+extern const struct option_group input_options;   /* --member -j */
+extern const struct option_group general_options; /* -o --strict --quiet --color -h --version */
+extern const struct option_group link_options;    /* --help --version, for another program's name */
+
+#endif

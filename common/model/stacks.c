@@ -1,0 +1,187 @@
+#include "model/stacks.h"
+
+#include "base/decimal.h"
+#include "base/settings.h"
+#include "text/escape.h"
+#include "text/lex.h"
+#include "text/pattern.h"
+
+static uint32_t child_of(struct stacks *stacks, uint32_t parent, uint32_t frame)
+{
+    const size_t count = stacks->nodes.count;
+    const uint32_t node = pairs_add(&stacks->nodes, parent, frame);
+
+    if (node == count) {
+        RESERVE(stacks->costs, stacks->cost_capacity, (count + 1) * stacks->width);
+        memset(stacks_costs(stacks, node), 0, stacks->width * sizeof *stacks->costs);
+    }
+    return node;
+}
+
+void stacks_open(struct stacks *stacks, size_t width)
+{
+    *stacks = (struct stacks){.width = width};
+    child_of(stacks, NO_ID, NO_ID);
+}
+
+void stacks_close(struct stacks *stacks)
+{
+    names_free(&stacks->frames);
+    pairs_free(&stacks->nodes);
+    free(stacks->costs);
+    free(stacks->is_hidden);
+}
+
+uint32_t stacks_frame(struct stacks *stacks, struct span name)
+{
+    const size_t count = stacks->frames.count;
+    const uint32_t frame = names_add(&stacks->frames, name);
+
+    if (frame == count) {
+        RESERVE(stacks->is_hidden, stacks->hidden_capacity, count + 1);
+        stacks->is_hidden[frame] = pattern_matches(settings.hide, name);
+    }
+    return frame;
+}
+
+uint32_t stacks_push(struct stacks *stacks, uint32_t node, uint32_t frame)
+{
+    return stacks->is_hidden[frame] ? node : child_of(stacks, node, frame);
+}
+
+uint32_t stacks_push_all(struct stacks *stacks, uint32_t node, struct span frames)
+{
+    while (frames.size)
+        node = stacks_push(stacks, node, stacks_frame(stacks, lex_until(&frames, FRAME_SEPARATOR)));
+    return node;
+}
+
+static uint32_t parent_of(const struct stacks *stacks, uint32_t node)
+{
+    return stacks->nodes.items[node].first;
+}
+
+static bool has_cost(const struct stacks *stacks, uint32_t node)
+{
+    for (size_t i = 0; i < stacks->width; i++)
+        if (stacks_costs(stacks, node)[i])
+            return true;
+    return false;
+}
+
+static bool move_to_other(struct stacks *stacks, uint32_t from, uint32_t caller)
+{
+    if (!has_cost(stacks, from))
+        return true;
+
+    const uint32_t to = child_of(stacks, caller, stacks_frame(stacks, SPAN(OTHER_NAME)));
+
+    for (size_t i = 0; i < stacks->width && to != from; i++) {
+        if (!count_add(&stacks_costs(stacks, to)[i], stacks_costs(stacks, from)[i]))
+            return false;
+        stacks_costs(stacks, from)[i] = 0;
+    }
+    return true;
+}
+
+/* `inclusive` has each node's first cost, with that of its callees. */
+static bool fold_small(struct stacks *stacks, const int64_t *inclusive, double smallest)
+{
+    const size_t count = stacks->nodes.count;
+    uint32_t *kept = ecalloc(count, sizeof *kept); /* the node itself, or its nearest kept caller */
+    bool fits = true;
+
+    for (uint32_t node = 1; node < count && fits; node++) {
+        const uint32_t parent = parent_of(stacks, node);
+        const bool stays =
+            kept[parent] == parent && (double)count_magnitude(inclusive[node]) >= smallest;
+
+        kept[node] = stays ? node : kept[parent];
+        fits = stays || move_to_other(stacks, node, kept[node]);
+    }
+    free(kept);
+    return fits;
+}
+
+bool stacks_fold(struct stacks *stacks, double min_share, int64_t *total)
+{
+    int64_t *inclusive = ecalloc(stacks->nodes.count, sizeof *inclusive);
+    bool fits = true;
+
+    for (uint32_t node = (uint32_t)stacks->nodes.count; node-- > 0 && fits;)
+        fits = count_add(&inclusive[node], stacks_costs(stacks, node)[0]) &&
+               (node == STACKS_ROOT ||
+                count_add(&inclusive[parent_of(stacks, node)], inclusive[node]));
+    *total = inclusive[STACKS_ROOT];
+    if (fits && min_share > 0)
+        fits = fold_small(stacks, inclusive, (double)count_magnitude(*total) * min_share / 100);
+    free(inclusive);
+    return fits && move_to_other(stacks, STACKS_ROOT, STACKS_ROOT);
+}
+
+void stack_cursor_open(struct stack_cursor *cursor, const struct stacks *stacks)
+{
+    const size_t count = stacks->nodes.count;
+
+    *cursor = (struct stack_cursor){.stacks = stacks,
+                                    .first_child = ecalloc(count, sizeof(uint32_t)),
+                                    .next_sibling = ecalloc(count, sizeof(uint32_t))};
+    /* Only branches that lead to a cost are linked. The root is nobody's child, so 0 means none. */
+    for (uint32_t node = (uint32_t)count - 1; node > STACKS_ROOT; node--) {
+        if (cursor->first_child[node] || has_cost(stacks, node)) {
+            cursor->next_sibling[node] = cursor->first_child[parent_of(stacks, node)];
+            cursor->first_child[parent_of(stacks, node)] = node;
+        }
+    }
+}
+
+static struct span name_of(const struct stacks *stacks, uint32_t node)
+{
+    return stacks->frames.items[stacks->nodes.items[node].second];
+}
+
+static void enter(struct stack_cursor *cursor, uint32_t node)
+{
+    struct span name = name_of(cursor->stacks, node);
+
+    if (parent_of(cursor->stacks, node) != STACKS_ROOT)
+        put_char(&cursor->frames, FRAME_SEPARATOR);
+    /* A NUL inside a name would split the frame. */
+    while (span_find_byte(name, FRAME_SEPARATOR)) {
+        put_span(&cursor->frames, lex_until(&name, FRAME_SEPARATOR));
+        put_char(&cursor->frames, '?');
+    }
+    put_span(&cursor->frames, name);
+    cursor->node = node;
+}
+
+static void leave(struct stack_cursor *cursor)
+{
+    const uint32_t parent = parent_of(cursor->stacks, cursor->node);
+
+    cursor->frames.size -= name_of(cursor->stacks, cursor->node).size + (parent != STACKS_ROOT);
+    cursor->node = parent;
+}
+
+bool stack_cursor_next(struct stack_cursor *cursor)
+{
+    do {
+        uint32_t next = cursor->first_child[cursor->node];
+
+        while (!next && cursor->node != STACKS_ROOT) {
+            next = cursor->next_sibling[cursor->node];
+            leave(cursor);
+        }
+        if (!next)
+            return false;
+        enter(cursor, next);
+    } while (!has_cost(cursor->stacks, cursor->node));
+    return true;
+}
+
+void stack_cursor_close(struct stack_cursor *cursor)
+{
+    free(cursor->first_child);
+    free(cursor->next_sibling);
+    buffer_free(&cursor->frames);
+}

@@ -1,0 +1,60 @@
+/* Costs by call stack, kept as a tree of shared prefixes. --hide and --min-share are applied here.
+ */
+#ifndef MODEL_STACKS_H
+#define MODEL_STACKS_H
+
+#include "base/buffer.h"
+#include "model/pairs.h"
+
+/* The empty stack. Every other node has a greater number than its parent. */
+enum { STACKS_ROOT = 0 };
+
+struct stacks {
+    size_t width;        /* costs per node */
+    struct names frames; /* read-only to callers */
+    struct pairs nodes;  /* likewise; each is its parent and its frame */
+    int64_t *costs;
+    size_t cost_capacity;
+    bool *is_hidden; /* by frame */
+    size_t hidden_capacity;
+};
+
+void stacks_open(struct stacks *stacks, size_t width);
+void stacks_close(struct stacks *stacks);
+
+/* The id of a frame's name, for stacks_push. */
+uint32_t stacks_frame(struct stacks *stacks, struct span name);
+
+/* The stack `node` with `frame` called from it; `node` itself if --hide matches the frame. */
+uint32_t stacks_push(struct stacks *stacks, uint32_t node, uint32_t frame);
+
+/* The node for the frames of a stack cell, below `node`. */
+uint32_t stacks_push_all(struct stacks *stacks, uint32_t node, struct span frames);
+
+/* A node's own costs, to read and add to; valid until the next push. */
+static inline int64_t *stacks_costs(const struct stacks *stacks, uint32_t node)
+{
+    return &stacks->costs[node * stacks->width];
+}
+
+/*
+ * Moves the costs of each subtree with under `min_share` percent of the first cost's total to a
+ * frame (other) below its caller, and the root's own costs to (other) too. Returns false if a sum
+ * overflows; else `total` is the first cost's.
+ */
+bool stacks_fold(struct stacks *stacks, double min_share, int64_t *total);
+
+/* A pass over the stacks that have a cost: callers before callees, siblings as they first came. */
+struct stack_cursor {
+    const struct stacks *stacks;
+    uint32_t node;
+    struct buffer frames; /* the node's stack, for cell_stack */
+    uint32_t *first_child, *next_sibling;
+};
+
+/* Fold first. The stacks must not change during the pass. */
+void stack_cursor_open(struct stack_cursor *cursor, const struct stacks *stacks);
+bool stack_cursor_next(struct stack_cursor *cursor);
+void stack_cursor_close(struct stack_cursor *cursor);
+
+#endif

@@ -1,0 +1,149 @@
+#include "table/fields.h"
+
+#include "text/lex.h"
+
+enum { SAMPLE_LINES = 20, LONGEST_NAME = 200, MOST_WORDS = 3 };
+
+char fields_separator(struct span head)
+{
+    size_t tabs = 0, commas = 0, semicolons = 0;
+    struct span line;
+
+    for (int i = 0; i < SAMPLE_LINES && lex_line(&head, &line); i++) {
+        for (const char *separator = "\t,;"; *separator; separator++)
+            if (header_likeness(line, *separator) == HEADER_SURE)
+                return *separator;
+        tabs += span_find_byte(line, '\t') != NULL;
+        commas += span_find_byte(line, ',') != NULL;
+        semicolons += span_find_byte(line, ';') != NULL;
+    }
+    if (tabs * 2 >= commas && (tabs || !semicolons))
+        return '\t';
+    return semicolons > commas ? ';' : ',';
+}
+
+/* The size of a quoted field through its closing quote, or 0 if it has none. */
+static size_t quoted_size(struct span text)
+{
+    for (size_t i = 1; i < text.size; i++)
+        if (text.data[i] == '"' && (++i == text.size || text.data[i] != '"'))
+            return i;
+    return 0;
+}
+
+bool lex_field(struct span *record, char separator, struct span *field)
+{
+    const size_t quoted = lex_peek(*record) == '"' ? quoted_size(*record) : 0;
+    const char *end = span_find_byte(span_drop(*record, quoted), separator);
+
+    *field = lex_take(record, end ? (size_t)(end - record->data) : record->size);
+    return lex_char(record, separator);
+}
+
+bool fields_are_open(struct span record, char separator)
+{
+    struct span field;
+
+    do {
+        if (lex_peek(record) == '"' && !quoted_size(record))
+            return true;
+    } while (lex_field(&record, separator, &field));
+    return false;
+}
+
+struct span field_content(struct span field)
+{
+    lex_literal(&field, "\xef\xbb\xbf"); /* cat leaves a byte-order mark in mid-stream */
+    field = span_trim(field);
+    if (lex_peek(field) == '"' && quoted_size(field) == field.size)
+        return span_trim((struct span){field.data + 1, field.size - 2});
+    return field;
+}
+
+static bool could_be_name(struct span name)
+{
+    struct span rest = name;
+    struct decimal number;
+    int words = 0;
+
+    if (name.size == 0 || name.size > LONGEST_NAME || span_find_byte(name, '\t') ||
+        !(is_letter(name.data[0]) || is_digit(name.data[0]) || name.data[0] == '_'))
+        return false;
+    if (lex_scientific(&rest, &number) && !is_letter(lex_peek(rest)))
+        return false;
+    while (lex_word(&name).size)
+        words++;
+    return words <= MOST_WORDS;
+}
+
+static void put_lower_case_name(struct buffer *out, struct span name)
+{
+    out->size = 0;
+    put_column_name(out, name);
+    for (size_t i = 0; i < out->size; i++)
+        if (is_letter(out->data[i]))
+            out->data[i] |= 0x20;
+}
+
+enum header_likeness header_likeness(struct span line, char separator)
+{
+    struct buffer lower = {0};
+    size_t count = 0, known = 0;
+    bool has_more = true, all_are_names = true;
+
+    while (has_more && all_are_names) {
+        struct span name;
+
+        has_more = lex_field(&line, separator, &name);
+        name = field_content(name);
+        if (count && name.size == 0 && !span_trim(line).size)
+            break; /* a separator at the end of the line */
+        all_are_names = could_be_name(name) && ++count <= MOST_FIELDS;
+        if (all_are_names) {
+            put_lower_case_name(&lower, name);
+            known += column_meaning(buffer_span(&lower)) != MEANS_UNKNOWN;
+        }
+    }
+    buffer_free(&lower);
+    if (!all_are_names)
+        return HEADER_NOT;
+    return count > 1 && known ? HEADER_SURE : HEADER_POSSIBLE;
+}
+
+/* The case of an event matters: Xdebug's Time is a cost, and our time a label. */
+static void fold_case(struct header *header)
+{
+    struct header folded = {0};
+    struct buffer lower = {0};
+
+    for (size_t i = 0; i < header->count; i++) {
+        const struct span name = span_of(header->columns[i].name);
+
+        put_lower_case_name(&lower, name);
+
+        const bool is_ours = column_meaning(buffer_span(&lower)) != MEANS_UNKNOWN &&
+                             !(i == 0 && span_is(buffer_span(&lower), "time"));
+
+        header_add(&folded, is_ours ? buffer_span(&lower) : name);
+    }
+    buffer_free(&lower);
+    header_free(header);
+    *header = folded;
+}
+
+void header_parse(struct header *header, struct span line, char separator)
+{
+    bool has_label = false;
+
+    for (bool has_more = true; has_more;) {
+        struct span name;
+
+        has_more = lex_field(&line, separator, &name);
+        if (field_content(name).size) {
+            header_add(header, field_content(name));
+            has_label |= header->columns[header->count - 1].role == ROLE_LABEL;
+        }
+    }
+    if (!has_label)
+        fold_case(header);
+}

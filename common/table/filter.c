@@ -1,0 +1,74 @@
+#include "table/filter.h"
+
+#include "base/memory.h"
+#include "base/settings.h"
+#include "text/lex.h"
+#include "text/pattern.h"
+
+static bool names_functions(const struct column *column)
+{
+    return column->meaning == MEANS_FUNCTION || column->meaning == MEANS_STACK;
+}
+
+bool header_has_functions(const struct header *header)
+{
+    for (size_t i = 0; i < header->count; i++)
+        if (names_functions(&header->columns[i]))
+            return true;
+    return false;
+}
+
+void filter_open(struct filter *filter, const struct header *header)
+{
+    size_t count = 0, capacity = 0;
+
+    *filter = (struct filter){.header = header};
+    for (const struct condition *where = settings.conditions; where; where = where->next) {
+        RESERVE(filter->condition_columns, capacity, count + 1);
+        filter->condition_columns[count++] = header_find(header, span_of(where->column));
+    }
+    filter->tests_names = (settings.match || settings.exclude) && header_has_functions(header);
+    filter->is_active = filter->tests_names || count;
+}
+
+static bool any_name_matches(struct filter *filter, const struct cell *cells,
+                             const struct pattern *pattern)
+{
+    for (size_t i = 0; i < filter->header->count; i++) {
+        if (cells[i].kind == CELL_STACK) {
+            for (struct span frames = cells[i].text; frames.size;)
+                if (pattern_matches(pattern, lex_until(&frames, FRAME_SEPARATOR)))
+                    return true;
+        } else if (names_functions(&filter->header->columns[i]) &&
+                   pattern_matches(pattern, cell_plain_text(&cells[i], &filter->scratch))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool filter_keeps(struct filter *filter, const struct cell *cells)
+{
+    const int *column = filter->condition_columns;
+
+    for (const struct condition *where = settings.conditions; where; where = where->next, column++)
+        if (*column != NO_COLUMN &&
+            !pattern_matches(where->pattern, cell_plain_text(&cells[*column], &filter->scratch)))
+            return false;
+    if (!filter->tests_names)
+        return true;
+    return (!settings.match || any_name_matches(filter, cells, settings.match)) &&
+           !(settings.exclude && any_name_matches(filter, cells, settings.exclude));
+}
+
+void filter_close(struct filter *filter)
+{
+    free(filter->condition_columns);
+    buffer_free(&filter->scratch);
+}
+
+bool filter_keeps_function(struct span name)
+{
+    return (!settings.match || pattern_matches(settings.match, name)) &&
+           !pattern_matches(settings.exclude, name);
+}

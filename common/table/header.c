@@ -1,0 +1,139 @@
+#include "table/header.h"
+
+#include "base/memory.h"
+#include "text/lex.h"
+
+static const char *const known_names[] = {
+    [MEANS_NUMBER] = "bytes calls recursive_calls delta old new wait_us exec_us during_us",
+    [MEANS_TEXT] = "file object source kind time_unit caller_file callee_file instruction inlined "
+                   "compiler benchmark signature class method caller_signature callee_signature "
+                   "filter action key value thread",
+    [MEANS_FUNCTION] = "function caller callee",
+    [MEANS_STACK] = "stack",
+    [MEANS_ADDRESS] = "address start_address end_address",
+    [MEANS_ORDINAL] = "line snapshot time time_us depth tid part region cycle index length",
+};
+
+enum column_meaning column_meaning(struct span name)
+{
+    for (size_t meaning = MEANS_NUMBER; meaning < COUNT_OF(known_names); meaning++)
+        for (struct span rest = span_of(known_names[meaning]); rest.size;)
+            if (span_equal(lex_word(&rest), name))
+                return (enum column_meaning)meaning;
+    if (span_starts(name, "self_") || span_starts(name, "incl_") || span_ends(name, "_bytes") ||
+        span_ends(name, "_pct") || span_ends(name, "_per_call"))
+        return MEANS_NUMBER;
+    return MEANS_UNKNOWN;
+}
+
+static enum column_role column_role(struct span name, enum column_meaning meaning)
+{
+    if (means_label(meaning))
+        return ROLE_LABEL;
+    if (span_ends(name, "_per_call") || span_is(name, "change_pct"))
+        return ROLE_RATIO;
+    return span_starts(name, "incl_") ? ROLE_INCLUSIVE : ROLE_COST;
+}
+
+void put_column_name(struct buffer *out, struct span name)
+{
+    char last = '\0';
+    bool after_gap = false;
+
+    for (size_t i = 0; i < name.size; i++) {
+        const char byte = name.data[i];
+        const bool is_kept = is_letter(byte) || is_digit(byte) || byte == '_';
+
+        if (is_kept && after_gap && last && last != '_' && byte != '_')
+            put_char(out, '_');
+        if (is_kept)
+            put_char(out, last = byte);
+        after_gap = !is_kept;
+    }
+    if (!last)
+        put_char(out, '_');
+}
+
+void header_add(struct header *header, struct span name)
+{
+    struct buffer spelling = {0};
+
+    put_column_name(&spelling, name);
+    name = span_of(buffer_string(&spelling));
+
+    const enum column_meaning meaning = column_meaning(name);
+
+    RESERVE(header->columns, header->capacity, header->count + 1);
+    header->columns[header->count++] =
+        (struct column){spelling.data, column_role(name, meaning), meaning};
+}
+
+void header_add_all(struct header *header, const char *names)
+{
+    for (struct span rest = span_of(names); rest.size;)
+        header_add(header, lex_word(&rest));
+}
+
+void header_add_event(struct header *header, const char *prefix, struct span event,
+                      const char *suffix)
+{
+    struct buffer name = {0};
+
+    put_string(&name, prefix);
+    put_column_name(&name, event);
+    put_string(&name, suffix);
+    while (means_label(column_meaning(buffer_span(&name))) ||
+           header_find(header, buffer_span(&name)) != NO_COLUMN)
+        put_char(&name, '_');
+    header_add(header, buffer_span(&name));
+    buffer_free(&name);
+}
+
+int header_find(const struct header *header, struct span name)
+{
+    struct buffer spelling = {0};
+    size_t i = 0;
+
+    put_column_name(&spelling, name);
+    while (i < header->count && !span_is(buffer_span(&spelling), header->columns[i].name))
+        i++;
+    buffer_free(&spelling);
+    return i < header->count ? (int)i : NO_COLUMN;
+}
+
+bool header_equal(const struct header *a, const struct header *b)
+{
+    size_t i = 0;
+
+    while (i < a->count && i < b->count && strcmp(a->columns[i].name, b->columns[i].name) == 0)
+        i++;
+    return i == a->count && i == b->count;
+}
+
+struct header header_copy(const struct header *header)
+{
+    struct header copy = {ecalloc(header->count, sizeof *copy.columns), header->count,
+                          header->count};
+
+    for (size_t i = 0; i < header->count; i++) {
+        copy.columns[i] = header->columns[i];
+        copy.columns[i].name = span_duplicate(span_of(header->columns[i].name));
+    }
+    return copy;
+}
+
+void header_free(struct header *header)
+{
+    for (size_t i = 0; i < header->count; i++)
+        free(header->columns[i].name);
+    free(header->columns);
+    *header = (struct header){0};
+}
+
+void put_header(struct buffer *out, const struct header *header, const char *separator)
+{
+    for (size_t i = 0; i < header->count; i++) {
+        put_string(out, i ? separator : "");
+        put_string(out, header->columns[i].name);
+    }
+}

@@ -1,0 +1,297 @@
+#include "table/tsv.h"
+
+#include "base/limits.h"
+#include "base/memory.h"
+#include "base/settings.h"
+#include "table/decode.h"
+#include "table/fields.h"
+#include "text/lex.h"
+
+enum { SAMPLE_ROWS = 1000, FIRST_LOOK = 4096, LONGEST_LOOK = 64 << 20, MOST_BAD_ROWS = 10 };
+
+struct tsv {
+    struct input *in;
+    char separator;
+    struct header header;
+    struct buffer header_line, next_header_line;
+    enum { BEFORE_TABLES, IN_TABLE, AT_NEXT_HEADER, AT_END } state;
+    bool header_has_moved, is_after_gap;
+    uint64_t bad_rows;
+    struct span *fields;
+    struct cell *cells;
+    struct buffer joined, decoded;
+};
+
+struct tsv *tsv_open(struct input *in)
+{
+    struct tsv *tsv = ecalloc(1, sizeof *tsv);
+
+    tsv->in = in;
+    return tsv;
+}
+
+/* Looks at the line `*offset` bytes ahead without consuming it, and steps over it. */
+static bool peek_line(struct input *in, size_t *offset, struct span *line)
+{
+    for (size_t wanted = *offset + 1; *offset < LONGEST_LOOK;) {
+        const struct span ahead = input_peek(in, wanted);
+        struct span rest = span_drop(ahead, *offset);
+
+        if (span_find_byte(rest, '\n') || ahead.size < wanted) {
+            const bool found = lex_line(&rest, line);
+
+            *offset = ahead.size - rest.size;
+            return found;
+        }
+        if (rest.size > LIMIT_LINE_BYTES)
+            break;
+        wanted = ahead.size + 1 + rest.size / 2;
+    }
+    return false;
+}
+
+static bool is_empty_row(const struct tsv *tsv, struct span line)
+{
+    while (lex_char(&line, tsv->separator) || lex_char(&line, ' '))
+        continue;
+    return line.size == 0;
+}
+
+/* Finds the first header, wherever sort has put it. Rows before it are left to be read. */
+static bool find_header(struct tsv *tsv)
+{
+    size_t offset = 0, rows_before = 0;
+    bool found = false;
+
+    for (struct span line; peek_line(tsv->in, &offset, &line);) {
+        const enum header_likeness likeness = header_likeness(line, tsv->separator);
+        const bool has_fields = span_find_byte(line, tsv->separator) != NULL;
+
+        if (likeness == HEADER_SURE || (likeness == HEADER_POSSIBLE && !found)) {
+            buffer_set(&tsv->next_header_line, line);
+            tsv->header_has_moved = rows_before != 0;
+            found = true;
+        }
+        /* A lone name may be a title, with the true header just below it. */
+        if (likeness == HEADER_SURE || (found && has_fields && !is_empty_row(tsv, line)))
+            break;
+        rows_before += has_fields && !is_empty_row(tsv, line);
+    }
+    return found;
+}
+
+/* Returns how many fields the record has, and stores no more than there are columns. */
+static size_t split(struct tsv *tsv, struct span record)
+{
+    size_t count = 0;
+
+    for (bool has_more = true; has_more; count++) {
+        struct span field;
+
+        has_more = lex_field(&record, tsv->separator, &field);
+        if (count < tsv->header.count)
+            tsv->fields[count] = field;
+        else if (!has_more && field.size == 0)
+            break; /* a separator at the end of the line */
+    }
+    return count;
+}
+
+/* Decides which columns of unknown meaning are labels. */
+static void sample_rows(struct tsv *tsv)
+{
+    size_t(*votes)[2] = ecalloc(tsv->header.count, sizeof *votes); /* for text, for a number */
+    size_t offset = 0;
+    struct span line;
+
+    for (int rows = 0; rows < SAMPLE_ROWS && peek_line(tsv->in, &offset, &line);) {
+        if (span_equal(line, buffer_span(&tsv->header_line)))
+            continue;
+        if (header_likeness(line, tsv->separator) == HEADER_SURE && !tsv->header_has_moved)
+            break;
+        if (split(tsv, line) != tsv->header.count)
+            continue;
+        rows++;
+        for (size_t i = 0; i < tsv->header.count; i++)
+            if (field_content(tsv->fields[i]).size)
+                votes[i][looks_like_number(field_content(tsv->fields[i]))]++;
+    }
+    /* One bad value does not turn the main cost into a label. */
+    for (size_t i = 0; i < tsv->header.count; i++)
+        if (tsv->header.columns[i].meaning == MEANS_UNKNOWN &&
+            votes[i][0] > (i ? 0 : votes[i][1] * 2))
+            tsv->header.columns[i].role = ROLE_LABEL;
+    free(votes);
+}
+
+static bool start(struct tsv *tsv)
+{
+    tsv->separator = fields_separator(input_peek(tsv->in, FIRST_LOOK));
+    if (settings.columns) {
+        for (const char *byte = settings.columns; *byte; byte++)
+            put_char(&tsv->next_header_line, (char)(*byte == ',' ? tsv->separator : *byte));
+        return true;
+    }
+    if (find_header(tsv))
+        return true;
+    input_error_at(tsv->in, 1, "the table has no header line; name its columns with --columns A,B");
+    return false;
+}
+
+static bool has_distinct_names(const struct tsv *tsv)
+{
+    for (size_t i = 0; i < tsv->header.count; i++) {
+        const char *name = tsv->header.columns[i].name;
+
+        if (header_find(&tsv->header, span_of(name)) != (int)i) {
+            input_error_at(tsv->in, tsv->in->line, "two columns are named %s", name);
+            return false;
+        }
+    }
+    return tsv->header.count != 0;
+}
+
+const struct header *tsv_next_table(struct tsv *tsv)
+{
+    while (tsv_next_row(tsv))
+        continue;
+    if (tsv->state == AT_END || (tsv->state == BEFORE_TABLES && !start(tsv))) {
+        tsv->state = AT_END;
+        return NULL;
+    }
+    buffer_set(&tsv->header_line, buffer_span(&tsv->next_header_line));
+    header_free(&tsv->header);
+    header_parse(&tsv->header, buffer_span(&tsv->header_line), tsv->separator);
+    tsv->state = has_distinct_names(tsv) ? IN_TABLE : AT_END;
+    if (tsv->state == AT_END)
+        return NULL;
+    tsv->is_after_gap = false;
+    tsv->fields = erealloc(tsv->fields, tsv->header.count, sizeof *tsv->fields);
+    tsv->cells = erealloc(tsv->cells, tsv->header.count, sizeof *tsv->cells);
+    sample_rows(tsv);
+    return &tsv->header;
+}
+
+/* A line, or in CSV the lines that a quoted field spans. */
+static bool next_record(struct tsv *tsv, struct span *record)
+{
+    if (!input_line(tsv->in, record))
+        return false;
+    if (tsv->separator == '\t' || !span_find_byte(*record, '"') ||
+        !fields_are_open(*record, tsv->separator))
+        return true;
+
+    const uint64_t first_line = tsv->in->line;
+
+    buffer_set(&tsv->joined, *record);
+    for (struct span line; tsv->joined.size <= LIMIT_LINE_BYTES && input_line(tsv->in, &line);) {
+        size_t quotes = 0;
+
+        put_char(&tsv->joined, '\n');
+        put_span(&tsv->joined, line);
+        for (size_t i = 0; i < line.size; i++)
+            quotes += line.data[i] == '"';
+        *record = buffer_span(&tsv->joined);
+        if (quotes % 2)
+            return true;
+    }
+    input_error_at(tsv->in, first_line, "a quoted field does not end within the limit of 64 MiB");
+    return false;
+}
+
+/* Returns the first column whose field is not the number it should be, or NO_COLUMN. */
+static int decode_fields(struct tsv *tsv, struct span record)
+{
+    const bool is_plain = tsv->separator == '\t' && !span_find_byte(record, '\\');
+
+    /* Decoding never lengthens a field, so the text of earlier cells stays where it is. */
+    tsv->decoded.size = 0;
+    buffer_reserve(&tsv->decoded, 2 * record.size + 1);
+    for (size_t i = 0; i < tsv->header.count; i++) {
+        const struct column *column = &tsv->header.columns[i];
+        const struct span field = tsv->fields[i];
+
+        if (column->role != ROLE_LABEL) {
+            if (!decode_number(field, &tsv->cells[i]))
+                return (int)i;
+        } else if (is_plain && column->meaning != MEANS_STACK && lex_peek(field) != '"') {
+            tsv->cells[i] = decode_plain_label(field, column->meaning);
+        } else {
+            tsv->cells[i] =
+                decode_label(field, column->meaning,
+                             tsv->separator == '\t' ? ESCAPE_TSV : ESCAPE_CSV, &tsv->decoded);
+        }
+    }
+    return NO_COLUMN;
+}
+
+/* Handles a line that is a header rather than a row. */
+static bool take_header(struct tsv *tsv, struct span line)
+{
+    const enum header_likeness likeness = header_likeness(line, tsv->separator);
+    struct header header = {0};
+
+    if (likeness == HEADER_NOT || (likeness == HEADER_POSSIBLE && !tsv->is_after_gap))
+        return false;
+    header_parse(&header, line, tsv->separator);
+    if (header_equal(&header, &tsv->header)) {
+        tsv->is_after_gap = false;
+    } else if (tsv->header_has_moved) {
+        input_error(tsv->in, "tables with different columns were sorted together");
+        tsv->state = AT_END;
+    } else {
+        buffer_set(&tsv->next_header_line, line);
+        tsv->state = AT_NEXT_HEADER;
+    }
+    header_free(&header);
+    return true;
+}
+
+static void report_bad_row(struct tsv *tsv, size_t field_count, int column)
+{
+    if (++tsv->bad_rows > MOST_BAD_ROWS)
+        return;
+    if (column == NO_COLUMN)
+        input_error(tsv->in, "%zu field%s under a header of %zu; a title or a note is no row",
+                    field_count, field_count == 1 ? "" : "s", tsv->header.count);
+    else
+        input_error(tsv->in, "column %s: '%.*s' %s", tsv->header.columns[column].name,
+                    SPAN_QUOTE(tsv->fields[column]), why_not_a_number(tsv->fields[column]));
+    if (tsv->bad_rows == MOST_BAD_ROWS)
+        input_error(tsv->in, "further bad rows are left out without a message");
+}
+
+const struct cell *tsv_next_row(struct tsv *tsv)
+{
+    for (struct span record; tsv->state == IN_TABLE;) {
+        if (!next_record(tsv, &record)) {
+            tsv->state = AT_END;
+        } else if (is_empty_row(tsv, record)) {
+            tsv->is_after_gap = true;
+        } else if (span_equal(record, buffer_span(&tsv->header_line))) {
+            tsv->is_after_gap = false;
+        } else if (!tsv->is_after_gap || !take_header(tsv, record)) {
+            const size_t count = split(tsv, record);
+            const int bad = count == tsv->header.count ? decode_fields(tsv, record) : NO_COLUMN;
+
+            tsv->is_after_gap = false;
+            if (count == tsv->header.count && bad == NO_COLUMN)
+                return tsv->cells;
+            if (!take_header(tsv, record))
+                report_bad_row(tsv, count, bad);
+        }
+    }
+    return NULL;
+}
+
+void tsv_close(struct tsv *tsv)
+{
+    header_free(&tsv->header);
+    buffer_free(&tsv->header_line);
+    buffer_free(&tsv->next_header_line);
+    buffer_free(&tsv->joined);
+    buffer_free(&tsv->decoded);
+    free(tsv->fields);
+    free(tsv->cells);
+    free(tsv);
+}
