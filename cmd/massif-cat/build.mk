@@ -1,0 +1,1 @@
+LINKS += ms_print:massif-cat

@@ -1,0 +1,141 @@
+/* massif-cat: heap profiles as tables, or as ms_print's report. */
+#include "choose.h"
+#include "report.h"
+#include "views.h"
+
+#include "base/diag.h"
+#include "base/memory.h"
+#include "io/walk.h"
+
+enum { SNAPSHOTS, FUNCTIONS, STACKS, TREE, META };
+enum { SMALLEST_GRAPH = 4, LARGEST_GRAPH = 1000 };
+
+static struct choice choice;
+static bool has_choice;
+static struct report_options report = {.threshold = 1, .width = 72, .height = 20};
+
+static void set_snapshot(const struct option_spec *option, const char *value)
+{
+    has_choice = choice_parse(&choice, value);
+    if (!has_choice)
+        option_refuse(option, value, "a number, max, peak, last or all");
+}
+
+static void set_graph_size(const struct option_spec *option, const char *value)
+{
+    const uint64_t *size = option->target;
+
+    set_count(option, value);
+    if (*size < SMALLEST_GRAPH || *size > LARGEST_GRAPH)
+        option_refuse(option, value, "4 to 1000");
+}
+
+/* clang-format off */
+static const struct view views[] = {
+    [SNAPSHOTS] = {"snapshots",
+        "total_bytes heap_bytes extra_bytes stack_bytes time time_unit snapshot kind source",
+        "memory over time", VIEW_SEQUENCE},
+    [FUNCTIONS] = {"functions", "self_bytes incl_bytes function file object snapshot source",
+        "who holds the memory", 0},
+    [STACKS] = {"stacks", "bytes stack snapshot source",
+        "the call stacks that allocated it", VIEW_SEQUENCE},
+    [TREE] = {"tree", "incl_bytes depth function file line object address snapshot source",
+        "each node of Massif's trees, from the allocator outwards", VIEW_SEQUENCE},
+    [META] = META_VIEW,
+    {0},
+};
+
+static const struct option_group snapshot_options = {"Filters", (const struct option_spec[]){
+    {"snapshot", 0, "WHICH", "a number, max, peak, last or all (the default is all for snapshots "
+     "and tree, else max)", set_snapshot, .choices = "max peak last all", .offer = OFFER_SNAPSHOTS},
+    {0},
+}};
+
+static const struct option_group report_switch = {"Report", (const struct option_spec[]){
+    {"report", 0, NULL, "write ms_print's report instead of a table",
+     set_flag, .target = &settings.report},
+    {0},
+}};
+
+static const struct option_group ms_print_options = {"Report", (const struct option_spec[]){
+    {"threshold", 0, "P", "sum up tree nodes with under P% of the total (default 1)",
+     set_percent, .target = &report.threshold},
+    {"x", 0, "N", "the graph's width (default 72)", set_graph_size, .target = &report.width},
+    {"y", 0, "N", "the graph's height (default 20)", set_graph_size, .target = &report.height},
+    {0},
+}};
+
+static const struct tool massif_cat = {
+    "massif-cat", "[FILE]...",
+    "Turn Massif heap profiles and ms_print reports into tables.",
+    (const struct option_group *const[]){
+        &view_options, &table_options, &snapshot_options, &filter_options, &stack_options,
+        &report_switch, &ms_print_options, &input_options, &general_options, NULL},
+    views,
+    (const struct example[]){
+        {"who holds the heap at its largest", "massif-cat -v functions -n 10 massif.out"},
+        {"the same, looking through allocation wrappers",
+         "massif-cat -v functions --hide '^(xmalloc|g_malloc)' massif.out"},
+        {"the largest snapshot of every run in an archive", "massif-cat --snapshot max runs.tar.zst"},
+        {"a pasted report, readable again", "massif-cat --report mail.txt"},
+        {0},
+    },
+};
+
+static const struct tool ms_print = {
+    "ms_print", "FILE", "Print the report of a Massif heap profile.",
+    .groups = (const struct option_group *const[]){&ms_print_options, &link_options, NULL},
+};
+/* clang-format on */
+
+static void attach_views(struct profile *profile)
+{
+    static const struct {
+        struct sink *(*open)(struct profile *profile, struct rows *rows);
+        enum tree_need need;
+        struct choice usual;
+    } makers[] = {
+        [SNAPSHOTS] = {snapshots_view, TREE_UNUSED, {.rule = CHOOSE_ALL}},
+        [FUNCTIONS] = {functions_view, TREE_OR_TOTAL, {.rule = CHOOSE_MAX}},
+        [STACKS] = {stacks_view, TREE_OR_TOTAL, {.rule = CHOOSE_MAX}},
+        [TREE] = {tree_view, TREE_NEEDED, {.rule = CHOOSE_ALL}},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(makers); i++)
+        if (view_is_chosen(&views[i]))
+            profile->sinks[profile->sink_count++] =
+                choose(profile, has_choice ? choice : makers[i].usual, makers[i].need,
+                       makers[i].open(profile, rows_open(&views[i], NULL)));
+    if (view_is_chosen(&views[META]))
+        profile->sinks[profile->sink_count++] = meta_view(profile, rows_open(&views[META], NULL));
+}
+
+static void attach_report(struct profile *profile)
+{
+    profile->sinks[profile->sink_count++] = report_sink(profile, &report);
+}
+
+int main(int argc, char **argv)
+{
+    static const struct reader readers[] = {
+        {&format_massif, read_raw},
+        {&format_ms_print, read_printed},
+        {&format_ms_print_rows, read_printed},
+        {0},
+    };
+    const bool is_link = command_is_named(argv, ms_print.name);
+    const struct command *command = command_start(is_link ? &ms_print : &massif_cat, argc, argv);
+    struct request request = {is_link || settings.report ? attach_report : attach_views};
+
+    if (request.attach == attach_report)
+        command_forbid(command, "top snapshot match exclude where hide min-share",
+                       "cannot be combined with --report");
+    else
+        command_forbid(command, "threshold x y", "needs --report");
+    report.command = command;
+    report.echoed = &ms_print_options;
+    /* ms_print reads its first file only. */
+    walk(command->operands, is_link && command->operand_count ? 1 : command->operand_count, readers,
+         &request);
+    return command_finish();
+}

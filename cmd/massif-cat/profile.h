@@ -1,0 +1,78 @@
+/* A heap profile as it streams from a reader (raw.c, printed.c) to the sinks that use it. */
+#ifndef MASSIF_PROFILE_H
+#define MASSIF_PROFILE_H
+
+#include "base/decimal.h"
+#include "io/input.h"
+
+enum { UNKNOWN = -1, MOST_SINKS = 5 };
+
+enum snapshot_kind { SNAPSHOT_PLAIN, SNAPSHOT_DETAILED, SNAPSHOT_PEAK };
+
+struct snapshot {
+    int64_t number; /* UNKNOWN for a pasted tree whose row is lost; `total` is then the tree's */
+    int64_t total, heap, extra, stacks;
+    struct decimal time;
+    enum snapshot_kind kind;
+    bool has_tree;
+    char metric[16]; /* in an xtree file: curB, curBk, ...; else empty */
+};
+
+/* Nodes come in preorder. A child is its parent's caller; children never outweigh their parent. */
+struct node {
+    int64_t bytes, children;
+    size_t depth;     /* 0 for the root */
+    struct span text; /* valid during the call; empty if a paste lost the node's line */
+};
+
+/* The first member of each user of a profile. Any function but `close` may be NULL. */
+struct sink {
+    void (*begin)(struct sink *sink, const struct snapshot *snapshot);
+    void (*node)(struct sink *sink, const struct node *node);
+    void (*end)(struct sink *sink, bool is_whole);
+    void (*close)(struct sink *sink); /* the profile has ended; frees the sink */
+};
+
+struct profile {
+    struct input *in;
+    struct buffer command;
+    struct buffer description; /* all that follows each "desc:", with its newline */
+    struct buffer time_unit;
+    int64_t declared_snapshots; /* by a printed report, or UNKNOWN */
+    bool is_printed;
+    struct sink *sinks[MOST_SINKS];
+    size_t sink_count;
+};
+
+/* What the command line asks of each profile. */
+struct request {
+    /* Adds the sinks. */
+    void (*attach)(struct profile *profile);
+};
+
+/* Starts the input's next profile. */
+void profile_open(struct profile *profile, struct input *in, const struct request *request);
+void profile_close(struct profile *profile);
+
+/* These reach every sink. */
+void profile_begin(const struct profile *profile, const struct snapshot *snapshot);
+void profile_end(const struct profile *profile, bool is_whole);
+
+static inline void profile_node(const struct profile *profile, const struct node *node)
+{
+    for (size_t i = 0; i < profile->sink_count; i++)
+        if (profile->sinks[i]->node)
+            profile->sinks[i]->node(profile->sinks[i], node);
+}
+
+/* Sets the total; false if it overflows. */
+bool snapshot_add_up(struct snapshot *snapshot);
+
+/* Takes the metric from an xtree root's text, if it is one. */
+void snapshot_name_metric(struct snapshot *snapshot, struct span root_text);
+
+/* The readers, for io/walk.h; `request` is a struct request. */
+void read_raw(struct input *in, void *request);
+void read_printed(struct input *in, void *request);
+
+#endif

@@ -1,0 +1,269 @@
+/* massif.out, as Valgrind, its xtree and heaptrack write it. */
+#include "profile.h"
+
+#include "base/limits.h"
+#include "base/memory.h"
+#include "text/lex.h"
+
+#include <inttypes.h>
+
+/* A node whose children are still to come. */
+struct parent {
+    int64_t children_left, bytes_left;
+};
+
+struct raw_reader {
+    struct input *in;
+    const struct request *request;
+    struct profile profile;
+    int64_t snapshot_count;
+    bool has_header;
+    struct parent *parents;
+    size_t parent_capacity;
+};
+
+/* Passes over comments and blank lines. */
+static inline bool next_line(struct input *in, struct span *line)
+{
+    while (input_line(in, line))
+        if (line->size && line->data[0] != '#' &&
+            (!is_blank(line->data[line->size - 1]) || span_trim(*line).size))
+            return true;
+    return false;
+}
+
+static bool read_field(struct input *in, const char *key, struct span *value)
+{
+    if (!next_line(in, value)) {
+        input_error(in, "the file is cut off inside a snapshot, before %s", key);
+        return false;
+    }
+    if (!lex_literal(value, key)) {
+        input_error(in, "expected %s, not '%.*s'", key, SPAN_QUOTE(*value));
+        return false;
+    }
+    *value = span_trim(*value);
+    return true;
+}
+
+static bool parse_count(struct input *in, struct span text, int64_t *count)
+{
+    struct span rest = text;
+
+    if (lex_count(&rest, count) && rest.size == 0)
+        return true;
+    if (is_digit(lex_peek(rest)))
+        input_error(in, BEYOND_COUNT_LIMIT);
+    else
+        input_error(in, "expected a count, not '%.*s'", SPAN_QUOTE(text));
+    return false;
+}
+
+static bool read_count(struct input *in, const char *key, int64_t *count)
+{
+    struct span value;
+
+    return read_field(in, key, &value) && parse_count(in, value, count);
+}
+
+static bool read_time(struct input *in, struct decimal *time)
+{
+    struct span value;
+
+    if (!read_field(in, "time=", &value))
+        return false;
+
+    struct span rest = value;
+
+    if (lex_scientific(&rest, time) && rest.size == 0 && time->units >= 0)
+        return true;
+    input_error(in, "expected a time within the limit of 64 bits, not '%.*s'", SPAN_QUOTE(value));
+    return false;
+}
+
+static bool read_kind(struct input *in, struct snapshot *snapshot)
+{
+    static const char *const names[] = {
+        [SNAPSHOT_PLAIN] = "empty", [SNAPSHOT_DETAILED] = "detailed", [SNAPSHOT_PEAK] = "peak"};
+    struct span value;
+
+    if (!read_field(in, "heap_tree=", &value))
+        return false;
+    for (size_t kind = 0; kind < COUNT_OF(names); kind++) {
+        if (span_is(value, names[kind])) {
+            snapshot->kind = (enum snapshot_kind)kind;
+            snapshot->has_tree = kind != SNAPSHOT_PLAIN;
+            return true;
+        }
+    }
+    input_error(in, "expected empty, detailed or peak, not '%.*s'", SPAN_QUOTE(value));
+    return false;
+}
+
+/* Deep trees are mostly indentation, and the input's padding makes whole words safe to test. */
+static inline void skip_indentation(struct span *line)
+{
+    size_t size = 0;
+
+    while (memcmp(line->data + size, "        ", 8) == 0)
+        size += 8;
+    lex_take(line, size);
+    lex_blanks(line);
+}
+
+/* "nCHILDREN: BYTES TEXT". As for ms_print, the counts give the shape and not the indentation. */
+static inline bool read_node(struct input *in, struct node *node)
+{
+    struct span line;
+
+    if (!next_line(in, &line)) {
+        input_error(in, "the file is cut off inside a tree");
+        return false;
+    }
+    skip_indentation(&line);
+    node->text = line;
+    if (lex_char(&node->text, 'n') && lex_count(&node->text, &node->children) &&
+        lex_char(&node->text, ':') && lex_blanks(&node->text) &&
+        lex_count(&node->text, &node->bytes) && lex_char(&node->text, ' ') && node->text.size)
+        return true;
+    if (line.data[0] == 'n' && is_digit(lex_peek(node->text)))
+        input_error(in, BEYOND_COUNT_LIMIT);
+    else
+        input_error(in, "expected a tree node, not '%.*s'", SPAN_QUOTE(line));
+    return false;
+}
+
+/* `node` is the root, which has been read. */
+static bool read_tree(struct raw_reader *reader, struct node *node, int64_t heap)
+{
+    RESERVE(reader->parents, reader->parent_capacity, 1);
+    reader->parents[0] = (struct parent){1, heap};
+    do {
+        struct parent *parent = &reader->parents[node->depth];
+
+        if (node->bytes > parent->bytes_left) {
+            input_error(reader->in, "a node of %" PRId64 " bytes, where only %" PRId64 " are left",
+                        node->bytes, parent->bytes_left);
+            return false;
+        }
+        if (node->depth > LIMIT_FRAMES) {
+            input_error(reader->in, BEYOND_FRAME_LIMIT);
+            return false;
+        }
+        parent->bytes_left -= node->bytes;
+        parent->children_left--;
+        profile_node(&reader->profile, node);
+
+        node->depth++;
+        RESERVE(reader->parents, reader->parent_capacity, node->depth + 1);
+        reader->parents[node->depth] = (struct parent){node->children, node->bytes};
+        while (reader->parents[node->depth].children_left == 0)
+            if (node->depth-- == 0)
+                return true;
+    } while (read_node(reader->in, node));
+    return false;
+}
+
+static bool read_snapshot(struct raw_reader *reader, struct snapshot *snapshot)
+{
+    struct input *in = reader->in;
+    struct node root = {0};
+
+    if (!read_time(in, &snapshot->time) || !read_count(in, "mem_heap_B=", &snapshot->heap) ||
+        !read_count(in, "mem_heap_extra_B=", &snapshot->extra) ||
+        !read_count(in, "mem_stacks_B=", &snapshot->stacks) || !read_kind(in, snapshot))
+        return false;
+    if (!snapshot_add_up(snapshot)) {
+        input_error(in, BEYOND_COUNT_LIMIT);
+        return false;
+    }
+
+    bool is_whole = !snapshot->has_tree || read_node(in, &root);
+
+    if (is_whole)
+        snapshot_name_metric(snapshot, root.text);
+    profile_begin(&reader->profile, snapshot);
+    is_whole = is_whole && (!snapshot->has_tree || read_tree(reader, &root, snapshot->heap));
+    profile_end(&reader->profile, is_whole);
+    return is_whole;
+}
+
+static void end_profile(struct raw_reader *reader)
+{
+    if (reader->snapshot_count == 0 && !reader->in->has_errors)
+        input_error(reader->in, "the file is cut off before its first snapshot");
+    profile_close(&reader->profile);
+}
+
+/* Files that were joined with cat. */
+static void next_profile(struct raw_reader *reader)
+{
+    end_profile(reader);
+    profile_open(&reader->profile, reader->in, reader->request);
+    reader->snapshot_count = 0;
+    reader->has_header = false;
+}
+
+static bool take_snapshot(struct raw_reader *reader, struct span number)
+{
+    struct snapshot snapshot = {0};
+
+    if (!parse_count(reader->in, span_trim(number), &snapshot.number))
+        return false;
+    if (snapshot.number == 0 && reader->snapshot_count)
+        next_profile(reader);
+    if (!reader->has_header)
+        buffer_set(&reader->profile.time_unit, SPAN("s"));
+    reader->snapshot_count++;
+    return read_snapshot(reader, &snapshot);
+}
+
+static void take_header_line(struct raw_reader *reader, struct span line)
+{
+    struct profile *profile = &reader->profile;
+    /* heaptrack writes its header after its snapshots. */
+    const bool is_trailing =
+        !reader->has_header && (profile->description.size ? !span_starts(line, "desc:")
+                                                          : span_starts(line, "desc: heaptrack"));
+
+    if (reader->snapshot_count && !is_trailing)
+        next_profile(reader);
+    reader->has_header = reader->snapshot_count == 0;
+    if (lex_literal(&line, "desc:")) {
+        put_span(&profile->description, line);
+        put_char(&profile->description, '\n');
+    } else if (lex_literal(&line, "cmd:")) {
+        lex_blanks(&line);
+        buffer_set(&profile->command, line);
+    } else {
+        lex_until(&line, ':');
+        buffer_set(&profile->time_unit, span_trim(line));
+    }
+}
+
+void read_raw(struct input *in, void *request)
+{
+    struct raw_reader reader = {.in = in, .request = request};
+    bool is_in_step = true; /* after damage, all up to the next snapshot is passed over */
+
+    profile_open(&reader.profile, in, request);
+    for (struct span line; next_line(in, &line);) {
+        if (lex_literal(&line, "snapshot=")) {
+            is_in_step = take_snapshot(&reader, line);
+        } else if (span_starts(line, "desc:") || span_starts(line, "cmd:") ||
+                   span_starts(line, "time_unit:")) {
+            take_header_line(&reader, line);
+            is_in_step = true;
+        } else if (reader.profile.command.size && !reader.profile.time_unit.size &&
+                   !reader.snapshot_count) {
+            /* An argument held a newline. */
+            put_char(&reader.profile.command, '\n');
+            put_span(&reader.profile.command, line);
+        } else if (is_in_step) {
+            input_error(in, "expected a snapshot, not '%.*s'", SPAN_QUOTE(line));
+            is_in_step = false;
+        }
+    }
+    end_profile(&reader);
+    free(reader.parents);
+}
