@@ -67,7 +67,7 @@ demo: all
 check: all
 	@BUILD='$(abspath $(BUILD))' tests/run $(TESTS)
 
-include .make/lint.mk .make/install.mk
+include .make/embed.mk .make/lint.mk .make/install.mk
 
 clean:
 	rm -rf $(BUILD)
