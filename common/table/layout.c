@@ -1,6 +1,7 @@
 #include "table/layout.h"
 
 enum {
+    NARROWEST_BAR = 4,
     NARROW_BAR = 6,
     WIDE_BAR = 20,
     NARROWEST_NAME = 16,
@@ -77,8 +78,8 @@ static void shrink(struct layout *layout, const struct header *header, size_t sc
             !is_name(layout, header, i) && !span_is(span_of(header->columns[i].name), "source"))
             column->placement = PLACE_NO_ROOM;
     }
-    if (used_width(layout, header) > screen_width)
-        layout->bar_width = 0;
+    while (layout->bar_width && used_width(layout, header) > screen_width)
+        layout->bar_width = layout->bar_width > NARROWEST_BAR ? layout->bar_width - 1 : 0;
     for (size_t i = 0; i < header->count && used_width(layout, header) > screen_width; i++)
         if (is_name(layout, header, i))
             layout->columns[i].width = at_most(layout->columns[i].width, NARROWEST_NAME);
