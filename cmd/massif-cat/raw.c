@@ -32,6 +32,13 @@ static inline bool next_line(struct input *in, struct span *line)
     return false;
 }
 
+/* The line may start the next snapshot, so it is left to be read again. */
+static void refuse_line(struct input *in, struct span line, const char *expected)
+{
+    input_error(in, "expected %s, not '%.*s'", expected, SPAN_QUOTE(line));
+    input_unread_line(in, line);
+}
+
 static bool read_field(struct input *in, const char *key, struct span *value)
 {
     if (!next_line(in, value)) {
@@ -39,7 +46,7 @@ static bool read_field(struct input *in, const char *key, struct span *value)
         return false;
     }
     if (!lex_literal(value, key)) {
-        input_error(in, "expected %s, not '%.*s'", key, SPAN_QUOTE(*value));
+        refuse_line(in, *value, key);
         return false;
     }
     *value = span_trim(*value);
@@ -129,7 +136,7 @@ static inline bool read_node(struct input *in, struct node *node)
     if (line.data[0] == 'n' && is_digit(lex_peek(node->text)))
         input_error(in, BEYOND_COUNT_LIMIT);
     else
-        input_error(in, "expected a tree node, not '%.*s'", SPAN_QUOTE(line));
+        refuse_line(in, line, "a tree node");
     return false;
 }
 

@@ -93,6 +93,13 @@ static inline bool input_line(struct input *in, struct span *line)
     return true;
 }
 
+/* Puts back the line that input_line has just returned. */
+static inline void input_unread_line(struct input *in, struct span line)
+{
+    in->next -= in->next - line.data;
+    in->line--;
+}
+
 /*
  * For the hottest loops: consumes many whole lines at once, each with its LF (and CR, if any). The
  * caller counts them in in->line. False at the end.

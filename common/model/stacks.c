@@ -74,7 +74,9 @@ static bool move_to_other(struct stacks *stacks, uint32_t from, uint32_t caller)
     if (!has_cost(stacks, from))
         return true;
 
-    const uint32_t to = child_of(stacks, caller, stacks_frame(stacks, SPAN(OTHER_NAME)));
+    const uint32_t other = stacks_frame(stacks, SPAN(OTHER_NAME));
+    const uint32_t to =
+        stacks->nodes.items[caller].second == other ? caller : child_of(stacks, caller, other);
 
     for (size_t i = 0; i < stacks->width && to != from; i++) {
         if (!count_add(&stacks_costs(stacks, to)[i], stacks_costs(stacks, from)[i]))
