@@ -11,6 +11,8 @@
 
 #include "base/span.h"
 
+#include <pthread.h>
+
 typedef void ordered_action(void *target, struct span payload);
 
 /*
@@ -24,7 +26,7 @@ bool has_turn(void);
 /* Waits for the turn, which the job then keeps until it ends or starts another. */
 void await_turn(void);
 
-/* Runs work(argument) as the next job: on an idle thread if there is one, else before returning. */
+/* Runs work(argument) as the next job, on any thread; from inside a job, before returning. */
 void job_start(void (*work)(void *argument), void *argument);
 
 /* Whether job_start could use another thread from here; only the main thread hands out jobs. */
@@ -32,5 +34,9 @@ bool job_can_hand_off(void);
 
 /* Waits for every job, and ends the threads. */
 void jobs_finish(void);
+
+/* Starts a thread outside the order of jobs, if -j leaves one to spare. Giving it back joins it. */
+bool thread_borrow(pthread_t *thread, void *(*run)(void *argument), void *argument);
+void thread_give_back(pthread_t thread);
 
 #endif

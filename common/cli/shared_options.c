@@ -33,6 +33,15 @@ static void set_jobs(const struct option_spec *option, const char *value)
         option_refuse(option, value, "1 or more");
 }
 
+/* Completion runs a tool this way to learn what a profile holds. */
+static void set_head_only(const struct option_spec *option, const char *value)
+{
+    (void)option;
+    (void)value;
+    settings.head_only = true;
+    settings.jobs = 1;
+}
+
 /* clang-format off */
 const struct option_group view_options = {"Tables", (const struct option_spec[]){
     {"view", 'v', "A,B", "which tables to write", set_views, .offer = OFFER_VIEWS},
@@ -76,6 +85,7 @@ const struct option_group input_options = {"Input", (const struct option_spec[])
      set_pattern, &settings.member, .offer = OFFER_MEMBERS},
     {"jobs", 'j', "N", "use at most N threads; the output is the same",
      set_jobs, .target = &settings.jobs},
+    {"head-only", 0, NULL, NULL, .set = set_head_only},
     {0},
 }};
 

@@ -3,9 +3,10 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
+#include "base/settings.h"
 #include "io/progress.h"
 
-enum { BLOCK_SIZE = 128 * 1024, SMALLEST_READ = BLOCK_SIZE / 4 };
+enum { BLOCK_SIZE = 128 * 1024, SMALLEST_READ = BLOCK_SIZE / 4, HEAD_BUDGET = 8 << 20 };
 
 struct input *input_open(struct stream *stream, const char *name)
 {
@@ -57,18 +58,30 @@ static void make_room(struct input *in)
     in->end = in->block + size;
 }
 
+/* One budget for all inputs, so that neither a large file nor many small ones make Tab slow. */
+static void spend_head_budget(struct input *in, size_t size)
+{
+    static size_t spent; /* such a run has one thread */
+
+    spent += size + SMALLEST_READ;
+    if (spent > HEAD_BUDGET)
+        stream_fail(in->stream, "only the head was asked for");
+}
+
 static bool read_more(struct input *in)
 {
     if (in->at_end)
         return false;
     make_room(in);
 
-    const size_t size = in->stream->error[0] ? 0 : in->stream->read(in->stream, in->end, room(in));
+    const size_t size = stream_read(in->stream, in->end, room(in));
 
     in->end += size;
     in->bytes_read += size;
     in->at_end = size == 0;
     memset(in->end, 0, 1 + INPUT_PADDING);
+    if (settings.head_only)
+        spend_head_budget(in, size);
     if (in->format)
         progress_show(in->name, in->bytes_read);
     return size != 0;

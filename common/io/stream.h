@@ -18,6 +18,15 @@ struct stream {
 /* Records the first failure. Returns 0, for `read` to return. */
 size_t stream_fail(struct stream *stream, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* A stream that has failed is not read again. */
+static inline size_t stream_read(struct stream *stream, char *to, size_t room)
+{
+    return stream->error[0] ? 0 : stream->read(stream, to, room);
+}
+
+/* Takes over `inner`, and reads it on a second thread once it proves large. */
+struct stream *stream_ahead(struct stream *inner);
+
 /* Takes over the descriptor, unless it is standard input. */
 struct stream *stream_from_descriptor(int descriptor);
 

@@ -15,7 +15,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_READERS = 16 };
+enum { MOST_READERS = 16, SMALL_MEMBER = 2 << 20 };
 
 struct operand {
     char *path;
@@ -33,8 +33,8 @@ struct operand {
 struct task {
     struct operand *operand;
     char *name;
-    struct stream *stream; /* NULL for a file */
-    int depth;             /* archives around it */
+    struct input *in; /* NULL for a file */
+    int depth;        /* archives around it */
     bool is_member;
 };
 
@@ -125,6 +125,13 @@ static struct task *new_task(struct operand *operand, struct span name, bool is_
     return task;
 }
 
+/* A small member is read whole, which frees the archive to go on while another thread parses it. */
+static bool can_set_aside(struct input *member)
+{
+    return job_can_hand_off() && !member->stream->may_block &&
+           input_peek(member, SMALL_MEMBER).size < SMALL_MEMBER;
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than LIMIT_CONTAINER_DEPTH */
 static void read_archive(const struct task *task, struct input *in)
 {
@@ -142,8 +149,11 @@ static void read_archive(const struct task *task, struct input *in)
         struct task *inner = new_task(task->operand, buffer_span(&name), true);
 
         inner->depth = task->depth + 1;
-        inner->stream = member.stream;
-        run_task(inner);
+        inner->in = input_open(member.stream, inner->name);
+        if (can_set_aside(inner->in))
+            job_start(run_task, inner);
+        else
+            run_task(inner);
     }
     if (bundle_error(bundle))
         diag_error("%s: %s", task->name, bundle_error(bundle));
@@ -157,8 +167,7 @@ static void read_archive(const struct task *task, struct input *in)
 static void run_task(void *argument)
 {
     struct task *task = argument;
-    struct input *in =
-        task->stream ? unwrap(input_open(task->stream, task->name)) : open_unwrapped(task->name);
+    struct input *in = task->in ? unwrap(task->in) : open_unwrapped(task->name);
 
     if (in && !is_archive(in)) {
         if (!task->is_member || is_chosen_member(task))

@@ -203,7 +203,8 @@ static void draw_share_and_bar(const struct sheet *sheet, const struct cell *cos
     const char *style = STYLE_CYAN;
 
     if (table->layout.has_shares && total.units && cost->kind == CELL_NUMBER) {
-        put_fixed(&table->line, value ? value * 100 / decimal_to_double(total) : 0, SHARE_WIDTH, 1);
+        put_fixed(&table->line, value != 0 ? value * 100 / decimal_to_double(total) : 0,
+                  SHARE_WIDTH, 1);
         put_char(&table->line, '%');
     } else if (table->layout.has_shares) {
         put_repeated(&table->line, ' ', SHARE_WIDTH + 1);
