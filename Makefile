@@ -28,10 +28,8 @@ include $(wildcard cmd/*/build.mk)
 link_name = $(BUILD)/libexec/profpipe/$(firstword $(subst :, ,$1))
 all: $(foreach link,$(LINKS),$(call link_name,$(link)))
 
-define tool_rule
-$(BUILD)/bin/$1: $(patsubst %.c,$(BUILD)/%.o,$(wildcard cmd/$1/*.c)) $(BUILD)/common.a
-endef
-$(foreach tool,$(TOOLS),$(eval $(call tool_rule,$(tool))))
+objects_of = $(patsubst %.c,$(BUILD)/%.o,$(wildcard cmd/$1/*.c))
+$(foreach tool,$(TOOLS),$(eval $(BUILD)/bin/$(tool): $(call objects_of,$(tool)) $(BUILD)/common.a))
 
 $(PROGRAMS):
 	@mkdir -p $(@D)
@@ -65,9 +63,9 @@ demo: all
 	@PATH="$(abspath $(BUILD))/bin:$$PATH" sh tests/demo.sh
 
 check: all
-	@BUILD='$(abspath $(BUILD))' tests/run $(TESTS)
+	@BUILD='$(abspath $(BUILD))' SANITIZED=$(SANITIZED) tests/run $(TESTS)
 
-include .make/embed.mk .make/lint.mk .make/install.mk
+include .make/embed.mk .make/lint.mk .make/trust.mk .make/install.mk
 
 clean:
 	rm -rf $(BUILD)

@@ -6,6 +6,8 @@ BUILD=${BUILD:-$ROOT/build}
 export ROOT BUILD FIXTURES=$ROOT/tests/fixtures LINKS=$BUILD/libexec/profpipe
 export PATH=$BUILD/bin:$PATH LC_ALL=C
 unset COLUMNS NO_COLOR
+# A sanitizer's finding must not pass for the status of bad input.
+export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 TSAN_OPTIONS=exitcode=99
 
 setup() {
     set -o pipefail
@@ -15,6 +17,14 @@ setup() {
 # tools: the name of every tool, one a line.
 tools() {
     ls "$ROOT/cmd"
+}
+
+# limited COMMAND...: runs it within 1 GiB of address space, unless a sanitizer needs more.
+limited() {
+    (
+        [ -n "${SANITIZED-}" ] || ulimit -v $((1024 * 1024))
+        "$@"
+    )
 }
 
 # same GOT WANTED

@@ -87,7 +87,7 @@ void put_graph(struct buffer *out, const struct snapshot *snapshots, size_t coun
                struct span time_unit, const struct report_options *options)
 {
     const double last_time = decimal_to_double(snapshots[count - 1].time);
-    const double end_time = last_time ? last_time : 1;
+    const double end_time = last_time > 0 ? last_time : 1;
     unsigned char *cells = ecalloc(options->width, options->height);
     double peak = 1;
 

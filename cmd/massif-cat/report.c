@@ -104,7 +104,7 @@ static void begin_tree_line(struct report *report, int64_t bytes)
 
     put_span(out, buffer_span(&report->prefix));
     put_string(out, report->depth ? "->" : "");
-    put_percentage(out, report->total ? 100 * (double)bytes / report->total : 0);
+    put_percentage(out, report->total > 0 ? 100 * (double)bytes / report->total : 0);
     put_string(out, " (");
     put_grouped(out, bytes, 0);
     put_string(out, "B) ");
@@ -140,7 +140,8 @@ static bool is_significant(const struct report *report, int64_t bytes)
 {
     const double threshold = report->options->threshold;
 
-    return threshold == 0 || (report->total && (double)bytes * 100 / report->total >= threshold);
+    return threshold == 0 ||
+           (report->total > 0 && (double)bytes * 100 / report->total >= threshold);
 }
 
 /* The K of an earlier ms_print's "in K+ places", or 0. */
