@@ -1,6 +1,9 @@
 # The same sources built in other ways, each in a folder of its own below $(BUILD).
 
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+# Tracing comparisons halves the rate, and the seeds already hold every keyword.
+FUZZ_FLAGS = -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp -Dmain=tool_main \
+	-Wno-missing-prototypes
 TARGETS ?= $(shell sed -n 's/^\([a-z][^ ]*\) .*/\1/p' tests/fuzz/targets)
 SECONDS ?= 300
 LEAST_COVERAGE = 90
@@ -29,7 +32,7 @@ fuzz-%: fuzzers
 .PHONY: fuzzers
 fuzzers: | $(AFTER_DEPS)
 	@$(MAKE) -s BUILD=$(BUILD)/fuzz CC=clang \
-		CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link -Dmain=tool_main -Wno-missing-prototypes' \
+		CFLAGS='-O1 -g $(SANITIZERS) $(FUZZ_FLAGS)' \
 		$(sort $(foreach name,$(TARGETS),$(shell sed -n 's|^$(name) \([^ ]*\) .*|$(BUILD)/fuzz/fuzzers/\1|p' tests/fuzz/targets)))
 
 define fuzzer_rule

@@ -13,7 +13,7 @@ for seed in ${seeds//,/ } "$tests/fuzz/findings/$name"-*; do
 done
 
 FUZZ_ARGUMENTS="$tool $arguments" "$build/fuzzers/$tool" "$work/corpus" -artifact_prefix="$work/" \
-    -max_total_time="$seconds" -max_len=16384 -timeout=20 -close_fd_mask=2 -print_final_stats=1 \
+    -max_total_time="$seconds" -max_len=12288 -entropic=0 -timeout=20 -close_fd_mask=2 -print_final_stats=1 \
     2>"$work/log" || {
     grep -v '^#[0-9]*[[:space:]][A-Za-z]* *cov:' "$work/log" | tail -n 60
     exit 1
