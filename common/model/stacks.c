@@ -24,6 +24,11 @@ void stacks_open(struct stacks *stacks, size_t width)
     child_of(stacks, NO_ID, NO_ID);
 }
 
+uint32_t stacks_add_root(struct stacks *stacks)
+{
+    return child_of(stacks, NO_ID, (uint32_t)stacks->nodes.count);
+}
+
 void stacks_close(struct stacks *stacks)
 {
     names_free(&stacks->frames);
@@ -61,6 +66,11 @@ static uint32_t parent_of(const struct stacks *stacks, uint32_t node)
     return stacks->nodes.items[node].first;
 }
 
+static bool is_root(const struct stacks *stacks, uint32_t node)
+{
+    return parent_of(stacks, node) == NO_ID;
+}
+
 static bool has_cost(const struct stacks *stacks, uint32_t node)
 {
     for (size_t i = 0; i < stacks->width; i++)
@@ -96,7 +106,8 @@ static bool fold_small(struct stacks *stacks, const int64_t *inclusive, double s
     for (uint32_t node = 1; node < count && fits; node++) {
         const uint32_t parent = parent_of(stacks, node);
         const bool stays =
-            kept[parent] == parent && (double)count_magnitude(inclusive[node]) >= smallest;
+            is_root(stacks, node) ||
+            (kept[parent] == parent && (double)count_magnitude(inclusive[node]) >= smallest);
 
         kept[node] = stays ? node : kept[parent];
         fits = stays || move_to_other(stacks, node, kept[node]);
@@ -110,15 +121,17 @@ bool stacks_fold(struct stacks *stacks, double min_share, int64_t *total)
     int64_t *inclusive = ecalloc(stacks->nodes.count, sizeof *inclusive);
     bool fits = true;
 
+    *total = 0;
     for (uint32_t node = (uint32_t)stacks->nodes.count; node-- > 0 && fits;)
         fits = count_add(&inclusive[node], stacks_costs(stacks, node)[0]) &&
-               (node == STACKS_ROOT ||
-                count_add(&inclusive[parent_of(stacks, node)], inclusive[node]));
-    *total = inclusive[STACKS_ROOT];
+               count_add(is_root(stacks, node) ? total : &inclusive[parent_of(stacks, node)],
+                         inclusive[node]);
     if (fits && min_share > 0)
         fits = fold_small(stacks, inclusive, (double)count_magnitude(*total) * min_share / 100);
     free(inclusive);
-    return fits && move_to_other(stacks, STACKS_ROOT, STACKS_ROOT);
+    for (uint32_t node = 0; node < stacks->nodes.count && fits; node++)
+        fits = !is_root(stacks, node) || move_to_other(stacks, node, node);
+    return fits;
 }
 
 void stack_cursor_open(struct stack_cursor *cursor, const struct stacks *stacks)
@@ -130,11 +143,17 @@ void stack_cursor_open(struct stack_cursor *cursor, const struct stacks *stacks)
                                     .next_sibling = ecalloc(count, sizeof(uint32_t))};
     /* Only branches that lead to a cost are linked. The root is nobody's child, so 0 means none. */
     for (uint32_t node = (uint32_t)count - 1; node > STACKS_ROOT; node--) {
-        if (cursor->first_child[node] || has_cost(stacks, node)) {
+        if (!is_root(stacks, node) && (cursor->first_child[node] || has_cost(stacks, node))) {
             cursor->next_sibling[node] = cursor->first_child[parent_of(stacks, node)];
             cursor->first_child[parent_of(stacks, node)] = node;
         }
     }
+}
+
+void stack_cursor_restart(struct stack_cursor *cursor, uint32_t root)
+{
+    cursor->node = root;
+    cursor->frames.size = 0;
 }
 
 static struct span name_of(const struct stacks *stacks, uint32_t node)
@@ -146,7 +165,7 @@ static void enter(struct stack_cursor *cursor, uint32_t node)
 {
     struct span name = name_of(cursor->stacks, node);
 
-    if (parent_of(cursor->stacks, node) != STACKS_ROOT)
+    if (!is_root(cursor->stacks, parent_of(cursor->stacks, node)))
         put_char(&cursor->frames, FRAME_SEPARATOR);
     /* A NUL inside a name would split the frame. */
     while (span_find_byte(name, FRAME_SEPARATOR)) {
@@ -161,7 +180,8 @@ static void leave(struct stack_cursor *cursor)
 {
     const uint32_t parent = parent_of(cursor->stacks, cursor->node);
 
-    cursor->frames.size -= name_of(cursor->stacks, cursor->node).size + (parent != STACKS_ROOT);
+    cursor->frames.size -=
+        name_of(cursor->stacks, cursor->node).size + !is_root(cursor->stacks, parent);
     cursor->node = parent;
 }
 
@@ -170,7 +190,7 @@ bool stack_cursor_next(struct stack_cursor *cursor)
     do {
         uint32_t next = cursor->first_child[cursor->node];
 
-        while (!next && cursor->node != STACKS_ROOT) {
+        while (!next && !is_root(cursor->stacks, cursor->node)) {
             next = cursor->next_sibling[cursor->node];
             leave(cursor);
         }

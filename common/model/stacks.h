@@ -12,7 +12,7 @@ enum { STACKS_ROOT = 0 };
 struct stacks {
     size_t width;        /* costs per node */
     struct names frames; /* read-only to callers */
-    struct pairs nodes;  /* likewise; each is its parent and its frame */
+    struct pairs nodes;  /* likewise; each is its parent (NO_ID for a root) and its frame */
     int64_t *costs;
     size_t cost_capacity;
     bool *is_hidden; /* by frame */
@@ -21,6 +21,9 @@ struct stacks {
 
 void stacks_open(struct stacks *stacks, size_t width);
 void stacks_close(struct stacks *stacks);
+
+/* Another empty stack, for costs that stay apart (a thread's, say) and share the total. */
+uint32_t stacks_add_root(struct stacks *stacks);
 
 /* The id of a frame's name, for stacks_push. */
 uint32_t stacks_frame(struct stacks *stacks, struct span name);
@@ -39,7 +42,7 @@ static inline int64_t *stacks_costs(const struct stacks *stacks, uint32_t node)
 
 /*
  * Moves the costs of each subtree with under `min_share` percent of the first cost's total to a
- * frame (other) below its caller, and the root's own costs to (other) too. Returns false if a sum
+ * frame (other) below its caller, and a root's own costs to (other) too. Returns false if a sum
  * overflows; else `total` is the first cost's.
  */
 bool stacks_fold(struct stacks *stacks, double min_share, int64_t *total);
@@ -54,6 +57,7 @@ struct stack_cursor {
 
 /* Fold first. The stacks must not change during the pass. */
 void stack_cursor_open(struct stack_cursor *cursor, const struct stacks *stacks);
+void stack_cursor_restart(struct stack_cursor *cursor, uint32_t root); /* for an added root */
 bool stack_cursor_next(struct stack_cursor *cursor);
 void stack_cursor_close(struct stack_cursor *cursor);
 
