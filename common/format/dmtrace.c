@@ -1,30 +1,147 @@
 #include "format/format.h"
 
+#include "base/memory.h"
 #include "text/lex.h"
 
+/* The high byte of the version tells the header from a text that starts with that word. */
 static bool is_method_trace(struct span head)
 {
-    return span_starts(head, "*version") || span_starts(head, "SLOW");
+    enum { VERSION_HIGH_AT = 5 };
+
+    if (span_starts(head, "SLOW"))
+        return head.size > VERSION_HIGH_AT && head.data[VERSION_HIGH_AT] == 0;
+    return span_starts(head, "*version\n") || span_starts(head, "*version\r\n");
 }
 
-/* After its comments, a textual trace has lines of time, thread and name. */
-static bool is_text_trace(struct span head)
+static bool is_simpleperf(struct span head)
 {
-    for (struct span line; lex_line(&head, &line);) {
-        int64_t time, thread;
+    return span_starts(head, "SIMPLEPERF");
+}
 
-        if (line.size && line.data[0] != '#')
-            return lex_count(&line, &time) && lex_char(&line, ' ') && lex_count(&line, &thread) &&
-                   lex_blanks(&line) && is_letter(lex_peek(line));
+static bool lex_varint(struct span *cursor, uint64_t *value)
+{
+    enum { BITS = 7, MORE = 1 << BITS, MOST_SHIFT = 28 };
+
+    *value = 0;
+    for (int shift = 0; shift <= MOST_SHIFT && cursor->size; shift += BITS) {
+        const uint8_t byte = (uint8_t)*lex_take(cursor, 1).data;
+
+        *value |= (uint64_t)(byte % MORE) << shift;
+        if (byte < MORE)
+            return true;
     }
     return false;
 }
 
+static bool has_binary_byte(struct span text)
+{
+    for (size_t i = 0; i < text.size; i++)
+        if ((uint8_t)text.data[i] < '\t')
+            return true;
+    return false;
+}
+
+/* Perfetto has no magic: it is a run of protobuf packets, each tagged with the byte of an LF. */
+static bool is_perfetto(struct span head)
+{
+    enum { ENOUGH_PACKETS = 3 };
+    bool is_binary = false;
+
+    for (int packets = 0; packets < ENOUGH_PACKETS && head.size; packets++) {
+        uint64_t size;
+
+        if (!lex_char(&head, '\n') || !lex_varint(&head, &size) || (!packets && size > head.size))
+            return false;
+        is_binary |= has_binary_byte(lex_take(&head, span_take(head, (size_t)size).size));
+    }
+    return is_binary;
+}
+
+/* Takes "TIME THREAD" and one blank. */
+static bool lex_time_and_thread(struct span *line)
+{
+    struct span rest = *line;
+    int64_t time, thread;
+
+    if (!lex_count(&rest, &time) || lex_peek(rest) != ' ' || !lex_blanks(&rest) ||
+        !lex_count(&rest, &thread) || !is_blank(lex_peek(rest)))
+        return false;
+    *line = span_drop(rest, 1);
+    return true;
+}
+
+/* "A", "A.f" or "A.f SIGNATURE", after any indent. */
+static bool is_call(struct span text)
+{
+    const struct span name = lex_word(&text), signature = lex_word(&text);
+
+    return is_letter(lex_peek(name)) && text.size == 0 &&
+           (signature.size == 0 || span_find_byte(name, '.'));
+}
+
+/* Many tables have two numbers and a word, so a call must be seen to nest or to return. */
+static bool is_text_trace(struct span head)
+{
+    struct span calls[64], line;
+    size_t count = 0;
+    bool has_times = false, nests = false, returns = false;
+
+    while (count < COUNT_OF(calls) && lex_line(&head, &line)) {
+        line = span_trim_end(line);
+        if (line.size == 0 || line.data[0] == '#')
+            continue;
+        has_times |= lex_time_and_thread(&line);
+        if (!is_call(line))
+            return has_times && (nests || returns);
+        nests |= count && is_blank(lex_peek(line)) && !span_equal(line, calls[count - 1]);
+        for (size_t i = 0; i < count; i++)
+            returns |= span_equal(line, calls[i]);
+        calls[count++] = line;
+    }
+    return has_times ? nests || returns : nests && returns;
+}
+
+/* 9 for 12, . for 1.5, % for 1.5%, + for 3+0, / for 1/3, x for [7], else ?. */
+static char shape_of(struct span word)
+{
+    const bool is_index = lex_char(&word, '[');
+
+    if (lex_run(&word, "0123456789").size == 0)
+        return '?';
+    if (is_index || word.size == 0)
+        return (char)(!is_index ? '9' : span_is(word, "]") ? 'x' : '?');
+
+    const char mark = *lex_take(&word, 1).data;
+
+    if (lex_run(&word, "0123456789").size == 0 || !span_find_byte(SPAN(".+/"), mark))
+        return '?';
+    return (char)(word.size == 0 ? mark : span_is(word, "%") ? '%' : '?');
+}
+
+/* An excerpt may be rows alone. */
+static bool has_row(struct span line)
+{
+    static const char *const rows[] = {"9..x?", "x%+9?", "%x/9?", "99..+x?", NULL};
+    char shapes[24];
+    size_t count = 0;
+
+    for (struct span word; count < sizeof shapes && (word = lex_word(&line)).size;)
+        shapes[count++] = shape_of(word);
+    return head_has_any((struct span){shapes, count}, rows);
+}
+
 static bool is_trace_report(struct span head)
 {
-    static const char *const phrases[] = {"Total cycles:", "Usecs self % sum %", NULL};
+    static const char *const phrases[] = {"Usecs self % sum %", "index %/total %/self index",
+                                          "Cycles %/total Cumul.%", "Total waiting cycles:", NULL};
 
-    return head_has_any(head, phrases);
+    if (head_has_any(head, phrases) ||
+        (span_find(head, " <a href=\"#m") && span_find(head, "]</a> ")))
+        return true;
+    for (struct span line; lex_line(&head, &line);)
+        if (span_find_byte(line, '[') && has_row(line))
+            return true;
+    return false;
 }
 
 const struct format format_method_trace = {"an Android method trace", "dmt-cat", EVIDENCE_OPENING,
@@ -33,3 +150,9 @@ const struct format format_text_trace = {"a textual method trace", "dmt-cat", EV
                                          is_text_trace};
 const struct format format_trace_report = {"a dmtracedump report", "dmt-cat", EVIDENCE_PHRASE,
                                            is_trace_report};
+const struct format format_simpleperf = {
+    "a Simpleperf recording, not a method trace; profpipe does not read it", NULL, EVIDENCE_OPENING,
+    is_simpleperf};
+const struct format format_perfetto = {
+    "a Perfetto trace, not a method trace; profpipe does not read it", NULL, EVIDENCE_SHAPE,
+    is_perfetto};

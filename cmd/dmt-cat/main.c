@@ -1,0 +1,65 @@
+/* dmt-cat: Android method traces as tables, or as dmtracedump's report. */
+#include "filters.h"
+#include "mapping.h"
+#include "views.h"
+
+#include "cli/command.h"
+#include "io/walk.h"
+
+static const char *filters_path, *mapping_path;
+static struct pattern *thread_pattern;
+static int clock_choice = ANY_TIME;
+
+/* clang-format off */
+static const struct option_group trace_options = {"Traces", (const struct option_spec[]){
+    {"clock", 0, "CLOCK", "cpu or wall (default: cpu where it was recorded)",
+     set_choice, &clock_choice, .choices = "cpu wall"},
+    {"thread", 0, "RE", "count only the threads whose name matches",
+     set_pattern, &thread_pattern, .offer = OFFER_THREADS},
+    {"filters", 'f', "FILE", "measure time in, and waiting for, the methods listed there",
+     set_string, &filters_path, .offer = OFFER_FILES},
+    {"mapping", 0, "FILE", "restore names from an R8 or ProGuard mapping",
+     set_string, &mapping_path, .offer = OFFER_FILES},
+    {0},
+}};
+
+static const struct tool dmt_cat = {
+    "dmt-cat", "[FILE]...",
+    "Turn Android method traces and dmtracedump reports into tables.",
+    (const struct option_group *const[]){
+        &view_options, &table_options, &trace_options, &filter_options, &stack_options,
+        &input_options, &general_options, NULL},
+    views,
+    (const struct example[]){
+        {"the ten costliest methods", "dmt-cat -n 10 app.trace"},
+        {"what kept the main thread busy or blocked", "dmt-cat --clock wall --thread '^main$' app.trace"},
+        {"who calls a method", "dmt-cat -v calls -w 'callee=\\.inflate$' app.trace"},
+        {"a release build, with its real names", "dmt-cat --mapping mapping.txt app.trace"},
+        {0},
+    },
+};
+/* clang-format on */
+
+static void read_inputs(const struct command *command, struct sink *(*open_sink)(struct profile *))
+{
+    static const struct reader readers[] = {
+        {&format_method_trace, read_binary},
+        {&format_text_trace, read_textual},
+        {0},
+    };
+    struct filters filters = {0};
+    struct mapping *mapping = mapping_path ? mapping_read(mapping_path) : NULL;
+    struct request request = {open_sink, filters_path ? &filters : NULL, mapping, thread_pattern,
+                              (enum trace_clock)clock_choice};
+
+    if ((!mapping_path || mapping) && (!filters_path || filters_read(&filters, filters_path)))
+        walk(command->operands, command->operand_count, readers, &request);
+    filters_free(&filters);
+    mapping_free(mapping);
+}
+
+int main(int argc, char **argv)
+{
+    read_inputs(command_start(&dmt_cat, argc, argv), views_sink);
+    return command_finish();
+}

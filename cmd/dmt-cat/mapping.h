@@ -1,0 +1,20 @@
+/* The file of --mapping: R8's or ProGuard's list of the names that it shortened. */
+#ifndef MAPPING_H
+#define MAPPING_H
+
+#include "profile.h"
+
+struct mapping;
+
+/* NULL after an error; else the caller frees it. */
+struct mapping *mapping_read(const char *path);
+void mapping_free(struct mapping *mapping); /* which may be NULL */
+
+/*
+ * Gives back the names from the source code, which then point into the mapping and `scratch`.
+ * False if the method could be one of several; its class and signature are still restored.
+ */
+bool mapping_restore(const struct mapping *mapping, struct method_name *name,
+                     struct buffer *scratch);
+
+#endif

@@ -1,0 +1,181 @@
+/* One trace or report: readers fill it in, and a sink presents it. Times are in microseconds. */
+#ifndef PROFILE_H
+#define PROFILE_H
+
+#include "io/input.h"
+#include "model/stacks.h"
+
+/* For a figure that a printed report does not show. */
+enum { UNKNOWN = -1 };
+
+/* The methods that every profile starts with. */
+enum { METHOD_TOPLEVEL, METHOD_UNDECLARED, PSEUDO_METHODS };
+
+/* A call is recursive if the same method is lower on its thread's stack. */
+enum call_kind { PLAIN, RECURSIVE, CALL_KINDS };
+
+enum trace_clock { CPU_TIME, WALL_TIME, ANY_TIME };
+enum action { ACTION_ENTER, ACTION_EXIT, ACTION_UNWIND, ACTION_INVALID };
+
+/* As the input spells them. A bare name, such as a pseudo-method's, is all in `class`. */
+struct method_name {
+    struct span class, method, signature, file;
+    bool has_line; /* Dalvik's do, and then dmtracedump does not print the file */
+};
+
+struct method {
+    struct method_name name;
+    struct span function; /* class.method, with dots */
+    uint32_t id;          /* in a trace's records; in a printed report, its [index] */
+};
+
+/* Apart from the names, so that replaying a trace touches little memory. */
+struct cost {
+    int64_t self, inclusive;
+    int64_t outer_self; /* in plain calls only */
+    /* If only the recursive calls are UNKNOWN, they count among the plain ones. */
+    int64_t calls[CALL_KINDS];
+};
+
+struct tally {
+    int64_t calls, time;
+};
+
+/* The same calls twice, split by the kind of call that the callee, or the caller, was in. */
+struct arc {
+    struct tally by_callee[CALL_KINDS], by_caller[CALL_KINDS];
+};
+
+struct filter_time {
+    int64_t wait, exec, during;
+};
+
+struct thread {
+    int64_t id, time;
+    struct span name;
+    struct filter_time *filter_times; /* owned; by filter; NULL if it has none */
+    uint32_t stack_root;              /* NO_ID if it has no stacks */
+    bool is_in_key;
+};
+
+struct filter_total {
+    struct span name;
+    bool can_wait;
+    int64_t waiting; /* the time during which any thread waited */
+};
+
+struct event {
+    const struct thread *thread;
+    int64_t time;
+    size_t depth; /* 1 for a call from (toplevel) */
+    enum action action;
+    uint32_t method, method_id;
+};
+
+struct sink {
+    void (*event)(struct sink *sink, const struct event *event); /* may be NULL */
+    void (*close)(struct sink *sink);                            /* presents, and frees */
+    bool needs_arcs, needs_stacks;
+};
+
+struct profile;
+
+/* What the command line asks of every input. */
+struct request {
+    struct sink *(*open_sink)(struct profile *profile);
+    const struct filters *filters; /* these three may be NULL */
+    const struct mapping *mapping;
+    const struct pattern *threads;
+    enum trace_clock clock;
+};
+
+struct profile {
+    struct input *in;
+    const struct request *request;
+    struct sink *sink; /* NULL until profile_begin */
+
+    const char *format;
+    int64_t version, start_time, records; /* each may be UNKNOWN */
+    enum trace_clock clock;               /* of its times; ANY_TIME if it does not say */
+    struct buffer settings;               /* lines of name=value */
+    bool is_printed, is_streaming;
+    bool is_void; /* its figures proved wrong, and must not be shown */
+
+    int64_t total;       /* may be UNKNOWN */
+    int64_t unexplained; /* the part of the total that an excerpt has no rows for */
+
+    struct method *methods;
+    struct cost *costs; /* by method */
+    size_t method_count, method_capacity, cost_capacity;
+    uint32_t *method_of_small_id; /* by a quarter of the id */
+    size_t small_id_count, small_id_capacity;
+    struct pairs large_ids;
+    uint32_t *method_of_large_id;
+    size_t large_id_capacity;
+
+    struct pairs arc_ends; /* caller and callee */
+    struct arc *arcs;
+    size_t arc_capacity;
+
+    struct pairs thread_ids; /* the id in records, and 0; else the key's id, and 1 */
+    struct thread *threads;
+    size_t thread_capacity;
+
+    struct filter_total *filters;
+    size_t filter_count, filter_capacity;
+
+    struct stacks stacks;
+    struct arena arena;
+    struct buffer scratch;
+};
+
+void profile_open(struct profile *profile, struct input *in, const struct request *request);
+
+/* Call once the input has proved readable. Without this, closing the profile shows nothing. */
+void profile_begin(struct profile *profile);
+void profile_close(struct profile *profile);
+
+/* Checks the clock that the times are on against --clock. False after an error. */
+bool profile_set_clock(struct profile *profile, enum trace_clock clock);
+
+/* These copy the name, after --mapping has restored it. The first returns the new method. */
+uint32_t profile_add_method(struct profile *profile, uint32_t id, struct method_name name);
+void profile_name_method(struct profile *profile, uint32_t method, struct method_name name);
+
+/* Adds a method that records can name. An id keeps its first declaration. */
+void profile_declare_method(struct profile *profile, uint32_t id, struct method_name name);
+
+uint32_t profile_find_large_id(const struct profile *profile, uint32_t id);
+
+/* ART counts its ids up in fours; Dalvik's are addresses. */
+static inline uint32_t profile_find_method(const struct profile *profile, uint32_t id)
+{
+    return id / 4 < profile->small_id_count ? profile->method_of_small_id[id / 4]
+                                            : profile_find_large_id(profile, id);
+}
+
+struct arc *profile_add_arc(struct profile *profile, uint32_t caller, uint32_t callee);
+
+/* The arc, which is added if it is new; valid until the next is. */
+static inline struct arc *profile_arc(struct profile *profile, uint32_t caller, uint32_t callee)
+{
+    const uint32_t arc = pairs_find(&profile->arc_ends, caller, callee);
+
+    return arc != NO_ID ? &profile->arcs[arc] : profile_add_arc(profile, caller, callee);
+}
+
+/* The thread with this pair in `thread_ids`, which is added if it is new. */
+uint32_t profile_thread(struct profile *profile, uint32_t id, bool is_apart);
+void profile_name_thread(struct profile *profile, uint32_t thread, struct span name);
+
+/* Whether --thread picks it: by its name, or by its id if it has none. */
+bool profile_shows_thread(const struct profile *profile, const struct thread *thread);
+
+void profile_add_filter(struct profile *profile, struct span name, bool can_wait);
+
+/* The readers, for io/walk.h. Their context is the request. */
+void read_binary(struct input *in, void *request);
+void read_textual(struct input *in, void *request);
+void read_printed(struct input *in, void *request);
+
+#endif
