@@ -26,6 +26,7 @@ static const struct format *const known[] = {
     &format_perfasm,      &format_perf_annotate,
 
     &format_method_trace, &format_text_trace,    &format_trace_report,
+    &format_simpleperf,   &format_perfetto,
 
     &format_tsv,          &format_loose_tsv,
 };

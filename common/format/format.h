@@ -36,6 +36,7 @@ extern const struct format format_callgrind, format_cg_report;
 extern const struct format format_gmon, format_elf, format_gprof_report;
 extern const struct format format_perfasm, format_perf_annotate;
 extern const struct format format_method_trace, format_text_trace, format_trace_report;
+extern const struct format format_simpleperf, format_perfetto;
 
 /*
  * The input's format, or NULL; consumes nothing. Where several fit, as in a mail with two kinds of
