@@ -1,0 +1,23 @@
+/* The formats. Each writes one whole file to output(). */
+#ifndef WRITERS_H
+#define WRITERS_H
+
+#include "graph.h"
+#include "measure.h"
+
+struct document {
+    struct measure measure;
+    const char *title; /* the operands */
+    double min_share;
+    const struct tree *tree;   /* for the formats that hold stacks */
+    const struct graph *graph; /* pruned, for the others */
+};
+
+void write_folded(const struct document *document);
+void write_svg(const struct document *document);
+void write_pprof(const struct document *document);
+void write_speedscope(const struct document *document);
+void write_callgrind(const struct document *document);
+void write_dot(const struct document *document);
+
+#endif
