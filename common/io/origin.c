@@ -206,7 +206,8 @@ static bool look_into_file(struct origin *origin, int descriptor)
     struct tap *tap = emalloc(sizeof *tap);
     const bool is_pipe = source->may_block || descriptor == STDIN_FILENO;
 
-    *tap = (struct tap){{read_tap, close_tap, .may_block = source->may_block}, source, origin};
+    /* No second thread reads ahead in what may block, so `source` stays ours to copy. */
+    *tap = (struct tap){{read_tap, close_tap, .may_block = is_pipe}, source, origin};
     origin->is_recording = is_pipe;
 
     struct input *in = unwrap(input_open(&tap->stream, origin->path));
