@@ -70,8 +70,12 @@ void header_add(struct header *header, struct span name)
 
 void header_add_all(struct header *header, const char *names)
 {
-    for (struct span rest = span_of(names); rest.size;)
-        header_add(header, lex_word(&rest));
+    for (struct span rest = span_of(names); rest.size;) {
+        const struct span name = lex_word(&rest);
+
+        if (!span_ends(name, "EVENTS") && !span_is(name, "SHARES"))
+            header_add(header, name);
+    }
 }
 
 void header_add_event(struct header *header, const char *prefix, struct span event,

@@ -141,17 +141,12 @@ void table_use_header(struct table *table, const struct header *header)
     in_order(choose_section, table, (struct span){(const char *)&copy, sizeof copy});
 }
 
-/* For a view that no input reached: its columns, less those that stand for events. */
+/* For a view that no input reached. */
 static void use_declared_header(struct table *table)
 {
     struct header header = {0};
 
-    for (struct span names = span_of(view_of(table)->columns); names.size;) {
-        const struct span name = lex_word(&names);
-
-        if (name.data[name.size - 1] >= 'a')
-            header_add(&header, name);
-    }
+    header_add_all(&header, view_of(table)->columns);
     table_use_header(table, &header);
     header_free(&header);
 }

@@ -1,0 +1,263 @@
+/*
+ * Values from the profile on the command line. Its reader runs as a child, on the head alone and
+ * with its messages thrown away, so that whatever happens to it the shell just gets fewer offers.
+ */
+#include "cli/complete.h"
+
+#include "io/bundle.h"
+#include "io/child.h"
+#include "io/folder.h"
+#include "io/origin.h"
+#include "io/unwrap.h"
+#include "io/walk.h"
+#include "table/tsv.h"
+#include "text/lex.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_OFFERS = 100, MOST_ROWS = 50000, FIXED_ARGUMENTS = 8 };
+
+/* Offers a pattern that matches `name`. A dot matches itself, and is left as people type it. */
+static void offer_pattern(struct completion *completion, struct span name, struct span description)
+{
+    const struct span typed = completion->typed;
+    struct buffer pattern = {0};
+
+    if (completion->offered.count >= MOST_OFFERS)
+        return;
+    for (size_t i = 0; i < name.size; i++) {
+        if (span_find_byte(SPAN("\\^$|?*+()[{"), name.data[i]))
+            put_char(&pattern, '\\');
+        put_char(&pattern, name.data[i]);
+    }
+    offer(completion, buffer_span(&pattern), description);
+    if (span_equal(span_take(name, typed.size), typed)) {
+        completion->typed.size = 0;
+        offer(completion, buffer_span(&pattern), description);
+        completion->typed = typed;
+    }
+    buffer_free(&pattern);
+}
+
+static void offer_columns(struct completion *completion, const struct header *header,
+                          enum offer kind)
+{
+    struct buffer word = {0};
+
+    for (size_t i = 0; i < header->count; i++) {
+        const bool is_label = header->columns[i].role == ROLE_LABEL;
+
+        word.size = 0;
+        put_format(&word, "%s%s", header->columns[i].name, kind == OFFER_CONDITIONS ? "=" : "");
+        if (kind == OFFER_COLUMNS || is_label == (kind != OFFER_COSTS))
+            offer(completion, buffer_span(&word), span_of(is_label ? "label" : "cost"));
+    }
+    buffer_free(&word);
+}
+
+/* Each value is described by its row's main cost. */
+static void offer_cells(struct completion *completion, struct tsv *tsv, const struct header *header,
+                        int column)
+{
+    struct buffer value = {0}, description = {0};
+    const struct cell *cells;
+
+    for (int rows = 0; column != NO_COLUMN && rows < MOST_ROWS && (cells = tsv_next_row(tsv));
+         rows++) {
+        description.size = 0;
+        put_cell(&description, &cells[0], ESCAPE_TERMINAL);
+        put_format(&description, " %s", header->columns[0].name);
+        offer_pattern(completion, cell_plain_text(&cells[column], &value),
+                      buffer_span(&description));
+    }
+    buffer_free(&value);
+    buffer_free(&description);
+}
+
+/* What to ask a reader for. Without a column, the offers are the names of the columns. */
+struct question {
+    struct completion *completion;
+    enum offer kind;
+    const char *view; /* NULL for the one on the command line */
+    struct span column;
+};
+
+static void offer_table(struct input *in, void *context)
+{
+    const struct question *question = context;
+    struct completion *completion = question->completion;
+    struct tsv *tsv = tsv_open(in);
+    const struct header *header = tsv_next_table(tsv);
+
+    if (header && question->column.size)
+        offer_cells(completion, tsv, header, header_find(header, question->column));
+    else if (header)
+        offer_columns(completion, header, question->kind);
+    tsv_close(tsv);
+}
+
+/* The views of another tool are what its own completion offers. */
+static void offer_lines(struct completion *completion, struct input *in)
+{
+    for (struct span line; input_line(in, &line);) {
+        const struct span value = lex_until(&line, '\t');
+
+        offer(completion, value, line);
+    }
+}
+
+static void ask(const char *tool, struct question *question)
+{
+    struct completion *completion = question->completion;
+    const char *view = question->view ? question->view : completion->view;
+    const char **argv = ecalloc(FIXED_ARGUMENTS + completion->operand_count, sizeof *argv);
+    char *path = sibling_path(tool);
+    size_t count = 0;
+    struct child child;
+
+    argv[count++] = path;
+    if (question->kind == OFFER_VIEWS) {
+        memcpy(argv + count, (const char *[]){"--complete", "1", "-v", ""}, 4 * sizeof *argv);
+    } else {
+        argv[count++] = "--head-only";
+        if (view || !completion->is_reader) {
+            argv[count++] = "-v";
+            argv[count++] = view ? view : "functions";
+        }
+        argv[count++] = "--";
+        memcpy(argv + count, completion->operands, completion->operand_count * sizeof *argv);
+    }
+    if (child_start(&child, argv, -1, -1)) {
+        if (question->kind == OFFER_VIEWS)
+            offer_lines(completion, child.output);
+        else
+            offer_table(child.output, question);
+        child_finish(&child);
+    }
+    free(path);
+    free(argv);
+}
+
+struct folder_listing {
+    struct completion *completion;
+    size_t folder_size;
+};
+
+static void offer_file(const char *path, void *context)
+{
+    const struct folder_listing *listing = context;
+    struct span name = span_drop(span_of(path), listing->folder_size);
+
+    lex_char(&name, '/');
+    offer_pattern(listing->completion, name, SPAN(""));
+}
+
+static void offer_members(struct completion *completion, const char *path)
+{
+    struct input *in = open_unwrapped(path);
+
+    if (in && is_archive(in)) {
+        struct bundle *bundle = bundle_open(in);
+
+        for (struct bundle_member member; bundle_next(bundle, &member);) {
+            offer_pattern(completion, span_of(member.name), SPAN(""));
+            if (member.stream)
+                member.stream->close(member.stream);
+        }
+        bundle_close(bundle);
+    } else if (in) {
+        input_discard(in);
+        folder_visit(path, offer_file, &(struct folder_listing){completion, strlen(path)});
+    }
+}
+
+/* Keeps the operands that can be read without waiting on anyone. */
+static void keep_files(struct completion *completion)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < completion->operand_count; i++) {
+        const char *operand = completion->operands[i];
+        uint64_t report;
+        char *path = span_duplicate((struct span){operand, operand_split(operand, &report)});
+        struct stat status;
+
+        if (strcmp(path, "-") != 0 && stat(path, &status) == 0 &&
+            (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
+            completion->operands[kept++] = operand;
+        free(path);
+    }
+    completion->operand_count = kept;
+}
+
+static void answer(struct question *question)
+{
+    struct completion *completion = question->completion;
+    struct origin origin;
+
+    if (completion->is_reader) {
+        ask(completion->tool->name, question);
+    } else if (origin_open(&origin, completion->operands[0])) {
+        if (origin.tool)
+            ask(origin.tool, question);
+        else if (question->kind != OFFER_VIEWS)
+            origin_read_tables(&origin, offer_table, question);
+        origin_close(&origin);
+    }
+}
+
+static void offer_declared_columns(struct completion *completion, enum offer kind)
+{
+    const struct view *chosen = completion->tool->views;
+    struct header header = {0};
+
+    for (const struct view *view = chosen; view->name; view++)
+        if (completion->view && strcmp(completion->view, view->name) == 0)
+            chosen = view;
+    header_add_all(&header, chosen->columns);
+    offer_columns(completion, &header, kind);
+    header_free(&header);
+}
+
+static struct question form_question(struct completion *completion, enum offer kind)
+{
+    struct question question = {completion, .kind = kind};
+    const char *start = completion->typed.data;
+
+    if (kind == OFFER_FUNCTIONS)
+        question = (struct question){completion, kind, "functions", SPAN("function")};
+    else if (kind == OFFER_SNAPSHOTS)
+        question = (struct question){completion, kind, "snapshots", SPAN("snapshot")};
+    else if (kind == OFFER_THREADS)
+        question = (struct question){completion, kind, "threads", SPAN("thread")};
+    else if (kind == OFFER_CONDITIONS && span_find_byte(completion->typed, '='))
+        question.column = lex_until(&completion->typed, '=');
+    lex_char(&completion->typed, '^');
+    completion->lead.size += (size_t)(completion->typed.data - start);
+    return question;
+}
+
+void offer_from_profile(struct completion *completion, enum offer kind)
+{
+    struct question question = form_question(completion, kind);
+    const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+
+    /* Messages about a profile that is read only in part would land in the line being typed. */
+    if (nowhere < 0 || dup2(nowhere, STDERR_FILENO) < 0)
+        return;
+    close(nowhere);
+    settings.head_only = true;
+    settings.jobs = 1;
+    keep_files(completion);
+    if (kind == OFFER_MEMBERS) {
+        for (size_t i = 0; i < completion->operand_count; i++)
+            offer_members(completion, completion->operands[i]);
+        return;
+    }
+    if (completion->operand_count)
+        answer(&question);
+    if (completion->is_reader && !completion->offered.count && !question.column.size)
+        offer_declared_columns(completion, kind);
+}

@@ -1,0 +1,30 @@
+# fish completion for the profpipe tools. Each tool works out its own offers.
+
+function __profpipe_complete
+    set -l before (commandline --current-process --tokenize --cut-at-cursor)
+    set -l all (commandline --current-process --tokenize)
+    set -l typed (commandline --current-token --cut-at-cursor)
+    set -l after $all[(math (count $before) + 1)..]
+    test -n "$(commandline --current-token)"; and set -e after[1]
+    set -l word (string unescape -- "$typed")
+    set -l words (string replace --regex -- '^~/' "$HOME/" $before[2..] "$word" $after)
+
+    for line in ($before[1] --complete (math (count $before) - 1) $words 2>/dev/null </dev/null)
+        if string match --quiet --regex -- '^:(?<kind>files|folders) (?<kept>\d+)$' $line
+            set -l lead (string sub --length $kept -- "$word")
+            set -l path (string sub --start (math $kept + 1) -- "$typed")
+            if test $kind = files
+                printf '%s\n' "$lead"(__fish_complete_path "$path")
+            else
+                printf '%s\n' "$lead"(__fish_complete_directories "$path")
+            end
+        else
+            printf '%s\n' $line
+        end
+    end
+end
+
+for tool in asm-hot cg-sort dmt-cat dmt-html gprof-flat massif-cat prof-diff prof-export
+    complete --command $tool --erase
+    complete --command $tool --no-files --keep-order --arguments '(__profpipe_complete)'
+end
