@@ -2,6 +2,7 @@
 
 #include "base/diag.h"
 #include "base/memory.h"
+#include "text/lex.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
@@ -67,6 +68,15 @@ struct pattern *pattern_compile(const char *text, const char *option, struct pat
     return pattern;
 }
 
+static _Noreturn void fail_on(const struct pattern *pattern, struct span text, int error)
+{
+    PCRE2_UCHAR reason[256];
+
+    pcre2_get_error_message(error, reason, sizeof reason);
+    fatal("pattern '%s' failed on '%.*s': %s", pattern->text, SPAN_QUOTE(text),
+          (const char *)reason);
+}
+
 static bool matches_one(const struct pattern *pattern, struct span text)
 {
     const PCRE2_SPTR subject = (PCRE2_SPTR)(text.size ? text.data : "");
@@ -76,13 +86,8 @@ static bool matches_one(const struct pattern *pattern, struct span text)
     /* The JIT's stack is small and fixed; the interpreter's grows on the heap. */
     if (result == PCRE2_ERROR_JIT_STACKLIMIT)
         result = pcre2_match(pattern->code, subject, text.size, 0, PCRE2_NO_JIT, data, NULL);
-    if (result < 0 && result != PCRE2_ERROR_NOMATCH) {
-        PCRE2_UCHAR reason[256];
-
-        pcre2_get_error_message(result, reason, sizeof reason);
-        fatal("pattern '%s' failed on '%.*s': %s", pattern->text, SPAN_QUOTE(text),
-              (const char *)reason);
-    }
+    if (result < 0 && result != PCRE2_ERROR_NOMATCH)
+        fail_on(pattern, text, result);
     return result >= 0;
 }
 
@@ -92,4 +97,120 @@ bool pattern_matches(const struct pattern *pattern, struct span text)
         if (matches_one(pattern, text))
             return true;
     return false;
+}
+
+struct substitution {
+    struct pattern *pattern;
+    struct buffer replacement; /* in PCRE2's syntax */
+    uint32_t options;
+};
+
+/* Takes all up to a slash that no backslash escapes, and that slash. */
+static bool lex_part(struct span *cursor, struct span *part)
+{
+    for (size_t i = 0; i < cursor->size; i += cursor->data[i] == '\\' ? 2 : 1) {
+        if (cursor->data[i] == '/') {
+            *part = lex_take(cursor, i);
+            return lex_char(cursor, '/');
+        }
+    }
+    return false;
+}
+
+/* Returns whether the pattern has a group of that number or name. */
+static bool put_group(struct substitution *substitution, struct span group)
+{
+    const pcre2_code *code = substitution->pattern->code;
+    char *name = span_duplicate(group);
+    uint32_t count = 0;
+    int64_t number = -1;
+
+    pcre2_pattern_info(code, PCRE2_INFO_CAPTURECOUNT, &count);
+    if (!lex_count(&group, &number) || group.size)
+        number = pcre2_substring_number_from_name(code, (PCRE2_SPTR)name);
+    put_format(&substitution->replacement, "${%s}", name);
+    free(name);
+    return number >= 0 && number <= count;
+}
+
+/* From Python's syntax, which cg_annotate's users know. */
+static bool translate_replacement(struct substitution *substitution, struct span text)
+{
+    struct buffer *out = &substitution->replacement;
+    bool is_valid = true;
+
+    while (text.size && is_valid) {
+        if (lex_literal(&text, "\\g<"))
+            is_valid = put_group(substitution, lex_until(&text, '>'));
+        else if (text.size > 1 && text.data[0] == '\\' && is_digit(text.data[1]))
+            is_valid =
+                lex_char(&text, '\\') && put_group(substitution, lex_run(&text, "0123456789"));
+        else if (lex_literal(&text, "\\/") || lex_literal(&text, "\\\\"))
+            put_char(out, text.data[-1]);
+        else if (lex_char(&text, '$'))
+            put_string(out, "$$");
+        else
+            put_span(out, lex_take(&text, 1));
+    }
+    buffer_string(out);
+    return is_valid;
+}
+
+struct substitution *substitution_compile(const char *text, const char *option)
+{
+    struct span flags = span_of(text), old, new;
+
+    if (!lex_literal(&flags, "s/") || !lex_part(&flags, &old) || !lex_part(&flags, &new) ||
+        strspn(flags.data, "gi") != flags.size)
+        usage_error("--%s: expected s/OLD/NEW/ and perhaps the flags g and i, not '%s'", option,
+                    text);
+
+    struct substitution *substitution = ecalloc(1, sizeof *substitution);
+    struct buffer source = {0};
+
+    put_string(&source, span_find_byte(flags, 'i') ? "(?i)" : "");
+    put_span(&source, old);
+    substitution->pattern = pattern_compile(buffer_string(&source), option, NULL);
+    substitution->options = PCRE2_SUBSTITUTE_OVERFLOW_LENGTH | PCRE2_SUBSTITUTE_UNSET_EMPTY |
+                            (span_find_byte(flags, 'g') ? PCRE2_SUBSTITUTE_GLOBAL : 0);
+    buffer_free(&source);
+    if (!translate_replacement(substitution, new))
+        usage_error("--%s: '%s' refers to a group that its pattern lacks", option, text);
+    return substitution;
+}
+
+void put_substituted(struct buffer *out, const struct substitution *substitution, struct span text)
+{
+    const PCRE2_SPTR subject = (PCRE2_SPTR)(text.size ? text.data : "");
+    uint32_t options = substitution->options;
+    PCRE2_SIZE size = text.size + 1;
+
+    for (;;) {
+        PCRE2_UCHAR *to = (PCRE2_UCHAR *)buffer_reserve(out, size);
+        const PCRE2_SIZE room = size;
+        const int result = pcre2_substitute(
+            substitution->pattern->code, subject, text.size, 0, options, NULL, NULL,
+            (PCRE2_SPTR)substitution->replacement.data, substitution->replacement.size, to, &size);
+
+        if (result >= 0)
+            break;
+        if (result == PCRE2_ERROR_JIT_STACKLIMIT) {
+            options |= PCRE2_NO_JIT;
+            size = room;
+        } else if (result != PCRE2_ERROR_NOMEMORY || size == PCRE2_UNSET || size <= room) {
+            fail_on(substitution->pattern, text, result);
+        }
+    }
+    out->size += size;
+}
+
+void substitution_free(struct substitution *substitution)
+{
+    if (!substitution)
+        return;
+    pcre2_code_free(substitution->pattern->code);
+    free(substitution->pattern->text);
+    free(substitution->pattern);
+    buffer_free(&substitution->replacement);
+    free(substitution);
 }

@@ -15,4 +15,18 @@ struct pattern *pattern_compile(const char *text, const char *option, struct pat
 /* Whether it matches anywhere in `text`. Backtracking beyond PCRE2's limit is fatal. */
 bool pattern_matches(const struct pattern *pattern, struct span text);
 
+struct substitution;
+
+/*
+ * From "s/OLD/NEW/" with the flags g and i. NEW may hold \1, \g<1> and \g<name>, and either part \/
+ * for a slash. A bad one is a usage error that names `option`.
+ */
+struct substitution *substitution_compile(const char *text, const char *option);
+
+/* Appends `text` with the first match, or under g every match, replaced. */
+void put_substituted(struct buffer *out, const struct substitution *substitution, struct span text);
+
+/* Takes NULL too. */
+void substitution_free(struct substitution *substitution);
+
 #endif
