@@ -1,0 +1,323 @@
+#include "table/group.h"
+
+#include "base/diag.h"
+#include "base/limits.h"
+#include "table/guard.h"
+#include "text/lex.h"
+
+enum { NOTHING_YET = -1 }; /* as a scale */
+
+struct row_state {
+    struct origin origin;
+    bool is_merged;
+};
+
+struct group {
+    const char *by;
+    struct header header; /* `width` costs, then the labels */
+    size_t width;
+    bool has_failed;
+
+    struct names keys; /* each row's labels, packed */
+    struct row_state *states;
+    int64_t *units; /* `width` for each row */
+    int8_t *scales; /* likewise */
+    size_t capacity;
+
+    struct input *in;
+    int *places; /* of each of our columns in the current table, or NO_COLUMN */
+    struct guard guard;
+    struct buffer key;
+};
+
+struct group *group_open(const char *by)
+{
+    struct group *group = ecalloc(1, sizeof *group);
+
+    group->by = by;
+    return group;
+}
+
+void group_close(struct group *group)
+{
+    header_free(&group->header);
+    names_free(&group->keys);
+    free(group->states);
+    free(group->units);
+    free(group->scales);
+    free(group->places);
+    guard_free(&group->guard);
+    buffer_free(&group->key);
+    free(group);
+}
+
+static bool is_default_label(const struct column *column)
+{
+    return column->role == ROLE_LABEL && strcmp(column->name, "source") != 0;
+}
+
+static void add_label(struct header *labels, struct span name)
+{
+    if (header_find(labels, name) == NO_COLUMN) {
+        header_add(labels, name);
+        labels->columns[labels->count - 1].role = ROLE_LABEL;
+    }
+}
+
+static struct header choose_labels(const char *by, const struct header *table)
+{
+    struct header labels = {0};
+
+    for (struct span rest = span_of(by ? by : ""); rest.size;)
+        add_label(&labels, lex_until(&rest, ','));
+    for (size_t i = 0; !by && i < table->count; i++)
+        if (is_default_label(&table->columns[i]))
+            add_label(&labels, span_of(table->columns[i].name));
+    return labels;
+}
+
+static bool refuse_table(struct input *in, const struct header *table, const char *before,
+                         const char *name, const char *after)
+{
+    struct buffer columns = {0};
+
+    put_header(&columns, table, " ");
+    input_error_at(in, 0, "%s%s%s; its columns are %s", before, name, after,
+                   buffer_string(&columns));
+    buffer_free(&columns);
+    return false;
+}
+
+/* A column that a user added may be grouped by although it holds numbers: a year, say. */
+static bool has_labels(const struct header *table, const struct header *labels, struct input *in)
+{
+    for (size_t i = 0; i < labels->count; i++) {
+        const char *name = labels->columns[i].name;
+        const int place = header_find(table, span_of(name));
+
+        if (labels->columns[i].role != ROLE_LABEL)
+            continue;
+        if (place == NO_COLUMN ? strcmp(name, "source") != 0
+                               : table->columns[place].meaning == MEANS_NUMBER)
+            return refuse_table(in, table, "the table has no label ", name, " to group by");
+    }
+    return true;
+}
+
+static bool agrees_with_earlier(const struct group *group, const struct header *table,
+                                struct input *in)
+{
+    for (size_t i = 0; i < table->count; i++) {
+        const struct column *column = &table->columns[i];
+        const int ours = header_find(&group->header, span_of(column->name));
+
+        if (ours != NO_COLUMN && (size_t)ours < group->width && column->role == ROLE_LABEL)
+            return refuse_table(in, table, "", column->name,
+                                " holds text here, and numbers earlier");
+        if (ours == NO_COLUMN && !group->by && is_default_label(column))
+            return refuse_table(in, table, "earlier tables have no label ", column->name,
+                                ", so choose labels with --by");
+    }
+    return true;
+}
+
+/* Spreads the rows out for one more cost at `place`. */
+static void widen_rows(struct group *group, size_t place)
+{
+    const size_t old = group->width++;
+
+    group->units = erealloc(group->units, group->capacity * group->width, sizeof *group->units);
+    group->scales = erealloc(group->scales, group->capacity, group->width);
+    for (size_t row = group->keys.count; row-- > 0;) {
+        for (size_t i = old + 1; i-- > 0;) {
+            const size_t to = row * group->width + i, from = row * old + i - (i > place);
+
+            group->units[to] = i == place ? 0 : group->units[from];
+            group->scales[to] = (int8_t)(i == place ? NOTHING_YET : group->scales[from]);
+        }
+    }
+}
+
+/* A later table's new event follows the other events, and its inclusive cost theirs. */
+static void add_cost(struct group *group, const struct column *column, bool is_first_table)
+{
+    struct header *header = &group->header;
+    size_t place = group->width;
+
+    for (size_t i = 0; i < group->width && !is_first_table; i++)
+        if (header->columns[i].role == column->role &&
+            header->columns[i].meaning == column->meaning)
+            place = i + 1;
+    header_add(header, span_of(column->name));
+
+    const struct column added = header->columns[header->count - 1];
+
+    memmove(&header->columns[place + 1], &header->columns[place],
+            (header->count - 1 - place) * sizeof added);
+    header->columns[place] = added;
+    widen_rows(group, place);
+}
+
+bool group_begin_table(struct group *group, const struct header *header, struct input *in)
+{
+    const bool is_first = !group->places;
+
+    if (is_first) {
+        header_free(&group->header);
+        group->header = choose_labels(group->by, header);
+    }
+    if (!has_labels(header, &group->header, in) || !agrees_with_earlier(group, header, in))
+        return false;
+    for (size_t i = 0; i < header->count; i++)
+        if (header->columns[i].role != ROLE_LABEL &&
+            header_find(&group->header, span_of(header->columns[i].name)) == NO_COLUMN)
+            add_cost(group, &header->columns[i], is_first);
+    group->places = erealloc(group->places, group->header.count, sizeof *group->places);
+    for (size_t i = 0; i < group->header.count; i++)
+        group->places[i] = header_find(header, span_of(group->header.columns[i].name));
+    group->in = in;
+    guard_begin_table(&group->guard, header, &group->header, in->source);
+    return true;
+}
+
+static void add_row(struct group *group, size_t row)
+{
+    if (row == group->capacity) {
+        RESERVE(group->states, group->capacity, row + 1);
+        group->units = erealloc(group->units, group->capacity * group->width, sizeof *group->units);
+        group->scales = erealloc(group->scales, group->capacity, group->width);
+    }
+    group->states[row] = (struct row_state){NO_ORIGIN, false};
+    memset(&group->units[row * group->width], 0, group->width * sizeof *group->units);
+    memset(&group->scales[row * group->width], NOTHING_YET, group->width);
+}
+
+static bool add_decimal(int64_t *units, int8_t *scale, struct decimal addend)
+{
+    struct decimal sum = {*units, *scale == NOTHING_YET ? 0 : *scale};
+    const bool fits = decimal_add(&sum, addend);
+
+    *units = sum.units;
+    *scale = (int8_t)sum.scale;
+    return fits;
+}
+
+static bool add_costs(struct group *group, size_t row, const struct cell *cells)
+{
+    int64_t *units = &group->units[row * group->width];
+    int8_t *scales = &group->scales[row * group->width];
+
+    for (size_t i = 0; i < group->width; i++) {
+        if (group->places[i] == NO_COLUMN || cells[group->places[i]].kind != CELL_NUMBER)
+            continue;
+
+        const struct decimal addend = cells[group->places[i]].number;
+        const bool fits = scales[i] == addend.scale ? count_add(&units[i], addend.units)
+                                                    : add_decimal(&units[i], &scales[i], addend);
+
+        /* What will be left empty cannot overflow. */
+        if (!fits && group_cost(group, row, i).kind != CELL_EMPTY)
+            return false;
+    }
+    return true;
+}
+
+static struct span key_of(struct group *group, const struct cell *cells)
+{
+    const struct cell source = cell_text(group->in->source);
+
+    group->key.size = 0;
+    for (size_t i = group->width; i < group->header.count; i++)
+        put_packed_cells(&group->key,
+                         group->places[i] == NO_COLUMN ? &source : &cells[group->places[i]], 1);
+    return buffer_span(&group->key);
+}
+
+bool group_add(struct group *group, const struct cell *cells, const struct cell *unrenamed)
+{
+    if (group->has_failed)
+        return false;
+
+    const size_t count = group->keys.count, row = names_add(&group->keys, key_of(group, cells));
+
+    if (row == count)
+        add_row(group, row);
+
+    struct row_state *state = &group->states[row];
+    const char *objection = guard_admit(&group->guard, &state->origin, row == count, unrenamed);
+
+    state->is_merged = row != count;
+    if (!objection && !add_costs(group, row, cells))
+        objection = BEYOND_COUNT_LIMIT;
+    if (objection)
+        input_error(group->in, "%s", objection);
+    group->has_failed = objection != NULL;
+    return !objection;
+}
+
+void group_negate(struct group *group)
+{
+    for (size_t i = 0; i < group->keys.count * group->width && !group->has_failed; i++) {
+        group->has_failed = __builtin_sub_overflow(0, group->units[i], &group->units[i]);
+        if (group->has_failed)
+            diag_error(BEYOND_COUNT_LIMIT);
+    }
+    for (size_t row = 0; row < group->keys.count; row++) {
+        group->states[row].origin.report = NO_ID;
+        group->states[row].is_merged = true;
+    }
+    guard_forget_reports(&group->guard);
+}
+
+bool group_has_failed(const struct group *group)
+{
+    return group->has_failed;
+}
+
+const struct header *group_header(const struct group *group)
+{
+    static const struct header none;
+
+    return group->places ? &group->header : &none;
+}
+
+size_t group_cost_count(const struct group *group)
+{
+    return group->width;
+}
+
+size_t group_row_count(const struct group *group)
+{
+    return group->keys.count;
+}
+
+struct cell group_cost(const struct group *group, size_t row, size_t column)
+{
+    const enum column_role role = group->header.columns[column].role;
+    const size_t at = row * group->width + column;
+
+    if (group->scales[at] == NOTHING_YET || (role == ROLE_RATIO && group->states[row].is_merged) ||
+        (role == ROLE_INCLUSIVE && group->states[row].origin.identity == NO_ID))
+        return cell_empty();
+    return cell_decimal((struct decimal){group->units[at], group->scales[at]});
+}
+
+void group_labels(const struct group *group, size_t row, struct cell *labels)
+{
+    unpack_cells(group->keys.items[row], labels, group->header.count - group->width);
+}
+
+void group_row(const struct group *group, size_t row, struct cell *cells)
+{
+    for (size_t i = 0; i < group->width; i++)
+        cells[i] = group_cost(group, row, i);
+    group_labels(group, row, cells + group->width);
+}
+
+bool group_find(struct group *group, const struct cell *labels, size_t *row)
+{
+    group->key.size = 0;
+    put_packed_cells(&group->key, labels, group->header.count - group->width);
+    *row = names_find(&group->keys, buffer_span(&group->key));
+    return *row != NO_ID;
+}

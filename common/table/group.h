@@ -1,0 +1,60 @@
+/*
+ * Sums the rows of any tables by chosen labels, so that no sum is silently wrong:
+ *
+ * - Costs add. An empty cell adds nothing, and a sum of nothing is empty.
+ * - Inclusive costs add over the same function or call, and are otherwise left empty.
+ * - Ratios are left empty where rows merge.
+ * - Adding up snapshots or depths of one profile, or shares of several reports, is refused.
+ *
+ * A group belongs to one thread at a time.
+ */
+#ifndef TABLE_GROUP_H
+#define TABLE_GROUP_H
+
+#include "io/input.h"
+#include "table/cell.h"
+#include "table/header.h"
+
+struct group;
+
+/* `by` is labels parted by commas, or NULL for all of the first table's but source. */
+struct group *group_open(const char *by);
+void group_close(struct group *group);
+
+/*
+ * Announces the table whose rows follow; both arguments are borrowed while they do. Its costs join
+ * those of earlier tables. The input's own name stands in for a missing source column. False, after
+ * an error about `in`, if the table lacks a label, or without `by` has others than the first.
+ */
+bool group_begin_table(struct group *group, const struct header *header, struct input *in);
+
+/*
+ * `unrenamed` is the row before model/rename.h, or `cells` again: functions that only share a new
+ * name are not the same. False, after an error the first time, once the group has failed.
+ */
+bool group_add(struct group *group, const struct cell *cells, const struct cell *unrenamed);
+
+/* Changes the sign of all so far, so that what is added next gives a difference. */
+void group_negate(struct group *group);
+
+/* A sum was refused or overflowed. The rows then mean nothing. */
+bool group_has_failed(const struct group *group);
+
+/* Costs, then labels; no columns before the first table. Changes when a table begins. */
+const struct header *group_header(const struct group *group);
+size_t group_cost_count(const struct group *group);
+
+/* Rows are numbered from 0 in order of first appearance. */
+size_t group_row_count(const struct group *group);
+
+/* Fills in one cell for each column. Their text lasts until group_close. */
+void group_row(const struct group *group, size_t row, struct cell *cells);
+
+/* The same for one cost, and for the labels alone. */
+struct cell group_cost(const struct group *group, size_t row, size_t column);
+void group_labels(const struct group *group, size_t row, struct cell *labels);
+
+/* The row with these labels, one for each of the group's; false if there is none. */
+bool group_find(struct group *group, const struct cell *labels, size_t *row);
+
+#endif
