@@ -35,6 +35,7 @@ void profile_close(struct profile *profile)
     graph_close(&profile->calls);
     names_free(&profile->snapshots);
     names_free(&profile->sources);
+    renamer_free(&profile->renamer);
     for (size_t kind = 0; kind < TABLE_KINDS; kind++)
         free(profile->costs[kind]);
 }
@@ -57,6 +58,13 @@ PRINTF_LIKE(2, 3) static bool refuse(struct loader *loader, const char *format, 
 static int column_of(const struct header *header, const char *name)
 {
     return header_find(header, span_of(name));
+}
+
+static const struct cell *next_row(struct loader *loader, const struct header *header)
+{
+    const struct cell *cells = feed_next_row(loader->feed);
+
+    return cells ? rename_row(&loader->profile->renamer, header, cells) : NULL;
 }
 
 static const char *without_self(const char *name)
@@ -118,7 +126,7 @@ static uint32_t function_at(struct graph *graph, const struct cell *cells, struc
 
 /* The columns that say whether a table's rows can be added. */
 struct guard {
-    int snapshot, source;
+    int snapshot, source, benchmark;
     bool is_share;
     struct buffer key;
 };
@@ -126,6 +134,7 @@ struct guard {
 static struct guard guard_for(const struct header *header, int cost)
 {
     return (struct guard){column_of(header, "snapshot"), column_of(header, "source"),
+                          column_of(header, "benchmark"),
                           .is_share = span_ends(span_of(header->columns[cost].name), "_pct")};
 }
 
@@ -139,9 +148,11 @@ static bool can_add(struct loader *loader, struct guard *guard, const struct cel
         return true;
     guard->key.size = 0;
     put_packed_cells(&guard->key, &source, 1);
+    if (guard->benchmark != NO_COLUMN)
+        put_packed_cells(&guard->key, &cells[guard->benchmark], 1);
     if (names_add(&profile->sources, buffer_span(&guard->key)) && guard->is_share)
         return refuse(loader, "shares of different reports do not add up; pick one, as FILE#N or "
-                              "with --where source=RE");
+                              "with --where source=RE or benchmark=RE");
     if (guard->snapshot != NO_COLUMN)
         put_packed_cells(&guard->key, &cells[guard->snapshot], 1);
     names_add(&profile->snapshots, buffer_span(&guard->key));
@@ -166,7 +177,7 @@ static void load_stacks(struct loader *loader, const struct header *header, int 
     const int column = column_of(header, "stack");
 
     for (const struct cell *cells;
-         (cells = feed_next_row(loader->feed)) && can_add(loader, &guard, cells);) {
+         (cells = next_row(loader, header)) && can_add(loader, &guard, cells);) {
         const struct span frames = cell_has_text(&cells[column]) ? cells[column].text : SPAN("");
         const int64_t amount = amount_at(loader->profile, cells, cost).value;
 
@@ -199,12 +210,14 @@ static void load_functions(struct loader *loader, const struct header *header, i
 {
     struct graph *graph = &loader->profile->functions;
     struct guard guard = guard_for(header, cost);
-    const int inclusive = inclusive_column(header, header->columns[cost].name);
+    /* Those of functions that only share a new name may overlap; the calls will tell. */
+    const int inclusive =
+        rename_is_active() ? NO_COLUMN : inclusive_column(header, header->columns[cost].name);
     const struct naming naming = {column_of(header, "function"), column_of(header, "signature"),
                                   column_of(header, "file"), column_of(header, "object")};
 
     for (const struct cell *cells;
-         (cells = feed_next_row(loader->feed)) && can_add(loader, &guard, cells);) {
+         (cells = next_row(loader, header)) && can_add(loader, &guard, cells);) {
         const uint32_t id = function_at(graph, cells, naming);
         struct function *function = &graph->functions[id];
 
@@ -227,7 +240,7 @@ static void load_calls(struct loader *loader, const struct header *header)
                                    column_of(header, "callee_signature"),
                                    column_of(header, "callee_file"), NO_COLUMN};
 
-    for (const struct cell *cells; (cells = feed_next_row(loader->feed));) {
+    for (const struct cell *cells; (cells = next_row(loader, header));) {
         const uint32_t caller = function_at(&profile->calls, cells, callers);
         const uint32_t callee = function_at(&profile->calls, cells, callees);
         struct call *call = graph_call(&profile->calls, caller, callee);

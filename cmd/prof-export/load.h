@@ -5,6 +5,7 @@
 #include "cli/feed.h"
 #include "graph.h"
 #include "measure.h"
+#include "model/rename.h"
 
 enum table_kind { STACK_TABLE, FUNCTION_TABLE, CALL_TABLE, TABLE_KINDS };
 
@@ -22,6 +23,7 @@ struct profile {
     bool is_seen[TABLE_KINDS];   /* in any operand */
     bool is_missed[TABLE_KINDS]; /* in an operand that has self costs */
     struct names snapshots, sources;
+    struct renamer renamer;
     bool is_refused;
 };
 

@@ -40,8 +40,8 @@ static const struct tool prof_export = {
     "prof-export", "[FILE]...",
     "Write a profile, a report or a table as a flame graph, a call graph, or for another viewer.",
     (const struct option_group *const[]){
-        &export_options, &filter_options, &stack_options, &reader_options, &tsv_options,
-        &input_options, &general_options, NULL},
+        &export_options, &filter_options, &stack_options, &symbol_options,
+        &substitution_options, &reader_options, &tsv_options, &input_options, &general_options, NULL},
     .examples = (const struct example[]){
         {"a flame graph of the heap at its largest", "prof-export -o heap.svg massif.out"},
         {"a call graph of what costs 1% or more",

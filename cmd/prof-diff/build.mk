@@ -1,0 +1,1 @@
+$(BUILD)/bin/prof-diff: TOOL_LIBRARIES = -liberty

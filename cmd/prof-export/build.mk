@@ -1,0 +1,1 @@
+$(BUILD)/bin/prof-export: TOOL_LIBRARIES = -liberty
