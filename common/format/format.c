@@ -23,7 +23,9 @@ static const struct format *const known[] = {
 
     &format_gmon,         &format_elf,           &format_gprof_report,
 
-    &format_perfasm,      &format_perf_annotate,
+    &format_perfasm,      &format_perf_annotate, &format_perf_data,
+    &format_perf_script,  &format_hotspot_log,   &format_print_assembly,
+    &format_objdump,
 
     &format_method_trace, &format_text_trace,    &format_trace_report,
     &format_simpleperf,   &format_perfetto,

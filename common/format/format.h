@@ -34,7 +34,9 @@ extern const struct format format_empty, format_tsv, format_loose_tsv;
 extern const struct format format_massif, format_ms_print, format_ms_print_rows;
 extern const struct format format_callgrind, format_cg_report;
 extern const struct format format_gmon, format_elf, format_gprof_report;
-extern const struct format format_perfasm, format_perf_annotate;
+extern const struct format format_perfasm, format_perf_annotate, format_perf_data;
+extern const struct format format_perf_script, format_hotspot_log, format_print_assembly;
+extern const struct format format_objdump;
 extern const struct format format_method_trace, format_text_trace, format_trace_report;
 extern const struct format format_simpleperf, format_perfetto;
 

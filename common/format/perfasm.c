@@ -1,22 +1,175 @@
+/* What asm-hot reads: annotated listings, samples, and the code that samples fall in. */
 #include "format/format.h"
+
+#include "text/lex.h"
+
+enum { OPENING_LINES = 5, SAMPLE_LINES = 2000 };
+
+static bool any_line(struct span head, size_t most, bool (*fits)(struct span line))
+{
+    for (struct span line; most-- && lex_line(&head, &line);)
+        if (fits(line))
+            return true;
+    return false;
+}
+
+/* Skips blanks and whatever has become of arrows and bars. */
+static void skip_drawing(struct span *cursor)
+{
+    while (lex_run(cursor, " ?|/\\^").size || lex_peek(*cursor) & 0x80)
+        lex_take(cursor, lex_peek(*cursor) & 0x80 ? 1 : 0);
+}
+
+static bool starts_with_code_address(struct span text)
+{
+    uint64_t address;
+
+    lex_blanks(&text);
+    return lex_address(&text, &address) && lex_char(&text, ':') && lex_blanks(&text) && text.size;
+}
+
+/* Takes all up to and including the next figure with two decimals. */
+static bool lex_past_share(struct span *cursor)
+{
+    for (size_t i = 0; i + 2 < cursor->size; i++) {
+        const char *at = cursor->data + i;
+
+        if ((at[0] == '.' || at[0] == ',') && is_digit(at[1]) && is_digit(at[2])) {
+            lex_take(cursor, i + 3);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* "7.10% | 0x7f2a: mov", or a row of a table. */
+static bool is_perfasm_line(struct span line)
+{
+    while (span_find_byte(line, '%') && lex_past_share(&line)) {
+        if (!lex_char(&line, '%'))
+            continue;
+        skip_drawing(&line);
+        if (starts_with_code_address(line) || span_starts(line, "<total for region") ||
+            (span_find(span_take(line, 16), ", level ") && span_find(line, ", version ")))
+            return true;
+    }
+    return false;
+}
 
 static bool is_perfasm(struct span head)
 {
-    static const char *const phrases[] = {"[Hottest Region", "Hottest code regions",
+    static const char *const phrases[] = {"..[Hottest Region", "..[Hottest Methods",
                                           "PrintAssembly processed:", NULL};
 
-    return head_has_any(head, phrases);
+    return head_has_any(head, phrases) ||
+           ((span_find(head, "0x") || span_find(head, ", version ")) &&
+            any_line(head, SIZE_MAX, is_perfasm_line));
 }
 
+/* "23.37 : 1172: add" */
+static bool is_stdio_line(struct span line)
+{
+    uint64_t address;
+
+    while (lex_past_share(&line))
+        if (lex_literal(&line, " : ") && lex_hex(&line, &address) && lex_literal(&line, ": "))
+            return true;
+    return false;
+}
+
+/* The heads of --stdio2 are much like perf report's; its arrows are its own. */
 static bool is_perf_annotate(struct span head)
 {
-    static const char *const phrases[] = {"Source code & Disassembly of",
-                                          "Event count (approx.):", NULL};
+    static const char *const phrases[] = {
+        "Source code & Disassembly of",
+        "[percent: local ",
+        "[percent: global ",
+        "\nPercent\u2502",
+        "Percent 0x",
+        " \u2193 j",
+        " \u2191 j",
+        " \u2193 b.",
+        " \u2191 b.",
+        " \u2190 ret",
+        " \u2192 call",
+        NULL,
+    };
 
-    return head_has_any(head, phrases);
+    return head_has_any(head, phrases) ||
+           (span_find(head, " : ") && any_line(head, SIZE_MAX, is_stdio_line));
 }
 
-const struct format format_perfasm = {"a JMH perfasm report", "asm-hot", EVIDENCE_PHRASE,
-                                      is_perfasm};
-const struct format format_perf_annotate = {"perf annotate output", "asm-hot", EVIDENCE_PHRASE,
+static bool is_perf_data(struct span head)
+{
+    return span_starts(head, "PERFILE2") || span_starts(head, "2ELIFREP");
+}
+
+/* "... 1460.043875: [PERIOD] cpu-clock: ..." */
+static bool is_sample_line(struct span line)
+{
+    enum { FEWEST_DECIMALS = 6 };
+
+    for (struct span word; (word = lex_word(&line)).size;) {
+        struct decimal time;
+
+        if (lex_decimal(&word, ".", &time) && time.scale >= FEWEST_DECIMALS && span_is(word, ":")) {
+            lex_run(&line, " 0123456789");
+            word = lex_word(&line);
+            return span_ends(word, ":") || span_starts(word, "PERF_RECORD_");
+        }
+    }
+    return false;
+}
+
+static bool is_perf_script(struct span head)
+{
+    for (struct span line; lex_line(&head, &line);)
+        if (line.size && line.data[0] != '#')
+            return is_sample_line(line);
+    return false;
+}
+
+static bool opens_hotspot_log(struct span line)
+{
+    return span_starts(line, "<hotspot_log ");
+}
+
+static bool is_hotspot_log(struct span head)
+{
+    return any_line(head, OPENING_LINES, opens_hotspot_log);
+}
+
+/* The same without XML, as the JVM prints it on standard output. */
+static bool is_print_assembly(struct span head)
+{
+    static const char *const phrases[] = {"[Verified Entry Point]", "Compiled method (",
+                                          "Decoding compiled method", "StubRoutines::", NULL};
+
+    return head_has_any(head, phrases) && any_line(head, SIZE_MAX, starts_with_code_address);
+}
+
+/* "0000000000001159 <f>:" */
+static bool is_objdump_symbol(struct span line)
+{
+    uint64_t address;
+
+    return lex_hex(&line, &address) && lex_literal(&line, " <") && span_ends(line, ">:");
+}
+
+static bool is_objdump(struct span head)
+{
+    return any_line(head, SAMPLE_LINES, is_objdump_symbol);
+}
+
+#define TOOL "asm-hot"
+
+const struct format format_perfasm = {"a JMH perfasm report", TOOL, EVIDENCE_PHRASE, is_perfasm};
+const struct format format_perf_annotate = {"perf annotate output", TOOL, EVIDENCE_PHRASE,
                                             is_perf_annotate};
+const struct format format_perf_data = {"a perf recording", TOOL, EVIDENCE_OPENING, is_perf_data};
+const struct format format_perf_script = {"perf script output", TOOL, EVIDENCE_OPENING,
+                                          is_perf_script};
+const struct format format_hotspot_log = {"a HotSpot log", TOOL, EVIDENCE_OPENING, is_hotspot_log};
+const struct format format_print_assembly = {"HotSpot's PrintAssembly output", TOOL, EVIDENCE_SHAPE,
+                                             is_print_assembly};
+const struct format format_objdump = {"an objdump listing", TOOL, EVIDENCE_SHAPE, is_objdump};

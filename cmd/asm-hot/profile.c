@@ -1,0 +1,151 @@
+#include "profile.h"
+
+#include "text/lex.h"
+
+void profile_open(struct profile *profile, const char *origin)
+{
+    *profile = (struct profile){.origin = origin};
+    names_add(&profile->texts, SPAN(""));
+}
+
+void profile_close(struct profile *profile)
+{
+    free(profile->lines);
+    free(profile->regions);
+    free(profile->entries);
+    names_free(&profile->texts);
+    arena_free(&profile->arena);
+    buffer_free(&profile->scratch);
+}
+
+uint32_t profile_add_text(struct profile *profile, struct span text)
+{
+    profile->scratch.size = 0;
+    put_single_spaced(&profile->scratch, text);
+    return profile->scratch.size ? names_add(&profile->texts, buffer_span(&profile->scratch)) : 0;
+}
+
+bool profile_add_event(struct profile *profile, struct span name, int64_t count)
+{
+    struct buffer numbered = {0};
+
+    if (profile->event_count == LIMIT_EVENTS)
+        return false;
+    put_format(&numbered, "event%zu", profile->event_count + 1);
+    profile->events[profile->event_count++] =
+        (struct event){profile_add_text(profile, name.size ? name : buffer_span(&numbered)), count};
+    buffer_free(&numbered);
+    return true;
+}
+
+double *profile_new_shares(struct profile *profile)
+{
+    const size_t size = (profile->event_count + 1) * sizeof(double);
+
+    return memset(arena_allocate(&profile->arena, size), 0, size);
+}
+
+struct region *profile_add_region(struct profile *profile)
+{
+    const int64_t previous = profile->region_count ? profile_last_region(profile)->number : 0;
+
+    RESERVE(profile->regions, profile->region_capacity, profile->region_count + 1);
+    profile->regions[profile->region_count++] = (struct region){
+        .number = previous + (previous < INT64_MAX),
+        .first = profile->line_count,
+        .end = profile->line_count,
+        .samples = UNKNOWN,
+        .weight = 1,
+    };
+    return profile_last_region(profile);
+}
+
+struct entry *profile_add_entry(struct profile *profile, enum table_name table)
+{
+    RESERVE(profile->entries, profile->entry_capacity, profile->entry_count + 1);
+    profile->entries[profile->entry_count] = (struct entry){.table = table, .rank = UNKNOWN};
+    return &profile->entries[profile->entry_count++];
+}
+
+static struct line *add_line(struct profile *profile, enum line_type type, struct span comment)
+{
+    RESERVE(profile->lines, profile->line_capacity, profile->line_count + 1);
+    profile->lines[profile->line_count] = (struct line){
+        .type = type,
+        .comment = comment.size ? names_add(&profile->texts, comment) : 0,
+        .target = NO_LINE,
+        .source_line = UNKNOWN,
+    };
+    profile_last_region(profile)->end = ++profile->line_count;
+    return &profile->lines[profile->line_count - 1];
+}
+
+struct line *profile_add_instruction(struct profile *profile, const struct instruction_text *text)
+{
+    struct line *line = add_line(profile, LINE_INSTRUCTION, text->comment);
+
+    line->code = profile_add_text(profile, text->code);
+    line->flow = instruction_flow(text);
+    return line;
+}
+
+void profile_add_note(struct profile *profile, enum line_type type, struct span text)
+{
+    add_line(profile, type, span_trim(text));
+}
+
+bool profile_has_table(const struct profile *profile, enum table_name table)
+{
+    for (size_t i = 0; i < profile->entry_count; i++)
+        if (profile->entries[i].table == table && profile->entries[i].type == ENTRY_NAMED)
+            return true;
+    return false;
+}
+
+void shares_add(const struct profile *profile, double *sum, const double *shares, double weight)
+{
+    for (size_t i = 0; shares && i <= profile->event_count; i++)
+        sum[i] += shares[i] * weight;
+}
+
+bool shares_exist(const struct profile *profile, const double *shares)
+{
+    for (size_t i = 0; shares && i <= profile->event_count; i++)
+        if (shares[i] > 0)
+            return true;
+    return false;
+}
+
+struct decimal share_rounded(double share, int decimals)
+{
+    double scaled = share * (1 + 1e-12);
+
+    for (int i = 0; i < decimals; i++)
+        scaled *= 10;
+    /* No reader lets a share pass 100 by much, so sums stay far below 2^63. */
+    return (struct decimal){(int64_t)(scaled + 0.5), decimals};
+}
+
+struct span plain_event_name(struct span name)
+{
+    const char *first = span_find_byte(name, '/'), *last = span_find_last_byte(name, '/');
+    const char *colon = span_find_last_byte(name, ':');
+
+    if (first && last > first + 1)
+        return span_between(first + 1, last);
+    if (colon && colon > name.data) {
+        struct span modifiers = span_between(colon + 1, span_end(name));
+
+        lex_run(&modifiers, "ukhIGHpPSDWebR");
+        if (modifiers.size == 0)
+            return span_between(name.data, colon);
+    }
+    return name;
+}
+
+struct span base_name(struct span path)
+{
+    const char *slash = span_find_last_byte(path, '/');
+
+    return slash ? span_between(slash + 1, span_end(path)) : path;
+}

@@ -1,0 +1,363 @@
+#include "views.h"
+
+#include "base/diag.h"
+#include "loops.h"
+#include "model/stacks.h"
+#include "sums.h"
+#include "table/rows.h"
+#include "text/lex.h"
+
+/* Shares computed from counts would not add up if each were rounded to two decimals. */
+enum { PRINTED_DECIMALS = 2, SUMMED_DECIMALS = 4, MOST_LABELS = 8 };
+
+/* clang-format off */
+const struct view views[] = {
+    [INSTRUCTIONS] = {"instructions",
+        "SHARES address instruction function inlined line region benchmark source",
+        "every instruction of the listed regions", VIEW_SEQUENCE},
+    [REGIONS] = {"regions",
+        "SHARES function compiler start_address end_address region benchmark source",
+        "stretches of code in which samples lie close together", 0},
+    [FUNCTIONS] = {"functions", "SHARES function compiler benchmark source",
+        "compiled methods or symbols", 0},
+    [INLINED] = {"inlined", "SHARES function benchmark source",
+        "the listed cost by innermost method, with inlining undone", 0},
+    [LOOPS] = {"loops", "SHARES length start_address end_address function region benchmark source",
+        "the true loops of the listings", 0},
+    [STACKS] = {"stacks", "SHARES stack benchmark source", "the inlining stacks", VIEW_SEQUENCE},
+    [META] = META_VIEW,
+    {0},
+};
+/* clang-format on */
+
+struct writer {
+    const struct profile *profile;
+    struct rows *rows;
+    struct span benchmark;
+    int decimals;
+    bool is_sum; /* a sum shows its placed shares beside its unplaced one */
+};
+
+static struct cell text_cell(const struct writer *writer, uint32_t id)
+{
+    return cell_text(profile_text(writer->profile, id));
+}
+
+static struct cell address_cell(const struct line *line)
+{
+    return line->place_type == PLACE_ADDRESS ? cell_address(line->place) : cell_empty();
+}
+
+static void write_row(const struct writer *writer, const double *shares, const struct cell *labels,
+                      size_t label_count)
+{
+    const size_t events = writer->profile->event_count;
+    struct cell cells[LIMIT_EVENTS + 1 + MOST_LABELS];
+    bool has_placed = false;
+    size_t count = 0;
+
+    for (; count <= events; count++) {
+        const double share = share_at(shares, count);
+
+        has_placed |= count < events && share > 0;
+        cells[count] =
+            share > 0 ? cell_decimal(share_rounded(share, writer->decimals)) : cell_count(0);
+    }
+    for (size_t i = 0; i < events && !writer->is_sum && !has_placed; i++)
+        cells[i] = share_at(shares, events) > 0 ? cell_empty() : cells[i];
+    for (size_t i = 0; i < label_count; i++)
+        cells[count++] = labels[i];
+    cells[count++] = cell_text(writer->benchmark);
+    cells[count] = cell_text(writer->profile->source);
+    rows_add(writer->rows, cells);
+}
+
+static void write_instructions(struct writer *writer)
+{
+    const struct profile *profile = writer->profile;
+
+    writer->decimals = PRINTED_DECIMALS;
+    for (size_t r = 0; r < profile->region_count; r++) {
+        const struct region *region = &profile->regions[r];
+
+        for (size_t i = region->first; i < region->end; i++) {
+            const struct line *line = &profile->lines[i];
+            const struct cell labels[] = {
+                address_cell(line),
+                text_cell(writer, line->code),
+                text_cell(writer, region->label.function),
+                text_cell(writer, line->inlined),
+                cell_if_known(line->source_line),
+                cell_count(region->number),
+            };
+
+            if (line->type == LINE_INSTRUCTION)
+                write_row(writer, line->shares, labels, COUNT_OF(labels));
+        }
+    }
+}
+
+static void write_region(const struct writer *writer, const double *shares, struct label label,
+                         const struct label *range, int64_t number)
+{
+    const struct cell labels[] = {
+        label.function ? text_cell(writer, label.function) : cell_string(OTHER_NAME),
+        text_cell(writer, label.compiler),
+        range->has_range ? cell_address(range->start) : cell_empty(),
+        range->has_range ? cell_address(range->end) : cell_empty(),
+        cell_if_known(number),
+    };
+
+    write_row(writer, shares, labels, COUNT_OF(labels));
+}
+
+/* A row's rank is the number of its listing, which tells where the region lies. */
+static void write_region_table(const struct writer *writer)
+{
+    const struct profile *profile = writer->profile;
+    const struct region *region = profile->regions;
+    size_t left = profile->region_count;
+
+    for (size_t i = 0; i < profile->entry_count; i++) {
+        const struct entry *entry = &profile->entries[i];
+
+        if (entry->table != TABLE_REGIONS || entry->type == ENTRY_TOTALS)
+            continue;
+        for (; left && region->number < entry->rank; left--)
+            region++;
+
+        const bool is_listed = left && region->number == entry->rank && !entry->label.has_range;
+
+        write_region(writer, entry->shares, entry->label,
+                     is_listed ? &region->label : &entry->label, entry->rank);
+    }
+}
+
+static void write_regions(struct writer *writer)
+{
+    const struct profile *profile = writer->profile;
+
+    if (profile_has_table(profile, TABLE_REGIONS)) {
+        write_region_table(writer);
+        return;
+    }
+    for (size_t i = 0; i < profile->region_count; i++) {
+        const struct region *region = &profile->regions[i];
+        double shares[LIMIT_EVENTS + 1] = {0};
+
+        shares_add(profile, shares, region->total, region->weight);
+        write_region(writer, shares, region->label, &region->label, region->number);
+    }
+}
+
+/* Keys are a function and, if `label_count` is 2, a compiler. Frees the sums. */
+static void write_sums(const struct writer *writer, struct sums *sums, size_t label_count)
+{
+    for (size_t i = 0; i < sums->keys.count; i++) {
+        const struct pair key = sums->keys.items[i];
+        const struct cell labels[] = {
+            key.first ? text_cell(writer, key.first) : cell_string(OTHER_NAME),
+            text_cell(writer, key.second),
+        };
+
+        write_row(writer, sums_at(sums, i), labels, label_count);
+    }
+    sums_free(sums);
+}
+
+static struct pair key_of(const struct label *label)
+{
+    return (struct pair){label->function, label->compiler};
+}
+
+static void write_functions(struct writer *writer)
+{
+    const struct profile *profile = writer->profile;
+    const enum table_name table =
+        profile_has_table(profile, TABLE_METHODS) ? TABLE_METHODS : TABLE_REGIONS;
+    const bool has_table = profile_has_table(profile, table);
+    struct sums sums = {.profile = profile};
+
+    for (size_t i = 0; i < profile->entry_count && has_table; i++)
+        if (profile->entries[i].table == table && profile->entries[i].type != ENTRY_TOTALS)
+            sums_add(&sums, key_of(&profile->entries[i].label), profile->entries[i].shares, 1);
+    for (size_t i = 0; i < profile->region_count && !has_table; i++)
+        sums_add(&sums, key_of(&profile->regions[i].label), profile->regions[i].total,
+                 profile->regions[i].weight);
+    write_sums(writer, &sums, 2);
+}
+
+/* Sums the sampled instructions by their stack, or by its innermost frame. */
+static struct sums sum_listings(const struct profile *profile, bool by_stack)
+{
+    struct sums sums = {.profile = profile};
+
+    for (size_t r = 0; r < profile->region_count; r++) {
+        for (size_t i = profile->regions[r].first; i < profile->regions[r].end; i++) {
+            const struct line *line = &profile->lines[i];
+
+            if (!line->is_repeat && shares_exist(profile, line->shares))
+                sums_add(&sums, (struct pair){by_stack ? line->stack : line->inlined, 0},
+                         line->shares, profile->regions[r].weight);
+        }
+    }
+    return sums;
+}
+
+static void write_inlined(struct writer *writer)
+{
+    struct sums sums = sum_listings(writer->profile, false);
+
+    writer->is_sum = true;
+    write_sums(writer, &sums, 1);
+}
+
+static void write_loop(const struct loop *loop, void *context)
+{
+    const struct writer *writer = context;
+    const struct cell labels[] = {
+        cell_count(loop->length),         address_cell(loop->first),
+        address_cell(loop->last),         text_cell(writer, loop->region->label.function),
+        cell_count(loop->region->number),
+    };
+
+    if (!loop->first->is_repeat || !loop->last->is_repeat)
+        write_row(writer, loop->shares, labels, COUNT_OF(labels));
+}
+
+static void write_loops(struct writer *writer)
+{
+    writer->is_sum = true;
+    for (size_t i = 0; i < writer->profile->region_count; i++)
+        loops_find(writer->profile, &writer->profile->regions[i], write_loop, writer);
+}
+
+/* What all the report's regions add up to, listed or not. */
+static void add_totals(const struct profile *profile, double *totals)
+{
+    for (size_t i = 0; i < profile->entry_count; i++) {
+        if (profile->entries[i].type == ENTRY_TOTALS) {
+            shares_add(profile, totals, profile->entries[i].shares, 1);
+            return;
+        }
+    }
+}
+
+/* What no listing shows is left on the root, which folding turns into (other). */
+static void fill_stacks(const struct writer *writer, struct stacks *stacks)
+{
+    const struct profile *profile = writer->profile;
+    struct sums sums = sum_listings(profile, true);
+    double rest[LIMIT_EVENTS + 1] = {0};
+
+    add_totals(profile, rest);
+    for (size_t i = 0; i < sums.keys.count; i++) {
+        const struct span frames = profile_text(profile, sums.keys.items[i].first);
+        int64_t *costs = stacks_costs(stacks, stacks_push_all(stacks, STACKS_ROOT, frames));
+
+        for (size_t event = 0; event < stacks->width; event++)
+            costs[event] += share_rounded(sums_at(&sums, i)[event], writer->decimals).units;
+        shares_add(profile, rest, sums_at(&sums, i), -1);
+    }
+    for (size_t event = 0; event < stacks->width; event++)
+        if (rest[event] > 0)
+            stacks_costs(stacks, STACKS_ROOT)[event] +=
+                share_rounded(rest[event], writer->decimals).units;
+    sums_free(&sums);
+}
+
+static void write_stacks(struct writer *writer)
+{
+    struct stacks stacks;
+    struct stack_cursor cursor;
+    int64_t total;
+
+    writer->is_sum = true;
+    stacks_open(&stacks, writer->profile->event_count + 1);
+    fill_stacks(writer, &stacks);
+    if (!stacks_fold(&stacks, settings.min_share, &total))
+        diag_error("%s: " BEYOND_COUNT_LIMIT, writer->profile->source.data);
+    for (stack_cursor_open(&cursor, &stacks); stack_cursor_next(&cursor);) {
+        const struct cell stack = cell_stack(buffer_span(&cursor.frames));
+        double shares[LIMIT_EVENTS + 1];
+
+        for (size_t i = 0; i < stacks.width; i++)
+            shares[i] = decimal_to_double(
+                (struct decimal){stacks_costs(&stacks, cursor.node)[i], writer->decimals});
+        write_row(writer, shares, &stack, 1);
+    }
+    stack_cursor_close(&cursor);
+    stacks_close(&stacks);
+}
+
+static void write_meta(struct writer *writer)
+{
+    const struct profile *profile = writer->profile;
+    const struct span source = profile->source;
+    struct buffer key = {0};
+
+    rows_add_meta(writer->rows, "format", cell_string(profile->origin), source);
+    rows_add_meta(writer->rows, "benchmark", cell_text(writer->benchmark), source);
+    for (size_t i = 0; i < profile->event_count; i++) {
+        const struct event *event = &profile->events[i];
+
+        rows_add_meta(writer->rows, "event", text_cell(writer, event->name), source);
+        buffer_set(&key, profile_text(profile, event->name));
+        put_string(&key, " total");
+        rows_add_meta(writer->rows, buffer_string(&key), cell_if_known(event->count), source);
+    }
+    rows_add_meta(writer->rows, "skipped_s", text_cell(writer, profile->skipped_seconds), source);
+    rows_add_meta(writer->rows, "threshold_pct", text_cell(writer, profile->threshold), source);
+    rows_add_meta(writer->rows, "listed_regions", cell_count((int64_t)profile->region_count),
+                  source);
+    buffer_free(&key);
+}
+
+static struct rows *open_view(const struct profile *profile, const struct view *view)
+{
+    struct span columns = span_of(view->columns);
+    struct header header = {0};
+
+    if (lex_keywords(&columns, "SHARES")) {
+        for (size_t i = 0; i < profile->event_count; i++)
+            header_add_event(&header, "", profile_text(profile, profile->events[i].name), "_pct");
+        header_add_event(&header, "", SPAN("unplaced"), "_pct");
+    }
+    header_add_all(&header, span_trim(columns).data);
+
+    struct rows *rows = rows_open(view, &header);
+
+    header_free(&header);
+    return rows;
+}
+
+void write_views(const struct profile *profile)
+{
+    static void (*const writers[])(struct writer * writer) = {
+        [INSTRUCTIONS] = write_instructions,
+        [REGIONS] = write_regions,
+        [FUNCTIONS] = write_functions,
+        [INLINED] = write_inlined,
+        [LOOPS] = write_loops,
+        [STACKS] = write_stacks,
+        [META] = write_meta,
+    };
+    struct buffer benchmark = {0};
+
+    put_span(&benchmark, profile_text(profile, profile->benchmark));
+    put_repeated(&benchmark, ' ', profile->benchmark && profile->parameters);
+    put_span(&benchmark, profile_text(profile, profile->parameters));
+    for (size_t i = 0; i < COUNT_OF(writers); i++) {
+        if (!view_is_chosen(&views[i]))
+            continue;
+
+        struct writer writer = {profile, open_view(profile, &views[i]), buffer_span(&benchmark),
+                                profile->is_computed ? SUMMED_DECIMALS : PRINTED_DECIMALS, false};
+
+        if (i != META)
+            rows_set_total(writer.rows, (struct decimal){100, 0});
+        writers[i](&writer);
+        rows_close(writer.rows);
+    }
+    buffer_free(&benchmark);
+}

@@ -1,0 +1,16 @@
+/* A profile as tables. */
+#ifndef ASM_HOT_VIEWS_H
+#define ASM_HOT_VIEWS_H
+
+#include "profile.h"
+
+#include "table/view.h"
+
+enum { INSTRUCTIONS, REGIONS, FUNCTIONS, INLINED, LOOPS, STACKS, META };
+
+extern const struct view views[];
+
+/* Writes the chosen ones. */
+void write_views(const struct profile *profile);
+
+#endif
