@@ -1,6 +1,7 @@
 /* dmt-cat: Android method traces as tables, or as dmtracedump's report. */
 #include "filters.h"
 #include "mapping.h"
+#include "report.h"
 #include "views.h"
 
 #include "cli/command.h"
@@ -9,6 +10,7 @@
 static const char *filters_path, *mapping_path;
 static struct pattern *thread_pattern;
 static int clock_choice = ANY_TIME;
+static bool dumps;
 
 /* clang-format off */
 static const struct option_group trace_options = {"Traces", (const struct option_spec[]){
@@ -23,12 +25,25 @@ static const struct option_group trace_options = {"Traces", (const struct option
     {0},
 }};
 
+static const struct option_group report_switch = {"Report", (const struct option_spec[]){
+    {"report", 0, NULL, "write dmtracedump's text report instead of a table",
+     set_flag, .target = &settings.report},
+    {0},
+}};
+
+static const struct option_group dmtracedump_options = {"Options", (const struct option_spec[]){
+    {NULL, 'o', NULL, "list the records instead of the profile", set_flag, .target = &dumps},
+    {NULL, 'f', "FILE", "measure time in, and waiting for, the methods listed there",
+     set_string, &filters_path, .offer = OFFER_FILES},
+    {0},
+}};
+
 static const struct tool dmt_cat = {
     "dmt-cat", "[FILE]...",
     "Turn Android method traces and dmtracedump reports into tables.",
     (const struct option_group *const[]){
         &view_options, &table_options, &trace_options, &filter_options, &stack_options,
-        &input_options, &general_options, NULL},
+        &report_switch, &input_options, &general_options, NULL},
     views,
     (const struct example[]){
         {"the ten costliest methods", "dmt-cat -n 10 app.trace"},
@@ -38,6 +53,11 @@ static const struct tool dmt_cat = {
         {0},
     },
 };
+
+static const struct tool dmtracedump = {
+    "dmtracedump", "FILE", "Print the profile of an Android method trace.",
+    .groups = (const struct option_group *const[]){&dmtracedump_options, &link_options, NULL},
+};
 /* clang-format on */
 
 static void read_inputs(const struct command *command, struct sink *(*open_sink)(struct profile *))
@@ -45,6 +65,7 @@ static void read_inputs(const struct command *command, struct sink *(*open_sink)
     static const struct reader readers[] = {
         {&format_method_trace, read_binary},
         {&format_text_trace, read_textual},
+        {&format_trace_report, read_printed},
         {0},
     };
     struct filters filters = {0};
@@ -60,6 +81,12 @@ static void read_inputs(const struct command *command, struct sink *(*open_sink)
 
 int main(int argc, char **argv)
 {
-    read_inputs(command_start(&dmt_cat, argc, argv), views_sink);
+    const bool is_link = command_is_named(argv, dmtracedump.name);
+    const struct command *command = command_start(is_link ? &dmtracedump : &dmt_cat, argc, argv);
+
+    if (settings.report)
+        command_forbid(command, "top match exclude where hide min-share",
+                       "cannot be combined with --report");
+    read_inputs(command, dumps ? dump_sink : is_link || settings.report ? report_sink : views_sink);
     return command_finish();
 }

@@ -2,11 +2,15 @@
 #ifndef PROFILE_H
 #define PROFILE_H
 
+#include "base/decimal.h"
 #include "io/input.h"
 #include "model/stacks.h"
 
 /* For a figure that a printed report does not show. */
 enum { UNKNOWN = -1 };
+
+#define METHODS_LACK_THREADS                                                                       \
+    "a printed report sums its methods over all threads, so --thread cannot apply"
 
 /* The methods that every profile starts with. */
 enum { METHOD_TOPLEVEL, METHOD_UNDECLARED, PSEUDO_METHODS };
@@ -57,6 +61,11 @@ struct thread {
     uint32_t stack_root;              /* NO_ID if it has no stacks */
     bool is_in_key;
 };
+
+static inline struct filter_time thread_filter_time(const struct thread *thread, size_t filter)
+{
+    return thread->filter_times ? thread->filter_times[filter] : (struct filter_time){0};
+}
 
 struct filter_total {
     struct span name;

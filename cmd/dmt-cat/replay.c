@@ -1,6 +1,5 @@
 #include "replay.h"
 
-#include "base/decimal.h"
 #include "base/limits.h"
 #include "waiting.h"
 

@@ -103,8 +103,7 @@ static void add_filters(struct profile *profile, struct rows *rows)
         const size_t count = profile_shows_thread(profile, thread) ? profile->filter_count : 0;
 
         for (size_t filter = 0; filter < count; filter++) {
-            const struct filter_time time =
-                thread->filter_times ? thread->filter_times[filter] : (struct filter_time){0};
+            const struct filter_time time = thread_filter_time(thread, filter);
 
             rows_add(rows, (const struct cell[]){
                                cell_if_known(time.wait),
@@ -227,6 +226,9 @@ struct sink *views_sink(struct profile *profile)
     /* Among several views, one that the input cannot give is an empty table. */
     const char *fault = settings.view_count == 1 ? lack(profile, settings.views[0]) : NULL;
 
+    if (profile->is_printed && profile->request->threads &&
+        (view_is_chosen(&views[FUNCTIONS]) || view_is_chosen(&views[CALLS])))
+        fault = METHODS_LACK_THREADS;
     if (fault)
         input_error_at(profile->in, 0, "%s", fault);
     for (size_t i = 0; i < VIEW_COUNT && !fault; i++)

@@ -1,0 +1,1 @@
+LINKS += dmtracedump:dmt-cat

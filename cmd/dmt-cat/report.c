@@ -1,0 +1,71 @@
+#include "report.h"
+
+#include "io/output.h"
+#include "listing.h"
+
+struct report_sink {
+    struct sink sink;
+    const struct profile *profile;
+};
+
+static void put_exclusive_section(const struct listing *listing)
+{
+    const struct profile *profile = listing->profile;
+    struct buffer *out = listing->out;
+    int64_t sum = 0;
+
+    put_section_start(out);
+    put_string(out, "Total cycles: ");
+    put_figure(out, profile->total, 0);
+    put_string(out, "\n\nExclusive elapsed times for each method, not including time spent in\n"
+                    "children, sorted by exclusive time.\n\n"
+                    "    Usecs  self %  sum %  Method\n");
+    for (size_t i = 0; i < profile->method_count && listing->by_self[i]->cost->self > 0; i++) {
+        const struct entry *entry = listing->by_self[i];
+
+        sum += entry->cost->self;
+        put_figure(out, entry->cost->self, 9);
+        put_string(out, "  ");
+        put_share(out, entry->cost->self, profile->total, 6, 2);
+        put_char(out, ' ');
+        put_share(out, sum, profile->total, 6, 2);
+        put_string(out, "  ");
+        put_index(out, entry, 0);
+        put_char(out, ' ');
+        put_span(out, entry->label);
+        put_char(out, '\n');
+    }
+}
+
+void put_report(struct buffer *out, const struct profile *profile)
+{
+    struct listing listing;
+
+    listing_open(&listing, profile, out);
+    put_exclusive_section(&listing);
+    put_inclusive_section(&listing);
+    /* Only the dmtracedump that had filters printed threads. */
+    if (profile->filter_count || (profile->is_printed && profile->thread_ids.count))
+        put_thread_section(&listing);
+    put_group_sections(&listing);
+    listing_close(&listing);
+}
+
+static void close_report(struct sink *sink)
+{
+    const struct profile *profile = ((struct report_sink *)sink)->profile;
+
+    if (profile->is_printed && profile->request->threads)
+        input_error_at(profile->in, 0, METHODS_LACK_THREADS);
+    else if (!profile->is_void)
+        put_report(output(), profile);
+    free(sink);
+}
+
+struct sink *report_sink(struct profile *profile)
+{
+    struct report_sink *report = emalloc(sizeof *report);
+
+    *report = (struct report_sink){{.close = close_report, .needs_arcs = true}, profile};
+    return &report->sink;
+}

@@ -1,0 +1,14 @@
+/* A profile in dmtracedump's own layouts. */
+#ifndef REPORT_H
+#define REPORT_H
+
+#include "profile.h"
+
+/* The text report. */
+void put_report(struct buffer *out, const struct profile *profile);
+struct sink *report_sink(struct profile *profile);
+
+/* The list of records that `dmtracedump -o` prints. */
+struct sink *dump_sink(struct profile *profile);
+
+#endif
