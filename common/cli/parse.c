@@ -13,7 +13,7 @@ struct syntax {
     size_t count;
     struct option long_options[MOST_OPTIONS + 1];
     size_t long_count;
-    char letters[2 * MOST_OPTIONS + 3];
+    char letters[3 * MOST_OPTIONS + 3];
 };
 
 static void declare(struct syntax *syntax, const struct option_group *group,
@@ -28,8 +28,10 @@ static void declare(struct syntax *syntax, const struct option_group *group,
         syntax->long_options[syntax->long_count++] =
             (struct option){option->name, has_value, NULL, FIRST_LONG_CODE + (int)syntax->count};
     letter[0] = option->letter;
-    if (option->letter && has_value == required_argument)
+    if (option->letter && has_value != no_argument)
         letter[1] = ':';
+    if (option->letter && has_value == optional_argument)
+        letter[2] = ':';
     syntax->known[syntax->count++] = (struct argument){.option = option, .group = group};
 }
 
