@@ -1,0 +1,285 @@
+#include "listing.h"
+
+#include "base/limits.h"
+#include "text/lex.h"
+
+#include <inttypes.h>
+
+void listing_open(struct listing *listing, struct input *in, bool keeps_lines)
+{
+    *listing = (struct listing){.in = in,
+                                .dimension = SPAN("seconds"),
+                                .sample_period = NO_FIGURE,
+                                .rounding = {2, 2},
+                                .keeps_lines = keeps_lines,
+                                .first_gap = NO_GAP,
+                                .last_gap = NO_GAP};
+}
+
+void listing_close(struct listing *listing)
+{
+    arena_free(&listing->arena);
+    free(listing->rows);
+    free(listing->functions);
+    pairs_free(&listing->indexes);
+    free(listing->function_of_index);
+    free(listing->entries);
+    pairs_free(&listing->arcs);
+    free(listing->calls);
+    free(listing->sightings);
+    free(listing->lines);
+}
+
+void listing_set_dimension(struct listing *listing, struct span word)
+{
+    word = span_trim(word);
+    for (size_t i = 0; i < word.size; i++)
+        if (word.data[i] < ' ' || word.data[i] > '~')
+            return;
+    if (word.size)
+        listing->dimension = arena_copy(&listing->arena, word);
+}
+
+static struct label copy_label(struct listing *listing, struct label label)
+{
+    listing->has_lines |= split_place(label.name).line != 0;
+    label.name = arena_copy(&listing->arena, label.name);
+    return label;
+}
+
+void listing_add_row(struct listing *listing, const struct flat_figures *figures,
+                     struct label label)
+{
+    RESERVE(listing->rows, listing->row_capacity, listing->row_count + 1);
+    listing->rows[listing->row_count++] = (struct flat_row){*figures, copy_label(listing, label)};
+}
+
+/* Wrapping moves blanks and cropping cuts the end off, so neither makes another name. */
+static bool could_be_same(struct span a, struct span b)
+{
+    if (span_equal(a, b))
+        return true;
+    for (lex_blanks(&a), lex_blanks(&b); a.size && b.size; lex_blanks(&a), lex_blanks(&b))
+        if (lex_take(&a, 1).data[0] != lex_take(&b, 1).data[0])
+            return false;
+    return true;
+}
+
+static uint32_t find_function(const struct listing *listing, int64_t index)
+{
+    const uint32_t id = pairs_find(&listing->indexes, (uint32_t)(index >> 32), (uint32_t)index);
+
+    return id == NO_ID ? NO_ID : listing->function_of_index[id];
+}
+
+bool listing_contradicts(const struct listing *listing, const struct label *label)
+{
+    const uint32_t id = find_function(listing, label->index);
+
+    return id != NO_ID && (listing->functions[id].has_entry ||
+                           !could_be_same(listing->functions[id].label.name, label->name));
+}
+
+static uint32_t add_function(struct listing *listing, const struct label *label)
+{
+    const uint32_t id = (uint32_t)listing->function_count;
+
+    RESERVE(listing->functions, listing->function_capacity, listing->function_count + 1);
+    listing->functions[listing->function_count++] =
+        (struct function){.label = copy_label(listing, *label)};
+    return id;
+}
+
+static uint32_t function_of(struct listing *listing, const struct label *label)
+{
+    const uint32_t known = find_function(listing, label->index);
+
+    if (known != NO_ID && could_be_same(listing->functions[known].label.name, label->name))
+        return known;
+
+    const uint32_t id = add_function(listing, label);
+
+    if (label->index) {
+        const uint32_t place =
+            pairs_add(&listing->indexes, (uint32_t)(label->index >> 32), (uint32_t)label->index);
+
+        RESERVE(listing->function_of_index, listing->index_capacity, listing->indexes.count);
+        listing->function_of_index[place] = id;
+    }
+    return id;
+}
+
+/* Most arcs are printed twice, and must count once. */
+static void add_arc(struct listing *listing, uint32_t caller, uint32_t callee,
+                    const struct graph_figures *figures, unsigned sighting)
+{
+    const size_t known = listing->arcs.count;
+    const uint32_t arc = pairs_add(&listing->arcs, caller, callee);
+
+    if (arc < known) {
+        if (listing->calls[arc].count != figures->calls)
+            input_note(listing->in, listing->in->line,
+                       "the calls from %.*s to %.*s are given two counts; the first is kept",
+                       SPAN_QUOTE(listing->functions[caller].label.name),
+                       SPAN_QUOTE(listing->functions[callee].label.name));
+        listing->sightings[arc] |= (uint8_t)sighting;
+        return;
+    }
+
+    struct call call = {figures->calls, figures->self};
+
+    if (!is_known(figures->self) || !is_known(figures->children)) {
+        call.inclusive = NO_FIGURE;
+    } else if (!decimal_add(&call.inclusive, figures->children)) {
+        input_error(listing->in, BEYOND_COUNT_LIMIT);
+        call.inclusive = NO_FIGURE;
+    }
+    RESERVE(listing->calls, listing->call_capacity, known + 1);
+    RESERVE(listing->sightings, listing->sighting_capacity, known + 1);
+    listing->calls[arc] = call;
+    listing->sightings[arc] = (uint8_t)sighting;
+    listing->functions[callee].is_called |= call.count > 0;
+}
+
+/* Gives the loose lines before `end` to the open entry. Those of a cycle are no arcs. */
+static void take_callees(struct listing *listing, size_t end)
+{
+    struct entry *entry = &listing->entries[listing->entry_count - 1];
+
+    entry->callee_count = end - listing->first_loose;
+    for (size_t i = listing->first_loose; i < end && !listing->functions[entry->function].is_cycle;
+         i++)
+        add_arc(listing, entry->function, listing->lines[i].function, &listing->lines[i].figures,
+                i < listing->first_gap ? SEEN_AS_CALLEE : SEEN_AFTER_GAP);
+    listing->first_loose = end;
+    listing->is_entry_open = false;
+}
+
+static void drop_lines(struct listing *listing, size_t end)
+{
+    if (end > listing->first_loose)
+        input_note(listing->in, listing->in->line,
+                   "arcs are left out because their entry's primary line is missing");
+    listing->first_loose = end;
+}
+
+static void forget_lines(struct listing *listing)
+{
+    listing->first_loose = listing->line_count = listing->keeps_lines ? listing->line_count : 0;
+    listing->first_gap = listing->last_gap = NO_GAP;
+    listing->is_spontaneous = false;
+}
+
+void listing_end_entry(struct listing *listing)
+{
+    if (!listing->is_entry_open) {
+        drop_lines(listing, listing->line_count);
+    } else {
+        if (listing->first_gap < listing->line_count)
+            input_note(listing->in, listing->in->line,
+                       "arcs that follow other text are taken for those of the entry above it");
+        take_callees(listing, listing->line_count);
+    }
+    forget_lines(listing);
+}
+
+void listing_add_gap(struct listing *listing)
+{
+    if (listing->first_gap == NO_GAP)
+        listing->first_gap = listing->line_count;
+    listing->last_gap = listing->line_count;
+}
+
+/* Counts back from the primary line until its calls are accounted for; NO_GAP if they never are. */
+static size_t find_first_caller(const struct listing *listing, const struct graph_figures *primary)
+{
+    uint64_t missing = primary->calls < 0 ? 0 : (uint64_t)primary->calls;
+    size_t first = listing->line_count;
+
+    for (missing += (uint64_t)primary->more_calls; missing; first--) {
+        if (first == listing->first_loose ||
+            (uint64_t)listing->lines[first - 1].figures.calls > missing)
+            return NO_GAP;
+        missing -= (uint64_t)listing->lines[first - 1].figures.calls;
+    }
+    return first;
+}
+
+/* Leaves only the new entry's callers loose, though the rule before them may be lost. */
+static void part_lines(struct listing *listing, size_t first_caller)
+{
+    const bool has_gap = listing->last_gap != NO_GAP;
+
+    if (first_caller == NO_GAP && has_gap)
+        first_caller = listing->last_gap;
+    if (listing->is_entry_open) {
+        const size_t end = listing->first_gap < first_caller ? listing->first_gap : first_caller;
+
+        take_callees(listing, end == NO_GAP ? listing->first_loose : end);
+        drop_lines(listing, first_caller == NO_GAP ? listing->line_count : first_caller);
+    } else if (has_gap) {
+        drop_lines(listing, first_caller < listing->last_gap ? first_caller : listing->last_gap);
+    }
+}
+
+static void take_callers(struct listing *listing, const struct entry *entry)
+{
+    struct function *function = &listing->functions[entry->function];
+
+    for (size_t i = listing->first_loose; i < listing->line_count && !function->is_cycle; i++) {
+        const struct arc_line *line = &listing->lines[i];
+
+        function->has_cut_callers |= !listing->functions[line->function].label.index;
+        add_arc(listing, line->function, entry->function, &line->figures, SEEN_AS_CALLER);
+    }
+}
+
+static void add_entry(struct listing *listing, const struct graph_figures *figures,
+                      const struct label *label)
+{
+    const uint32_t id = function_of(listing, label);
+    struct function *function = &listing->functions[id];
+    struct span name = function->label.name;
+
+    function->has_entry = true;
+    function->is_cycle = lex_keywords(&name, "<cycle ") && lex_count(&name, &function->label.cycle);
+
+    const size_t first_caller =
+        function->is_cycle ? listing->line_count : find_first_caller(listing, figures);
+
+    function->has_all_callers = first_caller != NO_GAP;
+    part_lines(listing, first_caller);
+    RESERVE(listing->entries, listing->entry_capacity, listing->entry_count + 1);
+    listing->entries[listing->entry_count] =
+        (struct entry){id, *figures, listing->is_spontaneous, listing->first_loose,
+                       .caller_count = listing->line_count - listing->first_loose};
+    take_callers(listing, &listing->entries[listing->entry_count++]);
+    forget_lines(listing);
+    listing->is_entry_open = true;
+}
+
+void listing_add_graph_row(struct listing *listing, const struct graph_figures *figures,
+                           const struct label *label)
+{
+    listing->has_graph = true;
+    if (figures->kind == GRAPH_PRIMARY) {
+        add_entry(listing, figures, label);
+        return;
+    }
+    RESERVE(listing->lines, listing->line_capacity, listing->line_count + 1);
+    listing->lines[listing->line_count++] =
+        (struct arc_line){function_of(listing, label), *figures};
+}
+
+void listing_hand_over(struct listing *from, struct listing *to)
+{
+    size_t first = from->is_entry_open ? from->line_count : from->first_loose;
+
+    if (from->last_gap != NO_GAP)
+        first = from->last_gap;
+    for (size_t i = first; i < from->line_count; i++)
+        listing_add_graph_row(to, &from->lines[i].figures,
+                              &from->functions[from->lines[i].function].label);
+    to->is_spontaneous = from->is_spontaneous;
+    from->line_count = first;
+}

@@ -1,0 +1,55 @@
+/* What one gmon.out holds, or the sum of several: samples by address, and calls by function. */
+#ifndef RECORDING_H
+#define RECORDING_H
+
+#include "model/pairs.h"
+
+enum { DIMENSION_SIZE = 15 };
+
+/* What a sample stands for. */
+struct sampling {
+    uint32_t rate; /* samples per unit; 0 if there is no histogram */
+    char dimension[DIMENSION_SIZE + 1];
+    char letter;
+};
+
+struct histogram {
+    uint64_t low, high;
+    uint32_t bin_count;
+};
+
+/* A sum for each distinct pair. */
+struct tally {
+    struct pairs keys;
+    int64_t *counts;
+    size_t capacity;
+    int64_t total; /* since this fits, so does any sum of the counts */
+};
+
+/* Starts zeroed. */
+struct recording {
+    struct sampling sampling;
+    struct histogram *histograms;
+    size_t histogram_count, histogram_capacity;
+    struct tally bins; /* by histogram and bin; only those that were hit */
+    struct tally arcs; /* by caller and callee, in the order first seen */
+    bool has_arcs;     /* even if none could be placed */
+};
+
+/* The width of a bin, in the units of two bytes that gprof counts addresses in. */
+double histogram_scale(const struct histogram *histogram);
+
+/* The width of a bin in bytes, as gprof states it; 0 without a histogram. */
+uint64_t recording_granularity(const struct recording *recording);
+
+/* False, with nothing changed, if the total would overflow. */
+bool tally_add(struct tally *tally, uint32_t first, uint32_t second, int64_t count);
+
+/* These two return NULL, or else why it cannot be added to what is there. */
+const char *recording_add_histogram(struct recording *recording, const struct sampling *sampling,
+                                    struct histogram histogram, uint32_t *id);
+const char *recording_add(struct recording *sum, struct recording *part); /* may empty `part` */
+
+void recording_free(struct recording *recording);
+
+#endif

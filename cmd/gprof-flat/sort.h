@@ -1,0 +1,26 @@
+/* A stable sort by two numbers, for the hundreds of thousands of arcs that a profile may hold. */
+#ifndef SORT_H
+#define SORT_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+struct keyed {
+    uint64_t major, minor;
+    uint32_t item;
+};
+
+/* Rising; to have a key fall, give its complement. */
+void sort_keyed(struct keyed *items, size_t count);
+
+/* The bits of a double that is not negative are in the order of its value. */
+static inline uint64_t key_of_double(double value)
+{
+    uint64_t bits;
+
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+#endif

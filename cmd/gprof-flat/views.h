@@ -1,0 +1,48 @@
+/* The rows of the four views, for one profile of either kind. */
+#ifndef VIEWS_H
+#define VIEWS_H
+
+#include "grammar.h"
+#include "model/pairs.h"
+#include "request.h"
+#include "table/rows.h"
+
+/* Each of the rows is NULL unless its view was chosen. */
+struct views {
+    struct rows *functions, *graph, *calls, *meta;
+    struct span source;
+    bool has_lines;
+};
+
+/* A function or a cycle. Each view takes the members that it has columns for. */
+struct function_row {
+    struct cell self, inclusive, calls, recursive_calls, self_per_call, inclusive_per_call;
+    struct span name;
+    int64_t cycle, index; /* 0 for none */
+};
+
+struct call {
+    int64_t count; /* negative to leave the call out */
+    struct decimal inclusive;
+};
+
+static inline struct cell cell_figure(struct decimal figure)
+{
+    return is_known(figure) ? cell_decimal(figure) : cell_empty();
+}
+
+/* `dimension` names the columns of time. With `has_lines`, functions gains a file and a line. */
+struct views views_open(const struct request *request, struct span source, struct span dimension,
+                        bool has_lines);
+void views_close(struct views *views);
+
+void views_add_function(const struct views *views, const struct function_row *row);
+void views_add_entry(const struct views *views, const struct function_row *row);
+
+/* All calls at once. Each arc is a pair of places in `names`, and has its figures in `calls`. */
+void views_add_calls(const struct views *views, const struct span *names, size_t name_count,
+                     const struct pairs *arcs, const struct call *calls);
+
+void views_add_meta(const struct views *views, const char *key, struct cell value);
+
+#endif
