@@ -2,6 +2,7 @@
 # What the tools offer, and what the three real shells make of it.
 load helpers
 
+# shellcheck disable=SC2016 # a name that must never be expanded
 NAME='ns::pair<int, char>::swap(it*) $(touch x) "q'"'"
 
 setup() {

@@ -122,11 +122,11 @@ sources() {
 }
 
 @test "containers nest four deep and no deeper" {
-    cp "$PROFILE" 0
+    cp "$PROFILE" ./0
     for depth in 1 2 3 4 5; do tar -czf $depth $((depth - 1)); done
     same "$(sources 4)" 4:3:2:1:0
     fails 1 'nested deeper than the limit of 4' massif-cat 5
-    gzip <0 | gzip | gzip | gzip | gzip >layers
+    gzip <./0 | gzip | gzip | gzip | gzip >layers
     fails 1 'nested deeper than the limit of 4' massif-cat layers
 }
 

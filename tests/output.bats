@@ -60,10 +60,10 @@ functions() {
 @test "the terminal table fits its width, and cuts long names in the middle" {
     named "start_$(printf 'x%.0s' {1..300})_end" "$(printf '漢%.0s' {1..99})" $'bell\a' >profile
     for width in 60 80 200; do
-        COLUMNS=$width LC_ALL=C.UTF-8 massif-cat -v functions,tree,stacks,meta --format table profile >table
-        same "$(LC_ALL=C.UTF-8 wc -L <table)" $width
-        grep -q 'start_x*…x*_end' table
-        grep -qF 'bell\x07' table
+        COLUMNS=$width LC_ALL=C.UTF-8 massif-cat -v functions,tree,stacks,meta --format table profile >drawn
+        same "$(LC_ALL=C.UTF-8 wc -L <drawn)" $width
+        grep -Eq 'start_x+…x+_end' drawn
+        grep -qF 'bell\x07' drawn
     done
 }
 
@@ -126,7 +126,7 @@ functions() {
     massif-cat -o rows.gz "$PROFILE" && gzip -dc <rows.gz | cmp wanted -
     massif-cat -o /dev/stdout "$PROFILE" | cmp wanted -
     cp "$PROFILE" both
-    massif-cat -o both <both
+    massif-cat -o both both
     same "$(total <both)" "$(total <wanted)"
     fails 1 'cannot write missing/rows' massif-cat -o missing/rows "$PROFILE"
 }

@@ -45,16 +45,18 @@ static bool parse_location(struct frame *frame, struct span inside)
     const struct span file = span_take(inside, inside.size - digits);
     struct span line = span_drop(inside, file.size);
 
-    if (lex_literal(&inside, "in ") || lex_literal(&inside, "within ")) {
-        frame->object = unless_unknown(inside);
-    } else if (span_ends(file, ":") && !span_starts(file, "lambda at ") &&
-               lex_count(&line, &frame->line)) {
+    const bool is_object = lex_literal(&inside, "in ") || lex_literal(&inside, "within ");
+
+    if (!is_object && span_ends(file, ":") && !span_starts(file, "lambda at ") &&
+        lex_count(&line, &frame->line)) {
         frame->file = unless_unknown(span_take(file, file.size - 1));
-    } else if (lex_peek(inside) == '/' || span_is(inside, "???") || span_find(inside, ".so")) {
-        frame->object = unless_unknown(inside); /* heaptrack has no "in" */
-    } else {
-        return false;
+        return true;
     }
+    /* heaptrack names an object without the "in". */
+    if (!is_object && lex_peek(inside) != '/' && !span_is(inside, "???") &&
+        !span_find(inside, ".so"))
+        return false;
+    frame->object = unless_unknown(inside);
     return true;
 }
 

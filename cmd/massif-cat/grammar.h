@@ -26,8 +26,8 @@ struct parsed_line {
     struct snapshot row; /* with the total as printed */
 };
 
-/* For text/paste.h; `parsed` is a struct parsed_line. */
-int classify_line(struct span body, void *parsed);
+/* For text/paste.h; `context` is a struct parsed_line. */
+int classify_line(struct span body, void *context);
 
 /* "(1,024B) ", which a wrap may have moved to the line after its percentage. */
 bool lex_node_bytes(struct span *cursor, int64_t *bytes);

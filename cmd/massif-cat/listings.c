@@ -1,19 +1,17 @@
-/* The views that list what the profile holds, as it comes: snapshots, tree and meta. */
+/* The views that need no tree: snapshots and meta. */
 #include "views.h"
 
 #include "base/memory.h"
-#include "frame.h"
 #include "text/lex.h"
-#include "text/pattern.h"
+
+#include <inttypes.h>
 
 struct listing {
     struct sink sink;
     const struct profile *profile;
     struct rows *rows;
-    int64_t snapshot, snapshot_count;
-    struct buffer scratch;
-    size_t *shown_depths; /* by depth, counting only ancestors that --hide leaves */
-    size_t depth_capacity;
+    int64_t snapshot_count;
+    struct buffer metrics; /* a line of key and value for each */
 };
 
 static void close_listing(struct sink *sink)
@@ -21,8 +19,7 @@ static void close_listing(struct sink *sink)
     struct listing *listing = (struct listing *)sink;
 
     rows_close(listing->rows);
-    buffer_free(&listing->scratch);
-    free(listing->shown_depths);
+    buffer_free(&listing->metrics);
     free(listing);
 }
 
@@ -60,62 +57,13 @@ struct sink *snapshots_view(struct profile *profile, struct rows *rows)
                        rows);
 }
 
-static void begin_tree(struct sink *sink, const struct snapshot *snapshot)
-{
-    struct listing *listing = (struct listing *)sink;
-
-    listing->snapshot = snapshot->number;
-    rows_set_total(listing->rows, (struct decimal){snapshot->total, 0});
-}
-
-/* Returns whether the node is shown, and moves it up in place of its hidden ancestors. */
-static bool apply_hiding(struct listing *listing, struct span name, size_t *depth)
-{
-    const size_t level = *depth;
-    const bool is_shown = level == 0 || !pattern_matches(settings.hide, name);
-
-    RESERVE(listing->shown_depths, listing->depth_capacity, level + 1);
-    *depth = listing->shown_depths[level] = level ? listing->shown_depths[level - 1] + is_shown : 0;
-    return is_shown;
-}
-
-static void add_node_row(struct sink *sink, const struct node *node)
-{
-    struct listing *listing = (struct listing *)sink;
-    struct frame frame;
-    size_t depth = node->depth;
-
-    frame_parse(&frame, depth ? node->text : SPAN(""));
-
-    const struct span name = depth ? frame_name(&frame, &listing->scratch) : SPAN("(all)");
-
-    if ((settings.hide && !apply_hiding(listing, name, &depth)) || node->text.size == 0)
-        return;
-    rows_add(listing->rows, (const struct cell[]){
-                                cell_count(node->bytes),
-                                cell_count((int64_t)depth),
-                                cell_text(name),
-                                cell_text(frame.file),
-                                cell_if_known(frame.line),
-                                cell_text(frame.object),
-                                frame.has_address ? cell_address(frame.address) : cell_empty(),
-                                cell_if_known(listing->snapshot),
-                                cell_text(listing->profile->in->source),
-                            });
-}
-
-struct sink *tree_view(struct profile *profile, struct rows *rows)
-{
-    return new_listing((struct sink){begin_tree, add_node_row, NULL, close_listing}, profile, rows);
-}
-
 static void count_snapshot(struct sink *sink, const struct snapshot *snapshot)
 {
     struct listing *listing = (struct listing *)sink;
 
     listing->snapshot_count++;
     if (snapshot->metric[0])
-        put_format(&listing->scratch, "metric_%lld %s\n", (long long)snapshot->number,
+        put_format(&listing->metrics, "metric_%" PRId64 " %s\n", snapshot->number,
                    snapshot->metric);
 }
 
@@ -125,7 +73,7 @@ static void close_meta(struct sink *sink)
     const struct profile *profile = listing->profile;
     const struct span source = profile->in->source;
     struct span descriptions = buffer_span(&profile->description);
-    struct span metrics = buffer_span(&listing->scratch);
+    struct span metrics = buffer_span(&listing->metrics);
 
     rows_add_meta(listing->rows, "format", cell_string(profile->is_printed ? "ms_print" : "massif"),
                   source);

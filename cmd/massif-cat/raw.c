@@ -107,14 +107,13 @@ static bool read_kind(struct input *in, struct snapshot *snapshot)
     return false;
 }
 
-/* Deep trees are mostly indentation, and the input's padding makes whole words safe to test. */
-static inline void skip_indentation(struct span *line)
+/* Deep trees are mostly indentation, and it is nearly always one space for each level. */
+static inline void skip_indentation(struct span *line, size_t depth)
 {
-    size_t size = 0;
+    static const char spaces[] = "                                                                ";
 
-    while (memcmp(line->data + size, "        ", 8) == 0)
-        size += 8;
-    lex_take(line, size);
+    if (depth < sizeof spaces && depth < line->size && memcmp(line->data, spaces, depth) == 0)
+        lex_take(line, depth);
     lex_blanks(line);
 }
 
@@ -127,7 +126,7 @@ static inline bool read_node(struct input *in, struct node *node)
         input_error(in, "the file is cut off inside a tree");
         return false;
     }
-    skip_indentation(&line);
+    skip_indentation(&line, node->depth);
     node->text = line;
     if (lex_char(&node->text, 'n') && lex_count(&node->text, &node->children) &&
         lex_char(&node->text, ':') && lex_blanks(&node->text) &&

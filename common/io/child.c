@@ -21,21 +21,19 @@ static int redirect(posix_spawn_file_actions_t *actions, int from, int to)
 static int spawn(pid_t *pid, const char *const *argv, const int descriptors[3])
 {
     /* posix_spawnp changes no argument; its prototype is just older than const. */
-    const union {
-        const char *const *constant;
-        char *const *traditional;
-    } arguments = {argv};
+    char *const *arguments;
     posix_spawn_file_actions_t actions;
     int error = posix_spawn_file_actions_init(&actions);
 
     if (error)
         return error;
+    memcpy(&arguments, &argv, sizeof arguments);
     for (int i = 0; i < 3 && !error; i++)
         error = redirect(&actions, descriptors[i], i);
     /* Ignored, as a parent may have left it, this would lose the child's status. */
     signal(SIGCHLD, SIG_DFL);
     if (!error)
-        error = posix_spawnp(pid, argv[0], &actions, NULL, arguments.traditional, environ);
+        error = posix_spawnp(pid, argv[0], &actions, NULL, arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
     return error;
 }

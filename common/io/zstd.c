@@ -13,8 +13,9 @@ struct zstd_stream {
 static size_t read_zstd(struct stream *stream, char *to, size_t room)
 {
     struct zstd_stream *zstd = (struct zstd_stream *)stream;
-    ZSTD_outBuffer out = {to, room, 0};
+    ZSTD_outBuffer out = {.size = room};
 
+    out.dst = to;
     while (out.pos == 0) {
         const struct span bytes = input_peek(zstd->decoder.source, zstd->may_hold_output ? 0 : 1);
         ZSTD_inBuffer in = {bytes.data, bytes.size, 0};

@@ -5,9 +5,9 @@
 
 static const char *const known_names[] = {
     [MEANS_NUMBER] = "bytes calls recursive_calls delta old new wait_us exec_us during_us",
-    [MEANS_TEXT] = "file object source kind time_unit caller_file callee_file instruction inlined "
-                   "compiler benchmark signature class method caller_signature callee_signature "
-                   "filter action key value thread",
+    [MEANS_TEXT] = ("file object source kind time_unit caller_file callee_file instruction inlined "
+                    "compiler benchmark signature class method caller_signature callee_signature "
+                    "filter action key value thread"),
     [MEANS_FUNCTION] = "function caller callee",
     [MEANS_STACK] = "stack",
     [MEANS_ADDRESS] = "address start_address end_address",

@@ -1,17 +1,70 @@
 /* The formats that write each row as it comes: TSV, CSV, JSON Lines and Markdown. */
 #include "table/sheet.h"
 
+#include "text/digits.h"
 #include "text/lex.h"
+
+/* Copies text that is not empty, and tests it on the way. NULL if it needs an escape. */
+static char *copy_plain(char *to, struct span text)
+{
+    const size_t half = WORD_SIZE / 2;
+    uint64_t special = text.data[0] == '"';
+
+    if (text.size >= WORD_SIZE) {
+        /* The last word overlaps the one before it. */
+        for (size_t at = 0; at + WORD_SIZE < text.size; at += WORD_SIZE) {
+            special |= word_has_special(word_load(text.data + at), '\\');
+            memcpy(to + at, text.data + at, WORD_SIZE);
+        }
+        special |= word_has_special(word_load(span_end(text) - WORD_SIZE), '\\');
+        memcpy(to + text.size - WORD_SIZE, span_end(text) - WORD_SIZE, WORD_SIZE);
+    } else if (text.size >= half) {
+        uint32_t first, last;
+
+        memcpy(&first, text.data, half);
+        memcpy(&last, span_end(text) - half, half);
+        special |= word_has_special((uint64_t)first << 32 | last, '\\');
+        memcpy(to, &first, half);
+        memcpy(to + text.size - half, &last, half);
+    } else {
+        for (size_t at = 0; at < text.size; at++)
+            special |= word_has_special(EACH_BYTE((unsigned char)(to[at] = text.data[at])), '\\');
+    }
+    return special ? NULL : to + text.size;
+}
+
+/* The usual kinds of cell, written without a call. NULL for any other. */
+static char *write_plain_cell(char *to, const struct cell *cell)
+{
+    if (cell->kind == CELL_TEXT)
+        return copy_plain(to, cell->text);
+    if (cell->kind == CELL_NUMBER && cell->number.scale == 0 && cell->number.units >= 0)
+        return write_count(to, (uint64_t)cell->number.units);
+    if (cell->kind == CELL_ADDRESS)
+        return write_address(to, cell->address);
+    return cell->kind == CELL_EMPTY ? to : NULL;
+}
 
 static void add_tsv(struct sheet *sheet, const struct cell *cells, struct decimal total)
 {
-    const size_t count = sheet->header->count;
+    struct buffer *const out = sheet->out;
 
     (void)total;
-    for (size_t i = 0; i < count; i++) {
-        put_cell(sheet->out, &cells[i], ESCAPE_TSV);
-        put_char(sheet->out, i + 1 < count ? '\t' : '\n');
+    for (const struct cell *cell = cells, *end = cells + sheet->header->count; cell < end; cell++) {
+        const size_t room = DIGITS_ROOM + 1 + (cell->kind == CELL_TEXT ? cell->text.size : 0);
+        char *const start = buffer_reserve(out, room);
+        const size_t size = out->size;
+        char *const after = write_plain_cell(start, cell);
+
+        if (after) {
+            *after = '\t';
+            out->size = size + (size_t)(after + 1 - start);
+        } else {
+            put_cell(out, cell, ESCAPE_TSV);
+            put_char(out, '\t');
+        }
     }
+    out->data[out->size - 1] = '\n';
 }
 
 static bool needs_csv_quotes(struct span text)

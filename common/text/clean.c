@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/utf8.h"
+#include "base/word.h"
 #include "text/lex.h"
 
 enum { NO_BREAK_SPACE = 0xa0, LAST_CHARACTER = 0x10ffff };
@@ -84,14 +85,10 @@ static bool is_suspect(char byte)
 /* Nearly every line is clean, so whole words are tested first; a tab is a harmless false alarm. */
 static size_t clean_prefix_size(struct span text)
 {
-    const uint64_t ones = UINT64_MAX / 255;
     size_t size = 0;
 
-    for (uint64_t word; size + sizeof word <= text.size; size += sizeof word) {
-        memcpy(&word, text.data + size, sizeof word);
-        if (((word - ones * ' ') | word | ((word ^ ones * '&') - ones)) & ones * 128)
-            break;
-    }
+    while (size + WORD_SIZE <= text.size && !word_has_special(word_load(text.data + size), '&'))
+        size += WORD_SIZE;
     while (size < text.size && !is_suspect(text.data[size]))
         size++;
     return size;

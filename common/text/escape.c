@@ -1,6 +1,7 @@
 #include "text/escape.h"
 
 #include "base/utf8.h"
+#include "base/word.h"
 #include "text/lex.h"
 
 enum { ASCII_SIZE = 128 };
@@ -86,29 +87,14 @@ static size_t put_character(struct buffer *out, struct span text, size_t at,
     return size;
 }
 
-/* Whether any of eight bytes is a control byte, a backslash or beyond ASCII. */
-static bool needs_tsv_escape(const char *bytes)
-{
-    const uint64_t ones = UINT64_MAX / 255;
-    uint64_t word;
-
-    memcpy(&word, bytes, sizeof word);
-    return ((word - ones * ' ') | (word + ones) | word | ((word ^ ones * '\\') - ones)) &
-           ones * 128;
-}
-
 /* How many leading bytes stay as they are. */
 static size_t plain_size(struct span text, enum escape_style style)
 {
-    const size_t word = sizeof(uint64_t);
     size_t size = 0;
 
-    if (style == ESCAPE_TSV && text.size >= word) {
-        while (size + word < text.size && !needs_tsv_escape(text.data + size))
-            size += word;
-        if (size + word >= text.size && !needs_tsv_escape(text.data + text.size - word))
-            return text.size;
-    }
+    while (style == ESCAPE_TSV && size + WORD_SIZE <= text.size &&
+           !word_has_special(word_load(text.data + size), '\\'))
+        size += WORD_SIZE;
     for (; size < text.size; size++) {
         const unsigned char byte = (unsigned char)text.data[size];
 

@@ -24,12 +24,14 @@ static inline bool is_blank(char byte)
     return byte == ' ' || byte == '\t';
 }
 
-/* 0 to 15, or -1. */
+/* 0 to 15, or -1. A table, because digits and letters alternate at random. */
 static inline int hex_digit_value(char byte)
 {
-    if (is_digit(byte))
-        return byte - '0';
-    return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'f' ? (byte | 0x20) - 'a' + 10 : -1;
+    static const signed char values_plus_one[256] = {
+        ['0'] = 1, 2,  3,  4,  5,  6,          7,  8,  9,  10, ['A'] = 11,
+        12,        13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16};
+
+    return values_plus_one[(unsigned char)byte] - 1;
 }
 
 /* The next byte, not taken; NUL at the end. */

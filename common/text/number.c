@@ -1,5 +1,7 @@
 #include "text/number.h"
 
+#include "text/digits.h"
+
 #include <math.h>
 
 /* A sign, 19 digits and their commas, or a zero, a point and every decimal. */
@@ -26,30 +28,15 @@ static void put_number(struct buffer *out, struct decimal value, size_t width, b
     put_right_aligned(out, span_between(start, end), width);
 }
 
-static size_t count_digits(uint64_t value)
-{
-    size_t digits = 1;
-
-    for (; value >= 10000; value /= 10000)
-        digits += 4;
-    return digits + (value >= 10) + (value >= 100) + (value >= 1000);
-}
-
 void put_integer(struct buffer *out, int64_t value, size_t width)
 {
     if (value < 0 || width) {
         put_number(out, (struct decimal){value, 0}, width, false);
-        return;
+    } else {
+        char *const start = buffer_reserve(out, DIGITS_ROOM);
+
+        out->size += (size_t)(write_count(start, (uint64_t)value) - start);
     }
-
-    /* Most of every table goes through here, so the digits are written in place. */
-    uint64_t rest = (uint64_t)value;
-    const size_t size = count_digits(rest);
-    char *const start = buffer_reserve(out, size);
-
-    for (char *digit = start + size; digit > start; rest /= 10)
-        *--digit = (char)('0' + rest % 10);
-    out->size += size;
 }
 
 void put_decimal(struct buffer *out, struct decimal value, size_t width)
@@ -72,14 +59,9 @@ void put_grouped_decimal(struct buffer *out, struct decimal value, size_t width)
 
 void put_address(struct buffer *out, uint64_t address)
 {
-    const size_t size = 2 + (size_t)(67 - __builtin_clzll(address | 1)) / 4;
-    char *const start = buffer_reserve(out, size);
+    char *const start = buffer_reserve(out, DIGITS_ROOM);
 
-    start[0] = '0';
-    start[1] = 'x';
-    for (char *digit = start + size; digit > start + 2; address >>= 4)
-        *--digit = "0123456789abcdef"[address & 15];
-    out->size += size;
+    out->size += (size_t)(write_address(start, address) - start);
 }
 
 void put_fixed(struct buffer *out, double value, size_t width, int decimals)

@@ -1,0 +1,40 @@
+/* Eight bytes at a time, in plain C. The first byte in memory is always a word's lowest. */
+#ifndef BASE_WORD_H
+#define BASE_WORD_H
+
+#include <stdint.h>
+#include <string.h>
+
+enum { WORD_SIZE = sizeof(uint64_t) };
+
+/* A word with `byte` in every place. */
+#define EACH_BYTE(byte) (UINT64_MAX / 255 * (byte))
+
+static inline uint64_t word_in_memory_order(uint64_t word)
+{
+    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(word) : word;
+}
+
+static inline uint64_t word_load(const char *from)
+{
+    uint64_t word;
+
+    memcpy(&word, from, sizeof word);
+    return word_in_memory_order(word);
+}
+
+static inline void word_store(char *to, uint64_t word)
+{
+    word = word_in_memory_order(word);
+    memcpy(to, &word, sizeof word);
+}
+
+/* Not 0 if any byte is a control byte, beyond ASCII, or `also`. */
+static inline uint64_t word_has_special(uint64_t word, unsigned char also)
+{
+    return ((word - EACH_BYTE(' ')) | (word + EACH_BYTE(1)) | word |
+            ((word ^ EACH_BYTE(also)) - EACH_BYTE(1))) &
+           EACH_BYTE(0x80);
+}
+
+#endif
