@@ -62,7 +62,10 @@ $(BUILD)/libraries-found: | $(AFTER_DEPS)
 demo: all
 	@PATH="$(abspath $(BUILD))/bin:$$PATH" sh tests/demo.sh
 
-check: all
+$(BUILD)/sweep.so: tests/sweep.c
+	$(CC) $(LANGUAGE) $(WARNINGS) -O2 -shared -fPIC -o $@ $<
+
+check: all $(BUILD)/sweep.so
 	@BUILD='$(abspath $(BUILD))' SANITIZED=$(SANITIZED) tests/run $(TESTS)
 
 include .make/embed.mk .make/lint.mk .make/trust.mk .make/install.mk

@@ -8,7 +8,10 @@ TARGETS ?= $(shell sed -n 's/^\([a-z][^ ]*\) .*/\1/p' tests/fuzz/targets)
 SECONDS ?= 300
 LEAST_COVERAGE = 90
 
-.PHONY: sanitize race coverage fuzz
+.PHONY: faults sanitize race coverage fuzz
+faults: | $(AFTER_DEPS)
+	@EVERY_BYTE=yes $(MAKE) --no-print-directory TESTS=tests/faults.bats check
+
 sanitize: | $(AFTER_DEPS)
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' \
 		SANITIZED=yes check

@@ -107,3 +107,13 @@ damage() {
     *) return 1 ;;
     esac
 }
+
+# views_in_help TOOL: a line "VIEW: COLUMN..." for each of its views.
+views_in_help() {
+    "$1" --help | awk '
+        /^(Views and their|The table and its) columns/ { inside = 1; next }
+        !NF { inside = 0 }
+        inside && /^  [a-z]/ { printf "%s%s:", count++ ? "\n" : "", $1 }
+        inside && /^                  [^ ]/ { $1 = $1; printf " %s", $0 }
+        END { if (count) print "" }'
+}

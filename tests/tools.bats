@@ -1,0 +1,128 @@
+#!/usr/bin/env bats
+# What holds for every tool under cmd/.
+load helpers
+
+# job TOOL: sets `job` to an ordinary command line for it, from the first of its fuzz targets.
+job() {
+    local seeds arguments seed
+    read -r _ _ seeds arguments < <(awk -v tool="$1" '$2 == tool' "$ROOT/tests/fuzz/targets")
+    seed=$(cd "$FIXTURES" && compgen -G "${seeds%%,*}" | sort | head -n 1)
+    read -ra job <<<"$1 --quiet ${arguments//@@/$seed}"
+    cd "$FIXTURES"
+}
+
+@test "--help fits the screen and has examples; --version names the tool" {
+    for tool in $(tools); do
+        "$tool" --help >help
+        contains "$(head -n 1 help)" "Usage: $tool"
+        same "$(sed '/^Examples:/,$d' help | awk 'length > 80')" ''
+        contains "$(sed -n '/^Examples:/,$p' help)" "$tool "
+        contains "$("$tool" --version)" "$tool (profpipe) "
+    done
+}
+
+@test "bad usage is status 2, with a message and no output" {
+    for tool in $(tools); do
+        fails 2 "$tool: unknown or ambiguous option --no-such" "$tool" --no-such
+        fails 2 'unknown option -%' "$tool" -%
+        fails 2 '--output needs a value' "$tool" --output
+        fails 2 '--strict takes no value' "$tool" --strict=yes
+        fails 2 'expected auto, always or never' "$tool" --color=loud
+        fails 2 'expected 1 or more' "$tool" -j0
+        [ ! -s stdout ]
+    done
+}
+
+@test "a full disk is an error" {
+    for tool in $(tools); do
+        job "$tool"
+        message=$("${job[@]}" 2>&1 >/dev/full) && status=0 || status=$?
+        same "$tool $status" "$tool 1"
+        contains "$message" 'No space left on device'
+    done
+}
+
+@test "a closed pipe ends a tool silently, also with SIGPIPE ignored" {
+    mkfifo pipe
+    exec 6<>pipe
+    exec 7>pipe 6<&-
+    for tool in $(tools); do
+        job "$tool"
+        for disposition in - ''; do
+            # shellcheck disable=SC2064 # the disposition is meant to be expanded now
+            message=$(trap "$disposition" PIPE && exec "${job[@]}" 2>&1 >&7) && status=0 || status=$?
+            same "$tool $status $message" "$tool 141 "
+        done
+    done
+}
+
+@test "-o writes what standard output would get, or leaves the old file" {
+    out=$PWD/out
+    for tool in $(tools); do
+        job "$tool"
+        "${job[@]}" -o "$out"
+        "${job[@]}" | cmp - "$out"
+        cp "$out" "$out.before"
+        (trap '' XFSZ && ulimit -f 0 && "${job[@]}" -o "$out" 2>/dev/null) && status=0 || status=$?
+        same "$tool $status" "$tool 1"
+        cmp "$out" "$out.before"
+    done
+    same "$(ls -A "$BATS_TEST_TMPDIR")" "$(lines out out.before)"
+}
+
+@test "a kill during -o leaves the old file whole, and a catchable one no temporary file" {
+    mkfifo input
+    exec 7<>input
+    for tool in $(tools); do
+        for signal in TERM HUP KILL; do
+            folder=$BATS_TEST_TMPDIR/$tool-$signal
+            mkdir "$folder" && echo old >"$folder/out"
+            job "$tool"
+            "${job[@]/#*\/*/$BATS_TEST_TMPDIR/input}" -o "$folder/out" 3>&- &
+            until compgen -G "$folder/.profpipe-*" >/dev/null; do kill -0 $! && sleep 0.01; done
+            kill -$signal $!
+            wait $! || true
+            same "$(cat "$folder/out")" old
+            [ $signal = KILL ] || same "$(ls -A "$folder")" out
+        done
+    done
+}
+
+@test "output is the same in every locale" {
+    localedef -i de_DE -f UTF-8 "$PWD/de_DE.UTF-8"
+    locales=$PWD
+    same "$(LOCPATH=$locales LC_ALL=de_DE.UTF-8 env printf %.1f 1)" 1,0
+    for tool in $(tools); do
+        job "$tool"
+        job=("${job[@]/#table/tsv}")
+        [[ ${job[*]} == *asm-hot*--report* ]] ||
+            cmp <("${job[@]}") <(LOCPATH=$locales LC_ALL=de_DE.UTF-8 "${job[@]}")
+    done
+}
+
+@test "a hostile file name stays text in messages and tables" {
+    # shellcheck disable=SC2016 # a name that must never be expanded
+    name=$'-$(touch x)<b>\033[2J\377'
+    for tool in $(tools); do
+        job "$tool"
+        for word in "${job[@]}"; do [[ $word != */* ]] || sample=$FIXTURES/$word; done
+        cd "$BATS_TEST_TMPDIR"
+        cp -- "$sample" "$name"
+        case $tool in
+        prof-diff) arguments=(-- "$name" "$name") ;;
+        prof-export) arguments=(--to dot -- "$name") ;;
+        *) arguments=(-- "$name") ;;
+        esac
+        "$tool" "${arguments[@]}" >said 2>&1 || true
+        fails 1 'x1b[2J\xffgone' "$tool" "${arguments[@]/#-\$*/${name}gone}"
+        cat stderr >>said
+        iconv -f UTF-8 -t UTF-8 said >/dev/null
+        same "$(tr -cd '\033' <said)" ''
+        [ ! -e x ]
+    done
+}
+
+@test "common includes nothing from cmd, and no tool includes another" {
+    cd "$ROOT"
+    same "$(grep -rE '#include "(\.\./|cmd/)' common cmd | grep -vE '^(cmd/[a-z-]+/).*"\1' || true)" ''
+}
