@@ -22,12 +22,13 @@ sources() {
     gzip <"$PROFILE" | xz | bzip2 | zstd | massif-cat -v tree | diff wanted -
 }
 
-@test "a raw profile may be saved as Windows saves text" {
+@test "a raw profile may be saved as other systems save text" {
     massif-cat -v tree <"$PROFILE" >wanted
     damage crlf-bom <"$PROFILE" | massif-cat -v tree | diff wanted -
     for encoding in UTF-16LE UTF-16BE UTF-32LE; do
         { printf '\357\273\277' && cat "$PROFILE"; } | iconv -f UTF-8 -t $encoding | massif-cat -v tree | diff wanted -
     done
+    tr '\n' '\r' <"$PROFILE" | massif-cat -v tree | diff wanted -
     head -c -1 "$PROFILE" | massif-cat -v tree | diff wanted -
     damage utf-16 <"$PROFILE" | head -c -3 >odd
     fails 1 'UTF-16 data is cut off' massif-cat odd

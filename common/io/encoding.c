@@ -1,4 +1,4 @@
-/* UTF-16 and UTF-32, as Windows shells and editors save text, turned into UTF-8. */
+/* Text as Windows shells and Mac spreadsheets save it, turned into UTF-8 with line feeds. */
 #include "io/decoder.h"
 
 #include <errno.h>
@@ -52,4 +52,25 @@ struct stream *stream_to_utf8(struct input *source, const char *encoding)
     encoded->converter = iconv_open("UTF-8", encoding);
     encoded->has_converter = (intptr_t)encoded->converter != -1;
     return &encoded->decoder.stream;
+}
+
+static size_t read_with_line_feeds(struct stream *stream, char *to, size_t room)
+{
+    struct decoder *decoder = (struct decoder *)stream;
+    const struct span bytes = span_take(input_peek(decoder->source, 1), room);
+
+    for (size_t i = 0; i < bytes.size; i++)
+        to[i] = (char)(bytes.data[i] == '\r' ? '\n' : bytes.data[i]);
+    input_skip(decoder->source, bytes.size);
+    return bytes.size ? bytes.size : decoder_end(decoder, NULL);
+}
+
+static void close_with_line_feeds(struct stream *stream)
+{
+    decoder_free((struct decoder *)stream);
+}
+
+struct stream *stream_cr_to_lf(struct input *source)
+{
+    return decoder_new(sizeof(struct decoder), source, read_with_line_feeds, close_with_line_feeds);
 }

@@ -38,5 +38,6 @@ struct stream *stream_zstd(struct input *source);
 struct stream *stream_gzip(struct input *source);
 struct stream *stream_xz_or_bzip2(struct input *source);
 struct stream *stream_to_utf8(struct input *source, const char *encoding);
+struct stream *stream_cr_to_lf(struct input *source);
 
 #endif

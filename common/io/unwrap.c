@@ -3,12 +3,13 @@
 #include "base/diag.h"
 #include "base/limits.h"
 #include "base/memory.h"
+#include "text/lex.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 
-enum { LONGEST_MAGIC = 10, TAR_MAGIC_AT = 257, TAR_HEADER_SIZE = 512 };
+enum { LONGEST_MAGIC = 10, TAR_MAGIC_AT = 257, TAR_HEADER_SIZE = 512, LONGEST_FIRST_LINE = 4096 };
 
 static bool has_magic(struct span head, size_t at, struct span magic)
 {
@@ -53,6 +54,25 @@ static const char *wide_encoding(struct span head)
     return NULL;
 }
 
+/* Looks no further than the first line, so that a slow pipe of text is not kept waiting. */
+static struct span peek_first_line(struct input *in, size_t most)
+{
+    struct span head = input_peek(in, 1);
+
+    while (head.size < most && !in->at_end && !span_find_byte(head, '\n'))
+        head = input_peek(in, head.size + 1);
+    head = span_take(head, most);
+    return lex_until(&head, '\n');
+}
+
+static bool has_cr_line_ends(struct input *in)
+{
+    const struct span line = peek_first_line(in, LONGEST_FIRST_LINE);
+    const bool lacks_lf = line.size == LONGEST_FIRST_LINE || span_end(line) == in->end;
+
+    return lacks_lf && span_find_byte(span_trim_end(line), '\r') && !span_find_byte(line, '\0');
+}
+
 struct input *unwrap(struct input *in)
 {
     int depth = 0;
@@ -70,7 +90,7 @@ struct input *unwrap(struct input *in)
         return input_open(stream_to_utf8(in, encoding), in->name);
     if (span_starts(head, "\xef\xbb\xbf"))
         input_skip(in, strlen("\xef\xbb\xbf"));
-    return in;
+    return has_cr_line_ends(in) ? input_open(stream_cr_to_lf(in), in->name) : in;
 }
 
 bool is_archive(struct input *in)
@@ -79,10 +99,10 @@ bool is_archive(struct input *in)
 
     if (has_magic(head, 0, SPAN("PK\3\4")))
         return true;
-    /* A tar header starts with a name, not a line; so a slow pipe of text is not kept waiting. */
-    while (head.size < TAR_HEADER_SIZE && !in->at_end &&
-           (span_find_byte(head, '\0') || !span_find_byte(head, '\n')))
-        head = input_peek(in, head.size + 1);
+    /* A tar header starts with a name and its padding, not with a line. */
+    const bool may_be_tar = span_find_byte(peek_first_line(in, TAR_HEADER_SIZE), '\0') != NULL;
+
+    head = input_peek(in, may_be_tar ? TAR_HEADER_SIZE : 0);
     return has_magic(head, TAR_MAGIC_AT, SPAN("ustar\0")) ||
            has_magic(head, TAR_MAGIC_AT, SPAN("ustar  \0"));
 }
