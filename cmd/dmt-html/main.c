@@ -1,0 +1,82 @@
+/* dmt-html: any profile as one self-contained page. */
+#include "load.h"
+#include "page.h"
+
+#include "base/diag.h"
+#include "cli/feed.h"
+#include "io/output.h"
+
+static const char *old_profile, *title;
+
+static void leave_to_diff(const struct option_spec *option, const char *value)
+{
+    (void)option;
+    (void)value;
+}
+
+/* clang-format off */
+static const struct option_group page_options = {"Page", (const struct option_spec[]){
+    {"title", 0, "TEXT", "the page's heading (default: the input's name)",
+     set_string, .target = &title},
+    {"top", 'n', "N", "only the first N rows of each table, for a smaller page",
+     set_count, .target = &settings.top},
+    {0},
+}};
+
+static const struct option_group diff_options = {"Comparison", (const struct option_spec[]){
+    {"diff", 'd', "OLD", "show what changed from OLD to FILE, as prof-diff does",
+     set_string, &old_profile, .offer = OFFER_FILES},
+    {"cost", 0, "NAME", "the column to compare (default: the first)",
+     leave_to_diff, .offer = OFFER_COSTS},
+    {"by", 0, "A,B", "the labels that rows pair up by", leave_to_diff, .offer = OFFER_LABELS},
+    {"normalize", 0, NULL, "scale OLD to the total of FILE", .set = leave_to_diff},
+    {"short-names", 0, NULL, "pair names without their parameters, hashes and clone suffixes",
+     .set = leave_to_diff},
+    {0},
+}};
+
+static const struct tool dmt_html = {
+    "dmt-html", "[FILE]...",
+    "Turn a method trace, any other profile, or a table into one self-contained HTML page.",
+    (const struct option_group *const[]){
+        &page_options, &diff_options, &filter_options, &stack_options, &reader_options,
+        &tsv_options, &input_options, &general_options, NULL},
+    .examples = (const struct example[]){
+        {"a page to attach to a ticket", "dmt-html -o report.html app.trace"},
+        {"the heap over time, and who holds it", "dmt-html -o heap.html massif.out"},
+        {"what changed between two runs", "dmt-html -o diff.html -d old.trace new.trace"},
+        {"a gprof run", "gprof-flat -v functions,calls ./prog gmon.out | dmt-html -o prog.html"},
+        {0},
+    },
+};
+/* clang-format on */
+
+static void load(struct store *store, const struct command *command)
+{
+    if (!old_profile) {
+        command_forbid(command, "cost by normalize short-names", "needs --diff");
+        load_operands(store, command);
+    } else if (command->operand_count > 1) {
+        usage_error("--diff compares OLD with one other profile");
+    } else {
+        load_diff(store, command, old_profile, "diff title top output color");
+    }
+}
+
+int main(int argc, char **argv)
+{
+    const struct command *command = command_start(&dmt_html, argc, argv);
+    struct profiles profiles = {0};
+    struct store store;
+
+    store_open(&store);
+    load(&store, command);
+    profiles_gather(&profiles, &store);
+    if (profiles.count)
+        put_page(output(), &profiles, title);
+    else if (diag_status() == STATUS_DONE)
+        diag_error("there is no table to make a page of");
+    profiles_free(&profiles);
+    store_close(&store);
+    return command_finish();
+}

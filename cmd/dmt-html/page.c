@@ -1,0 +1,158 @@
+#include "page.h"
+
+#include "plan.h"
+
+static const unsigned char style[] = {
+#include "cmd/dmt-html/page.css.inc"
+};
+
+static const unsigned char script[] = {
+#include "cmd/dmt-html/lists.js.inc"
+
+#include "cmd/dmt-html/flame.js.inc"
+
+#include "cmd/dmt-html/page.js.inc"
+};
+
+static void put_name(struct buffer *out, const struct profile *profile)
+{
+    if (profile->benchmark.size)
+        put_text(out, profile->benchmark);
+    else if (span_is(profile->source, "-"))
+        put_string(out, profile_description(profile));
+    else
+        put_text(out, profile->source);
+}
+
+static void put_title(struct buffer *out, const struct profiles *profiles, const char *title)
+{
+    if (title)
+        put_text(out, span_of(title));
+    else if (profiles->count == 1)
+        put_name(out, &profiles->items[0]);
+    else
+        put_format(out, "%zu profiles", profiles->count);
+}
+
+/* The policy makes sure that opening the page tells nobody. */
+static void put_head(struct buffer *out, const struct profiles *profiles, const char *title)
+{
+    put_string(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+                    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                    "<meta name=\"generator\" content=\"dmt-html " PROFPIPE_VERSION "\">\n"
+                    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+                    "style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:\">\n"
+                    "<link rel=\"icon\" href=\"data:,\">\n<title>");
+    put_title(out, profiles, title);
+    put_string(out, "</title>\n<style>\n");
+    put_bytes(out, style, sizeof style);
+    put_string(out, "</style>\n</head>\n<body>\n");
+}
+
+static void put_anchor(struct buffer *out, const struct profile *profile,
+                       const struct section *section)
+{
+    put_format(out, "%s%s", profile->prefix, section->anchor);
+    if (section->repeat)
+        put_format(out, "-%zu", section->repeat + 1);
+}
+
+static void put_section_link(struct buffer *out, const struct profile *profile,
+                             const struct section *section)
+{
+    put_string(out, "<a href=\"#");
+    put_anchor(out, profile, section);
+    put_format(out, "\">%s</a>", section->title);
+}
+
+static void put_contents(struct buffer *out, const struct profiles *profiles,
+                         const struct plan *plans)
+{
+    put_string(out, "<nav id=\"contents\" aria-label=\"Contents\">\n");
+    for (size_t i = 0; i < profiles->count; i++) {
+        const struct profile *profile = &profiles->items[i];
+
+        put_format(out, "<a class=\"chapter\" href=\"#%soverview\">", profile->prefix);
+        if (profiles->count > 1)
+            put_name(out, profile);
+        else
+            put_string(out, "Overview");
+        put_string(out, "</a>\n");
+        for (size_t j = 0; j < plans[i].count; j++) {
+            put_section_link(out, profile, &plans[i].sections[j]);
+            put_char(out, '\n');
+        }
+    }
+    put_string(out, "</nav>\n");
+}
+
+static void put_heading(struct buffer *out, const struct profile *profile, const char *title)
+{
+    const struct span command = profile_meta(profile, "cmd");
+
+    put_format(out, "<header id=\"%soverview\">\n<p class=\"kind\">%s</p>\n<h1>", profile->prefix,
+               profile_description(profile));
+    if (title)
+        put_text(out, span_of(title));
+    else
+        put_name(out, profile);
+    put_string(out, "</h1>\n");
+    if (command.size || profile->benchmark.size) {
+        put_string(out, "<p class=\"command\">");
+        put_text(out, command.size ? command : profile->source);
+        put_string(out, "</p>\n");
+    }
+    put_overview(out, profile);
+    put_string(out, "</header>\n");
+}
+
+static void put_snapshot(struct buffer *out, const struct slice *slice)
+{
+    const struct cell number =
+        table_cell(slice->table, slice->rows[0], table_column(slice->table, "snapshot"));
+
+    if (number.kind) {
+        put_string(out, " <small>at snapshot ");
+        put_cell(out, &number, ESCAPE_MARKUP);
+        put_string(out, "</small>");
+    }
+}
+
+static void put_section(struct buffer *out, const struct profile *profile,
+                        const struct section *section)
+{
+    const struct slice *slice = section->slice;
+
+    put_string(out, "<section id=\"");
+    put_anchor(out, profile, section);
+    put_string(out, "\">\n<h2>");
+    put_section_link(out, profile, section);
+    if (slice && slice->count && (slice->kind == KIND_FUNCTIONS || slice->kind == KIND_STACKS))
+        put_snapshot(out, slice);
+    put_string(out, "</h2>\n");
+    if (section->explanation)
+        put_format(out, "<p class=\"note\">%s</p>\n", section->explanation);
+    section->write(out, profile, slice);
+    put_string(out, "</section>\n");
+}
+
+void put_page(struct buffer *out, const struct profiles *profiles, const char *title)
+{
+    struct plan *plans = ecalloc(profiles->count, sizeof *plans);
+
+    for (size_t i = 0; i < profiles->count; i++)
+        plan_profile(&plans[i], &profiles->items[i]);
+    put_head(out, profiles, title);
+    put_contents(out, profiles, plans);
+    put_string(out, "<main>\n");
+    for (size_t i = 0; i < profiles->count; i++) {
+        put_heading(out, &profiles->items[i], profiles->count == 1 ? title : NULL);
+        for (size_t j = 0; j < plans[i].count; j++)
+            put_section(out, &profiles->items[i], &plans[i].sections[j]);
+        free(plans[i].sections);
+    }
+    put_string(out, "</main>\n<script>\n");
+    put_bytes(out, script, sizeof script);
+    put_string(out, "</script>\n</body>\n</html>\n");
+    free(plans);
+}

@@ -1,0 +1,10 @@
+/* The whole page: its head, its contents, and a chapter for each profile. */
+#ifndef DMT_HTML_PAGE_H
+#define DMT_HTML_PAGE_H
+
+#include "profile.h"
+
+/* There must be a profile. `title` may be NULL. */
+void put_page(struct buffer *out, const struct profiles *profiles, const char *title);
+
+#endif

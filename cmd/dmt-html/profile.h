@@ -1,0 +1,33 @@
+/* The tables, regrouped by the profile that their rows came from. */
+#ifndef DMT_HTML_PROFILE_H
+#define DMT_HTML_PROFILE_H
+
+#include "graph.h"
+
+struct profile {
+    struct span source, benchmark;
+    char prefix[24]; /* of its anchors; "" in the first profile */
+    struct slice *slices;
+    size_t slice_count, slice_capacity;
+    struct slice *of[KIND_COUNT]; /* NULL where it has none; a second of a kind counts as plain */
+
+    struct cell total;     /* empty if there is nothing that shares could be of */
+    const char *cost_name; /* the column that the total is of, or NULL */
+    bool is_trace;         /* of Android methods */
+    bool has_graph;        /* callers, callees and anchors for its functions */
+    struct graph graph;
+};
+
+/* Starts zeroed, and borrows from the store. */
+struct profiles {
+    struct profile *items;
+    size_t count, capacity;
+};
+
+void profiles_gather(struct profiles *profiles, const struct store *store);
+void profiles_free(struct profiles *profiles);
+
+/* The value of a row of the meta table, or "". */
+struct span profile_meta(const struct profile *profile, const char *key);
+
+#endif

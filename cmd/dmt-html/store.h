@@ -1,0 +1,59 @@
+/* The tables of all inputs, in memory. Each distinct text and stack is kept once. */
+#ifndef DMT_HTML_STORE_H
+#define DMT_HTML_STORE_H
+
+#include "model/stacks.h"
+#include "table/cell.h"
+#include "table/header.h"
+
+struct table {
+    struct store *store;
+    struct header header;
+    uint32_t origin;    /* the text that names its input */
+    size_t operand;     /* counted from 0 */
+    bool is_background; /* we asked for it, to draw a chart from */
+    uint32_t row_count;
+    int64_t *values; /* row by row: a number's units, a text's id or a stack's node */
+    uint8_t *tags;   /* a number's scale, or what else the value is */
+    size_t value_capacity, tag_capacity;
+};
+
+struct store {
+    struct names texts;
+    struct stacks stacks;
+    struct table **tables;
+    size_t count, capacity;
+};
+
+void store_open(struct store *store);
+void store_close(struct store *store);
+
+/* The store owns the table. The header and the name are copied. */
+struct table *store_add_table(struct store *store, const struct header *header, struct span origin);
+
+void table_add_row(struct table *table, const struct cell *cells);
+
+/* NO_COLUMN if there is none; the functions below take that for a column of empty cells. */
+int table_column(const struct table *table, const char *name);
+
+/* Whether it has all of these columns, which spaces part. */
+bool table_has(const struct table *table, const char *names);
+
+/* A stack gives an empty CELL_STACK: use table_id. */
+struct cell table_cell(const struct table *table, uint32_t row, int column);
+
+/* A text's id in store->texts, a stack's node in store->stacks, or NO_ID. */
+uint32_t table_id(const struct table *table, uint32_t row, int column);
+
+/* The cell's text, or "". */
+struct span table_text(const struct table *table, uint32_t row, int column);
+
+/* Replaces `frames` with the ids of the frames of a stack's node, innermost first. */
+struct frames {
+    uint32_t *items;
+    size_t count, capacity;
+};
+
+void store_frames(const struct store *store, uint32_t node, struct frames *frames);
+
+#endif

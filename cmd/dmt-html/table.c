@@ -1,0 +1,194 @@
+/* Any table, as it is. */
+#include "sections.h"
+
+#include "text/lex.h"
+#include "text/number.h"
+
+enum { DEEPEST_INDENT = 30 };
+
+static bool is_among(const char *name, const char *names)
+{
+    for (struct span rest = span_of(names); rest.size;)
+        if (span_is(lex_word(&rest), name))
+            return true;
+    return false;
+}
+
+static bool says_nothing(const struct slice *slice, int column)
+{
+    const char *name = slice->table->header.columns[column].name;
+
+    return slice_is_blank(slice, column) ||
+           (is_among(name, "source benchmark") && slice_is_constant(slice, column)) ||
+           (is_among(name, "snapshot") && slice->kind == KIND_FUNCTIONS);
+}
+
+void columns_open(struct columns *columns, const struct slice *slice, const char *hidden)
+{
+    const struct header *header = &slice->table->header;
+
+    *columns = (struct columns){slice, .items = ecalloc(header->count, sizeof *columns->items)};
+    for (int i = 0; i < (int)header->count; i++)
+        if (i == 0 || !(is_among(header->columns[i].name, hidden) || says_nothing(slice, i)))
+            columns->items[columns->count++] = i;
+}
+
+void columns_close(struct columns *columns)
+{
+    free(columns->items);
+    free(columns->frames.items);
+}
+
+static const struct column *column_at(const struct columns *columns, size_t i)
+{
+    return &columns->slice->table->header.columns[columns->items[i]];
+}
+
+static bool is_left_aligned(const struct column *column)
+{
+    return column->role == ROLE_LABEL && column->meaning != MEANS_ORDINAL;
+}
+
+void put_column_heading(struct list *list, const struct columns *columns, size_t i)
+{
+    list_column_heading(list, column_at(columns, i)->name, is_left_aligned(column_at(columns, i)));
+}
+
+static void put_stack(struct buffer *out, struct columns *columns, uint32_t node)
+{
+    const struct store *store = columns->slice->table->store;
+
+    store_frames(store, node, &columns->frames);
+    for (size_t i = columns->frames.count; i-- > 0;) {
+        put_text(out, store->stacks.frames.items[columns->frames.items[i]]);
+        put_string(out, i ? " <small>\xe2\x80\xba</small> " : "");
+    }
+}
+
+static const char *class_of(const struct column *column)
+{
+    if (!is_left_aligned(column))
+        return NULL;
+    if (column->meaning == MEANS_ADDRESS)
+        return "label address";
+    if (column->meaning == MEANS_FUNCTION || column->meaning == MEANS_STACK)
+        return "name";
+    return "label";
+}
+
+void put_column_field(struct buffer *out, struct columns *columns, size_t i, uint32_t row)
+{
+    const struct table *table = columns->slice->table;
+    const struct column *column = column_at(columns, i);
+    const struct cell cell = table_cell(table, row, columns->items[i]);
+
+    open_field(out, IN_ROW, class_of(column));
+    if (cell.kind == CELL_STACK)
+        put_stack(out, columns, table_id(table, row, columns->items[i]));
+    else if (column->role != ROLE_LABEL || (cell.kind && !strcmp(column->name, "time")))
+        cell.kind == CELL_TEXT ? put_text(out, cell.text) : put_value(out, cell);
+    else
+        put_cell(out, &cell, ESCAPE_MARKUP);
+}
+
+struct sheet {
+    struct list list;
+    struct columns columns;
+    const struct profile *profile;
+    struct cell total, so_far; /* the total is empty if shares would mean nothing */
+    bool is_percent, is_ranked;
+    int function, depth;
+};
+
+static void put_headings(struct sheet *sheet)
+{
+    for (size_t i = 0; i < sheet->columns.count; i++) {
+        if (sheet->columns.items[i] == sheet->function && sheet->profile->is_trace)
+            list_heading(&sheet->list, SPAN("Method"), true);
+        else
+            put_column_heading(&sheet->list, &sheet->columns, i);
+        if (i == 0 && sheet->total.kind)
+            list_heading(&sheet->list, SPAN("Share"), false);
+        if (i == 0 && sheet->total.kind && sheet->is_ranked)
+            list_heading(&sheet->list, SPAN("Cumulative"), false);
+    }
+}
+
+static void put_main_cost(struct sheet *sheet, uint32_t row)
+{
+    struct buffer *out = sheet->list.out;
+    const struct cell cost = table_cell(sheet->columns.slice->table, row, 0);
+
+    if (sheet->is_percent) {
+        open_bar_field(out, IN_ROW, "bar", decimal_to_double(cell_number(&cost)));
+        put_value(out, cost);
+        return;
+    }
+    put_column_field(out, &sheet->columns, 0, row);
+    if (sheet->total.kind)
+        put_share_field(out, IN_ROW, percent_of(cost, sheet->total));
+    if (sheet->total.kind && sheet->is_ranked) {
+        sum_add(&sheet->so_far, cost);
+        put_percent_field(out, IN_ROW, percent_of(sheet->so_far, sheet->total));
+    }
+}
+
+static void put_function_field(struct sheet *sheet, uint32_t row)
+{
+    struct buffer *out = sheet->list.out;
+    const struct table *table = sheet->columns.slice->table;
+    const struct span name = table_text(table, row, sheet->function);
+    const struct cell depth = table_cell(table, row, sheet->depth);
+
+    open_field(out, IN_ROW, "name");
+    for (int64_t i = 0; i < cell_number(&depth).units && i < DEEPEST_INDENT; i++)
+        put_string(out, "&ensp;");
+    if (sheet->is_ranked)
+        put_reference(out, sheet->profile, sheet->profile->graph.by_row[row], name);
+    else
+        put_text(out, name);
+}
+
+static void put_row(struct sheet *sheet, uint32_t row)
+{
+    put_string(sheet->list.out, "<tr>");
+    put_main_cost(sheet, row);
+    for (size_t i = 1; i < sheet->columns.count; i++) {
+        if (sheet->columns.items[i] == sheet->function)
+            put_function_field(sheet, row);
+        else
+            put_column_field(sheet->list.out, &sheet->columns, i, row);
+    }
+}
+
+/* A function's field holds its qualifier, and its name has the class and method in it. */
+static const char *hidden_columns(const struct slice *slice)
+{
+    if (slice->kind != KIND_FUNCTIONS)
+        return "";
+    return table_has(slice->table, "signature") ? "signature class method" : "file";
+}
+
+void put_table(struct buffer *out, const struct profile *profile, const struct slice *slice)
+{
+    const struct column *first = &slice->table->header.columns[0];
+    struct sheet sheet = {
+        .list = {.out = out, .holder = IN_ROW},
+        .profile = profile,
+        .so_far = cell_count(0),
+        .is_percent = first->role == ROLE_COST && span_ends(span_of(first->name), "_pct"),
+        .is_ranked = slice->kind == KIND_FUNCTIONS,
+        .function = table_column(slice->table, "function"),
+        .depth = table_column(slice->table, "depth"),
+    };
+
+    if (!sheet.is_percent && slice->kind != KIND_SNAPSHOTS && slice_adds_up(slice))
+        sheet.total = sheet.is_ranked ? profile->total : slice_sum(slice, 0);
+    columns_open(&sheet.columns, slice, hidden_columns(slice));
+    put_headings(&sheet);
+    for (size_t i = 0; i < slice->count; i++)
+        if (list_item(&sheet.list))
+            put_row(&sheet, slice->rows[i]);
+    list_close(&sheet.list);
+    columns_close(&sheet.columns);
+}
