@@ -94,6 +94,10 @@ everything() {
     same "$(pick function self_bytes incl_bytes snapshot <stdout)" "$(lines 'f|600|600|' 'g|300|300|' 'main|0|900|')"
     contains "$(cat stderr)" 'a tree is cut off'
     fails 1 'needs at least one row' massif-cat --report excerpt
+    sed '/Detailed/q' "$REPORT" >top
+    warns 'the rows of snapshots 0 to 9 are missing' massif-cat top
+    echo 'What does useful-heap(B) mean?' >prose
+    fails 1 'no snapshot and no tree' massif-cat prose
     lines ' 7  1,000  1,032  1,024  8  0' ' 8  2,000  1,033  1,024  8  0' >rows
     warns 'do not add up' massif-cat rows
     same "$(pick snapshot total_bytes time_unit <stdout)" '7|1032|'

@@ -152,6 +152,8 @@ detailed() {
     same "$(pick function <stdout)" at0
     { header && detailed 0 5 | sed '$s/: 5/: 6/'; } >heavy
     fails 1 'a node of 6 bytes, where only 5 are left' massif-cat -v stacks heavy
+    { header && detailed 0 1 && echo '#------'; } >rule
+    fails 1 'cut off at the start of a snapshot' massif-cat rule
     header >bare
     fails 1 'cut off before its first snapshot' massif-cat bare
     { header && detailed 0 1 && echo stray; } >stray

@@ -125,8 +125,11 @@ static void end_report(struct printed_reader *reader)
     flush(reader);
     if (reader->last_number < reader->profile.declared_snapshots - 1)
         note_missing_rows(reader, 0, reader->profile.declared_snapshots);
-    if (!reader->has_content)
+    if (!reader->has_content && reader->in->report == 1 &&
+        reader->profile.declared_snapshots == UNKNOWN)
         input_error(reader->in, "the report holds no snapshot and no tree");
+    else if (!reader->has_content)
+        input_note(reader->in, 0, "this report is only a head");
     profile_close(&reader->profile);
     pairs_free(&reader->detailed);
 }

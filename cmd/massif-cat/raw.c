@@ -251,9 +251,15 @@ void read_raw(struct input *in, void *request)
 {
     struct raw_reader reader = {.in = in, .request = request};
     bool is_in_step = true; /* after damage, all up to the next snapshot is passed over */
+    bool ends_in_rule = false;
 
     profile_open(&reader.profile, in, request);
-    for (struct span line; next_line(in, &line);) {
+    for (struct span line; input_line(in, &line);) {
+        if (span_trim(line).size == 0)
+            continue;
+        ends_in_rule = span_starts(line, "#-") || span_is(line, "#");
+        if (line.data[0] == '#')
+            continue;
         if (lex_literal(&line, "snapshot=")) {
             is_in_step = take_snapshot(&reader, line);
         } else if (span_starts(line, "desc:") || span_starts(line, "cmd:") ||
@@ -270,6 +276,8 @@ void read_raw(struct input *in, void *request)
             is_in_step = false;
         }
     }
+    if (ends_in_rule && is_in_step)
+        input_error(in, "the file is cut off at the start of a snapshot");
     end_profile(&reader);
     free(reader.parents);
 }
