@@ -6,33 +6,76 @@
 #include "text/lex.h"
 #include "text/pattern.h"
 
+/*
+ * Most nodes have few children, made soon after them and so near them in memory. Following a short
+ * chain finds those sooner than a hash table would, whose every probe misses the cache.
+ */
+enum { LONGEST_CHAIN = 8 };
+
+/* The root is nobody's child, so 0 means none. */
+struct stack_link {
+    uint32_t frame, first_child, next_sibling;
+};
+
+static uint32_t add_node(struct stacks *stacks, uint32_t parent, uint32_t frame)
+{
+    const size_t node = stacks->nodes.count++;
+
+    memory_checked(node < NO_ID ? stacks : NULL);
+    RESERVE(stacks->nodes.items, stacks->nodes.capacity, node + 1);
+    RESERVE(stacks->links, stacks->link_capacity, node + 1);
+    RESERVE(stacks->costs, stacks->cost_capacity, (node + 1) * stacks->width);
+    stacks->nodes.items[node] = (struct pair){parent, frame};
+    stacks->links[node] = (struct stack_link){.frame = frame};
+    memset(stacks_costs(stacks, (uint32_t)node), 0, stacks->width * sizeof *stacks->costs);
+    return (uint32_t)node;
+}
+
+static uint32_t unlinked_child_of(struct stacks *stacks, uint32_t parent, uint32_t frame)
+{
+    const size_t count = stacks->unlinked.count;
+    const uint32_t place = pairs_add(&stacks->unlinked, parent, frame);
+
+    if (place == count) {
+        RESERVE(stacks->unlinked_nodes, stacks->unlinked_capacity, count + 1);
+        stacks->unlinked_nodes[place] = add_node(stacks, parent, frame);
+    }
+    return stacks->unlinked_nodes[place];
+}
+
 static uint32_t child_of(struct stacks *stacks, uint32_t parent, uint32_t frame)
 {
-    const size_t count = stacks->nodes.count;
-    const uint32_t node = pairs_add(&stacks->nodes, parent, frame);
+    uint32_t node = stacks->links[parent].first_child, last = 0;
+    size_t length = 0;
 
-    if (node == count) {
-        RESERVE(stacks->costs, stacks->cost_capacity, (count + 1) * stacks->width);
-        memset(stacks_costs(stacks, node), 0, stacks->width * sizeof *stacks->costs);
-    }
+    for (; node; last = node, node = stacks->links[node].next_sibling, length++)
+        if (stacks->links[node].frame == frame)
+            return node;
+    if (length == LONGEST_CHAIN)
+        return unlinked_child_of(stacks, parent, frame);
+    node = add_node(stacks, parent, frame);
+    *(last ? &stacks->links[last].next_sibling : &stacks->links[parent].first_child) = node;
     return node;
 }
 
 void stacks_open(struct stacks *stacks, size_t width)
 {
     *stacks = (struct stacks){.width = width};
-    child_of(stacks, NO_ID, NO_ID);
+    stacks_add_root(stacks);
 }
 
 uint32_t stacks_add_root(struct stacks *stacks)
 {
-    return child_of(stacks, NO_ID, (uint32_t)stacks->nodes.count);
+    return add_node(stacks, NO_ID, NO_ID);
 }
 
 void stacks_close(struct stacks *stacks)
 {
     names_free(&stacks->frames);
-    pairs_free(&stacks->nodes);
+    free(stacks->nodes.items);
+    free(stacks->links);
+    pairs_free(&stacks->unlinked);
+    free(stacks->unlinked_nodes);
     free(stacks->costs);
     free(stacks->is_hidden);
 }

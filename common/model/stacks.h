@@ -12,7 +12,15 @@ enum { STACKS_ROOT = 0 };
 struct stacks {
     size_t width;        /* costs per node */
     struct names frames; /* read-only to callers */
-    struct pairs nodes;  /* likewise; each is its parent (NO_ID for a root) and its frame */
+    struct {
+        struct pair *items; /* each is its parent (NO_ID for a root) and its frame */
+        size_t count, capacity;
+    } nodes;                  /* likewise */
+    struct stack_link *links; /* by node */
+    size_t link_capacity;
+    struct pairs unlinked; /* the nodes that their parent's chain has no room for */
+    uint32_t *unlinked_nodes;
+    size_t unlinked_capacity;
     int64_t *costs;
     size_t cost_capacity;
     bool *is_hidden; /* by frame */
