@@ -1,16 +1,12 @@
 /* dmt-cat: Android method traces as tables, or as dmtracedump's report. */
-#include "filters.h"
-#include "mapping.h"
+#include "inputs.h"
+#include "link.h"
 #include "report.h"
 #include "views.h"
-
-#include "cli/command.h"
-#include "io/walk.h"
 
 static const char *filters_path, *mapping_path;
 static struct pattern *thread_pattern;
 static int clock_choice = ANY_TIME;
-static bool dumps;
 
 /* clang-format off */
 static const struct option_group trace_options = {"Traces", (const struct option_spec[]){
@@ -31,13 +27,6 @@ static const struct option_group report_switch = {"Report", (const struct option
     {0},
 }};
 
-static const struct option_group dmtracedump_options = {"Options", (const struct option_spec[]){
-    {NULL, 'o', NULL, "list the records instead of the profile", set_flag, .target = &dumps},
-    {NULL, 'f', "FILE", "measure time in, and waiting for, the methods listed there",
-     set_string, &filters_path, .offer = OFFER_FILES},
-    {0},
-}};
-
 static const struct tool dmt_cat = {
     "dmt-cat", "[FILE]...",
     "Turn Android method traces and dmtracedump reports into tables.",
@@ -53,40 +42,21 @@ static const struct tool dmt_cat = {
         {0},
     },
 };
-
-static const struct tool dmtracedump = {
-    "dmtracedump", "FILE", "Print the profile of an Android method trace.",
-    .groups = (const struct option_group *const[]){&dmtracedump_options, &link_options, NULL},
-};
 /* clang-format on */
-
-static void read_inputs(const struct command *command, struct sink *(*open_sink)(struct profile *))
-{
-    static const struct reader readers[] = {
-        {&format_method_trace, read_binary},
-        {&format_text_trace, read_textual},
-        {&format_trace_report, read_printed},
-        {0},
-    };
-    struct filters filters = {0};
-    struct mapping *mapping = mapping_path ? mapping_read(mapping_path) : NULL;
-    struct request request = {open_sink, filters_path ? &filters : NULL, mapping, thread_pattern,
-                              (enum trace_clock)clock_choice};
-
-    if ((!mapping_path || mapping) && (!filters_path || filters_read(&filters, filters_path)))
-        walk(command->operands, command->operand_count, readers, &request);
-    filters_free(&filters);
-    mapping_free(mapping);
-}
 
 int main(int argc, char **argv)
 {
-    const bool is_link = command_is_named(argv, dmtracedump.name);
-    const struct command *command = command_start(is_link ? &dmtracedump : &dmt_cat, argc, argv);
+    if (command_is_named(argv, LINK_NAME))
+        return link_main(argc, argv);
+
+    const struct command *command = command_start(&dmt_cat, argc, argv);
+    const struct request request = {settings.report ? report_sink : views_sink,
+                                    .threads = thread_pattern,
+                                    .clock = (enum trace_clock)clock_choice};
 
     if (settings.report)
         command_forbid(command, "top match exclude where hide min-share",
                        "cannot be combined with --report");
-    read_inputs(command, dumps ? dump_sink : is_link || settings.report ? report_sink : views_sink);
+    read_inputs(command, request, filters_path, mapping_path);
     return command_finish();
 }

@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-/* The loop over records is one function once these are inlined, which halves its time. */
+/* For the steps of the loop over records, which the compiler would leave as calls. */
 #define HOT static inline __attribute__((always_inline))
 
 enum { THREADS_PER_WORD = 64 };
@@ -177,6 +177,7 @@ HOT void push(struct replay *replay, struct runner *runner, uint32_t id, int64_t
 
     *frame = (struct frame){id, method, 0, *open & open_bit(runner) ? RECURSIVE : PLAIN, start, 0};
     *open |= open_bit(runner);
+    __builtin_prefetch(&replay->profile->costs[method]);
     if (replay->sink->needs_stacks && runner->is_shown)
         frame->stack = push_stack(replay, frame[-1].stack, method);
 }

@@ -3,9 +3,10 @@
 #include "io/output.h"
 #include "listing.h"
 
-struct report_sink {
+struct whole_profile_sink {
     struct sink sink;
     const struct profile *profile;
+    void (*present)(const struct profile *profile);
 };
 
 static void put_exclusive_section(const struct listing *listing)
@@ -51,21 +52,32 @@ void put_report(struct buffer *out, const struct profile *profile)
     listing_close(&listing);
 }
 
-static void close_report(struct sink *sink)
+static void close_whole(struct sink *sink)
 {
-    const struct profile *profile = ((struct report_sink *)sink)->profile;
+    const struct whole_profile_sink *whole = (struct whole_profile_sink *)sink;
 
+    if (!whole->profile->is_void)
+        whole->present(whole->profile);
+    free(sink);
+}
+
+struct sink *whole_profile_sink(struct profile *profile, void (*present)(const struct profile *))
+{
+    struct whole_profile_sink *whole = emalloc(sizeof *whole);
+
+    *whole = (struct whole_profile_sink){{.close = close_whole, .needs_arcs = true}, profile, present};
+    return &whole->sink;
+}
+
+static void present_report(const struct profile *profile)
+{
     if (profile->is_printed && profile->request->threads)
         input_error_at(profile->in, 0, METHODS_LACK_THREADS);
-    else if (!profile->is_void)
+    else
         put_report(output(), profile);
-    free(sink);
 }
 
 struct sink *report_sink(struct profile *profile)
 {
-    struct report_sink *report = emalloc(sizeof *report);
-
-    *report = (struct report_sink){{.close = close_report, .needs_arcs = true}, profile};
-    return &report->sink;
+    return whole_profile_sink(profile, present_report);
 }
