@@ -19,7 +19,8 @@ static bool is_followed(const struct profile *profile, size_t arc, int64_t thres
                (double)threshold * (double)profile->costs[ends.first].inclusive;
 }
 
-/* By method: whether the calls that are followed lead to it from (toplevel). The caller frees it. */
+/* By method: whether the calls that are followed lead to it from (toplevel). The caller frees it.
+ */
 static bool *find_drawn(const struct profile *profile, int64_t threshold)
 {
     bool *is_drawn = ecalloc(profile->method_count, sizeof *is_drawn);
@@ -136,12 +137,11 @@ static void render(struct span dot, const struct graph_options *options)
 
 void draw_graph(const struct profile *profile, const struct graph_options *options)
 {
-    struct buffer tables = {0}, dot = {0}, title = {0};
+    struct buffer tables = {0}, dot = {0};
 
     put_tables(&tables, profile, options->threshold);
-    put_format(&title, "--title=%s", profile->in->source.data);
 
-    const char *argv[] = {"prof-export", "--to=dot", "--min-share=0", buffer_string(&title), NULL};
+    const char *argv[] = {"prof-export", "--to=dot", "--min-share=0", NULL};
     const int input = file_of(buffer_span(&tables));
 
     if (run_sibling(argv, input, &dot))
@@ -149,5 +149,4 @@ void draw_graph(const struct profile *profile, const struct graph_options *optio
     close(input);
     buffer_free(&tables);
     buffer_free(&dot);
-    buffer_free(&title);
 }

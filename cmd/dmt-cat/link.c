@@ -74,8 +74,8 @@ static void write_page(const char *path)
 static bool write_difference(const char *cost, const char *path)
 {
     const char *format = output_is_terminal() ? "--format=table" : "--format=tsv";
-    const char *argv[] = {"prof-diff", "--by=function,signature", cost, format, "--", old_path, path,
-                          NULL};
+    const char *argv[] = {
+        "prof-diff", "--by=function,signature", cost, format, "--", old_path, path, NULL};
 
     return run_sibling(argv, STDIN_FILENO, output());
 }

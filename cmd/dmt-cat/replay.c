@@ -177,7 +177,6 @@ HOT void push(struct replay *replay, struct runner *runner, uint32_t id, int64_t
 
     *frame = (struct frame){id, method, 0, *open & open_bit(runner) ? RECURSIVE : PLAIN, start, 0};
     *open |= open_bit(runner);
-    __builtin_prefetch(&replay->profile->costs[method]);
     if (replay->sink->needs_stacks && runner->is_shown)
         frame->stack = push_stack(replay, frame[-1].stack, method);
 }

@@ -65,7 +65,8 @@ struct sink *whole_profile_sink(struct profile *profile, void (*present)(const s
 {
     struct whole_profile_sink *whole = emalloc(sizeof *whole);
 
-    *whole = (struct whole_profile_sink){{.close = close_whole, .needs_arcs = true}, profile, present};
+    *whole =
+        (struct whole_profile_sink){{.close = close_whole, .needs_arcs = true}, profile, present};
     return &whole->sink;
 }
 
