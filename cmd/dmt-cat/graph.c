@@ -14,7 +14,7 @@ static bool is_followed(const struct profile *profile, size_t arc, int64_t thres
 {
     const struct pair ends = profile->arc_ends.items[arc];
 
-    return profile->arcs[arc].by_caller[PLAIN].calls &&
+    return profile->arcs[arc].by_caller[PLAIN].calls && profile->costs[ends.first].inclusive > 0 &&
            100.0 * (double)profile->costs[ends.second].inclusive >=
                (double)threshold * (double)profile->costs[ends.first].inclusive;
 }
