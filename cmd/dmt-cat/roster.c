@@ -138,6 +138,8 @@ static bool take_wait(struct roster *roster, const struct parsed_line *row)
     struct filter_time *time =
         &waiting_thread(roster, span_trim(rest))->filter_times[roster->filter];
 
+    if (profile->filters[roster->filter].waiting == UNKNOWN)
+        input_note(profile->in, profile->in->line, "a filter's total waiting time is missing");
     time->wait = row->time;
     time->during = part_of(profile->in, profile->filters[roster->filter].waiting, during);
     return true;
@@ -153,8 +155,9 @@ void roster_line(struct roster *roster, enum line_kind kind, const struct parsed
         roster->filter = filter_named(roster, row->text);
         roster->table = roster->filter == NO_ID ? NO_TABLE : WAIT_TABLE;
         roster->next_thread = 0;
+        if (roster->filter != NO_ID)
+            profile->filters[roster->filter].can_wait = true;
     } else if (kind == LINE_FILTER_TOTAL && roster->table == WAIT_TABLE) {
-        profile->filters[roster->filter].can_wait = true;
         profile->filters[roster->filter].waiting = row->time;
     } else if (kind == LINE_GROUP_HEADING) {
         roster->has_ended |= roster->table != NO_TABLE;
@@ -172,7 +175,7 @@ static void finish_filter(const struct roster *roster, size_t index)
     struct profile *profile = roster->profile;
     struct filter_total *filter = &profile->filters[index];
 
-    if (filter->waiting == UNKNOWN && roster->has_ended)
+    if (!filter->can_wait && roster->has_ended)
         filter->waiting = 0;
     for (size_t i = 0; i < profile->thread_ids.count; i++) {
         struct filter_time *time = &profile->threads[i].filter_times[index];
