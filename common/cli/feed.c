@@ -3,7 +3,7 @@
 #include "base/diag.h"
 #include "base/memory.h"
 #include "io/child.h"
-#include "model/names.h"
+#include "model/stacks.h"
 #include "text/lex.h"
 #include "text/pattern.h"
 
@@ -145,19 +145,8 @@ static void restore_source(struct feed *feed, struct cell *source)
 
 static void hide_frames(struct feed *feed, struct cell *stack)
 {
-    if (stack->kind != CELL_STACK)
-        return;
-    feed->stack.size = 0;
-    for (struct span frames = stack->text; frames.size;) {
-        const struct span frame = lex_until(&frames, FRAME_SEPARATOR);
-
-        if (pattern_matches(settings.hide, frame))
-            continue;
-        if (feed->stack.size)
-            put_char(&feed->stack, FRAME_SEPARATOR);
-        put_span(&feed->stack, frame);
-    }
-    *stack = cell_stack(feed->stack.size ? buffer_span(&feed->stack) : SPAN(OTHER_NAME));
+    if (stack->kind == CELL_STACK)
+        *stack = cell_stack(visible_frames(stack->text, &feed->stack));
 }
 
 static bool is_kept(struct feed *feed, const struct cell *cells)

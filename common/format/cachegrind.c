@@ -4,26 +4,87 @@
 
 enum { MOST_HEADER_LINES = 1000 };
 
+#define LOWER_CASE "abcdefghijklmnopqrstuvwxyz"
+
+/* A raw file is headers down to "events:", but an argument in "cmd:" may hold newlines. */
 static bool is_callgrind(struct span head)
 {
+    bool is_in_command = false;
     struct span line;
 
     for (int i = 0; i < MOST_HEADER_LINES && lex_line(&head, &line); i++) {
-        if (span_starts(line, "events:") || span_starts(line, "# callgrind format"))
+        if (span_starts(line, "# callgrind format") || span_starts(line, "creator: callgrind"))
             return true;
-        if (line.size && line.data[0] != '#' && line.data[0] != '=' &&
-            !span_ends(lex_word(&line), ":"))
+        if (lex_literal(&line, "events:"))
+            return span_trim(line).size &&
+                   !strchr("[{", span_trim(line).data[0]); /* or it is YAML */
+        if (span_starts(line, "time_unit:") || span_starts(line, "snapshot="))
             return false;
+        is_in_command |= span_starts(line, "cmd:");
+        if (is_in_command || span_trim(line).size == 0 || line.data[0] == '#' ||
+            line.data[0] == '=')
+            continue;
+        if (!lex_run(&line, LOWER_CASE "_-").size ||
+            (lex_peek(line) != ':' && lex_peek(line) != '='))
+            return false;
+    }
+    return false;
+}
+
+/* "a.c:main" or "???:f". */
+static bool names_a_function(struct span word)
+{
+    struct span file = lex_until(&word, ':');
+    const char *point = span_find_last_byte(file, '.');
+
+    if (word.size == 0 ||
+        !(is_letter(word.data[0]) || strchr("_?(<", word.data[0]) || span_starts(word, "0x")))
+        return false;
+    if (!point)
+        return span_is(file, "???");
+    file = span_between(point + 1, span_end(file));
+    return lex_run(&file, LOWER_CASE "CS+").size && file.size == 0;
+}
+
+/* "(12.5%," then "40.0%)", on a line that names a file or a function. */
+static bool is_group_share(struct span word, struct span rest)
+{
+    return word.data[0] == '(' && span_ends(word, "%,") && span_ends(lex_word(&rest), "%)") &&
+           span_find_byte(rest, ':');
+}
+
+/* Goes by words, since a margin may come first. A count without commas or a share proves little. */
+static bool is_report_line(struct span line)
+{
+    enum { NOTHING, COUNT, SURE_COUNT } before = NOTHING;
+
+    if (span_ends(line, " file:function") || span_ends(line, " function:file") ||
+        span_find(line, "Events shown: "))
+        return true;
+    for (struct span word; (word = lex_word(&line)).size;) {
+        struct span rest = word;
+        int64_t count;
+
+        if ((before && span_is(word, "PROGRAM") && span_starts(line, " TOTALS")) ||
+            (before == SURE_COUNT && names_a_function(word)) ||
+            (before && is_group_share(word, line)))
+            return true;
+        if (lex_grouped(&rest, &count) && rest.size == 0)
+            before = before == SURE_COUNT || span_find_byte(word, ',') ? SURE_COUNT : COUNT;
+        else if (before && (span_ends(word, "%)") || span_is(word, "(n/a)")))
+            before = SURE_COUNT;
+        else if (!span_is(word, "(") && !span_is(word, ".") && !span_is(word, "*"))
+            before = NOTHING;
     }
     return false;
 }
 
 static bool is_cg_report(struct span head)
 {
-    static const char *const phrases[] = {"PROGRAM TOTALS", "Events shown:", " file:function",
-                                          NULL};
-
-    return head_has_any(head, phrases);
+    for (struct span line; lex_line(&head, &line);)
+        if (is_report_line(span_trim(line)))
+            return true;
+    return false;
 }
 
 const struct format format_callgrind = {"a Cachegrind or Callgrind profile", "cg-sort",

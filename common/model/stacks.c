@@ -104,6 +104,21 @@ uint32_t stacks_push_all(struct stacks *stacks, uint32_t node, struct span frame
     return node;
 }
 
+struct span visible_frames(struct span frames, struct buffer *scratch)
+{
+    scratch->size = 0;
+    while (frames.size) {
+        const struct span frame = lex_until(&frames, FRAME_SEPARATOR);
+
+        if (pattern_matches(settings.hide, frame))
+            continue;
+        if (scratch->size)
+            put_char(scratch, FRAME_SEPARATOR);
+        put_span(scratch, frame);
+    }
+    return scratch->size ? buffer_span(scratch) : SPAN(OTHER_NAME);
+}
+
 static uint32_t parent_of(const struct stacks *stacks, uint32_t node)
 {
     return stacks->nodes.items[node].first;

@@ -42,6 +42,9 @@ uint32_t stacks_push(struct stacks *stacks, uint32_t node, uint32_t frame);
 /* The node for the frames of a stack cell, below `node`. */
 uint32_t stacks_push_all(struct stacks *stacks, uint32_t node, struct span frames);
 
+/* A stack cell's frames less those that --hide matches, in `scratch`; (other) if none is left. */
+struct span visible_frames(struct span frames, struct buffer *scratch);
+
 /* A node's own costs, to read and add to; valid until the next push. */
 static inline int64_t *stacks_costs(const struct stacks *stacks, uint32_t node)
 {

@@ -25,7 +25,8 @@ struct group {
     size_t capacity;
 
     struct input *in;
-    int *places; /* of each of our columns in the current table, or NO_COLUMN */
+    struct cell source; /* for a table without that column */
+    int *places;        /* of each of our columns in the current table, or NO_COLUMN */
     struct guard guard;
     struct buffer key;
 };
@@ -155,6 +156,7 @@ static void add_cost(struct group *group, const struct column *column, bool is_f
     memmove(&header->columns[place + 1], &header->columns[place],
             (header->count - 1 - place) * sizeof added);
     header->columns[place] = added;
+    header->columns[place].role = column->role;
     widen_rows(group, place);
 }
 
@@ -176,7 +178,8 @@ bool group_begin_table(struct group *group, const struct header *header, struct 
     for (size_t i = 0; i < group->header.count; i++)
         group->places[i] = header_find(header, span_of(group->header.columns[i].name));
     group->in = in;
-    guard_begin_table(&group->guard, header, &group->header, in->source);
+    group->source = cell_text(in ? in->source : SPAN(""));
+    guard_begin_table(&group->guard, header, &group->header, group->source.text);
     return true;
 }
 
@@ -224,12 +227,11 @@ static bool add_costs(struct group *group, size_t row, const struct cell *cells)
 
 static struct span key_of(struct group *group, const struct cell *cells)
 {
-    const struct cell source = cell_text(group->in->source);
-
     group->key.size = 0;
     for (size_t i = group->width; i < group->header.count; i++)
         put_packed_cells(&group->key,
-                         group->places[i] == NO_COLUMN ? &source : &cells[group->places[i]], 1);
+                         group->places[i] == NO_COLUMN ? &group->source : &cells[group->places[i]],
+                         1);
     return buffer_span(&group->key);
 }
 

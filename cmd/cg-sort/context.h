@@ -1,0 +1,18 @@
+/* Callgrind's names for a function in a context: f'2 in recursion, f'caller'caller in a chain. */
+#ifndef CG_SORT_CONTEXT_H
+#define CG_SORT_CONTEXT_H
+
+#include "profile.h"
+
+/* Other producers' names hold quotes for other reasons. */
+enum context_syntax { CONTEXTS_NONE, CONTEXTS_DEPTH, CONTEXTS_ALL };
+
+/* Ids in the profile's names. The stack is NO_NAME unless some tally needs it. */
+struct context {
+    uint32_t name, stack;
+};
+
+/* Cuts the name as the request says, and renames each function in it. */
+struct context context_parse(struct profile *profile, struct span name, enum context_syntax syntax);
+
+#endif

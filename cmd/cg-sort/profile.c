@@ -1,0 +1,156 @@
+#include "profile.h"
+
+#include "base/jobs.h"
+#include "text/lex.h"
+
+struct profile *profile_open(struct input *in, const struct request *request)
+{
+    struct profile *profile = ecalloc(1, sizeof *profile);
+
+    profile->in = in;
+    profile->request = request;
+    profile->meta = request->meta ? rows_open(request->meta, NULL) : NULL;
+    for (size_t i = 0; i < request->tally_count; i++)
+        profile->facets |= request->facets[i];
+    names_add(&profile->names, SPAN(""));
+    return profile;
+}
+
+static void empty_tallies(struct profile *profile)
+{
+    for (size_t i = 0; i < profile->request->tally_count; i++)
+        tally_free(&profile->sites[i]);
+    tally_free(&profile->calls);
+    memset(profile->totals, 0, sizeof profile->totals);
+    profile->has_overflowed = false;
+}
+
+void profile_close(struct profile *profile)
+{
+    empty_tallies(profile);
+    rows_close(profile->meta);
+    names_free(&profile->names);
+    renamer_free(&profile->renamer);
+    pairs_free(&profile->originals);
+    buffer_free(&profile->scratch);
+    buffer_free(&profile->command);
+    buffer_free(&profile->descriptions);
+    free(profile);
+}
+
+void profile_begin(struct profile *profile)
+{
+    profile->is_wanted = input_begin_report(profile->in);
+    profile->parts_done = 0;
+    profile->command.size = profile->descriptions.size = 0;
+    profile->thread = NO_NAME;
+    profile->part = -1;
+    profile->width = 0;
+    profile->has_stacks = profile->names_callee_files = profile->is_inclusive = false;
+}
+
+bool profile_set_events(struct profile *profile, struct span names)
+{
+    size_t width = 0;
+
+    for (struct span name; (name = lex_word(&names)).size; width++)
+        if (width < LIMIT_EVENTS)
+            profile->events[width] = names_add(&profile->names, name);
+    profile->width = width <= LIMIT_EVENTS ? width : 0;
+    for (size_t i = 0; i < profile->request->tally_count; i++)
+        profile->sites[i].width = profile->width;
+    profile->calls.width = profile->width + 1;
+    if (!profile->width)
+        input_error(profile->in, "%s", width ? BEYOND_EVENT_LIMIT : "no events are named");
+    return profile->width != 0;
+}
+
+void profile_describe(struct profile *profile, struct span key, struct span value)
+{
+    if (profile->meta && profile->is_wanted && value.size)
+        rows_add(profile->meta, (const struct cell[]){cell_text(key), cell_text(value),
+                                                      cell_text(profile->in->source)});
+}
+
+static void describe_part(struct profile *profile)
+{
+    static const char *const formats[] = {[DIALECT_CALLGRIND] = "callgrind",
+                                          [DIALECT_CACHEGRIND] = "cachegrind",
+                                          [DIALECT_PRINTED] = "report"};
+
+    if (profile->parts_done == 0)
+        profile_describe(profile, SPAN("format"), span_of(formats[profile->dialect]));
+    for (size_t i = 0; i < profile->width && !profile->lacks_totals; i++) {
+        buffer_set(&profile->scratch, SPAN("total_"));
+        put_column_name(&profile->scratch, profile_text(profile, profile->events[i]));
+        rows_add_meta(profile->meta, buffer_string(&profile->scratch),
+                      cell_count(profile->totals[i]), profile->in->source);
+    }
+}
+
+void profile_end_part(struct profile *profile)
+{
+    if (profile->is_wanted && profile->width && !profile->has_overflowed) {
+        if (profile->meta)
+            describe_part(profile);
+        await_turn();
+        profile->request->deliver(profile, profile->request->target);
+        profile->parts_done++;
+    }
+    empty_tallies(profile);
+}
+
+uint32_t profile_file(struct profile *profile, struct span name)
+{
+    const uint32_t original = names_add(&profile->names, name);
+    const uint32_t file = rename_is_active()
+                              ? names_add(&profile->names, rename_file(&profile->renamer, name))
+                              : original;
+
+    pairs_add(&profile->originals, file, original);
+    return file;
+}
+
+void profile_check(struct profile *profile, bool fits)
+{
+    if (!fits && !profile->has_overflowed)
+        input_error(profile->in, BEYOND_COUNT_LIMIT);
+    profile->has_overflowed |= !fits;
+}
+
+static struct site site_key(const struct site *site, unsigned facets)
+{
+    return (struct site){
+        {facets & FACET_NAME ? site->function.name : 0,
+         facets & FACET_HOME ? site->function.home : 0,
+         facets & FACET_OBJECT ? site->function.object : 0},
+        facets & FACET_FILE ? site->file : 0,
+        facets & FACET_STACK ? site->stack : 0,
+        facets & FACET_LINE ? site->line : 0,
+        facets & FACET_ADDRESS ? site->address : 0,
+    };
+}
+
+void profile_add_to(struct profile *profile, size_t tally, const struct site *site,
+                    const int64_t *counts)
+{
+    const struct site key = site_key(site, profile->request->facets[tally]);
+
+    profile_check(profile, tally_add(&profile->sites[tally], KEY(key), counts));
+}
+
+void profile_add_cost(struct profile *profile, const struct site *site, const int64_t *counts)
+{
+    profile_check(profile, counts_add(profile->totals, counts, profile->width));
+    for (size_t i = 0; i < profile->request->tally_count; i++)
+        profile_add_to(profile, i, site, counts);
+}
+
+void profile_add_call(struct profile *profile, const struct call *call, int64_t count,
+                      const int64_t *inclusive)
+{
+    int64_t *sums = tally_counts(&profile->calls, tally_entry(&profile->calls, KEY(*call)));
+
+    profile_check(profile, counts_add(sums, inclusive, profile->width) &&
+                               count_add(&sums[profile->width], count));
+}

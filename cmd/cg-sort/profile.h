@@ -1,0 +1,131 @@
+/*
+ * What a reader makes of one part of a raw file, or of one printed report. Costs are summed as they
+ * are read, and told apart only by what was asked for, so memory follows the answer.
+ */
+#ifndef CG_SORT_PROFILE_H
+#define CG_SORT_PROFILE_H
+
+#include "tally.h"
+
+#include "base/limits.h"
+#include "io/input.h"
+#include "model/pairs.h"
+#include "model/rename.h"
+#include "table/rows.h"
+
+#define UNKNOWN_NAME "???"
+
+enum { NO_NAME = 0 }; /* the empty string, in a profile's names */
+
+/* The members of struct site that a tally tells apart; the others stay 0. */
+enum facet {
+    FACET_NAME = 1,
+    FACET_HOME = 2,
+    FACET_OBJECT = 4,
+    FACET_FILE = 8,
+    FACET_STACK = 16,
+    FACET_LINE = 32,
+    FACET_ADDRESS = 64,
+    FACET_FUNCTION = FACET_NAME | FACET_HOME | FACET_OBJECT,
+};
+
+struct function {
+    uint32_t name, home, object;
+};
+
+/* Where a cost arose. */
+struct site {
+    struct function function;
+    uint32_t file; /* the line's: another than the home in inlined code */
+    uint32_t stack;
+    uint32_t line; /* 0 if unknown */
+    uint64_t address;
+};
+
+struct call {
+    struct function caller, callee;
+};
+
+struct profile;
+
+/* What the command line needs of every profile. */
+struct request {
+    unsigned facets[MOST_VIEWS]; /* for each tally */
+    size_t tally_count;
+    bool wants_calls, keeps_contexts;
+    bool keeps_idle; /* functions that a Cachegrind file names without a cost */
+    const struct view *meta;
+    /* Called with the turn. */
+    void (*deliver)(const struct profile *profile, void *target);
+    void *target;
+};
+
+enum dialect { DIALECT_CALLGRIND, DIALECT_CACHEGRIND, DIALECT_PRINTED };
+
+struct profile {
+    struct input *in;
+    const struct request *request;
+    unsigned facets;    /* of all tallies together */
+    struct rows *meta;  /* may be NULL */
+    struct names names; /* of functions, files, objects, stacks and events, after renaming */
+    struct renamer renamer;
+    struct pairs originals; /* each file, with a name that it had before renaming */
+    struct buffer scratch;
+
+    enum dialect dialect;
+    bool is_wanted; /* by an operand FILE#N */
+    uint64_t parts_done;
+    struct buffer command, descriptions; /* the latter in lines */
+
+    /* The rest is about the current part. */
+    uint32_t thread; /* a name */
+    int64_t part;    /* -1 if unknown */
+    uint32_t events[LIMIT_EVENTS];
+    size_t width; /* how many events */
+    bool has_lines, has_addresses, has_stacks, names_callee_files;
+    bool is_inclusive; /* a report whose rows hold their callees' costs too */
+    bool lacks_totals, has_overflowed;
+    int64_t totals[LIMIT_EVENTS];
+    struct tally sites[MOST_VIEWS];
+    struct tally calls; /* the inclusive costs, then how many calls */
+};
+
+struct profile *profile_open(struct input *in, const struct request *request);
+void profile_close(struct profile *profile);
+
+/* Starts the input's next profile or report, the first too. */
+void profile_begin(struct profile *profile);
+
+/* Takes names parted by blanks, at the start of a part. False, after an error, if they won't do. */
+bool profile_set_events(struct profile *profile, struct span names);
+
+/* Delivers the part, and empties the tallies for the next. */
+void profile_end_part(struct profile *profile);
+
+/* A row of the meta view. */
+void profile_describe(struct profile *profile, struct span key, struct span value);
+
+static inline struct span profile_text(const struct profile *profile, uint32_t name)
+{
+    return profile->names.items[name];
+}
+
+/* The id of a file's or object's name, renamed. */
+uint32_t profile_file(struct profile *profile, struct span name);
+
+/* Each takes one count for each event. */
+void profile_add_cost(struct profile *profile, const struct site *site, const int64_t *counts);
+void profile_add_call(struct profile *profile, const struct call *call, int64_t count,
+                      const int64_t *inclusive);
+
+/* The same for one tally, and not for the totals. */
+void profile_add_to(struct profile *profile, size_t tally, const struct site *site,
+                    const int64_t *counts);
+
+/* Unless `fits`, reports an overflow, once; the part is then not delivered. */
+void profile_check(struct profile *profile, bool fits);
+
+void read_raw(struct input *in, const struct request *request);
+void read_printed(struct input *in, const struct request *request);
+
+#endif
