@@ -159,19 +159,47 @@ static void take_operator(struct shortener *name, struct span rest)
         name->rest = rest;
 }
 
+/* Whether digits after `stem` number a lambda. `word` is the end of it, as in "lambda$run$". */
+static bool leads_to_lambda_number(struct span stem, struct span word)
+{
+    static const char *const leads[] = {"{lambda#", "{closure#", "::$_",
+                                        "'lambda",  "$Lambda$",  "SyntheticLambda"};
+
+    for (size_t i = 0; i < COUNT_OF(leads); i++)
+        if (span_ends(stem, leads[i]))
+            return true;
+    return span_starts(word, "lambda$") && span_ends(word, "$");
+}
+
+/* Compilers number lambdas in order, so that adding one renames all that follow it. */
+static void take_word(struct shortener *name)
+{
+    struct span rest = name->rest;
+
+    while (is_word_byte(lex_peek(rest)))
+        lex_take(&rest, 1);
+
+    struct span word = span_take(name->rest, name->rest.size - rest.size);
+    const size_t start = name->out->size - name->start;
+
+    keep_up_to(name, rest);
+    while (word.size && is_digit(word.data[word.size - 1]))
+        word.size--;
+    if (leads_to_lambda_number(span_take(written(name), start + word.size), word))
+        name->out->size = name->start + start + word.size;
+}
+
 static void take_text(struct shortener *name)
 {
     struct span rest = name->rest;
     const char byte = rest.data[0];
 
-    if (lex_operator(&rest)) {
+    if (lex_operator(&rest))
         take_operator(name, rest);
-    } else {
-        do
-            lex_take(&rest, 1);
-        while (is_word_byte(byte) && is_word_byte(lex_peek(rest)));
-        keep_up_to(name, rest);
-    }
+    else if (is_word_byte(byte))
+        take_word(name);
+    else
+        keep_up_to(name, span_drop(rest, 1));
     name->is_after_template = false;
     if (byte == '>' && name->open_angles)
         name->open_angles--;

@@ -5,8 +5,8 @@
 #include "base/buffer.h"
 
 /*
- * Appends the demangled name without return type, template arguments, parameters, ABI tags, hashes
- * and clone suffixes. What does not parse is kept as it is.
+ * Appends the demangled name without return type, template arguments, parameters, ABI tags, hashes,
+ * lambda numbers and clone suffixes. What does not parse is kept as it is.
  */
 void put_short_name(struct buffer *out, struct span name);
 
