@@ -1,7 +1,5 @@
 #include "change.h"
 
-#include "base/diag.h"
-#include "base/limits.h"
 #include "text/number.h"
 
 enum { PERCENT_DECIMALS = 2 };
@@ -16,18 +14,21 @@ static long double power_of_ten(int exponent)
     return power;
 }
 
-struct change change_between(struct cell old, struct cell new)
+static bool align(struct decimal *a, struct decimal *b)
 {
-    struct decimal delta = {0, 0};
+    return decimal_widen(a, b->scale) && decimal_widen(b, a->scale);
+}
 
+bool change_between(struct change *change, struct cell old, struct cell new)
+{
+    *change = (struct change){old, new, cell_empty()};
     if (old.kind == CELL_EMPTY || new.kind == CELL_EMPTY)
-        return (struct change){old, new, cell_empty()};
-    if (!decimal_widen(&old.number, new.number.scale) ||
-        !decimal_widen(&new.number, old.number.scale) ||
-        __builtin_sub_overflow(new.number.units, old.number.units, &delta.units))
-        fatal(BEYOND_COUNT_LIMIT);
-    delta.scale = old.number.scale;
-    return (struct change){old, new, cell_decimal(delta)};
+        return true;
+    if (!align(&change->old.number, &change->new.number))
+        return false;
+    change->delta = change->old;
+    return !__builtin_sub_overflow(change->new.number.units, change->old.number.units,
+                                   &change->delta.number.units);
 }
 
 struct cell change_percent(const struct change *change)
@@ -59,19 +60,18 @@ void put_change(struct buffer *out, const struct change *change)
     }
 }
 
-struct decimal rescaled(struct decimal value, struct decimal from, struct decimal to)
+bool rescale(struct decimal *value, struct decimal from, struct decimal to)
 {
-    if (!decimal_widen(&value, to.scale) || !decimal_widen(&from, to.scale) ||
-        !decimal_widen(&to, from.scale))
-        fatal(BEYOND_COUNT_LIMIT);
+    if (!decimal_widen(value, to.scale) || !align(&from, &to))
+        return false;
 
     const long double units =
-        (long double)value.units * (long double)to.units / (long double)from.units;
+        (long double)value->units * (long double)to.units / (long double)from.units;
     const long double rounded = units < 0 ? units - 0.5L : units + 0.5L;
+    const bool fits = rounded > (long double)INT64_MIN && rounded < (long double)INT64_MAX;
 
-    if (!(rounded > (long double)INT64_MIN && rounded < (long double)INT64_MAX))
-        fatal(BEYOND_COUNT_LIMIT);
-    return (struct decimal){(int64_t)rounded, value.scale};
+    value->units = fits ? (int64_t)rounded : 0;
+    return fits;
 }
 
 bool exceeds_percent(struct decimal part, struct decimal whole, struct decimal percent)

@@ -20,6 +20,7 @@ struct comparison {
     struct decimal totals[SIDE_COUNT];
     struct rows *rows;
     struct cell *cells;
+    bool has_overflowed;
     uint64_t measured; /* rows whose change is known */
 };
 
@@ -61,7 +62,7 @@ static bool add_up(struct comparison *comparison, size_t side)
         group_labels(group, row, comparison->cells);
         if (comparison->has_totals && !is_whole_cycle(comparison, comparison->cells) &&
             !decimal_add(&comparison->totals[side], cell_number(&cost)))
-            fatal("%s: " BEYOND_COUNT_LIMIT, buffer_string(&comparison->sides[side].name));
+            comparison->has_overflowed = true;
     }
     return comparison->has_totals ? comparison->totals[side].units != 0 : has_cost;
 }
@@ -90,14 +91,20 @@ static bool is_sound(struct comparison *comparison)
     const bool needs_costs = is_gate || comparison->normalizes;
     const bool has_old = add_up(comparison, OLD), has_new = add_up(comparison, NEW);
 
-    if (!comparison->has_totals && comparison->normalizes)
+    if (comparison->has_overflowed)
+        return false;
+    if (!comparison->has_totals && comparison->normalizes) {
         diag_error("these rows' %s has no total to normalize by", comparison->cost);
-    else if (!comparison->has_totals && is_gate && !comparison->gate->is_for_each)
+        return false;
+    }
+    if (!comparison->has_totals && is_gate && !comparison->gate->is_for_each) {
         diag_error("these rows' %s has no total for the gate to test; try --each",
                    comparison->cost);
-    else if (!has_old || !has_new)
+        return false;
+    }
+    if (!has_old || !has_new)
         explain_nothing(comparison, &comparison->sides[has_old ? NEW : OLD], needs_costs);
-    return diag_status() != STATUS_FAILED;
+    return (has_old && has_new) || !needs_costs;
 }
 
 static void put_terminal_totals(const struct comparison *comparison, const struct change *total)
@@ -148,11 +155,14 @@ static void put_markdown_totals(const struct comparison *comparison, const struc
     put_string(out, comparison->normalizes ? "; old is scaled to new below\n\n" : "\n\n");
 }
 
-static void compare_totals(const struct comparison *comparison)
+static void compare_totals(struct comparison *comparison)
 {
-    const struct change total = change_between(cell_decimal(comparison->totals[OLD]),
-                                               cell_decimal(comparison->totals[NEW]));
+    struct change total;
 
+    comparison->has_overflowed = !change_between(&total, cell_decimal(comparison->totals[OLD]),
+                                                 cell_decimal(comparison->totals[NEW]));
+    if (comparison->has_overflowed)
+        return;
     if (!settings.no_header && table_format() == AS_TERMINAL)
         put_terminal_totals(comparison, &total);
     if (!settings.no_header && table_format() == AS_MARKDOWN)
@@ -165,11 +175,15 @@ static void compare_totals(const struct comparison *comparison)
 static void compare_row(struct comparison *comparison, struct cell old, struct cell new)
 {
     struct cell *cells = comparison->cells;
+    struct change change;
 
-    if (comparison->normalizes && old.kind == CELL_NUMBER)
-        old.number = rescaled(old.number, comparison->totals[OLD], comparison->totals[NEW]);
+    if ((comparison->normalizes && old.kind == CELL_NUMBER &&
+         !rescale(&old.number, comparison->totals[OLD], comparison->totals[NEW])) ||
+        !change_between(&change, old, new)) {
+        comparison->has_overflowed = true;
+        return;
+    }
 
-    const struct change change = change_between(old, new);
     const bool is_known = change.delta.kind == CELL_NUMBER;
 
     comparison->measured += is_known;
@@ -242,8 +256,10 @@ void compare(struct side sides[SIDE_COUNT], const struct view *view, struct gate
         comparison.rows = open_rows(view, header);
         compare_rows(&comparison);
         rows_close(comparison.rows);
-        if (gate->is_for_each && !comparison.measured)
+        if (gate->is_for_each && !comparison.measured && !comparison.has_overflowed)
             diag_error("nothing was measured: no row's %s is known on both sides", comparison.cost);
     }
+    if (comparison.has_overflowed)
+        diag_error(BEYOND_COUNT_LIMIT);
     free(comparison.cells);
 }

@@ -168,17 +168,27 @@ static bool read_table(struct feed *feed, struct reading *reading)
     return feed_read(feed, NULL, NULL, take_table, reading);
 }
 
+static bool is_of_same_kind(const struct feed *feed, struct terms *terms)
+{
+    if (terms->tool && !feed_is_for(feed, terms->tool)) {
+        diag_error("%s: this is %s, and the old side is a different kind of profile, for %s",
+                   feed->origin.path, feed->origin.format->description, terms->tool);
+        return false;
+    }
+    terms->tool = feed->origin.tool;
+    return true;
+}
+
 /* Sides that come from one file share its opening, because it may be a pipe. */
 static bool load_operand(struct feed *feed, struct reading reading)
 {
-    bool is_whole = true;
-
     if (!feed_open(feed, reading.sides->operand))
         return false;
-    if (!feed->origin.tool)
-        is_whole = read_table(feed, &reading);
+
+    bool is_whole =
+        feed->origin.tool ? is_of_same_kind(feed, reading.terms) : read_table(feed, &reading);
+
     for (size_t i = 0; i < reading.side_count && feed->origin.tool && is_whole; i++) {
-        reading.sides[i].tool = feed->origin.tool;
         path_of(reading.sides[i].operand, &feed->origin.report);
         is_whole = ask_sibling(feed, &(struct reading){&reading.sides[i], 1, reading.terms});
     }
@@ -186,40 +196,39 @@ static bool load_operand(struct feed *feed, struct reading reading)
     return is_whole;
 }
 
+/* NULL if there is none. */
+static const char *fault_of(const struct side *side, const struct terms *terms)
+{
+    if (!side->group)
+        return "no table of costs";
+    if (side->snapshot.size && group_row_count(side->group) == 0)
+        return "there are no such rows";
+    return side->is_cut_off && terms->is_gate ? "a trace that is cut off cannot pass a gate" : NULL;
+}
+
 static bool is_usable(struct side *side, const struct terms *terms)
 {
-    const char *name = buffer_string(&side->name);
+    const char *name = buffer_string(&side->name), *fault = fault_of(side, terms);
 
     if (side->has_failed)
         return false;
-    if (!side->group)
-        diag_error("%s: no table of costs", name);
-    else if (!side->tool && side->snapshot.size && group_row_count(side->group) == 0)
-        diag_error("%s: the table has no such rows", name);
-    else if (side->is_cut_off && terms->is_gate)
-        diag_error("%s: a trace that is cut off cannot pass a gate", name);
+    if (fault)
+        diag_error("%s: %s", name, fault);
     else if (side->sources.count > 1)
         diag_warning(name, "holds %zu reports, which are added up; FILE#N or --member picks one",
                      side->sources.count);
-    return diag_status() != STATUS_FAILED;
+    return !fault;
 }
 
-static bool are_of_one_kind(struct side *old, struct side *new)
+static bool have_one_clock(struct side *old, struct side *new)
 {
-    const char *old_name = buffer_string(&old->name), *new_name = buffer_string(&new->name);
-
-    if (old->clock.size && new->clock.size &&
-        !span_equal(buffer_span(&old->clock), buffer_span(&new->clock))) {
-        diag_error("%s is by the %s clock, and %s by the %s clock; try --clock", old_name,
-                   buffer_string(&old->clock), new_name, buffer_string(&new->clock));
-        return false;
-    }
-    if (old->tool && new->tool && strcmp(old->tool, new->tool) != 0) {
-        diag_error("the profiles are of different kinds: %s is for %s, and %s for %s", old_name,
-                   old->tool, new_name, new->tool);
-        return false;
-    }
-    return true;
+    if (!old->clock.size || !new->clock.size ||
+        span_equal(buffer_span(&old->clock), buffer_span(&new->clock)))
+        return true;
+    diag_error("%s is by the %s clock, and %s by the %s clock; try --clock",
+               buffer_string(&old->name), buffer_string(&old->clock), buffer_string(&new->name),
+               buffer_string(&new->clock));
+    return false;
 }
 
 bool load_sides(struct side sides[SIDE_COUNT], struct terms *terms, const struct command *command)
@@ -241,6 +250,6 @@ bool load_sides(struct side sides[SIDE_COUNT], struct terms *terms, const struct
     if (!is_one_file)
         is_whole &= load_operand(&feed, (struct reading){&sides[NEW], 1, terms});
     feed_finish(&feed);
-    return are_of_one_kind(&sides[OLD], &sides[NEW]) && is_whole && is_usable(&sides[OLD], terms) &&
+    return is_whole && have_one_clock(&sides[OLD], &sides[NEW]) && is_usable(&sides[OLD], terms) &&
            is_usable(&sides[NEW], terms);
 }

@@ -10,6 +10,7 @@
 struct terms {
     struct buffer cost, by;
     bool has_cost, has_by;
+    const char *tool; /* that reads the profiles; NULL while there are only tables */
     bool is_gate;
 };
 
@@ -19,7 +20,6 @@ struct side {
     struct span snapshot; /* its half of --snapshot A,B; else empty */
 
     struct buffer name;   /* for messages */
-    const char *tool;     /* that read it; NULL for a table */
     struct group *group;  /* its one cost is column 0; NULL until a table was taken */
     struct buffer costs;  /* all that --cost could name */
     struct buffer clock;  /* a method trace's */

@@ -71,15 +71,15 @@ static void put_call(struct writer *writer, uint32_t arc)
 void write_callgrind(const struct document *document)
 {
     const struct graph *graph = document->graph;
-    struct whole_measure whole = measure_as_whole(document->measure, graph->largest);
-    struct writer writer = {output(), graph, .factor = whole.factor};
+    const struct whole_measure *whole = &document->whole;
+    struct writer writer = {output(), graph, .factor = whole->factor};
     struct lists calls =
         arcs_by_caller(graph->identities.count, graph->arcs.items, graph->arcs.count);
 
     put_string(writer.out, "# callgrind format\nversion: 1\n"
                            "creator: prof-export " PROFPIPE_VERSION "\ncmd: ");
     put_escaped(writer.out, span_of(document->title), ESCAPE_TERMINAL);
-    put_format(writer.out, "\npositions: line\nevents: %s\n", buffer_string(&whole.name));
+    put_format(writer.out, "\npositions: line\nevents: %s\n", whole->name);
     put_cost(&writer, "summary: ", graph->total);
     for (uint32_t function = 0; function < graph->identities.count; function++) {
         if (!graph->functions[function].is_kept)
@@ -96,5 +96,4 @@ void write_callgrind(const struct document *document)
     names_free(&writer.files);
     names_free(&writer.functions);
     buffer_free(&writer.name);
-    buffer_free(&whole.name);
 }

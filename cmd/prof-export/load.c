@@ -93,8 +93,8 @@ static struct tally amount_at(struct profile *profile, const struct cell *cells,
     struct decimal number = cells[column].number;
 
     refine_scale(profile, number.scale);
-    if (!decimal_widen(&number, profile->scale))
-        fatal(BEYOND_COUNT_LIMIT);
+    for (; number.scale < profile->scale; number.scale++)
+        amount_multiply(&number.units, 10);
     return (struct tally){number.units, true};
 }
 

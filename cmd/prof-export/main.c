@@ -13,13 +13,14 @@ static const double picture_min_share = 0.01;
 static const struct target {
     const char *suffixes; /* of the files that -o may name in place of --to */
     void (*write)(const struct document *document);
-    bool is_graph, is_picture, needs_positive_costs;
+    bool is_graph, is_picture, needs_positive_costs, needs_whole_costs;
 } targets[] = {
     [FOLDED] = {".folded .collapsed", .write = write_folded},
     [SVG] = {".svg", write_svg, .is_picture = true, .needs_positive_costs = true},
-    [PPROF] = {".pb.gz .pprof", .write = write_pprof},
-    [CALLGRIND] = {".callgrind", write_callgrind, .is_graph = true},
-    [SPEEDSCOPE] = {".json", write_speedscope, .needs_positive_costs = true},
+    [PPROF] = {".pb.gz .pprof", write_pprof, .needs_whole_costs = true},
+    [CALLGRIND] = {".callgrind", write_callgrind, .is_graph = true, .needs_whole_costs = true},
+    [SPEEDSCOPE] = {".json", write_speedscope, .needs_positive_costs = true,
+                    .needs_whole_costs = true},
     [DOT] = {".dot .gv", write_dot, .is_graph = true, .is_picture = true},
 };
 
@@ -73,6 +74,15 @@ static const struct target *choose_target(void)
     usage_error("choose a format: --to folded, svg, pprof, callgrind, speedscope or dot");
 }
 
+static void write_document(const struct target *target, struct document document, int64_t largest)
+{
+    if (target->needs_whole_costs)
+        document.whole = measure_as_whole(document.measure, largest);
+    if (amounts_have_fit())
+        target->write(&document);
+    free(document.whole.name);
+}
+
 static void export_stacks(const struct target *target, struct profile *profile,
                           struct document document)
 {
@@ -82,7 +92,7 @@ static void export_stacks(const struct target *target, struct profile *profile,
     if (tree.has_negative_costs && target->needs_positive_costs)
         diag_error("a flame graph cannot show negative costs; try --to dot, or dmt-html");
     else
-        target->write(&document);
+        write_document(target, document, tree.largest);
     tree_free(&tree);
 }
 
@@ -103,7 +113,7 @@ static void export_graph(const struct target *target, struct profile *profile,
     }
     graph_prune(graph, document.min_share);
     document.graph = graph;
-    target->write(&document);
+    write_document(target, document, graph->largest);
 }
 
 static void export_profile(const struct command *command, const struct target *target,
@@ -118,7 +128,7 @@ static void export_profile(const struct command *command, const struct target *t
         put_format(&title, " and %zu more", command->operand_count - 1);
     (target->is_graph ? export_graph : export_stacks)(
         target, profile,
-        (struct document){profile_measure(profile), buffer_string(&title),
+        (struct document){profile_measure(profile), .title = buffer_string(&title),
                           .min_share = is_pruned ? picture_min_share : settings.min_share});
     buffer_free(&title);
 }
@@ -136,7 +146,7 @@ int main(int argc, char **argv)
     for (size_t i = 0; i == 0 || i < command->operand_count; i++)
         profile_load(&profile, &feed, command->operand_count ? command->operands[i] : "-");
     feed_finish(&feed);
-    if (profile_conclude(&profile))
+    if (amounts_have_fit() && profile_conclude(&profile))
         export_profile(command, target, &profile);
     profile_close(&profile);
     return command_finish();

@@ -17,16 +17,35 @@ static const struct {
     {"ns", "nanoseconds"},
 };
 
+static bool has_overflowed;
+
+void amount_overflow(int64_t *amount)
+{
+    *amount = 0;
+    has_overflowed = true;
+}
+
+/* The least number is refused too, so that every amount has a magnitude. */
 void amount_add(int64_t *sum, int64_t addend)
 {
     if (!count_add(sum, addend) || *sum == INT64_MIN)
-        fatal(BEYOND_COUNT_LIMIT);
+        amount_overflow(sum);
 }
 
 void amount_multiply(int64_t *amount, int64_t factor)
 {
-    if (__builtin_mul_overflow(*amount, factor, amount))
-        fatal(BEYOND_COUNT_LIMIT);
+    if (__builtin_mul_overflow(*amount, factor, amount) || *amount == INT64_MIN)
+        amount_overflow(amount);
+}
+
+bool amounts_have_fit(void)
+{
+    const bool have_fit = !has_overflowed;
+
+    if (!have_fit)
+        diag_error(BEYOND_COUNT_LIMIT);
+    has_overflowed = false;
+    return have_fit;
 }
 
 /* Whether the name is `unit`, or ends in `_unit`. */
@@ -37,7 +56,8 @@ static bool has_unit(struct span name, const char *unit)
     return span_is(underscore ? span_between(underscore + 1, span_end(name)) : name, unit);
 }
 
-static bool convert_time(struct whole_measure *whole, struct measure measure)
+static bool convert_time(struct whole_measure *whole, struct buffer *new_name,
+                         struct measure measure)
 {
     const struct span name = span_of(measure.name);
     const size_t steps = (size_t)(measure.scale + DIGITS_PER_UNIT - 1) / DIGITS_PER_UNIT;
@@ -45,8 +65,8 @@ static bool convert_time(struct whole_measure *whole, struct measure measure)
     for (size_t unit = 0; unit + steps < COUNT_OF(time_units); unit++) {
         if (!has_unit(name, time_units[unit].symbol))
             continue;
-        put_span(&whole->name, span_take(name, name.size - strlen(time_units[unit].symbol)));
-        put_string(&whole->name, time_units[unit + steps].symbol);
+        put_span(new_name, span_take(name, name.size - strlen(time_units[unit].symbol)));
+        put_string(new_name, time_units[unit + steps].symbol);
         whole->unit = time_units[unit + steps].word;
         for (size_t digits = (size_t)measure.scale; digits < steps * DIGITS_PER_UNIT; digits++)
             whole->factor *= 10;
@@ -58,18 +78,19 @@ static bool convert_time(struct whole_measure *whole, struct measure measure)
 struct whole_measure measure_as_whole(struct measure measure, int64_t largest)
 {
     struct whole_measure whole = {.factor = 1};
+    struct buffer name = {0};
 
-    if (convert_time(&whole, measure)) {
+    if (convert_time(&whole, &name, measure)) {
         amount_multiply(&largest, whole.factor);
-        return whole;
+    } else if (measure.scale) {
+        put_format(&name, "%s_x1", measure.name);
+        put_repeated(&name, '0', (size_t)measure.scale);
+    } else {
+        put_string(&name, measure.name);
+        whole.unit = has_unit(span_of(measure.name), "bytes") ? "bytes" : NULL;
     }
-    put_string(&whole.name, measure.name);
-    if (measure.scale) {
-        put_string(&whole.name, "_x1");
-        put_repeated(&whole.name, '0', (size_t)measure.scale);
-    } else if (has_unit(span_of(measure.name), "bytes")) {
-        whole.unit = "bytes";
-    }
+    buffer_string(&name);
+    whole.name = name.data;
     return whole;
 }
 

@@ -12,12 +12,12 @@ struct measure {
 
 /* The same measure for a format that takes only whole numbers: 0.25 s is 250 ms. */
 struct whole_measure {
-    struct buffer name; /* the caller frees it */
-    const char *unit;   /* as pprof and speedscope spell it; NULL for counts */
-    int64_t factor;     /* amounts are multiplied by this */
+    char *name;       /* the caller frees it */
+    const char *unit; /* as pprof and speedscope spell it; NULL for counts */
+    int64_t factor;   /* amounts are multiplied by this */
 };
 
-/* Fatal if `largest` times the factor overflows. */
+/* `largest` is multiplied too, to see whether it overflows. */
 struct whole_measure measure_as_whole(struct measure measure, int64_t largest);
 
 /* For people: 1,234.50 */
@@ -27,8 +27,12 @@ void put_amount(struct buffer *out, struct measure measure, int64_t amount);
 void put_amount_and_share(struct buffer *out, struct measure measure, int64_t amount,
                           int64_t total);
 
-/* Adds, or ends the program: no export can do without its sums. */
+/* As with floating point, an overflow gives a harmless result and is remembered. */
+void amount_overflow(int64_t *amount);
 void amount_add(int64_t *sum, int64_t addend);
 void amount_multiply(int64_t *amount, int64_t factor);
+
+/* False, after a message, if any amount has overflowed since the last call. */
+bool amounts_have_fit(void);
 
 #endif

@@ -61,7 +61,7 @@ static void put_head(struct buffer *out, const struct whole_measure *whole, cons
     struct buffer message = {0};
 
     put_text(out, SPAN(""), &message);
-    put_text(out, buffer_span(&whole->name), &message);
+    put_text(out, span_of(whole->name), &message);
     put_text(out, span_of(whole->unit ? whole->unit : "count"), &message);
     put_text(out, span_of(title), &message);
 
@@ -124,13 +124,12 @@ static void put_samples(struct buffer *out, const struct tree *tree,
 
 void write_pprof(const struct document *document)
 {
-    struct whole_measure whole = measure_as_whole(document->measure, document->tree->largest);
+    const struct whole_measure *whole = &document->whole;
     struct frame_numbers numbers = tree_number_frames(document->tree);
 
     output_use_gzip();
-    put_head(output(), &whole, document->title);
+    put_head(output(), whole, document->title);
     put_frames(output(), document->tree, &numbers);
-    put_samples(output(), document->tree, &numbers, whole.factor);
+    put_samples(output(), document->tree, &numbers, whole->factor);
     frame_numbers_free(&numbers);
-    buffer_free(&whole.name);
 }

@@ -64,25 +64,25 @@ static void put_weights(struct buffer *out, const struct tree *tree, int64_t fac
 void write_speedscope(const struct document *document)
 {
     const struct tree *tree = document->tree;
-    struct whole_measure whole = measure_as_whole(document->measure, tree->largest);
+    const struct whole_measure *whole = &document->whole;
     struct frame_numbers numbers = tree_number_frames(tree);
-    struct buffer *out = output();
+    struct buffer name = {0}, *out = output();
 
+    put_format(&name, "%s in %s", whole->name, document->title);
     put_string(out, "{\"$schema\":\"https://www.speedscope.app/file-format-schema.json\",\n"
                     "\"exporter\":\"prof-export@" PROFPIPE_VERSION "\",\n");
     put_json_string(out, "\"name\":", span_of(document->title));
     put_string(out, ",\n\"shared\":{\"frames\":[");
     put_frames(out, tree, &numbers);
-    put_json_string(out,
-                    "]},\n\"profiles\":[{\"type\":\"sampled\",\"name\":", buffer_span(&whole.name));
-    put_json_string(out, ",\"unit\":", span_of(whole.unit ? whole.unit : "none"));
+    put_json_string(out, "]},\n\"profiles\":[{\"type\":\"sampled\",\"name\":", buffer_span(&name));
+    put_json_string(out, ",\"unit\":", span_of(whole->unit ? whole->unit : "none"));
     put_string(out, ",\"startValue\":0,\"endValue\":");
-    put_integer(out, tree->total * whole.factor, 0);
+    put_integer(out, tree->total * whole->factor, 0);
     put_string(out, ",\n\"samples\":[");
     put_samples(out, tree, &numbers);
     put_string(out, "],\n\"weights\":[");
-    put_weights(out, tree, whole.factor);
+    put_weights(out, tree, whole->factor);
     put_string(out, "]}]}\n");
     frame_numbers_free(&numbers);
-    buffer_free(&whole.name);
+    buffer_free(&name);
 }

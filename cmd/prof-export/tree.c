@@ -1,7 +1,5 @@
 #include "tree.h"
 
-#include "base/diag.h"
-#include "base/limits.h"
 #include "measure.h"
 
 /* A node of the stacks, on its way to a place among the branches. */
@@ -55,9 +53,10 @@ static void place(struct tree *tree, const struct stacks *stacks, struct growth 
                   const struct bud *bud)
 {
     struct growth *own = &growth[bud->node], *parent = &growth[bud->parent];
-    const struct branch branch = {stacks->nodes.items[bud->node].second, parent->depth_below,
-                                  *stacks_costs(stacks, bud->node), own->inclusive};
+    struct branch branch = {stacks->nodes.items[bud->node].second, parent->depth_below,
+                            .inclusive = own->inclusive};
 
+    amount_add(&branch.self, *stacks_costs(stacks, bud->node));
     tree->branches[parent->next_place] = branch;
     own->next_place = parent->next_place + 1;
     own->depth_below = branch.depth + 1;
@@ -73,7 +72,7 @@ struct tree tree_from_stacks(struct stacks *stacks, double min_share)
     struct tree tree = {.frames = &stacks->frames};
 
     if (!stacks_fold(stacks, min_share, &tree.total))
-        fatal(BEYOND_COUNT_LIMIT);
+        amount_overflow(&tree.total);
 
     struct growth *growth = ecalloc(stacks->nodes.count, sizeof *growth);
     struct bud *buds = gather(stacks, growth, &tree.count);
@@ -82,6 +81,7 @@ struct tree tree_from_stacks(struct stacks *stacks, double min_share)
     tree.branches = ecalloc(tree.count, sizeof *tree.branches);
     for (size_t i = 0; i < tree.count; i++)
         place(&tree, stacks, growth, &buds[i]);
+    tree.total = growth[STACKS_ROOT].inclusive;
     note_amount(&tree, tree.total);
     free(buds);
     free(growth);

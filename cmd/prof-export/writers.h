@@ -7,7 +7,8 @@
 
 struct document {
     struct measure measure;
-    const char *title; /* the operands */
+    struct whole_measure whole; /* for the formats without decimals */
+    const char *title;          /* the operands */
     double min_share;
     const struct tree *tree;   /* for the formats that hold stacks */
     const struct graph *graph; /* pruned, for the others */
