@@ -52,6 +52,7 @@ struct span span_trim_end(struct span text)
 
 struct span span_trim(struct span text)
 {
+    text = span_drop(text, span_leading_spaces(text));
     while (text.size && is_space(text.data[0]))
         text = span_drop(text, 1);
     return span_trim_end(text);

@@ -2,8 +2,10 @@
 #ifndef BASE_SPAN_H
 #define BASE_SPAN_H
 
+#include <endian.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 struct span {
@@ -66,6 +68,22 @@ static inline bool span_ends(struct span text, const char *suffix)
     const size_t size = strlen(suffix);
 
     return text.size >= size && span_is(span_drop(text, text.size - size), suffix);
+}
+
+/* How many spaces the text starts with. Reports are padded with long runs, so it takes words. */
+static inline size_t span_leading_spaces(struct span text)
+{
+    size_t size = 0;
+
+    for (uint64_t word; size + sizeof word <= text.size; size += sizeof word) {
+        memcpy(&word, text.data + size, sizeof word);
+        word = le64toh(word) ^ UINT64_MAX / 255 * ' ';
+        if (word)
+            return size + (size_t)__builtin_ctzll(word) / 8;
+    }
+    while (size < text.size && text.data[size] == ' ')
+        size++;
+    return size;
 }
 
 /* The searches return NULL when nothing is found. */

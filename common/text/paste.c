@@ -176,7 +176,7 @@ static bool is_elision(struct span body)
 static void describe(struct paste *paste, struct span text, int64_t number, struct paste_line *line)
 {
     line->text = line->body = span_trim_end(text);
-    line->indent = 0;
+    line->indent = lex_take(&line->body, span_leading_spaces(line->body)).size;
     for (; is_blank(lex_peek(line->body)); lex_take(&line->body, 1))
         line->indent += line->body.data[0] == ' ' ? 1 : TAB_WIDTH - line->indent % TAB_WIDTH;
     if (!line->kind && (span_starts(line->body, "```") || span_starts(line->body, "~~~")))
