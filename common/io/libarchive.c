@@ -1,27 +1,19 @@
 #include "io/libarchive.h"
 
-#include <dlfcn.h>
+#include "base/library.h"
+
 #include <pthread.h>
-#include <stdbool.h>
-#include <string.h>
 
 static struct libarchive library;
 static bool is_loaded;
 
-static bool load_function(void *handle, const char *name, void *function_pointer)
-{
-    void *address = dlsym(handle, name);
-
-    memcpy(function_pointer, &address, sizeof address);
-    return address != NULL;
-}
-
 static void load(void)
 {
-    void *handle = dlopen("libarchive.so.13", RTLD_NOW | RTLD_LOCAL);
+    void *handle = library_open("libarchive.so.13");
 
     is_loaded = handle != NULL;
-#define LOAD(name) is_loaded = is_loaded && load_function(handle, "archive_" #name, &library.name);
+#define LOAD(name)                                                                                 \
+    is_loaded = is_loaded && library_function(handle, "archive_" #name, &library.name);
     LIBARCHIVE_FUNCTIONS(LOAD)
 #undef LOAD
 }
