@@ -1,8 +1,6 @@
 /* What a report has lost: rows that were left out, and names that were cut at the right edge. */
 #include "listing.h"
 
-#include <inttypes.h>
-
 /* Sorted, so that a cut name finds those that it is the start of. */
 struct entry_names {
     struct span *names;
@@ -46,31 +44,46 @@ static size_t complete(const struct entry_names *sorted, struct span start, stru
     return count;
 }
 
-/*
- * Without indexes, an arc's two lines cannot be paired. An entry lists all its callers, though, so
- * the line among the callees is needed only where the callee has no entry.
- */
-static bool is_counted_elsewhere(const struct listing *listing, uint32_t arc,
-                                 const struct entry_names *sorted)
+/* Without indexes an arc's two lines cannot be paired, so the callee's entry is believed. */
+static bool is_among_callers(const struct function *callee, const struct entry_names *sorted)
 {
-    const struct function *callee = &listing->functions[listing->arcs.items[arc].second];
     struct span whole;
 
-    if (listing->sightings[arc] & SEEN_AS_CALLER)
-        return false;
-    if (!callee->label.index)
-        return complete(sorted, callee->label.name, &whole) != 0;
-    return callee->has_cut_callers ||
-           (callee->has_all_callers && listing->sightings[arc] == SEEN_AFTER_GAP);
+    if (callee->label.index)
+        return callee->has_all_callers || callee->has_cut_callers;
+    return complete(sorted, callee->label.name, &whole) != 0;
 }
 
-static void settle_arcs(struct listing *listing)
+/* Keeps the arcs of which an excerpt holds only the caller's side. */
+static void add_one_sided_calls(struct listing *listing, const struct entry_names *sorted)
 {
-    const struct entry_names sorted = sort_entry_names(listing);
+    struct pairs known = {0};
 
-    for (uint32_t arc = 0; arc < listing->arcs.count; arc++)
-        if (is_counted_elsewhere(listing, arc, &sorted))
-            listing->calls[arc].count = UNCOUNTED;
+    for (size_t i = 0; i < listing->calls.count; i++)
+        if (!listing->functions[listing->calls.items[i].callee].has_all_callers)
+            pairs_add(&known, listing->calls.items[i].caller, listing->calls.items[i].callee);
+    for (size_t i = 0; i < listing->callee_lines.count; i++) {
+        const struct call *call = &listing->callee_lines.items[i];
+
+        listing->functions[call->callee].calls_seen += (uint64_t)call->count;
+        if (!is_among_callers(&listing->functions[call->callee], sorted) &&
+            pairs_find(&known, call->caller, call->callee) == NO_ID) {
+            pairs_append(&known, call->caller, call->callee);
+            calls_add(&listing->calls, *call);
+        }
+    }
+    pairs_free(&known);
+    free(listing->callee_lines.items);
+    listing->callee_lines = (struct calls){0};
+}
+
+static void settle_calls(struct listing *listing)
+{
+    const bool has_cut_names = listing->function_count > listing->indexes.count;
+    const struct entry_names sorted =
+        has_cut_names ? sort_entry_names(listing) : (struct entry_names){0};
+
+    add_one_sided_calls(listing, &sorted);
     for (size_t i = 0; i < listing->function_count; i++) {
         struct function *function = &listing->functions[i];
         struct span whole;
@@ -83,24 +96,40 @@ static void settle_arcs(struct listing *listing)
 
 static void note_missing_entries(const struct listing *listing)
 {
+    for (size_t i = 0; i < listing->entry_count; i++) {
+        const struct entry *entry = &listing->entries[i];
+        const struct function *function = &listing->functions[entry->function];
+
+        if (!function->has_all_callers || function->calls_seen > all_calls(&entry->figures))
+            input_note(listing->in, 0, "the arcs into %.*s do not add up to its calls",
+                       SPAN_QUOTE(function->label.name));
+    }
     for (size_t i = 0; i < listing->function_count; i++) {
         const struct function *function = &listing->functions[i];
 
-        if (function->has_entry && !function->has_all_callers)
-            input_note(listing->in, 0, "the callers of %.*s do not add up to its calls",
-                       SPAN_QUOTE(function->label.name));
-        else if (!function->has_entry && function->is_called && function->label.index &&
-                 !function->label.is_unlisted)
+        if (!function->has_entry && function->calls_seen && function->label.index &&
+            !function->label.is_unlisted)
             input_note(listing->in, 0, "the call graph lacks the entry of %.*s",
                        SPAN_QUOTE(function->label.name));
     }
 }
 
+/* What the last digit of the flat profile's times is worth: 0.01, unless they are in thousands. */
+static double last_digit(const struct listing *listing)
+{
+    double worth = 0.01;
+
+    for (int i = 0; i < listing->time_exponent; i++)
+        worth *= 10;
+    return worth;
+}
+
 /* The running sum grows by each row's own time, give or take the rounding of three figures. */
 static void note_missing_rows(const struct listing *listing)
 {
-    const double rounding = decimal_to_double(listing->rounding), most_of_the_time = 90;
+    const double most_of_the_time = 90;
     double before = 0, percent = 0;
+    const double rounding = 2 * last_digit(listing);
 
     for (size_t i = 0; i < listing->row_count; i++) {
         const struct flat_figures *row = &listing->rows[i].figures;
@@ -119,7 +148,7 @@ static void note_missing_rows(const struct listing *listing)
 void listing_settle(struct listing *listing)
 {
     listing_end_entry(listing);
-    settle_arcs(listing);
+    settle_calls(listing);
     note_missing_rows(listing);
     note_missing_entries(listing);
 }

@@ -124,6 +124,15 @@ static void add_code(struct executable *executable, Elf_Scn *section, const GElf
     }
 }
 
+static bool is_line_table(Elf *elf, const GElf_Shdr *section)
+{
+    size_t names;
+    const char *name =
+        elf_getshdrstrndx(elf, &names) == 0 ? elf_strptr(elf, names, section->sh_name) : NULL;
+
+    return name && span_ends(span_of(name), "debug_line");
+}
+
 static bool read_sections(struct executable *executable, const GElf_Ehdr *file,
                           struct symbol_table *table)
 {
@@ -135,6 +144,7 @@ static bool read_sections(struct executable *executable, const GElf_Ehdr *file,
 
         if (!gelf_getshdr(section, &header))
             return false;
+        executable->has_dwarf |= is_line_table(executable->elf, &header);
         if (is_code(&header)) {
             add_code(executable, section, &header, is_x86);
         } else if (header.sh_type == SHT_SYMTAB_SHNDX) {
@@ -227,7 +237,6 @@ bool executable_open(struct executable *executable, const char *path)
         return refuse(executable, "this is an object or core file, not a linked executable");
     executable->machine = (struct machine){file.e_ident[EI_CLASS] == ELFCLASS64 ? 8 : 4,
                                            file.e_ident[EI_DATA] == ELFDATA2MSB};
-    executable->is_relocatable = file.e_type == ET_DYN;
     table.has_thumb_bits = file.e_machine == EM_ARM;
     if (!find_start(executable) || !read_sections(executable, &file, &table) ||
         (table.symbols && !read_symbols(executable, &table)))

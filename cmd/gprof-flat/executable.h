@@ -21,7 +21,7 @@ struct executable {
 
     const char *path;
     struct machine machine;
-    bool is_relocatable, uses_libc;
+    bool uses_libc, has_dwarf;
     uint64_t shift; /* what loading added to the addresses in the file */
     uint64_t code_start, code_end;
     uint64_t text_end;    /* the symbol etext if there is one, else code_end */

@@ -10,6 +10,14 @@ enum { TAG_HISTOGRAM, TAG_ARC, TAG_BLOCKS };
 enum { U16 = 2, U32 = 4, U64 = 8, SPARE_BYTES = 12 };
 enum { GNU_VERSION = 1, BSD_VERSION = 0x00051879, OLD_BSD_RATE = 100, WIDEST_OLD_BIN = 32 };
 
+#define FIBONACCI_HASH 0x9e3779b97f4a7c15U
+
+struct callee {
+    uint64_t address;
+    uint32_t function;
+    bool is_odd, is_set;
+};
+
 struct gmon_reader {
     struct input *in;
     const struct executable *executable;
@@ -18,27 +26,38 @@ struct gmon_reader {
     struct fit fit;
     struct pair *hits; /* bin and count, held until their histogram proves whole */
     size_t hit_count, hit_capacity;
+    struct callee *callees; /* a cache, by a hash of the address */
+    size_t callee_mask;
+    uint32_t last_caller;
 };
 
-/* The cursor must hold the bytes. */
-static inline uint64_t take_number(struct span *cursor, size_t size, struct machine machine)
+/* For these three, the cursor must hold the bytes. */
+static inline uint32_t take_u32(struct span *cursor, struct machine machine)
 {
-    const unsigned char *bytes = (const unsigned char *)lex_take(cursor, size).data;
-    uint64_t value = 0;
+    uint32_t value;
 
-    for (size_t i = 0; i < size; i++)
-        value = value << 8 | bytes[machine.is_big_endian ? i : size - 1 - i];
-    return value;
+    memcpy(&value, lex_take(cursor, sizeof value).data, sizeof value);
+    return machine.is_big_endian ? be32toh(value) : le32toh(value);
 }
 
-static uint64_t take_word(struct span *cursor, struct machine machine)
+static uint16_t take_u16(struct span *cursor, struct machine machine)
 {
-    return take_number(cursor, machine.word_size, machine);
+    uint16_t value;
+
+    memcpy(&value, lex_take(cursor, sizeof value).data, sizeof value);
+    return machine.is_big_endian ? be16toh(value) : le16toh(value);
 }
 
-static uint32_t take_u32(struct span *cursor, struct machine machine)
+static inline uint64_t take_word(struct span *cursor, struct machine machine)
 {
-    return (uint32_t)take_number(cursor, U32, machine);
+    const uint64_t first = take_u32(cursor, machine);
+
+    if (machine.word_size == U32)
+        return first;
+
+    const uint64_t second = take_u32(cursor, machine);
+
+    return machine.is_big_endian ? first << 32 | second : second << 32 | first;
 }
 
 static bool is_old_header(struct span head, struct machine machine)
@@ -98,7 +117,7 @@ static void collect_hits(struct gmon_reader *reader, struct span bins, uint32_t 
              bin += sizeof empty_run / U16)
             lex_take(&bins, sizeof empty_run);
 
-        const uint32_t count = (uint32_t)take_number(&bins, U16, reader->machine);
+        const uint32_t count = take_u16(&bins, reader->machine);
 
         if (count) {
             RESERVE(reader->hits, reader->hit_capacity, reader->hit_count + 1);
@@ -128,7 +147,7 @@ static bool read_bins(struct gmon_reader *reader, const struct sampling *samplin
     const char *obstacle = recording_add_histogram(reader->recording, sampling, histogram, &id);
 
     for (size_t i = 0; i < reader->hit_count && !obstacle; i++)
-        if (!tally_add(&reader->recording->bins, id, reader->hits[i].first, reader->hits[i].second))
+        if (!bins_add(&reader->recording->bins, id, reader->hits[i].first, reader->hits[i].second))
             obstacle = BEYOND_COUNT_LIMIT;
     if (obstacle)
         input_error(reader->in, "cannot add a histogram: %s", obstacle);
@@ -164,17 +183,40 @@ static bool read_histogram(struct gmon_reader *reader)
     return read_bins(reader, &sampling, histogram);
 }
 
-/* mcount is never called from a mere label, so one is taken for part of the function before it. */
-static uint32_t find_callee(const struct symbols *symbols, uint64_t address)
+/* A function has one place that calls mcount, so each is looked up only once. */
+static const struct callee *find_callee(struct gmon_reader *reader, uint64_t address)
 {
-    const uint32_t id = symbols_find(symbols, address);
+    const struct symbols *symbols = &reader->executable->symbols;
+    struct callee *callee =
+        &reader->callees[(address * FIBONACCI_HASH >> 32) & reader->callee_mask];
 
-    return id == NO_ID ? NO_ID : symbols->items[id].function;
+    if (!callee->is_set || callee->address != address) {
+        const uint32_t id = symbols_find(symbols, address);
+
+        /* A mere label is taken for part of the function before it. */
+        *callee = (struct callee){address, id == NO_ID ? NO_ID : symbols->items[id].function,
+                                  .is_set = true};
+        callee->is_odd =
+            callee->function != NO_ID &&
+            !can_enter_at(reader->executable, &symbols->items[callee->function], address);
+    }
+    return callee;
+}
+
+/* Arcs come in the order of their callers. */
+static uint32_t find_caller(struct gmon_reader *reader, uint64_t address)
+{
+    const struct symbols *symbols = &reader->executable->symbols;
+
+    if (!symbol_covers(&symbols->items[reader->last_caller], address))
+        reader->last_caller = symbols_floor(symbols, address);
+    if (symbol_covers(&symbols->items[reader->last_caller], address))
+        return reader->last_caller;
+    return symbols->rule == SYMBOLS_ALL ? (uint32_t)symbols->count : NO_ID;
 }
 
 static bool read_arc(struct gmon_reader *reader, size_t count_size)
 {
-    const struct symbols *symbols = &reader->executable->symbols;
     const struct machine machine = reader->machine;
     struct span bytes;
 
@@ -182,20 +224,20 @@ static bool read_arc(struct gmon_reader *reader, size_t count_size)
         return false;
 
     const uint64_t from = take_word(&bytes, machine), to = take_word(&bytes, machine);
-    const uint64_t count = take_number(&bytes, count_size, machine);
-    const uint32_t callee = find_callee(symbols, to);
-    uint32_t caller = symbols_find(symbols, from);
+    const uint64_t count =
+        count_size == U32 ? take_u32(&bytes, machine) : take_word(&bytes, machine);
+    const struct callee *callee = find_callee(reader, to);
+    const uint32_t caller = find_caller(reader, from);
 
-    if (caller == NO_ID && symbols->rule == SYMBOLS_ALL)
-        caller = (uint32_t)symbols->count;
     reader->recording->has_arcs = true;
     reader->fit.arcs++;
-    if (callee == NO_ID || caller == NO_ID) {
-        ++*(callee == NO_ID ? &reader->fit.lost_callees : &reader->fit.lost_callers);
+    if (callee->function == NO_ID || caller == NO_ID) {
+        ++*(callee->function == NO_ID ? &reader->fit.lost_callees : &reader->fit.lost_callers);
         return true;
     }
-    reader->fit.odd_callees += !can_enter_at(reader->executable, &symbols->items[callee], to);
-    if (count <= INT64_MAX && tally_add(&reader->recording->arcs, caller, callee, (int64_t)count))
+    reader->fit.odd_callees += callee->is_odd;
+    if (count <= INT64_MAX &&
+        arcs_add(&reader->recording->arcs, (struct pair){caller, callee->function}, (int64_t)count))
         return true;
     input_error(reader->in, BEYOND_COUNT_LIMIT);
     return false;
@@ -278,12 +320,16 @@ bool gmon_read(struct input *in, const struct executable *executable, struct rec
     struct gmon_reader reader = {
         .in = in, .executable = executable, .machine = executable->machine, .recording = recording};
 
+    while (reader.callee_mask < 2 * executable->symbols.count)
+        reader.callee_mask = 2 * reader.callee_mask + 1;
+    reader.callees = ecalloc(reader.callee_mask + 1, sizeof *reader.callees);
     if (span_starts(input_peek(in, strlen("gmon")), "gmon"))
         read_gnu(&reader);
     else if (read_bsd_histogram(&reader))
         while (input_peek(in, 1).size && read_arc(&reader, reader.machine.word_size))
             continue;
     free(reader.hits);
+    free(reader.callees);
     if (recording->histogram_count || recording->has_arcs)
         return check_fit(in, executable, recording, &reader.fit);
     if (!in->has_errors)

@@ -6,33 +6,46 @@
 /* Takes the blanks after a field. False if the field has not ended here. */
 static inline bool lex_field_end(struct span *cursor)
 {
-    return lex_blanks(cursor) || cursor->size == 0;
+    const size_t spaces = lex_take(cursor, span_leading_spaces(*cursor)).size;
+
+    return spaces + lex_blanks(cursor) || cursor->size == 0;
 }
 
-static bool lex_no_number(struct span *cursor)
+static bool lex_no_number(struct span *cursor, struct decimal *figure)
 {
-    lex_char(cursor, '-');
-    return lex_literal(cursor, "nan") || lex_literal(cursor, "inf");
+    struct span rest = *cursor;
+
+    lex_char(&rest, '-');
+    if (!(lex_literal(&rest, "nan") || lex_literal(&rest, "inf")) || !lex_field_end(&rest))
+        return false;
+    *figure = NO_FIGURE;
+    *cursor = rest;
+    return true;
 }
 
 /* A field with a decimal mark. This is the hottest code, so it does without lex_decimal. */
 static inline bool lex_figure(struct span *cursor, struct decimal *figure)
 {
-    enum { MOST_DECIMALS = 3 };
-    struct span rest = *cursor;
-    struct decimal value = {0, 0};
+    enum { MOST_DIGITS = 18, MOST_DECIMALS = 3 };
+    const char *const start = cursor->data, *const end = span_end(*cursor), *next = start, *mark;
+    uint64_t units = 0;
 
-    if (!lex_count(&rest, &value.units)) {
-        if (!lex_no_number(&rest))
-            return false;
-        value = NO_FIGURE;
-    } else if (value.units < INT64_MAX / 1000 && (lex_char(&rest, '.') || lex_char(&rest, ','))) {
-        for (; is_digit(lex_peek(rest)) && value.scale < MOST_DECIMALS; value.scale++)
-            value.units = value.units * 10 + (lex_take(&rest, 1).data[0] - '0');
-    }
-    if ((is_known(value) && value.scale == 0) || !lex_field_end(&rest))
+    for (; next != end && is_digit(*next); next++)
+        units = units * 10 + (uint64_t)(*next - '0');
+    if (next == start)
+        return lex_no_number(cursor, figure);
+    if (next == end || (*next != '.' && *next != ','))
         return false;
-    *figure = value;
+    for (mark = next++; next != end && is_digit(*next); next++)
+        units = units * 10 + (uint64_t)(*next - '0');
+
+    const ptrdiff_t decimals = next - mark - 1;
+    struct span rest = span_between(next, end);
+
+    if (decimals == 0 || decimals > MOST_DECIMALS || next - start - 1 > MOST_DIGITS ||
+        !lex_field_end(&rest))
+        return false;
+    *figure = (struct decimal){(int64_t)units, (int)decimals};
     *cursor = rest;
     return true;
 }
@@ -209,11 +222,18 @@ static enum line_kind parse_heading(struct span body, struct parsed_line *parsed
         const char *words;
         enum line_kind kind;
     } openings[] = {
-        {"<spontaneous>", LINE_SPONTANEOUS},        {"Flat profile:", LINE_FLAT_TITLE},
-        {"call graph profile:", LINE_BSD_TITLE},    {"Index by function name", LINE_INDEX_TITLE},
-        {"Each sample counts as ", LINE_SAMPLE},    {"granularity: ", LINE_GRANULARITY},
-        {"ngranularity: ", LINE_GRANULARITY},       {"index %", LINE_GRAPH_HEADING},
-        {"% cumulative self", LINE_DECORATION},     {"called/total parents", LINE_DECORATION},
+        {"<spontaneous>", LINE_SPONTANEOUS},
+        {"Flat profile:", LINE_FLAT_TITLE},
+        {"call graph profile:", LINE_BSD_TITLE},
+        {"Index by function name", LINE_INDEX_TITLE},
+        {"Call graph", LINE_DECORATION},
+        {"% the percentage of", LINE_DECORATION},
+        {"Each sample counts as ", LINE_SAMPLE},
+        {"granularity: ", LINE_GRANULARITY},
+        {"ngranularity: ", LINE_GRANULARITY},
+        {"index %", LINE_GRAPH_HEADING},
+        {"% cumulative self", LINE_DECORATION},
+        {"called/total parents", LINE_DECORATION},
         {"called/total children", LINE_DECORATION},
     };
 
@@ -231,8 +251,9 @@ static enum line_kind parse_heading(struct span body, struct parsed_line *parsed
 int classify_line(struct span body, void *parsed)
 {
     struct span rest = body;
+    struct decimal unknown;
 
-    if (is_digit(body.data[0]) || lex_no_number(&rest))
+    if (is_digit(body.data[0]) || lex_no_number(&rest, &unknown))
         return (int)parse_row(body, parsed);
     if (lex_char(&body, '['))
         return (int)parse_primary(body, parsed);

@@ -85,9 +85,9 @@ static void add_cycles(struct graph *graph)
 
 static void count_calls(struct graph *graph)
 {
-    const struct tally *arcs = &graph->recording->arcs;
+    const struct arcs *arcs = &graph->recording->arcs;
 
-    for (uint32_t arc = 0; arc < arcs->keys.count; arc++) {
+    for (uint32_t arc = 0; arc < arcs->count; arc++) {
         const struct pair ends = graph->arcs[arc];
         struct node *callee = &graph->nodes[ends.second], *whole = graph_whole(graph, ends.second);
 
@@ -200,17 +200,17 @@ static int compare_totals(const struct node *a, const struct node *b)
 void graph_build(struct graph *graph, const struct recording *recording,
                  const struct symbols *symbols)
 {
-    const struct pairs *arcs = &recording->arcs.keys;
+    const struct arcs *arcs = &recording->arcs;
     const size_t count = symbols->count + (symbols->rule == SYMBOLS_ALL);
 
     *graph = (struct graph){
         .recording = recording,
         .function_count = (uint32_t)count,
-        .arcs = arcs->items,
+        .arcs = arcs->ends,
         .shares = ecalloc(arcs->count, sizeof *graph->shares),
-        .callers = arcs_by_callee(count, arcs->items, arcs->count),
-        .callees = arcs_by_caller(count, arcs->items, arcs->count),
-        .components = components_find(count, arcs->items, arcs->count),
+        .callers = arcs_by_callee(count, arcs->ends, arcs->count),
+        .callees = arcs_by_caller(count, arcs->ends, arcs->count),
+        .components = components_find(count, arcs->ends, arcs->count),
     };
     add_functions(graph, symbols);
     credit_samples(graph, symbols);

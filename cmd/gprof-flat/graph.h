@@ -40,6 +40,7 @@ struct graph {
     double flat_total, graph_total, overhead;
 };
 
+/* The recording's arcs must be merged. */
 void graph_build(struct graph *graph, const struct recording *recording,
                  const struct symbols *symbols);
 void graph_free(struct graph *graph);

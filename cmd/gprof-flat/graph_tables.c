@@ -98,17 +98,18 @@ static void add_entries(const struct tabulator *tabulator)
 static void add_calls(const struct tabulator *tabulator)
 {
     const struct graph *graph = tabulator->graph;
-    const struct tally *arcs = &graph->recording->arcs;
-    struct call *calls = ecalloc(arcs->keys.count, sizeof *calls);
+    const struct arcs *arcs = &graph->recording->arcs;
+    struct call *calls = ecalloc(arcs->count, sizeof *calls);
 
-    for (uint32_t arc = 0; arc < arcs->keys.count; arc++) {
+    for (uint32_t arc = 0; arc < arcs->count; arc++) {
         const double samples = graph->shares[arc].self + graph->shares[arc].children;
 
-        calls[arc] = (struct call){arcs->counts[arc], NO_FIGURE};
+        calls[arc] = (struct call){graph->arcs[arc].first, graph->arcs[arc].second,
+                                   arcs->counts[arc], NO_FIGURE};
         if (!graph_is_inner(graph, arc))
             calls[arc].inclusive = trim(tabulator, round_time(tabulator, samples, TIME_DECIMALS));
     }
-    views_add_calls(&tabulator->views, tabulator->names, graph->function_count, &arcs->keys, calls);
+    views_add_calls(&tabulator->views, tabulator->names, graph->function_count, calls, arcs->count);
     free(calls);
 }
 

@@ -45,10 +45,39 @@ void put_flat_heading(struct buffer *out, const char *dimension, const char *per
                dimension, per_call_unit, per_call_unit);
 }
 
-static void put_time(struct buffer *out, double time, size_t width)
+/* The number with a blank before it. There are millions, so one that fits is written in place. */
+static inline void put_field(struct buffer *out, struct decimal number, size_t width)
 {
-    put_char(out, ' ');
-    put_fixed(out, time, width, 2);
+    enum { WIDEST_FIELD = 16, SURE_TO_FIT = 1000000 };
+    char *const start = buffer_reserve(out, WIDEST_FIELD), *digit = start + width;
+    uint32_t rest = (uint32_t)number.units;
+
+    memset(start, ' ', WIDEST_FIELD);
+    if (number.units >= SURE_TO_FIT) {
+        out->size++;
+        put_decimal(out, number, width);
+        return;
+    }
+    for (int i = 0; i < number.scale; i++, rest /= 10)
+        *digit-- = (char)('0' + rest % 10);
+    if (number.scale)
+        *digit-- = '.';
+    do
+        *digit-- = (char)('0' + rest % 10);
+    while (rest /= 10);
+    out->size += 1 + width;
+}
+
+static inline void put_time(struct buffer *out, double time, size_t width)
+{
+    struct decimal rounded;
+
+    if (time >= 0 && decimal_from_double(&rounded, time, 2)) {
+        put_field(out, (struct decimal){rounded.units, 2}, width);
+    } else {
+        put_char(out, ' ');
+        put_fixed(out, time, width, 2);
+    }
 }
 
 void put_flat_figures(struct buffer *out, const struct flat_line *line)
@@ -59,8 +88,7 @@ void put_flat_figures(struct buffer *out, const struct flat_line *line)
     if (line->calls == UNCOUNTED) {
         put_repeated(out, ' ', (size_t)3 * (1 + FLAT_WIDTH));
     } else {
-        put_char(out, ' ');
-        put_integer(out, line->calls, FLAT_WIDTH);
+        put_field(out, (struct decimal){line->calls, 0}, FLAT_WIDTH);
         put_time(out, line->self_per_call, FLAT_WIDTH);
         put_time(out, line->total_per_call, FLAT_WIDTH);
     }
@@ -81,11 +109,10 @@ static void put_calls(struct buffer *out, const struct graph_line *line)
 {
     size_t padding = 1 + GRAPH_WIDTH;
 
-    put_char(out, ' ');
     if (line->calls == UNCOUNTED)
-        put_repeated(out, ' ', GRAPH_WIDTH);
+        put_repeated(out, ' ', 1 + GRAPH_WIDTH);
     else
-        put_integer(out, line->calls, GRAPH_WIDTH);
+        put_field(out, (struct decimal){line->calls, 0}, GRAPH_WIDTH);
     if (line->kind == GRAPH_ARC || line->more_calls > 0) {
         put_char(out, line->kind == GRAPH_ARC ? '/' : '+');
         put_integer(out, line->more_calls, 0);

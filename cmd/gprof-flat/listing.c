@@ -5,12 +5,20 @@
 
 #include <inttypes.h>
 
+enum { RECENT_SIZE = 1 << 15 };
+
+struct recent {
+    uint32_t index;       /* 0 while empty */
+    uint32_t fingerprint; /* of the name */
+    uint32_t function;
+};
+
 void listing_open(struct listing *listing, struct input *in, bool keeps_lines)
 {
     *listing = (struct listing){.in = in,
                                 .dimension = SPAN("seconds"),
                                 .sample_period = NO_FIGURE,
-                                .rounding = {2, 2},
+                                .recent = ecalloc(RECENT_SIZE, sizeof *listing->recent),
                                 .keeps_lines = keeps_lines,
                                 .first_gap = NO_GAP,
                                 .last_gap = NO_GAP};
@@ -24,9 +32,9 @@ void listing_close(struct listing *listing)
     pairs_free(&listing->indexes);
     free(listing->function_of_index);
     free(listing->entries);
-    pairs_free(&listing->arcs);
-    free(listing->calls);
-    free(listing->sightings);
+    free(listing->recent);
+    free(listing->calls.items);
+    free(listing->callee_lines.items);
     free(listing->lines);
 }
 
@@ -90,7 +98,7 @@ static uint32_t add_function(struct listing *listing, const struct label *label)
     return id;
 }
 
-static uint32_t function_of(struct listing *listing, const struct label *label)
+static uint32_t look_up_function(struct listing *listing, const struct label *label)
 {
     const uint32_t known = find_function(listing, label->index);
 
@@ -109,36 +117,56 @@ static uint32_t function_of(struct listing *listing, const struct label *label)
     return id;
 }
 
-/* Most arcs are printed twice, and must count once. */
-static void add_arc(struct listing *listing, uint32_t caller, uint32_t callee,
-                    const struct graph_figures *figures, unsigned sighting)
+static uint32_t fingerprint(struct span name)
 {
-    const size_t known = listing->arcs.count;
-    const uint32_t arc = pairs_add(&listing->arcs, caller, callee);
+    const uint64_t mixer = 0x9e3779b97f4a7c15U;
+    uint64_t first = 0, last = 0;
 
-    if (arc < known) {
-        if (listing->calls[arc].count != figures->calls)
-            input_note(listing->in, listing->in->line,
-                       "the calls from %.*s to %.*s are given two counts; the first is kept",
-                       SPAN_QUOTE(listing->functions[caller].label.name),
-                       SPAN_QUOTE(listing->functions[callee].label.name));
-        listing->sightings[arc] |= (uint8_t)sighting;
-        return;
+    if (name.size >= sizeof last) {
+        memcpy(&first, name.data, sizeof first);
+        memcpy(&last, span_end(name) - sizeof last, sizeof last);
+    } else {
+        for (size_t i = 0; i < name.size; i++)
+            last = last << 8 | (unsigned char)name.data[i];
     }
+    return (uint32_t)(((first + name.size) * mixer + last) * mixer >> 32);
+}
 
-    struct call call = {figures->calls, figures->self};
+/* Every arc names a function, and looking one up in full misses the processor's cache five times.
+ */
+static uint32_t function_of(struct listing *listing, const struct label *label)
+{
+    struct recent *recent = &listing->recent[label->index % RECENT_SIZE];
+    const uint32_t print = fingerprint(label->name);
 
-    if (!is_known(figures->self) || !is_known(figures->children)) {
-        call.inclusive = NO_FIGURE;
-    } else if (!decimal_add(&call.inclusive, figures->children)) {
-        input_error(listing->in, BEYOND_COUNT_LIMIT);
-        call.inclusive = NO_FIGURE;
-    }
-    RESERVE(listing->calls, listing->call_capacity, known + 1);
-    RESERVE(listing->sightings, listing->sighting_capacity, known + 1);
-    listing->calls[arc] = call;
-    listing->sightings[arc] = (uint8_t)sighting;
-    listing->functions[callee].is_called |= call.count > 0;
+    if (!label->index || recent->index != label->index || recent->fingerprint != print)
+        *recent = (struct recent){(uint32_t)label->index, print, look_up_function(listing, label)};
+    return recent->function;
+}
+
+struct decimal listing_inclusive(const struct listing *listing, const struct graph_figures *figures)
+{
+    struct decimal sum = figures->self;
+
+    if (!is_known(figures->self) || !is_known(figures->children))
+        return NO_FIGURE;
+    if (sum.scale == figures->children.scale ? count_add(&sum.units, figures->children.units)
+                                             : decimal_add(&sum, figures->children))
+        return sum;
+    input_error_at(listing->in, 0, BEYOND_COUNT_LIMIT);
+    return NO_FIGURE;
+}
+
+void calls_add(struct calls *calls, struct call call)
+{
+    RESERVE(calls->items, calls->capacity, calls->count + 1);
+    calls->items[calls->count++] = call;
+}
+
+static struct call make_call(const struct listing *listing, uint32_t caller, uint32_t callee,
+                             const struct graph_figures *figures)
+{
+    return (struct call){caller, callee, figures->calls, listing_inclusive(listing, figures)};
 }
 
 /* Gives the loose lines before `end` to the open entry. Those of a cycle are no arcs. */
@@ -148,9 +176,12 @@ static void take_callees(struct listing *listing, size_t end)
 
     entry->callee_count = end - listing->first_loose;
     for (size_t i = listing->first_loose; i < end && !listing->functions[entry->function].is_cycle;
-         i++)
-        add_arc(listing, entry->function, listing->lines[i].function, &listing->lines[i].figures,
-                i < listing->first_gap ? SEEN_AS_CALLEE : SEEN_AFTER_GAP);
+         i++) {
+        const struct arc_line *line = &listing->lines[i];
+
+        calls_add(&listing->callee_lines,
+                  make_call(listing, entry->function, line->function, &line->figures));
+    }
     listing->first_loose = end;
     listing->is_entry_open = false;
 }
@@ -193,10 +224,9 @@ void listing_add_gap(struct listing *listing)
 /* Counts back from the primary line until its calls are accounted for; NO_GAP if they never are. */
 static size_t find_first_caller(const struct listing *listing, const struct graph_figures *primary)
 {
-    uint64_t missing = primary->calls < 0 ? 0 : (uint64_t)primary->calls;
     size_t first = listing->line_count;
 
-    for (missing += (uint64_t)primary->more_calls; missing; first--) {
+    for (uint64_t missing = all_calls(primary); missing; first--) {
         if (first == listing->first_loose ||
             (uint64_t)listing->lines[first - 1].figures.calls > missing)
             return NO_GAP;
@@ -225,30 +255,37 @@ static void part_lines(struct listing *listing, size_t first_caller)
 static void take_callers(struct listing *listing, const struct entry *entry)
 {
     struct function *function = &listing->functions[entry->function];
+    uint64_t calls = 0;
 
     for (size_t i = listing->first_loose; i < listing->line_count && !function->is_cycle; i++) {
         const struct arc_line *line = &listing->lines[i];
+        struct function *caller = &listing->functions[line->function];
 
-        function->has_cut_callers |= !listing->functions[line->function].label.index;
-        add_arc(listing, line->function, entry->function, &line->figures, SEEN_AS_CALLER);
+        if (caller->last_callee == entry->function + 1) {
+            input_note(listing->in, listing->in->line, "a caller that is listed twice counts once");
+            continue;
+        }
+        caller->last_callee = entry->function + 1;
+        function->has_cut_callers |= !caller->label.index;
+        calls += (uint64_t)line->figures.calls;
+        calls_add(&listing->calls,
+                  make_call(listing, line->function, entry->function, &line->figures));
     }
+    function->has_all_callers = function->is_cycle || calls == all_calls(&entry->figures);
 }
 
 static void add_entry(struct listing *listing, const struct graph_figures *figures,
                       const struct label *label)
 {
-    const uint32_t id = function_of(listing, label);
+    const uint32_t id = look_up_function(listing, label);
     struct function *function = &listing->functions[id];
     struct span name = function->label.name;
 
     function->has_entry = true;
     function->is_cycle = lex_keywords(&name, "<cycle ") && lex_count(&name, &function->label.cycle);
 
-    const size_t first_caller =
-        function->is_cycle ? listing->line_count : find_first_caller(listing, figures);
-
-    function->has_all_callers = first_caller != NO_GAP;
-    part_lines(listing, first_caller);
+    part_lines(listing,
+               function->is_cycle ? listing->line_count : find_first_caller(listing, figures));
     RESERVE(listing->entries, listing->entry_capacity, listing->entry_count + 1);
     listing->entries[listing->entry_count] =
         (struct entry){id, *figures, listing->is_spontaneous, listing->first_loose,

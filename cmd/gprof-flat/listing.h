@@ -3,6 +3,7 @@
 #define LISTING_H
 
 #include "io/input.h"
+#include "model/pairs.h"
 #include "views.h"
 
 struct flat_row {
@@ -16,7 +17,8 @@ struct function {
     bool has_entry, is_cycle;
     bool has_all_callers; /* its entry's callers account for all its calls */
     bool has_cut_callers; /* some of those have lost their index */
-    bool is_called;
+    uint32_t last_callee; /* plus 1: the last entry that has it among its callers */
+    uint64_t calls_seen;  /* in other entries' lists of callees */
 };
 
 struct entry {
@@ -32,7 +34,10 @@ struct arc_line {
     struct graph_figures figures;
 };
 
-enum { SEEN_AS_CALLER = 1, SEEN_AS_CALLEE = 2, SEEN_AFTER_GAP = 4 };
+struct calls {
+    struct call *items;
+    size_t count, capacity;
+};
 
 #define NO_GAP SIZE_MAX
 
@@ -42,10 +47,9 @@ struct listing {
     struct arena arena; /* holds all names */
     struct span dimension, granularity;
     struct decimal sample_period;
-    struct decimal rounding; /* twice the last digit of the running sum in the flat profile */
     bool has_flat, has_graph, has_lines;
     char per_call_unit[3]; /* as in the heading; empty if that is missing */
-    int per_call_exponent;
+    int per_call_exponent, time_exponent;
 
     struct flat_row *rows;
     size_t row_count, row_capacity;
@@ -54,13 +58,15 @@ struct listing {
     struct pairs indexes;
     uint32_t *function_of_index; /* by id in `indexes` */
     size_t index_capacity;
+    struct recent *recent; /* a cache in front of those two, by the low bits of an index */
     struct entry *entries;
     size_t entry_count, entry_capacity;
 
-    struct pairs arcs; /* between functions */
-    struct call *calls;
-    uint8_t *sightings;
-    size_t call_capacity, sighting_capacity;
+    /*
+     * An arc is printed twice: among its callee's callers, and among its caller's callees. The
+     * first kind is the answer; listing_settle adds those of the second that it lacks.
+     */
+    struct calls calls, callee_lines;
 
     /* Lines from `first_loose` on belong to no entry yet. The others are kept only if asked. */
     bool keeps_lines;
@@ -91,6 +97,18 @@ void listing_add_graph_row(struct listing *listing, const struct graph_figures *
                            const struct label *label);
 void listing_add_gap(struct listing *listing);
 void listing_end_entry(struct listing *listing);
+
+/* Self and children together; unknown, after an error, if that overflows. */
+struct decimal listing_inclusive(const struct listing *listing,
+                                 const struct graph_figures *figures);
+
+/* A primary line's calls, recursive or not. */
+static inline uint64_t all_calls(const struct graph_figures *primary)
+{
+    return (primary->calls < 0 ? 0 : (uint64_t)primary->calls) + (uint64_t)primary->more_calls;
+}
+
+void calls_add(struct calls *calls, struct call call);
 
 /* Once all is read: mends or drops what cut rows left, and notes what is missing. */
 void listing_settle(struct listing *listing);

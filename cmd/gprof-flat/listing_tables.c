@@ -1,21 +1,7 @@
 /* The views of a printed report. */
 #include "listing.h"
 
-#include "base/limits.h"
 #include "text/lex.h"
-
-static struct cell inclusive_cell(const struct listing *listing,
-                                  const struct graph_figures *figures)
-{
-    struct decimal sum = figures->self;
-
-    if (!is_known(figures->self) || !is_known(figures->children))
-        return cell_empty();
-    if (decimal_add(&sum, figures->children))
-        return cell_decimal(sum);
-    input_error_at(listing->in, 0, BEYOND_COUNT_LIMIT);
-    return cell_empty();
-}
 
 static struct function_row row_of_entry(const struct listing *listing, const struct entry *entry)
 {
@@ -24,7 +10,7 @@ static struct function_row row_of_entry(const struct listing *listing, const str
 
     return (struct function_row){
         .self = cell_figure(figures->self),
-        .inclusive = inclusive_cell(listing, figures),
+        .inclusive = cell_figure(listing_inclusive(listing, figures)),
         .calls = cell_if_known(figures->calls),
         .recursive_calls = cell_if_known(figures->calls < 0 ? UNCOUNTED : figures->more_calls),
         .name = label->name,
@@ -185,7 +171,8 @@ static void add_calls(const struct listing *listing, const struct views *views)
 
     for (size_t i = 0; i < listing->function_count; i++)
         names[i] = listing->functions[i].label.name;
-    views_add_calls(views, names, listing->function_count, &listing->arcs, listing->calls);
+    views_add_calls(views, names, listing->function_count, listing->calls.items,
+                    listing->calls.count);
     free(names);
 }
 

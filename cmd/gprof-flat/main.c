@@ -152,10 +152,11 @@ static void read_report(struct input *in, void *context)
     read_printed(in, &request);
 }
 
-static void write_sum(const struct sum *sum)
+static void write_sum(struct sum *sum)
 {
     struct graph graph;
 
+    arcs_merge(&sum->recording.arcs);
     graph_build(&graph, &sum->recording, &sum->executable.symbols);
     if (request.views)
         graph_tabulate(&graph, &request, &sum->executable, &sum->files);

@@ -230,7 +230,8 @@ static void take_multiples(struct printed_reader *reader, struct span rest)
     } else if (reader->section == SECTION_FLAT && reader->listing.row_count == 0) {
         reader->flat_exponents = (struct exponents){found[0], found[1], 0, count > 3 ? found[2] : 0,
                                                     found[count > 3 ? 3 : 2]};
-        shift(reader, &reader->listing.rounding, found[0]);
+        reader->listing.time_exponent = found[0];
+
         reader->follows_row = true;
     }
 }

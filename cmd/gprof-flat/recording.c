@@ -2,8 +2,9 @@
 
 #include "base/decimal.h"
 #include "base/limits.h"
+#include "model/cycles.h"
 
-enum { MOST_HISTOGRAMS = 4096 };
+enum { MOST_HISTOGRAMS = 4096, UNMERGED_ARCS = 1 << 19 };
 
 #define SCALE_TOLERANCE 1e-6
 
@@ -19,16 +20,69 @@ uint64_t recording_granularity(const struct recording *recording)
     return recording->histograms ? 2 * (uint64_t)histogram_scale(recording->histograms) : 0;
 }
 
-bool tally_add(struct tally *tally, uint32_t first, uint32_t second, int64_t count)
+bool bins_add(struct bins *bins, uint32_t histogram, uint32_t bin, int64_t count)
 {
-    if (!count_add(&tally->total, count))
+    if (!count_add(&bins->total, count))
         return false;
 
-    const size_t known = tally->keys.count;
-    const uint32_t id = pairs_add(&tally->keys, first, second);
+    const size_t known = bins->keys.count;
+    const uint32_t id = pairs_add(&bins->keys, histogram, bin);
 
-    RESERVE(tally->counts, tally->capacity, tally->keys.count);
-    tally->counts[id] = (id < known ? tally->counts[id] : 0) + count;
+    RESERVE(bins->counts, bins->capacity, bins->keys.count);
+    bins->counts[id] = (id < known ? bins->counts[id] : 0) + count;
+    return true;
+}
+
+/* Moves each repeated arc's count to the first of its kind, and leaves it -1. */
+static void sum_repeats(struct arcs *arcs)
+{
+    struct lists callees = arcs_by_caller(arcs->node_count, arcs->ends, arcs->count);
+    struct pair *firsts = ecalloc(arcs->node_count, sizeof *firsts); /* caller + 1, and arc */
+
+    for (size_t i = 0; i < arcs->count; i++) {
+        const uint32_t arc = callees.items[i];
+        struct pair *first = &firsts[arcs->ends[arc].second];
+
+        if (first->first == arcs->ends[arc].first + 1) {
+            arcs->counts[first->second] += arcs->counts[arc];
+            arcs->counts[arc] = -1;
+        } else {
+            *first = (struct pair){arcs->ends[arc].first + 1, arc};
+        }
+    }
+    free(firsts);
+    lists_free(&callees);
+}
+
+/* Merging now and then, caller by caller, is several times faster than a hash table of the pairs.
+ */
+void arcs_merge(struct arcs *arcs)
+{
+    sum_repeats(arcs);
+    arcs->distinct = 0;
+    for (size_t arc = 0; arc < arcs->count; arc++) {
+        if (arcs->counts[arc] >= 0) {
+            arcs->ends[arcs->distinct] = arcs->ends[arc];
+            arcs->counts[arcs->distinct++] = arcs->counts[arc];
+        }
+    }
+    arcs->count = arcs->distinct;
+}
+
+bool arcs_add(struct arcs *arcs, struct pair ends, int64_t count)
+{
+    const size_t higher = ends.first > ends.second ? ends.first : ends.second;
+
+    if (!count_add(&arcs->total, count))
+        return false;
+    if (arcs->count > UNMERGED_ARCS + 2 * arcs->distinct)
+        arcs_merge(arcs);
+    if (higher >= arcs->node_count)
+        arcs->node_count = higher + 1;
+    RESERVE(arcs->ends, arcs->end_capacity, arcs->count + 1);
+    RESERVE(arcs->counts, arcs->count_capacity, arcs->count + 1);
+    arcs->ends[arcs->count] = ends;
+    arcs->counts[arcs->count++] = count;
     return true;
 }
 
@@ -99,24 +153,19 @@ const char *recording_add(struct recording *sum, struct recording *part)
     if (obstacle)
         return obstacle;
     for (size_t i = 0; i < part->bins.keys.count; i++)
-        tally_add(&sum->bins, ids[part->bins.keys.items[i].first], part->bins.keys.items[i].second,
-                  part->bins.counts[i]);
-    for (size_t i = 0; i < part->arcs.keys.count; i++)
-        tally_add(&sum->arcs, part->arcs.keys.items[i].first, part->arcs.keys.items[i].second,
-                  part->arcs.counts[i]);
+        bins_add(&sum->bins, ids[part->bins.keys.items[i].first], part->bins.keys.items[i].second,
+                 part->bins.counts[i]);
+    for (size_t i = 0; i < part->arcs.count; i++)
+        arcs_add(&sum->arcs, part->arcs.ends[i], part->arcs.counts[i]);
     sum->has_arcs |= part->has_arcs;
     return NULL;
-}
-
-static void tally_free(struct tally *tally)
-{
-    pairs_free(&tally->keys);
-    free(tally->counts);
 }
 
 void recording_free(struct recording *recording)
 {
     free(recording->histograms);
-    tally_free(&recording->bins);
-    tally_free(&recording->arcs);
+    pairs_free(&recording->bins.keys);
+    free(recording->bins.counts);
+    free(recording->arcs.ends);
+    free(recording->arcs.counts);
 }

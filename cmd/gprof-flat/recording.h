@@ -18,12 +18,22 @@ struct histogram {
     uint32_t bin_count;
 };
 
-/* A sum for each distinct pair. */
-struct tally {
-    struct pairs keys;
+/* The samples in the bins that were hit. */
+struct bins {
+    struct pairs keys; /* histogram and bin */
     int64_t *counts;
     size_t capacity;
-    int64_t total; /* since this fits, so does any sum of the counts */
+    int64_t total;
+};
+
+/* In the order first seen. A pair of functions may come more than once until arcs_merge. */
+struct arcs {
+    struct pair *ends; /* caller and callee */
+    int64_t *counts;
+    size_t count, end_capacity, count_capacity;
+    size_t distinct;   /* how many there were after the last merge */
+    size_t node_count; /* above every function's number */
+    int64_t total;     /* since this fits, so does any sum of the counts */
 };
 
 /* Starts zeroed. */
@@ -31,9 +41,9 @@ struct recording {
     struct sampling sampling;
     struct histogram *histograms;
     size_t histogram_count, histogram_capacity;
-    struct tally bins; /* by histogram and bin; only those that were hit */
-    struct tally arcs; /* by caller and callee, in the order first seen */
-    bool has_arcs;     /* even if none could be placed */
+    struct bins bins;
+    struct arcs arcs;
+    bool has_arcs; /* even if none could be placed */
 };
 
 /* The width of a bin, in the units of two bytes that gprof counts addresses in. */
@@ -43,7 +53,11 @@ double histogram_scale(const struct histogram *histogram);
 uint64_t recording_granularity(const struct recording *recording);
 
 /* False, with nothing changed, if the total would overflow. */
-bool tally_add(struct tally *tally, uint32_t first, uint32_t second, int64_t count);
+bool bins_add(struct bins *bins, uint32_t histogram, uint32_t bin, int64_t count);
+bool arcs_add(struct arcs *arcs, struct pair ends, int64_t count);
+
+/* Leaves one arc for each pair of functions. */
+void arcs_merge(struct arcs *arcs);
 
 /* These two return NULL, or else why it cannot be added to what is there. */
 const char *recording_add_histogram(struct recording *recording, const struct sampling *sampling,

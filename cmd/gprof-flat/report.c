@@ -4,7 +4,7 @@
 #include "layout.h"
 #include "request.h"
 #include "sort.h"
-#include "text/number.h"
+#include "sources.h"
 
 #include <inttypes.h>
 
@@ -18,6 +18,7 @@ struct report {
 
     /* By node, and made when first needed. A label ends in a newline. */
     struct span *names, *labels;
+    struct span *files; /* by function */
     struct arena arena;
     struct buffer scratch;
 
@@ -165,6 +166,11 @@ static uint64_t arc_rank(const struct graph *graph, uint32_t arc)
     return 2 + key_of_double(graph->shares[arc].self + graph->shares[arc].children);
 }
 
+static uint32_t far_end(const struct graph *graph, uint32_t arc, bool is_caller)
+{
+    return is_caller ? graph->arcs[arc].first : graph->arcs[arc].second;
+}
+
 /* Callers rise in rank toward the function's own line, and callees fall from it. */
 static void put_arcs(struct report *report, uint32_t function, bool are_callers)
 {
@@ -174,16 +180,23 @@ static void put_arcs(struct report *report, uint32_t function, bool are_callers)
     const uint64_t flip = are_callers ? 0 : UINT64_MAX;
 
     RESERVE(report->order, report->order_capacity, count);
-    for (uint32_t i = 0; i < count; i++)
+    /* The arcs lie all over memory, so what each line needs is fetched well before it is written.
+     */
+    for (uint32_t i = 0; i < count; i++) {
+        __builtin_prefetch(&graph->shares[arcs[i]]);
+        __builtin_prefetch(&graph->recording->arcs.counts[arcs[i]]);
+        __builtin_prefetch(&report->labels[far_end(graph, arcs[i], are_callers)]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        __builtin_prefetch(report->labels[far_end(graph, arcs[i], are_callers)].data);
+        __builtin_prefetch(&graph->nodes[graph->arcs[arcs[i]].second].calls);
         report->order[i] =
             (struct keyed){arc_rank(graph, arcs[i]) ^ flip,
                            (uint64_t)graph->recording->arcs.counts[arcs[i]] ^ flip, arcs[i]};
-    sort_keyed(report->order, count);
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t arc = report->order[i].item;
-
-        put_arc(report, arc, are_callers ? graph->arcs[arc].first : graph->arcs[arc].second);
     }
+    sort_keyed(report->order, count);
+    for (uint32_t i = 0; i < count; i++)
+        put_arc(report, report->order[i].item, far_end(graph, report->order[i].item, are_callers));
     if (are_callers && count == 0)
         put_string(report->out, SPONTANEOUS);
 }
@@ -257,11 +270,16 @@ static size_t put_index_cell(struct report *report, uint32_t id, size_t column, 
         put_name(cell, name_of(report, id));
     else
         put_format(cell, "<cycle %" PRIu32 ">", node->cycle);
+    if (node->name && report->files[id].size) {
+        put_string(cell, " (");
+        put_name(cell, report->files[id]);
+        put_char(cell, ')');
+    }
     put_span(report->out, buffer_span(cell));
     return column + cell->size - 2;
 }
 
-static void put_name_index(struct report *report)
+static void put_name_index(struct report *report, const struct executable *executable)
 {
     const struct graph *graph = report->graph;
     uint32_t *order = graph_sorted(graph, graph->node_count, compare_names);
@@ -273,6 +291,7 @@ static void put_name_index(struct report *report)
         if (!node->name || node->calls || node->samples > 0 || report->request->with_unused)
             order[count++] = order[i];
     }
+    report->files = find_source_files(executable, &report->arena);
     put_string(report->out, PAGE_BREAK "Index by function name\n\n");
     for (size_t row = 0, rows = (count + INDEX_COLUMNS - 1) / INDEX_COLUMNS; row < rows; row++) {
         for (size_t i = row, column = 0; i < count; i += rows)
@@ -299,17 +318,17 @@ void graph_report(const struct graph *graph, const struct request *request,
         .labels = ecalloc(graph->node_count, sizeof *report.labels),
     };
 
-    (void)executable;
     if (parts & PART_FLAT)
         put_flat_profile(&report);
     if (parts == (PART_FLAT | PART_GRAPH))
         put_string(report.out, PAGE_BREAK);
     if (parts & PART_GRAPH) {
         put_call_graph(&report);
-        put_name_index(&report);
+        put_name_index(&report, executable);
     }
     free(report.names);
     free(report.labels);
+    free(report.files);
     free(report.order);
     arena_free(&report.arena);
     buffer_free(&report.scratch);

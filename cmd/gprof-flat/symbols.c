@@ -105,7 +105,7 @@ uint32_t symbols_find(const struct symbols *symbols, uint64_t address)
 {
     const uint32_t id = symbols_floor(symbols, address);
 
-    return address >= symbols->items[id].address && address < symbols->items[id].end ? id : NO_ID;
+    return symbol_covers(&symbols->items[id], address) ? id : NO_ID;
 }
 
 bool symbol_is_overhead(const struct symbol *symbol)

@@ -16,6 +16,11 @@ struct symbol {
     bool is_local, is_function;
 };
 
+static inline bool symbol_covers(const struct symbol *symbol, uint64_t address)
+{
+    return address >= symbol->address && address < symbol->end;
+}
+
 /* Starts zeroed, but for the rule. */
 struct symbols {
     enum symbol_rule rule;

@@ -3,6 +3,8 @@
 #include "sort.h"
 #include "text/lex.h"
 
+enum { LOOKAHEAD = 8 };
+
 /* The view's columns, with the unit in place of each word "s". */
 static struct rows *open_view(const struct view *view, struct span unit, const char *more_columns)
 {
@@ -111,37 +113,36 @@ static uint32_t *rank_names(struct ranked_name *names, size_t count)
 
 /* Sorting by the names' ranks is many times faster than leaving it to the table. */
 static void add_sorted_calls(const struct views *views, const struct ranked_name *names,
-                             const uint32_t *ranks, const struct pairs *arcs,
-                             const struct call *calls)
+                             const uint32_t *ranks, const struct call *calls, size_t count)
 {
-    struct keyed *order = ecalloc(arcs->count, sizeof *order);
+    struct keyed *order = ecalloc(count, sizeof *order);
     struct decimal total = {0, 0};
-    size_t count = 0;
     bool has_total = true;
 
-    for (uint32_t i = 0; i < arcs->count; i++) {
-        const uint64_t caller = ranks[arcs->items[i].first], callee = ranks[arcs->items[i].second];
+    for (uint32_t i = 0; i < count; i++) {
+        const uint64_t caller = ranks[calls[i].caller], callee = ranks[calls[i].callee];
 
-        if (calls[i].count >= 0) {
-            order[count++] = (struct keyed){~(uint64_t)calls[i].count, caller << 32 | callee, i};
-            has_total &= count_add(&total.units, calls[i].count);
-        }
+        order[i] = (struct keyed){~(uint64_t)calls[i].count, caller << 32 | callee, i};
+        has_total &= count_add(&total.units, calls[i].count);
     }
     sort_keyed(order, count);
     if (has_total)
         rows_set_total(views->calls, total);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        if (i + LOOKAHEAD < count)
+            __builtin_prefetch(&calls[order[i + LOOKAHEAD].item].inclusive);
         rows_add(views->calls,
                  (const struct cell[]){cell_count((int64_t)~order[i].major),
                                        cell_figure(calls[order[i].item].inclusive),
                                        cell_text(names[order[i].minor >> 32].name),
                                        cell_text(names[(uint32_t)order[i].minor].name),
                                        cell_text(views->source)});
+    }
     free(order);
 }
 
 void views_add_calls(const struct views *views, const struct span *names, size_t name_count,
-                     const struct pairs *arcs, const struct call *calls)
+                     const struct call *calls, size_t count)
 {
     struct ranked_name *sorted = ecalloc(name_count, sizeof *sorted);
 
@@ -150,7 +151,7 @@ void views_add_calls(const struct views *views, const struct span *names, size_t
 
     uint32_t *ranks = rank_names(sorted, name_count);
 
-    add_sorted_calls(views, sorted, ranks, arcs, calls);
+    add_sorted_calls(views, sorted, ranks, calls, count);
     free(ranks);
     free(sorted);
 }

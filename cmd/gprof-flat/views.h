@@ -3,7 +3,6 @@
 #define VIEWS_H
 
 #include "grammar.h"
-#include "model/pairs.h"
 #include "request.h"
 #include "table/rows.h"
 
@@ -22,7 +21,8 @@ struct function_row {
 };
 
 struct call {
-    int64_t count; /* negative to leave the call out */
+    uint32_t caller, callee; /* places in a list of names */
+    int64_t count;
     struct decimal inclusive;
 };
 
@@ -39,9 +39,9 @@ void views_close(struct views *views);
 void views_add_function(const struct views *views, const struct function_row *row);
 void views_add_entry(const struct views *views, const struct function_row *row);
 
-/* All calls at once. Each arc is a pair of places in `names`, and has its figures in `calls`. */
+/* All calls at once. */
 void views_add_calls(const struct views *views, const struct span *names, size_t name_count,
-                     const struct pairs *arcs, const struct call *calls);
+                     const struct call *calls, size_t count);
 
 void views_add_meta(const struct views *views, const char *key, struct cell value);
 

@@ -1,0 +1,13 @@
+/* The source files of local functions, which gprof's name index takes from DWARF. */
+#ifndef SOURCES_H
+#define SOURCES_H
+
+#include "executable.h"
+
+/*
+ * By symbol: the file's name without its folder, kept in the arena, or an empty span. All are empty
+ * if libdw is not installed. The caller frees the array.
+ */
+struct span *find_source_files(const struct executable *executable, struct arena *arena);
+
+#endif
