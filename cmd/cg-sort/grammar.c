@@ -48,13 +48,13 @@ static bool lex_cells(struct span *cursor, struct row *row, size_t width)
     row->marker = lex_peek(*cursor);
     if (!lex_char(cursor, '<') && !lex_char(cursor, '>'))
         row->marker = '\0';
-    row->has_shares = row->has_running_shares = false;
+    row->has_shares = row->has_running_shares = row->lacks_a_share = false;
     row->share = 0;
     lex_blanks(cursor);
     for (row->count = 0; row->count < (width ? width : LIMIT_EVENTS) &&
                          lex_count_cell(cursor, &row->counts[row->count]);
          row->count++) {
-        lex_shares(cursor, row);
+        row->lacks_a_share |= !lex_shares(cursor, row) && row->counts[row->count];
         lex_blanks(cursor);
     }
     return row->count && (!width || row->count == width);
@@ -118,6 +118,22 @@ static bool is_quoted_row(const struct grammar *grammar)
            !looks_like_file(function);
 }
 
+/* Outside a table, any numbered line would pass for a row if its name were not looked at. */
+static bool is_sure_row(const struct grammar *grammar)
+{
+    const struct row *row = &grammar->row;
+    struct span name = grammar->text, file, function;
+
+    if (row->has_shares)
+        return !row->lacks_a_share || grammar->width;
+    if (span_starts(name, TOTALS_NAME) || (row->marker && span_ends(name, ":")))
+        return true;
+    if (lex_run(&name, "<*>").size)
+        lex_blanks(&name);
+    return split_name(name, row->marker == '>', &file, &function) && function.size && !is_blank(function.data[0]) &&
+           (looks_like_file(file) || row->marker) && !span_find_byte(file, ' ');
+}
+
 static bool is_row(struct span body, struct grammar *grammar)
 {
     const struct row *row = &grammar->row;
@@ -129,7 +145,7 @@ static bool is_row(struct span body, struct grammar *grammar)
     grammar->text = body;
     if (grammar->section == SECTION_LISTING)
         return !row->marker;
-    return body.size && !(lex_count_cell(&body, &surplus) && body.size) && !is_quoted_row(grammar);
+    return body.size && !(lex_count_cell(&body, &surplus) && body.size) && !is_quoted_row(grammar) && (grammar->section == SECTION_TABLE || is_sure_row(grammar));
 }
 
 static bool is_title(struct span body, struct grammar *grammar)

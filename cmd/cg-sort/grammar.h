@@ -31,7 +31,7 @@ struct row {
     char marker; /* the new layout's '<' or '>' before a group, or NUL */
     size_t count;
     int64_t counts[LIMIT_EVENTS];
-    bool has_shares, has_running_shares;
+    bool has_shares, has_running_shares, lacks_a_share;
     double share; /* of the first count, in percent */
 };
 

@@ -205,6 +205,7 @@ static void take_group(struct printed_reader *reader)
         return;
     }
     findings->layout = LAYOUT_GROUPS;
+    reader->grammar.section = SECTION_TABLE;
     reader->group = findings_name(findings, outer);
     reader->group_marker = reader->grammar.row.marker;
     record(reader, is_by_function ? &findings->functions : &findings->files, KEY(reader->group));
@@ -293,6 +294,7 @@ static void take_flat_row(struct printed_reader *reader)
         take_edge(reader, role, found, call_count);
         return;
     }
+    reader->grammar.section = SECTION_TABLE;
     record_pair(reader, reader->current = found);
     for (; reader->caller_count; reader->caller_count--)
         record_call(reader,
