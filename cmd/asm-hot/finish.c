@@ -3,6 +3,7 @@
 #include "base/diag.h"
 #include "model/pairs.h"
 #include "scope.h"
+#include "tables.h"
 
 #define ROUNDING 0.00501
 
@@ -147,25 +148,27 @@ static void complete_region(struct profile *profile, struct region *region)
         find_range(profile, region, UINT64_MAX);
     if (region->total)
         return;
+    region->is_excerpt = !profile->is_local;
     region->total = profile_new_shares(profile);
     for (size_t i = region->first; i < region->end; i++)
         if (!profile->lines[i].is_repeat)
             shares_add(profile, region->total, profile->lines[i].shares, 1);
 }
 
-static void weigh_regions(struct profile *profile, bool warns)
+/* False if that cannot be done. */
+static bool weigh_regions(struct profile *profile, bool warns)
 {
     double total = 0;
 
     if (profile->region_count < 2)
-        return;
+        return true;
     for (size_t i = 0; i < profile->region_count; i++) {
         if (profile->regions[i].samples == UNKNOWN) {
             if (warns)
                 diag_warning(profile->source.data,
                              "symbols cannot be compared without their sample counts, so each "
                              "one's shares add up to 100; perf annotate -n prints the counts");
-            return;
+            return false;
         }
         total += (double)profile->regions[i].samples;
     }
@@ -175,6 +178,21 @@ static void weigh_regions(struct profile *profile, bool warns)
     if (warns && profile->event_count > 1)
         diag_warning(profile->source.data,
                      "symbols are weighed by the first event's samples, for the other events too");
+    return true;
+}
+
+static void tabulate_regions(struct profile *profile)
+{
+    for (size_t i = 0; i < profile->region_count; i++) {
+        const struct region *region = &profile->regions[i];
+        struct entry *entry = profile_add_entry(profile, TABLE_REGIONS);
+
+        entry->label = region->label;
+        entry->rank = region->number;
+        entry->shares = profile_new_shares(profile);
+        shares_add(profile, entry->shares, region->total, region->weight);
+    }
+    tables_complete(profile);
 }
 
 void profile_finish(struct profile *profile, const struct consumer *consumer)
@@ -187,11 +205,11 @@ void profile_finish(struct profile *profile, const struct consumer *consumer)
     }
     if (!fits)
         diag_error("%s: " BEYOND_FRAME_LIMIT, profile->source.data);
-    if (profile->is_local)
-        weigh_regions(profile, consumer->compares_regions);
-    else
+    if (!profile->is_local)
         mark_repeats(profile);
     for (size_t i = 0; i < profile->region_count; i++)
         complete_region(profile, &profile->regions[i]);
+    if (profile->is_local && weigh_regions(profile, consumer->compares_regions))
+        tabulate_regions(profile);
     consumer->take(profile);
 }

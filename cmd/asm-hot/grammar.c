@@ -126,7 +126,7 @@ static enum kind classify_head(struct span body, struct parsed_line *parsed)
         {"Hottest code regions (>", KIND_THRESHOLD, 0},
         {"WARNING: No hottest code region above the threshold (", KIND_THRESHOLD, 0},
         {"Event counts are percents", KIND_UNIT, UNIT_PERCENT},
-        {"Unscaled event counts", KIND_UNIT, UNIT_COUNT},
+        {"Unaltered event counts", KIND_UNIT, UNIT_COUNT},
         {"Event counts are normalized", KIND_UNIT, UNIT_PER_CALL},
     };
 

@@ -49,13 +49,12 @@ static void check_listing(struct perfasm_reader *reader, const struct region *re
     for (size_t i = region->first; i < region->end; i++) {
         const struct span remark = profile_text(profile, profile->lines[i].comment);
 
-        if (span_starts(remark, "<no assembly is recorded"))
-            return;
-        if (span_starts(remark, "<region is too big")) {
+        if (!is_listing_notice(remark))
+            continue;
+        if (span_find(remark, "too big"))
             input_note(reader->in, 0, "region %" PRId64 " was too big for JMH to list",
                        region->number);
-            return;
-        }
+        return;
     }
     if (region->total && listed + slack < region->total[0])
         input_note(reader->in, 0, "region %" PRId64 " has %.2f%%, but its listing only %.2f%%",
@@ -154,7 +153,7 @@ static void take_result(struct perfasm_reader *reader, struct span text)
     const char *colon = span_find_last_byte(span_take(text, text.size - 1), ':');
     const struct span name = colon ? span_between(text.data, colon) : SPAN("");
 
-    if (name.size && !span_equal(name, buffer_span(&reader->benchmark))) {
+    if (colon && !span_equal(name, buffer_span(&reader->benchmark))) {
         buffer_set(&reader->benchmark, name);
         reader->parameters.size = 0;
     }

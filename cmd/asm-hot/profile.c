@@ -143,6 +143,12 @@ struct span plain_event_name(struct span name)
     return name;
 }
 
+bool is_listing_notice(struct span remark)
+{
+    return span_starts(remark, "<no assembly is recorded") ||
+           span_starts(remark, "<region is too big");
+}
+
 struct span base_name(struct span path)
 {
     const char *slash = span_find_last_byte(path, '/');

@@ -55,6 +55,7 @@ struct region {
     struct label label;
     size_t first, end; /* its lines */
     double *total;     /* as printed; else profile_finish adds it up */
+    bool is_excerpt;   /* its total was missing */
     int64_t samples;   /* what local shares are of, or UNKNOWN */
     double weight;     /* turns its shares into the profile's */
 };
@@ -82,6 +83,8 @@ struct profile {
     uint32_t address_lines, skipped_seconds, threshold; /* figures of the head, as text */
     bool is_local;                                      /* each region's shares add up to 100 */
     bool is_computed; /* from counts, so sums have more than two decimals */
+
+    bool has_whole_tables; /* no row stands for "others" */
 
     struct event events[LIMIT_EVENTS];
     size_t event_count;
@@ -148,6 +151,9 @@ struct decimal share_rounded(double share, int decimals);
 
 /* An event as perf spells it, without modifiers and PMU: cpu_core/cycles/u is cycles. */
 struct span plain_event_name(struct span name);
+
+/* Whether a remark says that a region has no listing, and why. */
+bool is_listing_notice(struct span remark);
 
 struct span base_name(struct span path);
 

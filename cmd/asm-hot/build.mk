@@ -1,0 +1,1 @@
+$(BUILD)/bin/asm-hot: TOOL_LIBRARIES = -liberty
