@@ -39,12 +39,10 @@ static bool adds_up(const struct header *header)
            !(is_share && (has_label(header, "source") || has_label(header, "benchmark")));
 }
 
-/* gprof's call graph lists a cycle's members, and then their sum. */
-static bool is_whole_cycle(const struct comparison *comparison, const struct cell *labels)
+static bool repeats_other_rows(const struct comparison *comparison, const struct cell *labels)
 {
     for (size_t i = 0; i + 1 < comparison->header->count; i++)
-        if (cell_has_text(&labels[i]) && span_starts(labels[i].text, "<cycle ") &&
-            span_ends(labels[i].text, " as a whole>"))
+        if (cell_has_text(&labels[i]) && is_whole_cycle(labels[i].text))
             return true;
     return false;
 }
@@ -60,7 +58,7 @@ static bool add_up(struct comparison *comparison, size_t side)
 
         has_cost |= cell_number(&cost).units != 0;
         group_labels(group, row, comparison->cells);
-        if (comparison->has_totals && !is_whole_cycle(comparison, comparison->cells) &&
+        if (comparison->has_totals && !repeats_other_rows(comparison, comparison->cells) &&
             !decimal_add(&comparison->totals[side], cell_number(&cost)))
             comparison->has_overflowed = true;
     }

@@ -125,6 +125,12 @@ static const char *cg_sort_argument(const struct feed *feed, struct terms *terms
     return buffer_string(storage);
 }
 
+/* A reader takes a cut-off report for an excerpt, and only warns of what is missing. */
+static bool must_be_flawless(const struct feed *feed, const struct terms *terms)
+{
+    return terms->is_gate && feed->origin.format->evidence != EVIDENCE_OPENING;
+}
+
 static bool ask_sibling(struct feed *feed, struct reading *reading)
 {
     const struct span snapshot = reading->sides->snapshot;
@@ -135,8 +141,7 @@ static bool ask_sibling(struct feed *feed, struct reading *reading)
         usage_error("%s: --snapshot needs a Massif profile", feed->origin.path);
     if (feed_is_for(feed, "cg-sort") || feed_is_for(feed, "dmt-cat"))
         *next++ = "--view=meta";
-    /* A reader takes a cut-off report for an excerpt, and only warns of what is missing. */
-    if (reading->terms->is_gate && feed->origin.format->evidence != EVIDENCE_OPENING)
+    if (must_be_flawless(feed, reading->terms))
         *next++ = "--strict";
     if (snapshot.size)
         put_format(&storage, "--snapshot=%.*s", SPAN_QUOTE(snapshot));
@@ -146,6 +151,11 @@ static bool ask_sibling(struct feed *feed, struct reading *reading)
     const bool is_whole =
         feed_read(feed, view_for(buffer_span(&reading->terms->by)), arguments, take_table, reading);
 
+    if (!is_whole && !reading->sides->has_failed && must_be_flawless(feed, reading->terms))
+        diag_error(
+            "%s: a gate takes no printed report with a warning; to accept it, give the table "
+            "that %s makes of it",
+            feed->origin.path, feed->origin.tool);
     buffer_free(&storage);
     return is_whole;
 }

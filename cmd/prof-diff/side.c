@@ -160,7 +160,11 @@ void side_add(struct side *side, const struct cell *cells)
         else if (named[i].kind == CELL_TEXT && side->header.columns[i].meaning == MEANS_FUNCTION)
             named[i].text = pooled(named[i].text);
     }
-    side->has_failed |= !group_add(side->group, named, given);
+    if (side->has_failed || group_add(side->group, named, given))
+        return;
+    side->has_failed = true;
+    if (has_column(&side->header, "benchmark"))
+        diag_error("try --by function,benchmark, or pick one with --where benchmark=RE or FILE#N");
 }
 
 void side_free(struct side *side)

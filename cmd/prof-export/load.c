@@ -218,6 +218,9 @@ static void load_functions(struct loader *loader, const struct header *header, i
 
     for (const struct cell *cells;
          (cells = next_row(loader, header)) && can_add(loader, &guard, cells);) {
+        if (cell_has_text(&cells[naming.name]) && is_whole_cycle(cells[naming.name].text))
+            continue;
+
         const uint32_t id = function_at(graph, cells, naming);
         struct function *function = &graph->functions[id];
 

@@ -245,6 +245,8 @@ static bool read_sibling(struct reading *reading, const char *const *argv)
 
     const bool has_output = input_peek(child.output, 1).size != 0;
 
+    child.output->source = span_of(origin->path);
+    child.output->is_derived = true;
     settings.columns = NULL; /* --columns is about the user's tables */
     if (has_output)
         read_tables(child.output, reading);

@@ -14,7 +14,7 @@ static bool is_wanted(const struct input *in)
 static void put_place(struct buffer *out, const struct input *in, uint64_t line)
 {
     put_span(out, in->source);
-    if (line)
+    if (line && !in->is_derived)
         put_format(out, ":%" PRIu64, line);
 }
 
@@ -28,7 +28,7 @@ static void report_error(struct input *in, uint64_t line, uint64_t offset, const
     if (!is_wanted(in) || (input_is_broken(in) && in->next == in->end))
         return;
     put_place(&message, in, line);
-    if (offset)
+    if (offset && !in->is_derived)
         put_format(&message, ": byte %" PRIu64, offset);
     put_string(&message, ": ");
     put_vformat(&message, format, arguments);

@@ -9,6 +9,12 @@
 /* The function that stands for what is unknown, or was left below a threshold. */
 #define OTHER_NAME "(other)"
 
+/* gprof's call graph lists a cycle's members and also their sum, which a total must leave out. */
+static inline bool is_whole_cycle(struct span name)
+{
+    return span_starts(name, "<cycle ") && span_ends(name, " as a whole>");
+}
+
 #define NO_ID UINT32_MAX
 
 /* Starts zeroed. */
