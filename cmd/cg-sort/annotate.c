@@ -176,22 +176,20 @@ static bool put_range(struct annotator *annotator, uint64_t first, uint64_t last
 {
     struct page *page = annotator->page;
     struct span line;
-    bool has_ending;
 
     for (; annotator->lines_read + 1 < first; annotator->lines_read++)
-        if (!lex_source_line(&annotator->unread, &line, &has_ending))
+        if (!lex_source_line(&annotator->unread, &line))
             return false;
     if (first != 1)
         put_break(&page->text, first);
     while (annotator->lines_read < last) {
-        if (!lex_source_line(&annotator->unread, &line, &has_ending))
+        if (!lex_source_line(&annotator->unread, &line))
             return false;
 
         const bool has_cost =
             annotator->line_count && annotator->lines->line == annotator->lines_read + 1;
 
         put_row(page, &annotator->columns, has_cost ? take_line_counts(annotator) : NULL, line);
-        page->text.size -= !has_ending;
         annotator->lines_read++;
     }
     put_break(&page->text, last);
@@ -245,11 +243,14 @@ static void put_listing(struct annotator *annotator)
         put_row(page, &annotator->columns, take_line_counts(annotator), SPAN("<unknown (line 0)>"));
         put_char(&page->text, '\n');
     }
+    if (annotator->line_count == 0)
+        return;
     annotator->unread = buffer_span(&annotator->source.text);
     annotator->lines_read = 0;
     put_ranges(annotator);
     if (annotator->line_count)
         put_bogus_lines(annotator, annotator->originals->original);
+    put_char(&page->text, '\n');
 }
 
 static void put_file(struct annotator *annotator, struct span file)
@@ -270,8 +271,8 @@ static void put_file(struct annotator *annotator, struct span file)
         put_originals(annotator, "- ");
         for (size_t i = 0; i < annotator->line_count; i++)
             page_add(page, annotator->fates[fate], annotator->lines[i].counts);
+        put_char(&page->text, '\n');
     }
-    put_char(&page->text, '\n');
 }
 
 static void put_account(struct annotator *annotator)

@@ -51,6 +51,7 @@ static bool lex_cells(struct span *cursor, struct row *row, size_t width)
     row->has_shares = row->has_running_shares = row->lacks_a_share = false;
     row->share = 0;
     lex_blanks(cursor);
+    row->starts_with_point = lex_peek(*cursor) == '.';
     for (row->count = 0; row->count < (width ? width : LIMIT_EVENTS) &&
                          lex_count_cell(cursor, &row->counts[row->count]);
          row->count++) {
@@ -118,20 +119,23 @@ static bool is_quoted_row(const struct grammar *grammar)
            !looks_like_file(function);
 }
 
-/* Outside a table, any numbered line would pass for a row if its name were not looked at. */
+/* Any numbered line would pass for a row if no more than its counts were looked at. */
 static bool is_sure_row(const struct grammar *grammar)
 {
     const struct row *row = &grammar->row;
     struct span name = grammar->text, file, function;
 
     if (row->has_shares)
-        return !row->lacks_a_share || grammar->width;
+        return !row->lacks_a_share;
+    if (grammar->section == SECTION_LISTING)
+        return row->starts_with_point;
     if (span_starts(name, TOTALS_NAME) || (row->marker && span_ends(name, ":")))
         return true;
     if (lex_run(&name, "<*>").size)
         lex_blanks(&name);
-    return split_name(name, row->marker == '>', &file, &function) && function.size && !is_blank(function.data[0]) &&
-           (looks_like_file(file) || row->marker) && !span_find_byte(file, ' ');
+    return split_name(name, row->marker == '>', &file, &function) && function.size &&
+           !is_blank(function.data[0]) && (looks_like_file(file) || row->marker) &&
+           !span_find_byte(file, ' ');
 }
 
 static bool is_row(struct span body, struct grammar *grammar)
@@ -145,7 +149,12 @@ static bool is_row(struct span body, struct grammar *grammar)
     grammar->text = body;
     if (grammar->section == SECTION_LISTING)
         return !row->marker;
-    return body.size && !(lex_count_cell(&body, &surplus) && body.size) && !is_quoted_row(grammar) && (grammar->section == SECTION_TABLE || is_sure_row(grammar));
+    if (lex_peek(body) == '[' && !span_find_byte(body, ':') && !row->has_shares)
+        return false; /* the end of a wrapped name, and its object */
+    return body.size && !(lex_count_cell(&body, &surplus) && body.size) &&
+           !is_quoted_row(grammar) &&
+           (grammar->section == SECTION_TABLE || (row->has_shares && grammar->width) ||
+            is_sure_row(grammar));
 }
 
 static bool is_title(struct span body, struct grammar *grammar)
@@ -242,24 +251,31 @@ static bool is_break(struct span body, struct grammar *grammar)
            body.size == 0;
 }
 
-static int classify(struct span body, void *context)
+int classify_line(struct span body, struct grammar *grammar)
 {
     struct span rest = body;
 
-    if (is_row(body, context))
+    if (is_row(body, grammar))
         return LINE_ROW;
     if (lex_run(&rest, "-").size >= SHORTEST_RULE && rest.size == 0)
         return LINE_RULE;
-    if (is_title(body, context))
+    if (is_title(body, grammar))
         return LINE_TITLE;
-    if (is_break(body, context))
+    if (is_break(body, grammar))
         return LINE_BREAK;
-    if (is_field(body, context))
+    if (is_field(body, grammar))
         return LINE_FIELD;
-    return is_heading(body, context) ? LINE_HEADING : 0;
+    return is_heading(body, grammar) ? LINE_HEADING : 0;
 }
 
-const struct paste_grammar report_grammar = {classify, false};
+static int classify_strictly(struct span body, void *grammar)
+{
+    const int kind = classify_line(body, grammar);
+
+    return kind != LINE_ROW || is_sure_row(grammar) ? kind : 0;
+}
+
+const struct paste_grammar report_grammar = {classify_strictly, false};
 
 bool is_only_cells(struct span text)
 {

@@ -31,7 +31,7 @@ struct row {
     char marker; /* the new layout's '<' or '>' before a group, or NUL */
     size_t count;
     int64_t counts[LIMIT_EVENTS];
-    bool has_shares, has_running_shares, lacks_a_share;
+    bool has_shares, has_running_shares, lacks_a_share, starts_with_point;
     double share; /* of the first count, in percent */
 };
 
@@ -48,7 +48,10 @@ struct grammar {
     int64_t line; /* of a break in a listing */
 };
 
-/* Its context is a struct grammar. */
+/* An enum line_kind, or 0, for a line whose margin is known to be off. */
+int classify_line(struct span body, struct grammar *grammar);
+
+/* For choosing a margin: takes only rows that leave no doubt. Its context is a struct grammar. */
 extern const struct paste_grammar report_grammar;
 
 /* Whether the text is nothing but counts and shares, as the first piece of a wrapped row is. */

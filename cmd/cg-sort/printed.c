@@ -373,7 +373,7 @@ static void take_other(struct printed_reader *reader, struct span text)
 static int take_line(struct printed_reader *reader)
 {
     const struct span text = buffer_span(&reader->line.text);
-    const int kind = text.size ? report_grammar.classify(text, &reader->grammar) : 0;
+    const int kind = text.size ? classify_line(text, &reader->grammar) : 0;
 
     if (kind == LINE_ROW)
         take_row(reader);
@@ -408,6 +408,8 @@ static void read_lines(struct printed_reader *reader, struct input *in)
 
     paste_open(&paste, in, &report_grammar, &reader->grammar);
     for (struct paste_line piece; paste_next(&paste, &piece);) {
+        if (!piece.kind && piece.body.size)
+            piece.kind = classify_line(piece.body, &reader->grammar);
         if (whole_line_extend(&reader->line, &piece))
             continue;
         whole_line_restart(&reader->line, &piece, in->line, take_line(reader));

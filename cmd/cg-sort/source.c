@@ -58,7 +58,7 @@ bool source_read(struct source *source, struct span name, const struct command *
     return is_read;
 }
 
-bool lex_source_line(struct span *text, struct span *line, bool *has_ending)
+bool lex_source_line(struct span *text, struct span *line)
 {
     size_t size = 0;
 
@@ -67,7 +67,8 @@ bool lex_source_line(struct span *text, struct span *line, bool *has_ending)
     while (size < text->size && text->data[size] != '\n' && text->data[size] != '\r')
         size++;
     *line = lex_take(text, size);
-    *has_ending = text->size != 0;
+    while (text->size == 0 && line->size && (line->data[--line->size] & 0xc0) == 0x80)
+        continue;
     lex_char(text, '\r');
     lex_char(text, '\n');
     return true;

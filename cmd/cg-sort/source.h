@@ -15,7 +15,10 @@ struct source {
 /* False unless the name leads to a regular file that can be read to its end. */
 bool source_read(struct source *source, struct span name, const struct command *command);
 
-/* Takes one line, and its LF, CR or CRLF if it has one. False at the end. */
-bool lex_source_line(struct span *text, struct span *line, bool *has_ending);
+/*
+ * Takes one line and its LF, CR or CRLF; false at the end. A last line without one loses its last
+ * character instead, as it does in cg_annotate.
+ */
+bool lex_source_line(struct span *text, struct span *line);
 
 #endif

@@ -18,30 +18,46 @@ static bool has_open_bracket(struct span name)
 /* Prose may follow a row at once, so the piece must not have fitted, and must belong to a name. */
 static bool continues_name(const struct whole_line *line, struct span name, struct span piece)
 {
-    const struct span word = lex_word(&piece);
-    const bool is_name_like = span_find_byte(word, '[') || span_find_byte(word, '(') ||
-                              span_find(word, "::") || span_is(word, "const") ||
-                              span_find_byte(word, '/');
+    struct span rest = piece;
+    const struct span word = lex_word(&rest);
+    const bool is_tail = line->last_size == line->longest_size && rest.size == 0 &&
+                         !(word.data[0] >= 'A' && word.data[0] <= 'Z');
 
-    return line->longest_size >= NARROWEST_WRAP &&
-           line->last_size + 1 + word.size >= line->longest_size &&
-           (is_name_like || has_open_bracket(name) || !span_find_byte(name, ':') ||
-            line->has_seen_wrapping);
+    if (line->longest_size < NARROWEST_WRAP || line->last_size + 1 + word.size < line->longest_size)
+        return false;
+    if (is_only_cells(piece))
+        return is_tail && word.size == 1;
+    return is_tail || line->has_seen_wrapping || has_open_bracket(name) || word.data[0] == '[' ||
+           span_find(word, "::") || span_is(word, "const");
 }
 
-/* A terminal breaks a line in mid-word, and always at its full width. */
-static bool was_cut_in_a_word(const struct whole_line *line, struct span name, struct span piece)
+/* A terminal always breaks at its full width; mail only in a word that fills the line. */
+static bool was_cut_in_a_word(const struct whole_line *line, const struct paste_line *piece)
 {
-    return line->last_size == line->longest_size && piece.data[0] != '[' &&
-           !has_open_bracket(name) && !span_ends(name, ",") && !span_is(piece, "const");
+    return line->last_size == line->longest_size && piece->indent <= line->least_indent &&
+           piece->body.data[0] != '[' && (line->is_one_word || !line->wraps_at_words);
 }
 
-static bool join(struct whole_line *line, const struct paste_line *piece, const char *gap)
+static void measure(struct whole_line *line, const struct paste_line *piece)
 {
-    put_string(&line->text, gap);
-    put_span(&line->text, piece->body);
     line->last_size = piece->text.size;
+    line->is_one_word = !span_find_byte(piece->body, ' ');
+    if (piece->body.size && (piece->indent < line->least_indent || !line->longest_size))
+        line->least_indent = piece->indent;
+    /* A rule has no blank to wrap at, so it says nothing about the width. */
+    if (piece->kind != LINE_RULE && piece->text.size > line->longest_size)
+        line->longest_size = piece->text.size;
+}
+
+static bool join(struct whole_line *line, const struct paste_line *piece, bool has_gap)
+{
+    line->wraps_at_words |= line->last_size + 1 < line->longest_size &&
+                            is_letter(piece->body.data[0]) &&
+                            !is_only_cells(buffer_span(&line->text));
     line->has_seen_wrapping = true;
+    put_string(&line->text, has_gap ? " " : "");
+    put_span(&line->text, piece->body);
+    measure(line, piece);
     return true;
 }
 
@@ -66,21 +82,21 @@ bool whole_line_extend(struct whole_line *line, const struct paste_line *piece)
         (!is_loose && piece->kind != LINE_HEADING))
         return false;
 
-    const int kind = report_grammar.classify(text, line->grammar);
+    const int kind = classify_line(text, line->grammar);
     const bool is_listed = grammar->section == SECTION_LISTING;
 
     if (continues_events(line, kind, piece) ||
         (is_loose && !(is_listed && kind) && is_only_cells(text)))
-        return join(line, piece, " ");
+        return join(line, piece, true);
     if (kind != LINE_ROW || piece->kind || is_listed)
         return false;
     if (span_is(grammar->text, "PROGRAM"))
-        return join(line, piece, " ");
+        return join(line, piece, true);
     if (span_starts(grammar->text, TOTALS_NAME) ||
         !continues_name(line, grammar->text, piece->body))
         return false;
     line->is_doubtful = true;
-    return join(line, piece, was_cut_in_a_word(line, grammar->text, piece->body) ? "" : " ");
+    return join(line, piece, !was_cut_in_a_word(line, piece));
 }
 
 void whole_line_restart(struct whole_line *line, const struct paste_line *piece, uint64_t number,
@@ -88,10 +104,7 @@ void whole_line_restart(struct whole_line *line, const struct paste_line *piece,
 {
     buffer_set(&line->text, piece->is_elision ? SPAN("") : piece->body);
     line->number = number;
-    line->last_size = piece->text.size;
     line->follows_rule = kind == LINE_RULE;
     line->is_doubtful = false;
-    /* A rule has no blank to wrap at, so it says nothing about the width. */
-    if (piece->kind != LINE_RULE && piece->text.size > line->longest_size)
-        line->longest_size = piece->text.size;
+    measure(line, piece);
 }

@@ -11,7 +11,9 @@ struct whole_line {
     uint64_t number;     /* of its first piece */
     size_t last_size;    /* of its last piece */
     size_t longest_size; /* of any line so far */
-    bool follows_rule, has_seen_wrapping;
+    size_t least_indent;
+    bool is_one_word; /* its last piece */
+    bool follows_rule, has_seen_wrapping, wraps_at_words;
     bool is_doubtful; /* a name was joined, and might have been whole */
 };
 

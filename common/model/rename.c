@@ -98,14 +98,14 @@ static struct span cached(struct renamer *renamer, struct rename_cache *cache, s
 
 struct span rename_function(struct renamer *renamer, struct span name)
 {
-    if (!renames_functions() || name.size == 0 || span_is(name, OTHER_NAME))
+    if (!renames_functions() || span_is(name, OTHER_NAME))
         return name;
     return cached(renamer, &renamer->functions, name, rewrite_function);
 }
 
 struct span rename_file(struct renamer *renamer, struct span name)
 {
-    return wanted.file && name.size ? cached(renamer, &renamer->files, name, rewrite_file) : name;
+    return wanted.file ? cached(renamer, &renamer->files, name, rewrite_file) : name;
 }
 
 /* A header has only one column of stacks, so one buffer serves. */
