@@ -63,8 +63,8 @@ old_page() {
     done
     sed -n '/^Filter/,$p' page >waits
     same "$(dmt-cat --quiet -v filters waits | pick thread tid wait_us exec_us)" "$(lines 'main||10000|' 'pool 1||0|')"
-    head -n 13 page >cut
-    warns 'waits for Slow IO are missing' dmt-cat -v filters cut
+    head -n 13 page >part
+    warns 'waits for Slow IO are missing' dmt-cat -v filters part
 }
 
 @test "paste damage changes nothing" {
@@ -109,7 +109,8 @@ old_page() {
 
 @test "no lost line changes a table without a warning" {
     wanted=$(tables functions,calls,threads,filters "$DMT/gallery-threads.report")
-    for line in $(grep -n '[0-9]' "$DMT/gallery-threads.report" | grep -v 'Signal Catcher' | cut -d: -f1); do
+    mapfile -t numbers < <(awk '/[0-9]/ && !/Signal Catcher/ { print NR }' "$DMT/gallery-threads.report")
+    for line in "${numbers[@]}"; do
         sed "${line}d" "$DMT/gallery-threads.report" >report
         got=$(tables functions,calls,threads,filters report 2>stderr)
         [ -s stderr ] || same "$got" "$wanted"

@@ -40,6 +40,14 @@ load dmt-cat
         "$(lines 'main|(other)|400' 'image loader|a.a.a|190' 'image loader|a.a.a;a.a.a|500' 'image loader|a.a.a;(other)|60')"
 }
 
+@test "--hide gives a method's time and calls to its caller" {
+    trace 2 'enter 1 4 0' 'enter 1 8 1' 'enter 1 8 2' 'enter 1 12 3' 'exit 1 12 7' 'exit 1 8 8' 'exit 1 8 9' 'exit 1 4 10' >t
+    same "$(costs --hide B t)" "$(lines 'A.a|6|10|1|0' 'C.c|4|4|1|0' '(toplevel)|0|10|0|0')"
+    same "$(dmt-cat -v calls --hide B t | pick caller callee incl_us)" "$(lines '(toplevel)|A.a|10' 'A.a|C.c|4')"
+    same "$(costs --hide . t)" '(toplevel)|10|10|0|0'
+    warns '--hide is ignored' dmt-cat --hide B "$DMT/gallery.report"
+}
+
 @test "a caller with many callees has one stack for each" {
     for round in 0 100; do
         for i in {1..30}; do lines "$((round + i * 2)) 1 M$i" "$((round + i * 2 + 1)) 1 M$i"; done
@@ -69,12 +77,14 @@ load dmt-cat
     trace s3 'enter 1 4 0' 'exit 1 4 7' 'method 16 D d ()V' >t
     key=$(grep -abo '[*]version' t | cut -d: -f1)
     for size in $((key - 7)) $((key - 3)) $((key - 12)); do
-        head -c $size t >cut
-        warns 'closing key is missing' dmt-cat cut
+        head -c $size t >part
+        warns 'closing key is missing' dmt-cat part
         same "$(total <stdout)" 7
     done
-    head -c $((key + 20)) t >cut
-    fails 1 'cut off before its *end' dmt-cat cut
+    { head -c "$key" t && lines '*version' 3 '*methods' $'0x40\tE' '*end'; } >part
+    warns 'only the closing key declares' dmt-cat part
+    head -c $((key + 20)) t >part
+    fails 1 'cut off before its *end' dmt-cat part
     same "$(total <stdout)" 7
 }
 
@@ -100,6 +110,7 @@ load dmt-cat
     done
     same "$(dmt-cat -v calls --thread loader "$GALLERY" | total)" 3
     same "$(costs --thread main -m toplevel "$GALLERY")" '(toplevel)|10|400|0|0'
+    warns 'no thread matches' dmt-cat --thread nobody "$GALLERY"
     trace s3 'enter 9 4 0' 'exit 9 4 5' 'thread 9 late' >t
     warns 'too late for --thread' dmt-cat --thread late t
 }
@@ -154,8 +165,8 @@ load dmt-cat
 @test "a partial last record is ordinary, but missing records are not" {
     head -c -5 "$GALLERY" | dmt-cat --strict >out
     same "$(total <out)" 1140
-    head -c -28 "$GALLERY" >cut
-    fails 1 'cut off after 16 of its 18 records' dmt-cat cut
+    head -c -28 "$GALLERY" >part
+    fails 1 'cut off after 16 of its 18 records' dmt-cat part
     same "$(total <stdout)" 1105
 }
 
@@ -229,7 +240,7 @@ waits() {
 
 @test "windows of one key are counted on each thread apart, and may stay open" {
     lines '*F' '+A.m(),B.m()' >filters
-    same "$(lines A A A A B B B B Z Z | sed = | paste -d' ' - - | sed 's/ / 1 /' | waits)" 'F|main|7|7|7'
+    same "$(lines A A A A B B B B Z Z | sed '=' | paste -d' ' - - | sed 's/ / 1 /' | waits)" 'F|main|7|7|7'
     same "$(lines '0 1 A' '1 1 A' '0 2 B' '2 2 B' '1 1 Z' '5 1 Z' | waits)" "$(lines 'F|main|7|5|5' 'F|foo|0|0|2')"
     same "$(lines '0 1 A' '1 1 A' '0 2 A' '2 2 A' '1 1 B' '5 1 B' '2 2 B' '10 2 B' | waits)" \
         "$(lines 'F|foo|14|10|10' 'F|main|7|5|5')"

@@ -220,6 +220,16 @@ static bool read_declaration(struct binary_reader *reader)
     }
 }
 
+static void read_closing_key(struct binary_reader *reader)
+{
+    struct profile *profile = &reader->profile;
+    const size_t method_count = profile->method_count;
+
+    reader->has_failed = !key_read(&reader->key, profile);
+    if (profile->method_count > method_count)
+        input_note(reader->in, 0, "methods that only the closing key declares count as (unknown)");
+}
+
 static void read_streaming_records(struct binary_reader *reader)
 {
     enum { KEY_HEAD_SIZE = 7 };
@@ -232,7 +242,7 @@ static void read_streaming_records(struct binary_reader *reader)
 
     if (rest.size >= KEY_HEAD_SIZE && span_equal(span_take(rest, 3), SPAN("\0\0\3"))) {
         input_skip(reader->in, KEY_HEAD_SIZE);
-        reader->has_failed = !key_read(&reader->key, &reader->profile);
+        read_closing_key(reader);
     } else if (!reader->has_failed && !input_is_broken(reader->in)) {
         input_note(reader->in, 0, "the closing key is missing, so the trace may be incomplete");
     }

@@ -3,6 +3,7 @@
 #include "profile.h"
 
 #include "base/limits.h"
+#include "base/settings.h"
 #include "gather.h"
 #include "roster.h"
 #include "text/lex.h"
@@ -56,6 +57,8 @@ static void end_report(struct printed_reader *reader)
     roster_finish(&reader->roster);
     if (reader->request->filters)
         input_note(reader->in, 0, "a printed report keeps its own filters; --filters is ignored");
+    if (settings.hide)
+        input_note(reader->in, 0, "a printed report has no stacks; --hide is ignored");
     if (has_content && reader->is_wanted && profile_set_clock(profile, ANY_TIME))
         profile_begin(profile);
     profile_close(profile);
@@ -223,8 +226,9 @@ static void take_flat_diff(struct printed_reader *reader, struct span text)
     while (text.size) {
         const char *end = span_find(text, " +");
         const struct span body = span_trim(end ? span_between(text.data, end) : text);
+        const int kind = body.size ? classify_line(body, &reader->parsed) : LINE_OTHER;
 
-        take_line(reader, body.size ? classify_line(body, &reader->parsed) : LINE_OTHER, body);
+        take_line(reader, (enum line_kind)kind, body);
         text = span_between(end ? end + strlen(" +") : span_end(text), span_end(text));
     }
 }

@@ -1,6 +1,8 @@
 #include "replay.h"
 
 #include "base/limits.h"
+#include "base/settings.h"
+#include "text/pattern.h"
 #include "waiting.h"
 
 #include <inttypes.h>
@@ -13,6 +15,7 @@ enum { THREADS_PER_WORD = 64 };
 struct frame {
     uint32_t id, method;
     uint32_t stack;
+    uint32_t host; /* its own depth; if --hide matches it, that of the nearest caller shown */
     enum call_kind kind;
     int64_t start, self;
 };
@@ -31,6 +34,7 @@ struct runner {
 struct method_state {
     uint64_t open_on; /* a bit for each of the first runners that has it on its stack */
     uint32_t frame;   /* its name in the profile's stacks, or NO_ID before it is needed */
+    bool is_hidden;
 };
 
 struct replay {
@@ -69,8 +73,10 @@ struct replay *replay_open(struct profile *profile)
 static void meet_new_methods(struct replay *replay)
 {
     RESERVE(replay->methods, replay->method_capacity, replay->profile->method_count);
-    while (replay->method_count < replay->profile->method_count)
-        replay->methods[replay->method_count++] = (struct method_state){0, NO_ID};
+    for (size_t i = replay->method_count; i < replay->profile->method_count; i++)
+        replay->methods[i] = (struct method_state){
+            0, NO_ID, pattern_matches(settings.hide, replay->profile->methods[i].function)};
+    replay->method_count = replay->profile->method_count;
 }
 
 static struct thread *thread_of(const struct replay *replay, const struct runner *runner)
@@ -139,15 +145,9 @@ static uint32_t push_stack(struct replay *replay, uint32_t stack, uint32_t metho
     return stacks_push(&profile->stacks, stack, *frame);
 }
 
-/* What --hide leaves without any frame is time outside any method. */
-static void charge_stack(struct replay *replay, const struct runner *runner,
-                         const struct frame *frame)
+HOT void charge_stack(struct replay *replay, uint32_t stack, int64_t time)
 {
-    const uint32_t stack = frame->stack == runner->frames[0].stack
-                               ? push_stack(replay, frame->stack, METHOD_TOPLEVEL)
-                               : frame->stack;
-
-    *stacks_costs(&replay->profile->stacks, stack) += frame->self;
+    *stacks_costs(&replay->profile->stacks, stack) += time;
 }
 
 HOT void add_time(struct replay *replay, int64_t *sum, int64_t time)
@@ -155,9 +155,9 @@ HOT void add_time(struct replay *replay, int64_t *sum, int64_t time)
     replay->has_overflow |= __builtin_add_overflow(*sum, time, sum);
 }
 
-HOT void charge_arc(struct replay *replay, const struct frame *callee, int64_t length)
+HOT void charge_arc(struct replay *replay, const struct frame *caller, const struct frame *callee,
+                    int64_t length)
 {
-    const struct frame *caller = callee - 1;
     struct arc *arc = profile_arc(replay->profile, caller->method, callee->method);
 
     arc->by_callee[callee->kind].calls++;
@@ -175,7 +175,10 @@ HOT void push(struct replay *replay, struct runner *runner, uint32_t id, int64_t
 
     struct frame *frame = &runner->frames[++runner->depth];
 
-    *frame = (struct frame){id, method, 0, *open & open_bit(runner) ? RECURSIVE : PLAIN, start, 0};
+    *frame = (struct frame){id, method,
+                            .host = replay->methods[method].is_hidden ? frame[-1].host
+                                                                      : (uint32_t)runner->depth,
+                            .kind = *open & open_bit(runner) ? RECURSIVE : PLAIN, .start = start};
     *open |= open_bit(runner);
     if (replay->sink->needs_stacks && runner->is_shown)
         frame->stack = push_stack(replay, frame[-1].stack, method);
@@ -190,16 +193,18 @@ HOT void pop(struct replay *replay, struct runner *runner)
     struct cost *cost = &replay->profile->costs[frame->method];
 
     *open_word(replay, runner, frame->method) &= ~(open_bit(runner) * is_plain);
-    if (!runner->is_shown)
+    if (!runner->is_shown || frame->host <= runner->depth) {
+        runner->frames[runner->depth].self += frame->self;
         return;
+    }
     cost->self += frame->self;
     cost->outer_self += frame->self * is_plain;
     cost->calls[frame->kind]++;
     add_time(replay, &cost->inclusive, length * is_plain);
     if (replay->sink->needs_arcs)
-        charge_arc(replay, frame, length);
+        charge_arc(replay, &runner->frames[frame[-1].host], frame, length);
     if (replay->sink->needs_stacks)
-        charge_stack(replay, runner, frame);
+        charge_stack(replay, frame->stack, frame->self);
 }
 
 static void announce(struct replay *replay, const struct runner *runner, uint32_t word,
@@ -351,12 +356,21 @@ static void finish_runner(struct replay *replay, struct runner *runner)
         profile->total += thread->time;
         profile->costs[METHOD_TOPLEVEL].self += runner->frames[0].self;
         if (replay->sink->needs_stacks)
-            charge_stack(replay, runner, &runner->frames[0]);
+            charge_stack(replay, push_stack(replay, thread->stack_root, METHOD_TOPLEVEL),
+                         runner->frames[0].self);
     }
     if (runner->is_shown != profile_shows_thread(profile, thread))
         input_note(profile->in, 0, "thread %" PRId64 " became %.*s too late for --thread to see it",
                    thread->id, SPAN_QUOTE(thread->name));
     free(runner->frames);
+}
+
+static bool shows_any_thread(const struct profile *profile)
+{
+    for (size_t i = 0; i < profile->thread_ids.count; i++)
+        if (profile_shows_thread(profile, &profile->threads[i]))
+            return true;
+    return false;
 }
 
 void replay_close(struct replay *replay)
@@ -366,6 +380,8 @@ void replay_close(struct replay *replay)
 
     for (size_t i = 0; i < replay->runner_ids.count; i++)
         finish_runner(replay, &replay->runners[i]);
+    if (profile->request->threads && !shows_any_thread(profile))
+        input_note(profile->in, 0, "no thread matches --thread; the threads view lists them");
     toplevel->outer_self = toplevel->self;
     toplevel->inclusive = profile->total;
     if (replay->has_overflow) {
