@@ -24,6 +24,7 @@ struct annotate_reader {
     /* The symbol being read, which becomes a region with its first instruction. */
     struct label label;
     int64_t samples;
+    struct buffer title;
     bool is_open, awaits_title, has_addresses, has_source;
     size_t code_column; /* where --stdio2 starts its instructions; 0 if unknown */
 };
@@ -151,6 +152,8 @@ static void take_samples(struct annotate_reader *reader)
     lex_until(&text, '\'');
     take_events(reader, lex_until(&text, '\''));
     reader->is_global = span_find(text, "global") != NULL;
+    reader->awaits_title = true;
+    reader->title.size = 0;
 }
 
 static void name_symbol(struct annotate_reader *reader, struct span name)
@@ -172,12 +175,16 @@ static void take_title(struct annotate_reader *reader, struct span text)
     name_symbol(reader, span_take(text, text.size - (span_ends(text, "()") ? 2 : 0)));
 }
 
-static void take_symbol(struct annotate_reader *reader)
+static void take_symbol(struct annotate_reader *reader, const struct paste_line *line)
 {
     if (reader->is_open)
         close_symbol(reader);
     if (reader->parsed.rest.size)
         name_symbol(reader, reader->parsed.rest);
+    if (line->kind == ANNOTATION_CAPTION)
+        reader->parsed.expected = reader->parsed.measure;
+    else if (is_digit(lex_peek(line->body))) /* it is indented as source code is */
+        reader->code_column = line->indent + 1;
 }
 
 static void take_values(struct annotate_reader *reader, struct line *line)
@@ -268,25 +275,36 @@ static void take_other(struct annotate_reader *reader, const struct paste_line *
     reader->has_source |= line->body.size != 0;
 }
 
+/* The title lies between the line about the samples and the caption, perhaps wrapped. */
+static bool gather_title(struct annotate_reader *reader, const struct paste_line *line)
+{
+    const bool is_piece =
+        line->kind == ANNOTATION_OTHER || (line->kind == ANNOTATION_BARE && !reader->title.size);
+
+    if (is_piece && !span_starts(line->body, "[percent")) {
+        put_char(&reader->title, ' ');
+        put_span(&reader->title, line->body);
+    }
+    if (!is_piece) {
+        take_title(reader, span_trim(buffer_span(&reader->title)));
+        reader->awaits_title = false;
+    }
+    return is_piece;
+}
+
 static void take_line(void *context, const struct paste_line *line, uint64_t number)
 {
     struct annotate_reader *reader = context;
-    const bool is_title = reader->awaits_title && line->body.size &&
-                          (line->kind == ANNOTATION_OTHER || line->kind == ANNOTATION_BARE);
 
     reader->line = number;
-    reader->awaits_title =
-        line->kind == ANNOTATION_SAMPLES || (reader->awaits_title && line->body.size == 0);
-    if (is_title) {
-        take_title(reader, line->body);
-    } else if (line->kind == ANNOTATION_HEAD) {
+    if (reader->awaits_title && gather_title(reader, line))
+        return;
+    if (line->kind == ANNOTATION_HEAD) {
         take_head(reader);
     } else if (line->kind == ANNOTATION_SAMPLES) {
         take_samples(reader);
     } else if (line->kind == ANNOTATION_CAPTION || line->kind == ANNOTATION_SYMBOL) {
-        take_symbol(reader);
-        if (line->kind == ANNOTATION_CAPTION)
-            reader->parsed.expected = reader->parsed.measure;
+        take_symbol(reader, line);
     } else if (line->kind == ANNOTATION_INSTRUCTION) {
         take_instruction(reader, line);
     } else if (line->kind == ANNOTATION_BARE) {
@@ -296,15 +314,10 @@ static void take_line(void *context, const struct paste_line *line, uint64_t num
     }
 }
 
-static bool continues(int kind, const struct paste_line *next)
-{
-    return kind == ANNOTATION_HEAD ||
-           (next->indent == 0 && kind == ANNOTATION_SAMPLES && span_ends(next->body, "period]"));
-}
-
 void read_annotate(struct input *in, void *consumer)
 {
-    static const struct joining joining = {{.classify = classify_annotation}, continues, take_line};
+    static const struct joining joining = {
+        {.classify = classify_annotation}, annotation_continues, take_line};
     struct annotate_reader reader = {.in = in, .consumer = consumer, .samples = UNKNOWN};
 
     profile_open(&reader.profile, ORIGIN);
@@ -314,4 +327,5 @@ void read_annotate(struct input *in, void *consumer)
         input_error(in, "the annotation holds no instruction");
     profile_close(&reader.profile);
     buffer_free(&reader.events);
+    buffer_free(&reader.title);
 }

@@ -79,6 +79,16 @@ static enum annotation_kind classify_stdio(struct span text, struct annotation *
     return parse_symbol(text, parsed) ? ANNOTATION_SYMBOL : ANNOTATION_SOURCE;
 }
 
+/* "f(x)", but not "0xc(%rax)" or "%st(1)". */
+static bool has_call(struct span code)
+{
+    for (size_t i = 1; i + 1 < code.size; i++)
+        if (code.data[i] == '(' && is_letter(code.data[i - 1]) && code.data[i + 1] != '%' &&
+            code.data[i + 1] != ',' && !is_digit(code.data[i + 1]))
+            return true;
+    return false;
+}
+
 /* Source code and prose have punctuation or runs of words that instructions lack. */
 static bool looks_like_instruction(struct span text)
 {
@@ -88,7 +98,7 @@ static bool looks_like_instruction(struct span text)
 
     if (!is_letter(lex_peek(mnemonic)) || span_ends(text, ";") || span_ends(text, " {") ||
         span_ends(code, ",") || span_ends(code, ":") || span_ends(code, ".") ||
-        span_find(code, " = ") ||
+        span_find_byte(code, '=') || (has_call(code) && !span_find_byte(code, '<')) ||
         is_one_of(mnemonic, "if else do for while switch case return break continue try let fn "
                             "void static inline unsigned const struct match"))
         return false;
@@ -161,4 +171,32 @@ int classify_annotation(struct span body, void *context)
         return ANNOTATION_SOURCE;
     return (int)(lex_char(&body, ':') ? classify_stdio(body, parsed)
                                       : classify_stdio2(body, parsed));
+}
+
+/* Only --stdio marks its lines well enough to tell the rest of an instruction from source code. */
+enum continuation annotation_continues(const struct paste_line *line, const struct paste_line *next)
+{
+    const bool is_in_symbol = lex_peek(next->body) == '<' || is_unclosed(line->body, '<', '>');
+
+    if (next->kind)
+        return ENDS;
+    switch (line->kind) {
+    case ANNOTATION_HEAD:
+        return GOES_ON;
+    case ANNOTATION_SAMPLES:
+        return span_ends(line->body, ":") || span_find(next->body, "(approx.)") ||
+                       span_ends(next->body, "period]")
+                   ? GOES_ON
+                   : ENDS;
+    case ANNOTATION_INSTRUCTION:
+        if (!span_find(line->body, " : "))
+            return ENDS;
+        return is_in_symbol ? GOES_ON : MAY_GO_ON;
+    case ANNOTATION_SOURCE:
+        return lex_peek(line->body) == ':' && (is_in_symbol || span_ends(next->body, ">:"))
+                   ? GOES_ON
+                   : ENDS;
+    default:
+        return ENDS;
+    }
 }

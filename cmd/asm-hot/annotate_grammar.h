@@ -2,6 +2,7 @@
 #ifndef ASM_HOT_ANNOTATE_GRAMMAR_H
 #define ASM_HOT_ANNOTATE_GRAMMAR_H
 
+#include "joining.h"
 #include "profile.h"
 
 enum annotation_kind {
@@ -30,5 +31,7 @@ struct annotation {
 
 /* For text/paste.h; `parsed` is a struct annotation. */
 int classify_annotation(struct span body, void *parsed);
+
+continuation_test annotation_continues;
 
 #endif

@@ -13,6 +13,17 @@ bool parse_symbol_line(struct span line, uint64_t *address, struct span *name)
     return true;
 }
 
+bool lex_listed_address(struct span *cursor, uint64_t *address)
+{
+    struct span rest = *cursor;
+
+    lex_blanks(&rest);
+    if (!lex_hex(&rest, address) || !lex_char(&rest, ':') || !lex_blanks(&rest))
+        return false;
+    *cursor = rest;
+    return true;
+}
+
 static void put_frame(struct buffer *out, struct span name, int64_t line)
 {
     put_string(out, "; - ");
@@ -62,7 +73,7 @@ static void change_scope(struct disassembly *disassembly)
         put_span(next, span_take(buffer_span(&disassembly->callers), disassembly->outermost));
     }
     if (is_inlined || disassembly->line)
-        put_frame(next, buffer_span(&disassembly->symbol),
+        put_frame(next, disassembly->symbol,
                   is_inlined ? disassembly->outermost_line : disassembly->line);
     disassembly->callers.size = 0;
     if (!span_equal(buffer_span(next), buffer_span(&disassembly->scope))) {
@@ -71,45 +82,36 @@ static void change_scope(struct disassembly *disassembly)
     }
 }
 
-static bool take_instruction(struct disassembly *disassembly, struct span line, uint64_t *address)
+static void take_instruction(struct disassembly *disassembly, uint64_t address, struct span rest)
 {
-    lex_blanks(&line);
-    if (!lex_hex(&line, address) || !lex_char(&line, ':') || !lex_blanks(&line))
-        return false;
-
-    const struct instruction_text text = instruction_split(line);
+    const struct instruction_text text = instruction_split(rest);
 
     /* Bytes alone are the rest of a long instruction. */
     if (text.is_bytes || text.code.size == 0)
-        return false;
+        return;
     change_scope(disassembly);
-    put_address(disassembly->out, *address);
+    put_address(disassembly->out, address);
     put_string(disassembly->out, ": ");
-    put_span(disassembly->out, span_between(text.code.data, span_end(line)));
+    put_span(disassembly->out, span_between(text.code.data, span_end(rest)));
     put_char(disassembly->out, '\n');
-    return true;
 }
 
-bool disassembly_take(struct disassembly *disassembly, struct span line, uint64_t *address)
+void disassembly_take(struct disassembly *disassembly, struct span line)
 {
-    struct span name;
+    const size_t suffix_size = span_ends(line, "():") ? strlen("():") : strlen(":");
+    uint64_t address;
 
-    if (take_instruction(disassembly, line, address))
-        return true;
-    if (line.size == 0 || is_blank(line.data[0]) || parse_symbol_line(line, address, &name))
-        return false;
-    if (span_ends(line, ":"))
-        buffer_set(&disassembly->function,
-                   span_take(line, line.size - (span_ends(line, "():") ? 3 : 1)));
-    else
+    if (lex_listed_address(&line, &address))
+        take_instruction(disassembly, address, line);
+    else if (span_ends(line, ":") && !is_blank(lex_peek(line)))
+        buffer_set(&disassembly->function, span_take(line, line.size - suffix_size));
+    else if (!is_blank(lex_peek(line)))
         take_position(disassembly, line);
-    return false;
 }
 
 void disassembly_end(struct disassembly *disassembly)
 {
     put_span(disassembly->out, buffer_span(&disassembly->scope));
-    buffer_free(&disassembly->symbol);
     buffer_free(&disassembly->function);
     buffer_free(&disassembly->callers);
     buffer_free(&disassembly->scope);

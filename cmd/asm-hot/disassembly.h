@@ -6,13 +6,14 @@
 
 #include <stdint.h>
 
-/* Starts zeroed, but for `out`. */
+/* Starts zeroed, but for the first two members. */
 struct disassembly {
     struct buffer *out;
-    struct buffer symbol, function; /* the latter is the innermost */
-    int64_t line;                   /* 0 if unknown */
-    struct buffer callers;          /* of the next instruction, as frames */
-    size_t outermost;               /* where the last of those starts */
+    struct span symbol;     /* what to call the outermost frame */
+    struct buffer function; /* the innermost */
+    int64_t line;           /* 0 if unknown */
+    struct buffer callers;  /* of the next instruction, as frames */
+    size_t outermost;       /* where the last of those starts */
     int64_t outermost_line;
     struct buffer scope, next_scope;
 };
@@ -20,8 +21,10 @@ struct disassembly {
 /* "0000000000001159 <f>:" */
 bool parse_symbol_line(struct span line, uint64_t *address, struct span *name);
 
-/* Returns whether the line was an instruction, and then its address. */
-bool disassembly_take(struct disassembly *disassembly, struct span line, uint64_t *address);
+/* Takes "  11b0:" and the blanks after it. */
+bool lex_listed_address(struct span *cursor, uint64_t *address);
+
+void disassembly_take(struct disassembly *disassembly, struct span line);
 
 /* Writes the last scope and frees the rest. */
 void disassembly_end(struct disassembly *disassembly);

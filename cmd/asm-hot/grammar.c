@@ -86,7 +86,9 @@ static enum kind classify_listed(struct span body, struct parsed_line *parsed)
             parsed->number = UNKNOWN;
         return KIND_LOCAL;
     }
-    return parsed->value_count ? KIND_ROW : KIND_OTHER;
+    if (parsed->value_count)
+        return KIND_ROW;
+    return body.size ? KIND_OTHER : KIND_GUTTER;
 }
 
 static enum kind classify_heading(struct span body, struct parsed_line *parsed)
@@ -156,4 +158,78 @@ int classify_perfasm(struct span body, void *context)
     else if (is_letter(lex_peek(body)) || lex_peek(body) == '#')
         kind = classify_head(body, parsed);
     return (int)(kind ? kind : classify_listed(body, parsed));
+}
+
+/* What HotSpot prints between instructions. */
+static bool is_remark(struct span text)
+{
+    static const char *const openings[] = {"[Verified",  "[Entry",   "[Constant", "[Stub",
+                                           "[Exception", "[Deopt",   "# ",        "--",
+                                           "- - ",       "Decoding", "Compiled"};
+    struct span rest = text;
+
+    for (size_t i = 0; i < COUNT_OF(openings); i++)
+        if (span_starts(text, openings[i]))
+            return true;
+    lex_gutter(&rest);
+    return rest.size < text.size || span_find(text, " [0x");
+}
+
+/* Remarks are indented by the cells. The rest of a line is not, or is as far as its start. */
+static enum continuation code_continues(const struct paste_line *line,
+                                        const struct paste_line *next)
+{
+    const struct span text = line->body;
+
+    if (span_ends(text, ";") || span_ends(text, "; -") || is_unclosed(text, '(', ')') ||
+        span_starts(next->body, "(line"))
+        return is_remark(next->body) ? ENDS : GOES_ON;
+    if (is_remark(next->body) || (next->indent >= NARROWEST_CELL && next->indent != line->indent))
+        return ENDS;
+    return span_find_byte(text, ';') || span_starts(next->body, "0x") || span_ends(text, ",") ||
+                   span_find_byte(next->body, '%')
+               ? GOES_ON
+               : MAY_GO_ON;
+}
+
+/* A wide gutter parts values from their instruction; Azul's jump loses the comment with its target.
+ */
+static bool is_other_half(const struct paste_line *line, const struct paste_line *next)
+{
+    struct span rest = line->body;
+
+    if (line->kind == KIND_INSTRUCTION)
+        return span_starts(next->body, "; 0x") && !span_find_byte(rest, ';');
+    if (line->kind != KIND_ROW || (next->kind != KIND_INSTRUCTION && next->kind != KIND_GUTTER) ||
+        (is_digit(lex_peek(next->body)) && !span_starts(next->body, "0x")))
+        return false;
+    lex_run(&rest, "0123456789.,% ");
+    lex_gutter(&rest);
+    return rest.size == 0;
+}
+
+enum continuation perfasm_continues(const struct paste_line *line, const struct paste_line *next)
+{
+    if (next->kind)
+        return is_other_half(line, next) ? GOES_ON : ENDS;
+    switch (line->kind) {
+    case KIND_OTHER:
+        return span_starts(line->body, "....[") && is_unclosed(line->body, '[', ']') ? GOES_ON
+                                                                                     : ENDS;
+    case KIND_TABLE:
+        return is_unclosed(line->body, '[', ']') ? GOES_ON : ENDS;
+    case KIND_RESULT:
+        return span_ends(line->body, "\":") ? ENDS : GOES_ON;
+    case KIND_BENCHMARK:
+        return lex_peek(next->body) != '#' && !span_find_byte(next->body, ' ') ? GOES_ON : ENDS;
+    case KIND_PARAMETERS:
+        return is_unclosed(line->body, '(', ')') ? GOES_ON : ENDS;
+    case KIND_ROW:
+        return MAY_GO_ON;
+    case KIND_INSTRUCTION:
+    case KIND_COMMENT:
+        return code_continues(line, next);
+    default:
+        return ENDS;
+    }
 }

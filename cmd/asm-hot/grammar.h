@@ -2,6 +2,7 @@
 #ifndef ASM_HOT_GRAMMAR_H
 #define ASM_HOT_GRAMMAR_H
 
+#include "joining.h"
 #include "profile.h"
 
 /* Those from KIND_RESULT to KIND_TABLE are in the order in which a report has them. */
@@ -18,12 +19,15 @@ enum kind {
     KIND_REGION,
     KIND_TABLE,
     KIND_DOTS,
+    KIND_GUTTER, /* what wrapping leaves of a line with a comment */
     KIND_LOCAL,
     KIND_INSTRUCTION,
     KIND_COMMENT,
     KIND_REGION_TOTAL,
     KIND_ROW,
 };
+
+enum { NARROWEST_CELL = 9 };
 
 /* JMH's showCounts. */
 enum unit { UNIT_PERCENT, UNIT_COUNT, UNIT_PER_CALL };
@@ -50,6 +54,8 @@ struct parsed_line {
 
 /* For text/paste.h; `parsed` is a struct parsed_line. */
 int classify_perfasm(struct span body, void *parsed);
+
+continuation_test perfasm_continues;
 
 /* Takes blanks and jump arrows, also those that were garbled. */
 void lex_gutter(struct span *cursor);

@@ -30,6 +30,7 @@ static void set_method(struct heading *heading, struct span holder, struct span 
         put_char(&heading->function, (char)(holder.data[i] == '/' ? '.' : holder.data[i]));
     put_string(&heading->function, "::");
     put_span(&heading->function, name);
+    buffer_set(&heading->identity, buffer_span(&heading->function));
 }
 
 /* The size counts from the nmethod's header, which lies before its entry. */
@@ -50,6 +51,7 @@ bool heading_from_element(struct heading *heading, struct span line)
         heading->compile_id = -1;
     set_compiler(heading, attribute(line, " compiler='"), attribute(line, " level='"));
     set_method(heading, holder, lex_word(&method));
+    put_span(&heading->identity, method);
     return true;
 }
 
@@ -133,4 +135,5 @@ void heading_free(struct heading *heading)
 {
     buffer_free(&heading->compiler);
     buffer_free(&heading->function);
+    buffer_free(&heading->identity);
 }

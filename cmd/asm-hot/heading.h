@@ -9,7 +9,8 @@
 /* Starts zeroed. Its text is still XML-escaped. */
 struct heading {
     struct buffer compiler, function;
-    int64_t compile_id; /* -1 for what is no compiled method */
+    struct buffer identity; /* the function and what tells it from its overloads */
+    int64_t compile_id;     /* -1 for what is no compiled method */
     uint64_t start, end;
 };
 

@@ -35,7 +35,7 @@ struct log_reader {
 static int64_t next_version(struct log_reader *reader)
 {
     const size_t known = reader->methods.count;
-    const uint32_t id = names_add(&reader->methods, buffer_span(&reader->heading.function));
+    const uint32_t id = names_add(&reader->methods, buffer_span(&reader->heading.identity));
 
     if (id == known) {
         RESERVE(reader->versions, reader->version_capacity, known + 1);

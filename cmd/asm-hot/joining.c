@@ -2,24 +2,48 @@
 
 #include "text/lex.h"
 
-enum { NARROWEST_WRAP = 60, LONGEST_REST = 4096 };
+enum { LONGEST_JOINED = 4096 };
 
 /* A line that waits to see whether it goes on. */
 struct held {
     struct paste_line line;
     uint64_t number; /* 0 if none waits */
     struct buffer text;
-    size_t own_size; /* of the text before anything was joined */
-    size_t width;    /* of its last piece */
+    size_t own_size, sure_size; /* of the text: as it came, and with what surely belongs to it */
+    size_t width;               /* of its last piece */
+    bool is_cut;                /* that piece is one word and fills the line, so the word goes on */
 };
 
-static bool was_wrapped(const struct held *held, const struct paste_line *next)
+bool is_unclosed(struct span text, char open, char close)
+{
+    size_t depth = 0;
+
+    for (size_t i = 0; i < text.size; i++) {
+        depth += text.data[i] == open;
+        depth -= text.data[i] == close && depth;
+    }
+    return depth != 0;
+}
+
+/* A line is wrapped only where its next word would not have fitted. */
+static bool join(struct held *held, const struct joining *joining, const struct paste_line *next)
 {
     struct span rest = next->body;
 
-    return held->number && !next->kind && rest.size && !next->is_elision &&
-           held->text.size - held->own_size < LONGEST_REST &&
-           held->width + 1 + lex_word(&rest).size > NARROWEST_WRAP;
+    if (!held->number || rest.size == 0 || next->is_elision || held->text.size > LONGEST_JOINED ||
+        held->width + 1 + lex_word(&rest).size <= NARROWEST_WRAP)
+        return false;
+    held->line.body = buffer_span(&held->text);
+
+    const enum continuation answer = joining->continues(&held->line, next);
+
+    if (answer == ENDS)
+        return false;
+    put_repeated(&held->text, ' ',
+                 !held->is_cut || lex_peek(next->body) == '(' || span_ends(held->line.body, ","));
+    put_span(&held->text, next->body);
+    held->sure_size = answer == GOES_ON ? held->text.size : held->sure_size;
+    return true;
 }
 
 static void hold(struct held *held, const struct paste_line *line, uint64_t number)
@@ -27,46 +51,44 @@ static void hold(struct held *held, const struct paste_line *line, uint64_t numb
     buffer_set(&held->text, line->body);
     held->line = *line;
     held->number = number;
-    held->own_size = line->body.size;
+    held->own_size = held->sure_size = line->body.size;
 }
 
-/* Text that no line of the report follows is not a wrapped line's rest, but prose. */
-static void release(struct input *in, struct held *held, bool report_goes_on)
+static void measure(struct held *held, const struct paste_line *piece)
+{
+    held->width = piece->indent + piece->body.size;
+    held->is_cut =
+        held->width > NARROWEST_WRAP && !piece->indent && !span_find_byte(piece->body, ' ');
+}
+
+static const struct paste_line *release(struct held *held, struct paste *paste, bool report_goes_on)
 {
     struct paste_line *line = &held->line;
 
     if (!report_goes_on)
-        held->text.size = held->own_size;
+        held->text.size = held->sure_size;
     if (held->text.size > held->own_size)
-        input_note(in, held->number, "a wrapped line is joined with a space");
+        input_note(paste->in, held->number, "a wrapped line is joined");
     line->text = line->body = buffer_span(&held->text);
+    line->kind = line->body.size ? paste->grammar->classify(line->body, paste->context) : 0;
+    return line;
 }
 
 void read_joined(struct input *in, const struct joining *joining, void *parsed, void *reader)
 {
     struct held held = {0};
     struct paste paste;
-    struct paste_line line;
-    bool has_line;
 
     paste_open(&paste, in, &joining->grammar, parsed);
-    do {
-        has_line = paste_next(&paste, &line);
-        if (has_line && was_wrapped(&held, &line) && joining->continues(held.line.kind, &line)) {
-            put_char(&held.text, ' ');
-            put_span(&held.text, line.body);
-        } else {
-            if (held.number) {
-                release(in, &held, has_line && line.kind);
-                held.line.kind =
-                    held.text.size ? joining->grammar.classify(held.line.body, parsed) : 0;
-                joining->take(reader, &held.line, held.number);
-            }
-            if (has_line)
-                hold(&held, &line, in->line);
-        }
-        held.width = has_line ? line.indent + line.body.size : 0;
-    } while (has_line);
+    for (struct paste_line line; paste_next(&paste, &line); measure(&held, &line)) {
+        if (join(&held, joining, &line))
+            continue;
+        if (held.number)
+            joining->take(reader, release(&held, &paste, line.kind != 0), held.number);
+        hold(&held, &line, in->line);
+    }
+    if (held.number)
+        joining->take(reader, release(&held, &paste, false), held.number);
     paste_close(&paste);
     buffer_free(&held.text);
 }

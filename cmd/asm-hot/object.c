@@ -94,65 +94,55 @@ struct object *object_from_executable(struct handed_file file)
     return NULL;
 }
 
-/* A listing's text waits in a temporary file until it is known which symbols are hot. */
-struct listing_reader {
-    struct object *object;
-    struct buffer text;
-    uint64_t written;
-    struct disassembly disassembly;
-    struct symbol *symbol;
-};
-
-static void flush_text(struct listing_reader *reader)
+/* Returns how many bytes were written, and empties the buffer. */
+static uint64_t flush_text(const struct object *object, struct buffer *text)
 {
-    if (!write_all(reader->object->file.descriptor, buffer_span(&reader->text)))
+    const size_t size = text->size;
+
+    if (!write_all(object->file.descriptor, buffer_span(text)))
         fatal("cannot write a temporary file: %s", strerror(errno));
-    reader->written += reader->text.size;
-    reader->text.size = 0;
+    text->size = 0;
+    return size;
 }
 
-static void end_symbol(struct listing_reader *reader)
+/* `offset` is where the line will be in the temporary file. */
+static void take_listing_line(struct object *object, struct span line, uint64_t offset)
 {
-    disassembly_end(&reader->disassembly);
-    reader->disassembly = (struct disassembly){.out = &reader->text};
-    if (reader->symbol)
-        reader->symbol->text_size =
-            reader->written + reader->text.size - reader->symbol->text_offset;
-}
-
-static void take_listing_line(struct listing_reader *reader, struct span line)
-{
-    const char *format = reader->symbol ? NULL : span_find(line, ":     file format ");
-    struct span name;
+    struct symbol *symbol =
+        object->symbol_count ? &object->symbols[object->symbol_count - 1] : NULL;
+    const char *format = symbol ? NULL : span_find(line, " file format ");
+    struct span name, rest = line;
     uint64_t address;
 
-    if (format && !reader->object->own_name) {
-        reader->object->own_name = span_duplicate(base_name(span_between(line.data, format)));
+    if (format && !object->own_name) {
+        object->own_name = span_duplicate(base_name(lex_until(&rest, ':')));
     } else if (parse_symbol_line(line, &address, &name)) {
-        end_symbol(reader);
-        reader->symbol = add_symbol(reader->object, address, name);
-        reader->symbol->text_offset = reader->written + reader->text.size;
-        buffer_set(&reader->disassembly.symbol, name);
-    } else if (reader->symbol && disassembly_take(&reader->disassembly, line, &address) &&
-               address >= reader->symbol->end) {
-        reader->symbol->end = address + 1;
+        add_symbol(object, address, name)->text_offset = offset + line.size;
+    } else if (symbol && lex_listed_address(&rest, &address)) {
+        symbol->end = address < symbol->end ? symbol->end : address + 1;
+        symbol->text_size = offset + line.size - symbol->text_offset;
     }
-    if (reader->text.size > LISTING_BUFFER)
-        flush_text(reader);
 }
 
+/* The text waits in a temporary file until it is known which symbols are hot. */
 struct object *object_from_listing(struct input *in)
 {
     struct object *object = ecalloc(1, sizeof *object);
-    struct listing_reader reader = {.object = object, .disassembly = {.out = &reader.text}};
+    struct buffer text = {0};
+    uint64_t written = 0;
 
     object->is_listing = true;
     object->file = (struct handed_file){span_duplicate(span_of(in->name)), NULL, temporary_file()};
-    for (struct span line; input_line(in, &line);)
-        take_listing_line(&reader, span_trim_end(line));
-    end_symbol(&reader);
-    flush_text(&reader);
-    buffer_free(&reader.text);
+    for (struct span line; input_line(in, &line);) {
+        line = span_trim_end(line);
+        take_listing_line(object, line, written + text.size);
+        put_span(&text, line);
+        put_char(&text, '\n');
+        if (text.size > LISTING_BUFFER)
+            written += flush_text(object, &text);
+    }
+    flush_text(object, &text);
+    buffer_free(&text);
     sort_symbols(object);
     if (!object->own_name)
         object->own_name = span_duplicate(base_name(span_of(in->name)));
@@ -185,18 +175,21 @@ const struct symbol *object_symbol_at(const struct object *object, uint64_t addr
     return low && address < object->symbols[low - 1].end ? &object->symbols[low - 1] : NULL;
 }
 
-static void load_text(const struct object *object, const struct symbol *symbol, struct buffer *text)
+static void load_text(const struct object *object, const struct symbol *symbol,
+                      struct disassembly *disassembly)
 {
     const size_t size = (size_t)symbol->text_size;
+    char *bytes = emalloc(size);
 
-    if (pread(object->file.descriptor, buffer_reserve(text, size), size,
-              (off_t)symbol->text_offset) != (ssize_t)size)
+    if (pread(object->file.descriptor, bytes, size, (off_t)symbol->text_offset) != (ssize_t)size)
         fatal("cannot read a temporary file: %s", strerror(errno));
-    text->size = size;
+    for (struct span text = {bytes, size}, line; lex_line(&text, &line);)
+        disassembly_take(disassembly, line);
+    free(bytes);
 }
 
-static void disassemble(const struct object *object, uint64_t start, uint64_t end, struct span name,
-                        struct buffer *text)
+static void disassemble(const struct object *object, uint64_t start, uint64_t end,
+                        struct disassembly *disassembly)
 {
     char from[40], to[40];
     const char *const argv[] = {"objdump",
@@ -209,17 +202,14 @@ static void disassemble(const struct object *object, uint64_t start, uint64_t en
                                 to,
                                 object->file.path,
                                 NULL};
-    struct disassembly disassembly = {.out = text};
     struct helper objdump;
 
     snprintf(from, sizeof from, "--start-address=0x%" PRIx64, start);
     snprintf(to, sizeof to, "--stop-address=0x%" PRIx64, end);
     if (!helper_start(&objdump, argv, &object->file))
         return;
-    buffer_set(&disassembly.symbol, name);
     for (struct span line; input_line(objdump.child.output, &line);)
-        disassembly_take(&disassembly, line, &start);
-    disassembly_end(&disassembly);
+        disassembly_take(disassembly, line);
     helper_finish(&objdump, true);
 }
 
@@ -230,15 +220,16 @@ const struct block *object_code(struct object *object, uint64_t start, uint64_t 
     const struct symbol *symbol = object_symbol_at(object, start);
     const struct block *known = symbol ? blocks_find(&object->blocks, start, end) : NULL;
     struct block block = {0};
+    struct disassembly disassembly = {.out = &block.text, .symbol = name};
 
     if (known && known->first == symbol->start)
         return known;
     if (symbol && object->is_listing)
-        load_text(object, symbol, &block.text);
+        load_text(object, symbol, &disassembly);
     else if (!object->is_listing)
         disassemble(object, symbol ? symbol->start : start,
-                    symbol && end < symbol->end ? symbol->end : end + NAMELESS_TAIL, name,
-                    &block.text);
+                    symbol && end < symbol->end ? symbol->end : end + NAMELESS_TAIL, &disassembly);
+    disassembly_end(&disassembly);
     if (block_measure(&block))
         blocks_add(&object->blocks, &block);
     buffer_free(&block.text);

@@ -157,10 +157,11 @@ static void print_place(struct printer *printer, const struct line *line)
 static void print_instruction(struct printer *printer, const struct line *line)
 {
     struct span operands = profile_text(printer->profile, line->code);
+    const bool is_bytes = instruction_split(operands).is_bytes;
 
     print_place(printer, line);
     put_escaped(&printer->piece, lex_word(&operands), ESCAPE_TERMINAL);
-    if (operands.size && printer->piece.size < MNEMONIC_WIDTH)
+    if (operands.size && printer->piece.size < MNEMONIC_WIDTH && !is_bytes)
         put_repeated(&printer->piece, ' ', MNEMONIC_WIDTH - printer->piece.size);
     put_escaped(&printer->piece, operands, ESCAPE_TERMINAL);
 

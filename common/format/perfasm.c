@@ -58,7 +58,7 @@ static bool is_perfasm_line(struct span line)
 
 static bool is_perfasm(struct span head)
 {
-    static const char *const phrases[] = {"..[Hottest Region", "..[Hottest Methods",
+    static const char *const phrases[] = {"..[Hottest", "[Hottest Region ",
                                           "PrintAssembly processed:", NULL};
 
     return head_has_any(head, phrases) ||
