@@ -68,7 +68,7 @@ $(BUILD)/sweep.so: tests/sweep.c
 check: all $(BUILD)/sweep.so
 	@BUILD='$(abspath $(BUILD))' SANITIZED=$(SANITIZED) tests/run $(TESTS)
 
-include .make/embed.mk .make/lint.mk .make/trust.mk .make/bench.mk .make/install.mk .make/package.mk
+include .make/embed.mk .make/lint.mk .make/web.mk .make/trust.mk .make/bench.mk .make/install.mk .make/package.mk
 
 clean:
 	rm -rf $(BUILD)

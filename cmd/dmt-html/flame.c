@@ -6,12 +6,17 @@
 #include "base/settings.h"
 #include "text/number.h"
 
+/* Where a node of the store was last put in our tree. */
+struct copy {
+    uint32_t root, node;
+};
+
 struct flame {
     const struct slice *slice;
     struct stacks tree;
-    int scale;          /* of all its costs */
-    uint32_t *frame_of; /* by the store's frame: ours plus one, or 0 */
-    struct frames frames;
+    int scale;           /* of all its costs */
+    struct copy *copies; /* by the store's node */
+    struct path path;
 };
 
 static int largest_scale(const struct slice *slice)
@@ -26,18 +31,23 @@ static int largest_scale(const struct slice *slice)
     return scale;
 }
 
-static uint32_t push_frames(struct flame *flame, uint32_t node, uint32_t stack)
+/* The node for one of the store's stacks, below `root`. */
+static uint32_t copy_stack(struct flame *flame, uint32_t root, uint32_t stack)
 {
     const struct store *store = flame->slice->table->store;
+    const struct path *path = &flame->path;
+    uint32_t node = root;
 
-    store_frames(store, stack, &flame->frames);
-    for (size_t i = flame->frames.count; i-- > 0;) {
-        const uint32_t frame = flame->frames.items[i];
+    store_path(store, stack, &flame->path);
+    for (size_t i = path->count; i-- > 0;) {
+        struct copy *copy = &flame->copies[path->nodes[i]];
 
-        if (!flame->frame_of[frame])
-            flame->frame_of[frame] =
-                stacks_frame(&flame->tree, store->stacks.frames.items[frame]) + 1;
-        node = stacks_push(&flame->tree, node, flame->frame_of[frame] - 1);
+        if (!copy->node || copy->root != root) {
+            const uint32_t frame = stacks_frame(&flame->tree, store_frame(store, path->nodes[i]));
+
+            *copy = (struct copy){root, stacks_push(&flame->tree, node, frame)};
+        }
+        node = copy->node;
     }
     return node;
 }
@@ -63,7 +73,7 @@ static bool grow_tree(struct flame *flame)
             put_char(&name, ')');
             node = stacks_push(&flame->tree, node, stacks_frame(&flame->tree, buffer_span(&name)));
         }
-        node = push_frames(flame, node, table_id(table, row, stack));
+        node = copy_stack(flame, node, table_id(table, row, stack));
         fits = decimal_widen(&cost, flame->scale) &&
                count_add(stacks_costs(&flame->tree, node), cost.units);
     }
@@ -98,22 +108,23 @@ static void put_names(struct buffer *out, const struct flame *flame, const struc
  */
 static void put_nodes(struct buffer *out, struct flame *flame)
 {
-    const struct pairs *nodes = &flame->tree.nodes;
-    uint32_t *places = ecalloc(nodes->count, sizeof *places), count = 0;
+    const struct pair *nodes = flame->tree.nodes.items;
+    const uint32_t node_count = (uint32_t)flame->tree.nodes.count;
+    uint32_t *places = ecalloc(node_count, sizeof *places), count = 0;
 
     /* stacks_fold has shown that these sums fit. */
-    for (uint32_t node = (uint32_t)nodes->count - 1; node > STACKS_ROOT; node--)
-        *stacks_costs(&flame->tree, nodes->items[node].first) += *stacks_costs(&flame->tree, node);
-    for (uint32_t node = 0; node < nodes->count; node++) {
+    for (uint32_t node = node_count - 1; node > STACKS_ROOT; node--)
+        *stacks_costs(&flame->tree, nodes[node].first) += *stacks_costs(&flame->tree, node);
+    for (uint32_t node = 0; node < node_count; node++) {
         const struct decimal cost = {*stacks_costs(&flame->tree, node), flame->scale};
 
         if (!cost.units)
             continue;
         places[node] = count++;
         put_string(out, node ? ",[" : "[");
-        put_integer(out, node ? (int64_t)places[nodes->items[node].first] : -1, 0);
+        put_integer(out, node ? (int64_t)places[nodes[node].first] : -1, 0);
         put_char(out, ',');
-        put_integer(out, node ? (int64_t)nodes->items[node].second : -1, 0);
+        put_integer(out, node ? (int64_t)nodes[node].second : -1, 0);
         put_string(out, ",\"");
         put_decimal(out, cost, 0);
         put_string(out, "\"]");
@@ -137,7 +148,7 @@ void put_flame(struct buffer *out, const struct profile *profile, const struct s
 {
     struct flame flame = {
         slice, .scale = largest_scale(slice),
-        .frame_of = ecalloc(slice->table->store->stacks.frames.count, sizeof *flame.frame_of)};
+        .copies = ecalloc(slice->table->store->stacks.nodes.count, sizeof *flame.copies)};
     int64_t total = 0;
 
     stacks_open(&flame.tree, 1);
@@ -151,6 +162,6 @@ void put_flame(struct buffer *out, const struct profile *profile, const struct s
         put_data(out, &flame, profile);
     }
     stacks_close(&flame.tree);
-    free(flame.frame_of);
-    free(flame.frames.items);
+    free(flame.copies);
+    free(flame.path.nodes);
 }

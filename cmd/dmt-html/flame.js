@@ -1,5 +1,4 @@
 // The flame graph. flame.c describes its data.
-/* global create, grouped */
 /* exported Flame */
 
 /**
@@ -21,7 +20,10 @@ const NARROWEST_LABEL = 24;
 const LEVELS_ABOVE = 6;
 const LEVELS_BELOW = 300;
 
-/** The same warm hue for a whole class or namespace. @param {string} name */
+/**
+ * The same warm hue for a whole class or namespace.
+ * @param {string} name
+ */
 function hueOf(name) {
     let hash = 0;
     for (const character of name.replace(/(\.|::)[^.:]*$/, "").slice(0, 200)) {
@@ -30,13 +32,19 @@ function hueOf(name) {
     return 4 + (hash % 46);
 }
 
-/** A package takes the room that the class and method need. @param {string} name */
+/**
+ * A package takes the room that the class and method need.
+ * @param {string} name
+ */
 function shortName(name) {
     return name.replace(/^(?:[a-z_]\w*\.)+(?=[^.]+(?:\.|::))/, "").slice(0, 300);
 }
 
 class Flame {
-    /** @param {HTMLElement} root @param {() => void} onZoom */
+    /**
+     * @param {HTMLElement} root
+     * @param {() => void} onZoom
+     */
     constructor(root, onZoom) {
         /** @type {{unit: string, names: [string, string][], nodes: [number, number, string][]}} */
         const data = JSON.parse(root.querySelector("script")?.textContent ?? "");
@@ -67,7 +75,10 @@ class Flame {
         this.draw();
     }
 
-    /** @param {[string, string][]} names @param {[number, number, string][]} nodes */
+    /**
+     * @param {[string, string][]} names
+     * @param {[number, number, string][]} nodes
+     */
     static link(names, nodes) {
         /** @type {Frame[]} */
         const frames = [];
@@ -76,7 +87,16 @@ class Flame {
             const caller = callerIndex < 0 ? undefined : frames[callerIndex];
             const depth = caller ? caller.depth + 1 : 0;
             const index = frames.length;
-            frames.push({ index, name, anchor, exact, cost: Number(exact), depth, caller, callees: [] });
+            frames.push({
+                index,
+                name,
+                anchor,
+                exact,
+                cost: Number(exact),
+                depth,
+                caller,
+                callees: [],
+            });
             caller?.callees.push(frames[index]);
         }
         frames.forEach((frame) => frame.callees.sort((a, b) => b.cost - a.cost));
@@ -84,7 +104,10 @@ class Flame {
     }
 
     listen() {
-        /** @param {Event} event @returns {Frame | undefined} */
+        /**
+         * @param {Event} event
+         * @returns {Frame | undefined}
+         */
         const frameAt = ({ target }) =>
             target instanceof HTMLElement ? this.frames[Number(target.dataset.frame)] : undefined;
         this.canvas.addEventListener("click", (event) => this.zoom(frameAt(event) ?? this.zoomed));
@@ -130,7 +153,10 @@ class Flame {
         this.onZoom();
     }
 
-    /** @param {string} query in lower case @param {number} zoomedIndex */
+    /**
+     * @param {string} query in lower case
+     * @param {number} zoomedIndex
+     */
     update(query, zoomedIndex) {
         const zoomed = this.frames[zoomedIndex] ?? this.frames[0];
         if (zoomed !== this.zoomed) {
@@ -146,7 +172,9 @@ class Flame {
 
     /** @param {Frame} frame */
     matches(frame) {
-        return this.query !== "" && frame.index > 0 && frame.name.toLowerCase().includes(this.query);
+        return (
+            this.query !== "" && frame.index > 0 && frame.name.toLowerCase().includes(this.query)
+        );
     }
 
     /** The cost of the stacks that have a matching frame, each counted once. */
@@ -168,7 +196,12 @@ class Flame {
         return `${((100 * cost) / this.frames[0].cost).toFixed(2)}%`;
     }
 
-    /** @param {Frame} frame @param {number} level @param {number} left @param {number} width */
+    /**
+     * @param {Frame} frame
+     * @param {number} level
+     * @param {number} left
+     * @param {number} width
+     */
     addBox(frame, level, left, width) {
         const box = create("div", "frame", width < NARROWEST_LABEL ? "" : shortName(frame.name));
         box.dataset.frame = String(frame.index);
@@ -187,7 +220,11 @@ class Flame {
         const scale = this.width / this.zoomed.cost;
         const pending = [{ frame: this.zoomed, left: 0 }];
         let levels = 0;
-        for (let frame = this.zoomed.caller, level = above; frame && level > 0; frame = frame.caller) {
+        for (
+            let frame = this.zoomed.caller, level = above;
+            frame && level > 0;
+            frame = frame.caller
+        ) {
             this.addBox(frame, --level, 0, this.width);
         }
         for (const { frame, left } of pending) {
@@ -237,6 +274,9 @@ class Flame {
         if (frame.anchor) {
             name.setAttribute("href", `#${frame.anchor}`);
         }
-        this.status.replaceChildren(create("b", "", grouped(frame.exact) + this.unit + share), name);
+        this.status.replaceChildren(
+            create("b", "", grouped(frame.exact) + this.unit + share),
+            name,
+        );
     }
 }

@@ -4,7 +4,7 @@
 #include "text/number.h"
 
 enum { WIDTH = 1100, HEIGHT = 330, LEFT = 76, RIGHT = 1076, TOP = 28, BOTTOM = 286 };
-enum { TOP_ALLOCATORS = 7, COLUMN_WIDTH = 9, MOST_TICKS = 6 };
+enum { TOP_ALLOCATORS = 7, NARROW_COLUMN = 7, WIDE_COLUMN = 17, FEW_COLUMNS = 20, MOST_TICKS = 6 };
 
 struct point {
     uint32_t row;
@@ -23,6 +23,7 @@ struct chart {
     struct span allocators[TOP_ALLOCATORS];
     struct cell largest[TOP_ALLOCATORS];
     size_t allocator_count;
+    size_t column_width;
 };
 
 static double number_at(const struct table *table, uint32_t row, int column)
@@ -66,7 +67,6 @@ static void gather_points(struct chart *chart, const struct slice *slice)
         chart->last_time = point.time > chart->last_time ? point.time : chart->last_time;
         chart->points[chart->count++] = point;
     }
-    chart->peak = 0;
     for (size_t i = 0; i < chart->count; i++)
         if (chart->points[i].bytes > chart->points[chart->peak].bytes)
             chart->peak = i;
@@ -165,7 +165,7 @@ static void put_size_axis(struct chart *chart)
 
         put_format(chart->out,
                    "<path class=\"grid\" d=\"M%d %.1fH%d\"/><text class=\"y\" x=\"%d\" y=\"%.1f\">",
-                   LEFT, y, RIGHT, LEFT - 10, y + 4);
+                   LEFT, y, RIGHT, LEFT - 14, y + 4);
         put_amount(chart->out, nearest_count(i * step), "bytes");
         put_string(chart->out, "</text>\n");
     }
@@ -218,10 +218,10 @@ static void put_block(const struct chart *chart, const struct point *point, size
         table_cell(chart->table, point->row, table_column(chart->table, "snapshot"));
 
     put_format(chart->out,
-               "<rect class=\"series%zu\" x=\"%.1f\" y=\"%.1f\" width=\"%d\" height=\"%.1f\">"
+               "<rect class=\"series%zu\" x=\"%.1f\" y=\"%.1f\" width=\"%zu\" height=\"%.1f\">"
                "<title>",
-               which, x_of(chart, point->time) - COLUMN_WIDTH / 2.0, top, COLUMN_WIDTH,
-               y_of(chart, base) - top);
+               which, x_of(chart, point->time) - (double)chart->column_width / 2, top,
+               chart->column_width, y_of(chart, base) - top);
     put_text(chart->out, which < TOP_ALLOCATORS ? chart->allocators[which] : SPAN("all memory"));
     put_string(chart->out, ": ");
     put_value(chart->out, bytes);
@@ -243,13 +243,17 @@ static void put_column(const struct chart *chart, const struct point *point)
 }
 
 /* Where columns would overlap, the tallest is drawn. */
-static void put_columns(const struct chart *chart)
+static void put_columns(struct chart *chart)
 {
     struct ranked *order = ecalloc(chart->count, sizeof *order);
     bool is_covered[WIDTH] = {0};
+    size_t count = 0;
 
-    for (uint32_t i = 0; i < chart->count; i++)
+    for (uint32_t i = 0; i < chart->count; i++) {
         order[i] = (struct ranked){nearest_count(chart->points[i].bytes).number, i};
+        count += chart->points[i].has_column;
+    }
+    chart->column_width = count <= FEW_COLUMNS ? WIDE_COLUMN : NARROW_COLUMN;
     rank(order, chart->count);
     for (size_t i = 0; i < chart->count; i++) {
         const struct point *point = &chart->points[order[i].index];
@@ -257,7 +261,7 @@ static void put_columns(const struct chart *chart)
 
         if (!point->has_column || is_covered[x])
             continue;
-        memset(&is_covered[x - COLUMN_WIDTH], true, 2 * COLUMN_WIDTH + 1);
+        memset(&is_covered[x - chart->column_width], true, 2 * chart->column_width + 1);
         put_column(chart, point);
     }
     free(order);

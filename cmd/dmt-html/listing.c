@@ -11,7 +11,7 @@ struct listing {
     struct buffer *out;
     const struct profile *profile;
     struct columns columns;
-    int address, instruction, function, region;
+    int address, instruction, inlined, function, region;
     double hottest;
     size_t region_count;
     struct pairs addresses; /* those of the current region */
@@ -87,6 +87,12 @@ static void put_instruction(const struct listing *listing, struct span text, uin
     put_text(out, text);
 }
 
+static void put_inlined(struct buffer *out, struct span method)
+{
+    open_field(out, IN_ROW, "label");
+    put_text(out, without_package(method));
+}
+
 static void open_row(struct listing *listing, const struct cell *address, double cost)
 {
     const uint32_t id =
@@ -118,6 +124,8 @@ static void put_row(struct listing *listing, uint32_t row)
         if (column == listing->instruction)
             put_instruction(listing, table_text(table, row, column),
                             address.kind == CELL_ADDRESS ? address.address : 0);
+        else if (column == listing->inlined)
+            put_inlined(listing->out, table_text(table, row, column));
         else if (table->header.columns[column].role == ROLE_COST && cell.kind == CELL_NUMBER &&
                  !cell.number.units)
             open_field(listing->out, IN_ROW, NULL); /* zeros would hide the few that matter */
@@ -134,7 +142,7 @@ static void put_region(struct listing *listing, const struct slice *region, bool
 
     listing->region_count++;
     put_string(listing->out, "<h3>");
-    put_text(listing->out, table_text(table, region->rows[0], listing->function));
+    put_text(listing->out, without_package(table_text(table, region->rows[0], listing->function)));
     put_string(listing->out, " <small>");
     put_amount(listing->out, slice_sum(region, 0), table->header.columns[0].name);
     put_string(listing->out, " listed</small></h3>\n");
@@ -180,6 +188,7 @@ void put_listing(struct buffer *out, const struct profile *profile, const struct
                               profile,
                               .address = table_column(table, "address"),
                               .instruction = table_column(table, "instruction"),
+                              .inlined = table_column(table, "inlined"),
                               .function = table_column(table, "function"),
                               .region = table_column(table, "region")};
     size_t count, rows = 0;

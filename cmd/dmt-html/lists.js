@@ -27,7 +27,10 @@ function textOf(markup) {
     return text.replace(/&#?\w+;/g, (entity) => ENTITIES[entity] ?? " ");
 }
 
-/** @param {string} markup @returns {string} a fold's summary, or all of a table's row */
+/**
+ * @param {string} markup
+ * @returns {string} a fold's summary, or all of a table's row
+ */
 function headOf(markup) {
     const end = markup.indexOf("</summary>");
     return end < 0 ? markup : markup.slice(0, end);
@@ -57,7 +60,10 @@ function numberOf(text) {
  */
 
 class Listing {
-    /** @param {HTMLElement} root @param {() => void} onSort */
+    /**
+     * @param {HTMLElement} root
+     * @param {() => void} onSort
+     */
     constructor(root, onSort) {
         this.root = root;
         this.body = /** @type {HTMLElement} */ (root.querySelector("tbody, .items"));
@@ -71,7 +77,10 @@ class Listing {
         /** @type {Item[]} */
         this.items = [
             ...this.firstRows.map((element) => ({ markup: element.outerHTML, element })),
-            ...this.rest.split("\n").slice(1, -1).map((markup) => ({ markup })),
+            ...this.rest
+                .split("\n")
+                .slice(1, -1)
+                .map((markup) => ({ markup })),
         ];
         this.sorted = this.items;
         this.matching = this.items;
@@ -85,18 +94,28 @@ class Listing {
         this.drawFooter();
     }
 
-    /** @param {Element} heading @param {number} column @param {() => void} onSort */
+    /**
+     * @param {Element} heading
+     * @param {number} column
+     * @param {() => void} onSort
+     */
     addSortButton(heading, column, onSort) {
         const button = create("button", "sort", heading.textContent ?? "");
         const first = heading.classList.contains("label") ? column + 1 : -column - 1;
         button.addEventListener("click", () => {
-            this.update(this.query, this.order === first ? -first : this.order === -first ? 0 : first);
+            this.update(
+                this.query,
+                this.order === first ? -first : this.order === -first ? 0 : first,
+            );
             onSort();
         });
         heading.replaceChildren(button);
     }
 
-    /** @param {string} query in lower case @param {number} order */
+    /**
+     * @param {string} query in lower case
+     * @param {number} order
+     */
     update(query, order) {
         const known = Math.abs(order) <= this.headings.length ? order : 0;
         if (query === this.query && known === this.order) {
@@ -111,7 +130,10 @@ class Listing {
         this.draw();
     }
 
-    /** A class is found by its methods too, but a function not by its neighbours. @param {Item} item */
+    /**
+     * A class is found by its methods too, but a function not by its neighbours.
+     * @param {Item} item
+     */
     textOf(item) {
         const markup = this.root.classList.contains("groups") ? item.markup : headOf(item.markup);
         item.text ??= textOf(markup.replace(/<th>[^<]*/g, "")).toLowerCase();
@@ -142,7 +164,10 @@ class Listing {
         this.headings[column].setAttribute("aria-sort", order > 0 ? "ascending" : "descending");
     }
 
-    /** Puts f2 before f10, and addresses in order. @param {string} text */
+    /**
+     * Puts f2 before f10, and addresses in order.
+     * @param {string} text
+     */
     static labelKey(text) {
         const digits = /^0x[\da-f]+$/.test(text) ? /(?<=x).+/ : /\d+/g;
         return text.toLowerCase().replace(digits, (run) => run.padStart(20, "0")) || undefined;
@@ -189,7 +214,10 @@ class Listing {
         }
     }
 
-    /** @param {string} id @returns {Item | undefined} */
+    /**
+     * @param {string} id
+     * @returns {Item | undefined}
+     */
     find(id) {
         this.anchors ??= new Map(
             this.items.map((item) => [/^<\w+ id="([^"]+)"/.exec(item.markup)?.[1] ?? "", item]),
@@ -197,7 +225,10 @@ class Listing {
         return id ? this.anchors.get(id) : undefined;
     }
 
-    /** Makes sure that the item with this anchor, if it is here, is on the page. @param {string} id */
+    /**
+     * Makes sure that the item with this anchor, if it is here, is on the page.
+     * @param {string} id
+     */
     reveal(id) {
         const item = this.find(id);
         if (!item || item.element?.isConnected) {
@@ -211,7 +242,10 @@ class Listing {
         this.draw();
     }
 
-    /** Gives names to callers and callees that have only a number. @param {EventTarget | null} fold */
+    /**
+     * Gives names to callers and callees that have only a number.
+     * @param {EventTarget | null} fold
+     */
     nameNeighbours(fold) {
         if (!(fold instanceof HTMLDetailsElement) || !this.root.classList.contains("graph")) {
             return;

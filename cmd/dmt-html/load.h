@@ -8,8 +8,12 @@
 
 void load_operands(struct store *store, const struct command *command);
 
-/* Runs prof-diff, and hands it every option but those in `kept`, which spaces part. */
-void load_diff(struct store *store, const struct command *command, const char *old,
-               const char *kept);
+struct diff_request {
+    const char *old;
+    const char *cost; /* or NULL */
+    const char *kept; /* the options that prof-diff is not handed, parted by spaces */
+};
+
+void load_diff(struct store *store, const struct command *command, struct diff_request request);
 
 #endif

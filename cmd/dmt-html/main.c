@@ -6,7 +6,7 @@
 #include "cli/feed.h"
 #include "io/output.h"
 
-static const char *old_profile, *title;
+static const char *old_profile, *chosen_cost, *title;
 
 static void leave_to_diff(const struct option_spec *option, const char *value)
 {
@@ -27,7 +27,7 @@ static const struct option_group diff_options = {"Comparison", (const struct opt
     {"diff", 'd', "OLD", "show what changed from OLD to FILE, as prof-diff does",
      set_string, &old_profile, .offer = OFFER_FILES},
     {"cost", 0, "NAME", "the column to compare (default: the first)",
-     leave_to_diff, .offer = OFFER_COSTS},
+     set_string, &chosen_cost, .offer = OFFER_COSTS},
     {"by", 0, "A,B", "the labels that rows pair up by", leave_to_diff, .offer = OFFER_LABELS},
     {"normalize", 0, NULL, "scale OLD to the total of FILE", .set = leave_to_diff},
     {"short-names", 0, NULL, "pair names without their parameters, hashes and clone suffixes",
@@ -59,7 +59,8 @@ static void load(struct store *store, const struct command *command)
     } else if (command->operand_count > 1) {
         usage_error("--diff compares OLD with one other profile");
     } else {
-        load_diff(store, command, old_profile, "diff title top output color");
+        load_diff(store, command,
+                  (struct diff_request){old_profile, chosen_cost, "diff title top output color"});
     }
 }
 

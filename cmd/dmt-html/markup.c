@@ -8,6 +8,15 @@
 
 #define MICRO "\xc2\xb5"
 
+struct span without_package(struct span name)
+{
+    for (struct span rest = name;
+         lex_run(&rest, "abcdefghijklmnopqrstuvwxyz0123456789_").size && lex_char(&rest, '.');)
+        if (lex_peek(rest) >= 'A' && lex_peek(rest) <= 'Z')
+            return rest;
+    return name;
+}
+
 void put_value(struct buffer *out, struct cell value)
 {
     if (value.kind == CELL_NUMBER)
@@ -46,7 +55,7 @@ static void put_scaled(struct buffer *out, struct cell cost, double step, const 
     if (unit == units)
         put_value(out, cost);
     else
-        put_fixed(out, size, 0, fabs(size) < 10 ? 2 : 1);
+        put_fixed(out, size, 0, size == (double)(int64_t)size ? 0 : fabs(size) < 10 ? 2 : 1);
     put_format(out, " %s", *unit);
 }
 

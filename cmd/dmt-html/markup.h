@@ -14,6 +14,9 @@ static inline void put_text(struct buffer *out, struct span text)
     put_escaped(out, text, ESCAPE_MARKUP);
 }
 
+/* "Map::get" for "java.util.Map::get", where room is short. */
+struct span without_package(struct span name);
+
 /* A number with its digits grouped. */
 void put_value(struct buffer *out, struct cell value);
 

@@ -63,20 +63,51 @@ static void put_hottest_card(struct buffer *out, const struct profile *profile)
     else
         put_percent(out, percent_of(function->self, profile->total));
     put_string(out, " <span class=\"name\">");
-    put_reference(out, profile, index, function->name);
+    put_reference(out, profile, index, without_package(function->name));
     put_string(out, "</span>");
     close_card(out);
 }
 
+static const char *trend_of(struct cell change)
+{
+    const int64_t sign = cell_number(&change).units;
+
+    return sign > 0 ? "grew" : sign ? "shrank" : "";
+}
+
 static void put_change_card(struct buffer *out, const char *title, struct cell sum, int64_t rows)
 {
-    const int64_t sign = cell_number(&sum).units;
-
-    open_card(out, title, sign > 0 ? "grew" : sign ? "shrank" : "");
+    open_card(out, title, trend_of(sum));
     put_signed(out, sum);
     put_string(out, " <small>in ");
     put_value(out, cell_count(rows));
     put_string(out, rows == 1 ? " row</small>" : " rows</small>");
+    close_card(out);
+}
+
+/* The totals were found apart from the rows, and are shown only if the two agree. */
+static void put_net_change(struct buffer *out, const struct slice *diff)
+{
+    const struct table *table = diff->table;
+    const struct cell net = slice_sum(diff, 0);
+    struct cell end = table->totals[0];
+
+    sum_add(&end, net);
+
+    const bool has_totals = end.kind && cell_compare(&end, &table->totals[1]) == 0;
+
+    for (size_t i = 0; i < COUNT_OF(table->totals) && has_totals; i++) {
+        open_card(out, i ? "New total" : "Old total", "");
+        put_amount(out, table->totals[i], table->compared);
+        close_card(out);
+    }
+    open_card(out, "Net change", trend_of(net));
+    put_signed(out, net);
+    if (has_totals && cell_number(&table->totals[0]).units) {
+        put_string(out, cell_number(&net).units > 0 ? " <small>+" : " <small>");
+        put_percent(out, percent_of(net, table->totals[0]));
+        put_string(out, "</small>");
+    }
     close_card(out);
 }
 
@@ -92,7 +123,7 @@ static void put_change_cards(struct buffer *out, const struct slice *diff)
         sum_add(&sums[sign < 0], delta);
         rows[sign < 0] += sign != 0;
     }
-    put_change_card(out, "Net change", slice_sum(diff, 0), rows[0] + rows[1]);
+    put_net_change(out, diff);
     put_change_card(out, "Grew", sums[0], rows[0]);
     put_change_card(out, "Shrank", sums[1], rows[1]);
 }
@@ -101,10 +132,15 @@ void put_overview(struct buffer *out, const struct profile *profile)
 {
     struct slice *const *of = profile->of;
 
-    if (!profile->cost_name && !of[KIND_SNAPSHOTS] && !of[KIND_DIFF])
+    /* Inclusive costs overlap, so their changes have no sum. */
+    const bool has_changes =
+        of[KIND_DIFF] && !(of[KIND_DIFF]->table->compared &&
+                           span_starts(span_of(of[KIND_DIFF]->table->compared), "incl_"));
+
+    if (!profile->cost_name && !of[KIND_SNAPSHOTS] && !has_changes)
         return;
     put_string(out, "<dl class=\"cards\">\n");
-    if (of[KIND_DIFF])
+    if (has_changes)
         put_change_cards(out, of[KIND_DIFF]);
     if (of[KIND_SNAPSHOTS])
         put_peak_card(out, of[KIND_SNAPSHOTS]);

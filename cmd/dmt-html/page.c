@@ -14,14 +14,36 @@ static const unsigned char script[] = {
 #include "cmd/dmt-html/page.js.inc"
 };
 
+static struct span base_name(struct span path)
+{
+    const char *slash = span_find_last_byte(path, '/');
+
+    return slash && slash + 1 < span_end(path) ? span_between(slash + 1, span_end(path)) : path;
+}
+
+/* Without folders, unless only those tell the two sides of a comparison apart. */
+static void put_source(struct buffer *out, struct span source)
+{
+    const char *arrow = span_find(source, ARROW);
+    const struct span first = arrow ? base_name(span_between(source.data, arrow)) : SPAN("");
+    const struct span last =
+        base_name(arrow ? span_between(arrow + strlen(ARROW), span_end(source)) : source);
+
+    if (arrow && !span_equal(first, last)) {
+        put_text(out, first);
+        put_string(out, ARROW);
+    }
+    put_text(out, span_equal(first, last) ? source : last);
+}
+
 static void put_name(struct buffer *out, const struct profile *profile)
 {
     if (profile->benchmark.size)
-        put_text(out, profile->benchmark);
+        put_text(out, without_package(profile->benchmark));
     else if (span_is(profile->source, "-"))
         put_string(out, profile_description(profile));
     else
-        put_text(out, profile->source);
+        put_source(out, profile->source);
 }
 
 static void put_title(struct buffer *out, const struct profiles *profiles, const char *title)
@@ -86,9 +108,20 @@ static void put_contents(struct buffer *out, const struct profiles *profiles,
     put_string(out, "</nav>\n");
 }
 
+static void put_subtitle(struct buffer *out, const char *prompt, struct span text)
+{
+    if (text.size) {
+        put_format(out, "<p class=\"command\">%s", prompt);
+        put_text(out, text);
+        put_string(out, "</p>\n");
+    }
+}
+
 static void put_heading(struct buffer *out, const struct profile *profile, const char *title)
 {
     const struct span command = profile_meta(profile, "cmd");
+    const bool has_path = !span_is(profile->source, "-") && (title || profile->benchmark.size ||
+                                                             span_find_byte(profile->source, '/'));
 
     put_format(out, "<header id=\"%soverview\">\n<p class=\"kind\">%s</p>\n<h1>", profile->prefix,
                profile_description(profile));
@@ -97,11 +130,9 @@ static void put_heading(struct buffer *out, const struct profile *profile, const
     else
         put_name(out, profile);
     put_string(out, "</h1>\n");
-    if (command.size || profile->benchmark.size) {
-        put_string(out, "<p class=\"command\">");
-        put_text(out, command.size ? command : profile->source);
-        put_string(out, "</p>\n");
-    }
+    put_subtitle(out, "", profile->benchmark);
+    put_subtitle(out, "", has_path ? profile->source : SPAN(""));
+    put_subtitle(out, "$ ", command);
     put_overview(out, profile);
     put_string(out, "</header>\n");
 }
@@ -129,6 +160,11 @@ static void put_section(struct buffer *out, const struct profile *profile,
     put_section_link(out, profile, section);
     if (slice && slice->count && (slice->kind == KIND_FUNCTIONS || slice->kind == KIND_STACKS))
         put_snapshot(out, slice);
+    if (slice && slice->table->compared) {
+        put_string(out, " <small>");
+        put_text(out, span_of(slice->table->compared));
+        put_string(out, "</small>");
+    }
     put_string(out, "</h2>\n");
     if (section->explanation)
         put_format(out, "<p class=\"note\">%s</p>\n", section->explanation);

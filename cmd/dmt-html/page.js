@@ -1,6 +1,5 @@
 // Search, keys and the colour scheme. The address holds the page's state, so that a link to it
 // shows the same thing to someone else: #ANCHOR?q=TEXT&sort0=-2&zoom0=17
-/* global Flame, Listing, create, grouped */
 
 const TYPING_PAUSE_MS = 120;
 
@@ -9,7 +8,10 @@ const search = create("input", "");
 const lists = all(".list").map((root) => new Listing(root, saveState));
 const flames = all(".flame").map((root) => new Flame(root, saveState));
 
-/** @param {string} selector @param {ParentNode} [parent] */
+/**
+ * @param {string} selector
+ * @param {ParentNode} [parent]
+ */
 function all(selector, parent = document) {
     return /** @type {HTMLElement[]} */ ([...parent.querySelectorAll(selector)]);
 }
@@ -18,7 +20,10 @@ function currentAnchor() {
     return location.hash.slice(1).split("?")[0];
 }
 
-/** @param {string} anchor @param {string} query */
+/**
+ * @param {string} anchor
+ * @param {string} query
+ */
 function addressOf(anchor, query) {
     const state = new URLSearchParams(query ? { q: query } : {});
     lists.forEach((list, i) => list.order && state.set(`sort${i}`, String(list.order)));
@@ -84,7 +89,10 @@ function runSearch() {
     saveState();
 }
 
-/** A link keeps the sorting and the zoom, and a link to a section the search too. @param {MouseEvent} event */
+/**
+ * A link keeps the sorting and the zoom, and a link to a section the search too.
+ * @param {MouseEvent} event
+ */
 function followLink(event) {
     const link = event.target instanceof Element ? event.target.closest("a") : null;
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) {
@@ -100,6 +108,17 @@ function followLink(event) {
     }
 }
 
+/**
+ * Long names are cut short, so each tells the whole of itself when pointed at.
+ * @param {Event} event
+ */
+function addTooltip({ target }) {
+    const field = target instanceof HTMLElement ? target.closest("td, .name") : null;
+    if (field instanceof HTMLElement && field.querySelector("small")) {
+        field.title = field.textContent ?? "";
+    }
+}
+
 function switchScheme() {
     const style = document.documentElement.style;
     const isDark = style.colorScheme
@@ -108,7 +127,10 @@ function switchScheme() {
     style.colorScheme = isDark ? "light" : "dark";
 }
 
-/** The heading of the section that is being read. @param {HTMLElement[]} parts */
+/**
+ * The heading of the section that is being read.
+ * @param {HTMLElement[]} parts
+ */
 function currentPart(parts) {
     return parts.filter((part) => part.getBoundingClientRect().top < 120).pop() ?? parts[0];
 }
@@ -157,7 +179,8 @@ function addControls() {
         timer = setTimeout(runSearch, TYPING_PAUSE_MS);
     });
     scheme.addEventListener("click", switchScheme);
-    keys.innerHTML = "<kbd>/</kbd> search<br><kbd>j</kbd> <kbd>k</kbd> sections<br><kbd>t</kbd> colours";
+    keys.innerHTML =
+        "<kbd>/</kbd> search<br><kbd>j</kbd> <kbd>k</kbd> sections<br><kbd>t</kbd> colours";
     contents.prepend(search);
     contents.append(create("div", "foot"));
     contents.lastElementChild?.append(keys, scheme);
@@ -165,6 +188,7 @@ function addControls() {
 
 addControls();
 document.addEventListener("click", followLink);
+document.addEventListener("mouseover", addTooltip);
 document.addEventListener("keydown", pressKey);
 document.addEventListener("scroll", markCurrentSection, { passive: true });
 addEventListener("hashchange", loadState);

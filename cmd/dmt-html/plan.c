@@ -33,7 +33,6 @@ static const struct {
     const char *columns, *anchor, *title;
 } others[] = {
     {"total_bytes snapshot", "snapshots", "Snapshots"},
-    {"delta old new", "diff", "Changes"},
     {"key value", "about", "About"},
     {"length start_address", "loops", "Loops"},
     {"start_address region", "regions", "Regions"},
@@ -107,6 +106,18 @@ static void add_other(struct plan *plan, const struct profile *profile, const st
     add(plan, section, slice);
 }
 
+static void add_diff(struct plan *plan, const struct slice *slice)
+{
+    const struct span cost = span_of(slice->table->compared ? slice->table->compared : "");
+    struct section section = known[DIFF];
+
+    if (span_starts(cost, "incl_"))
+        section.title = "Inclusive changes";
+    else if (span_is(cost, "calls"))
+        section.title = "Changes in calls";
+    add(plan, section, slice);
+}
+
 /* The snapshots of an xtree are measures of one moment. */
 static bool has_chart(const struct profile *profile)
 {
@@ -119,7 +130,10 @@ void plan_profile(struct plan *plan, const struct profile *profile)
 {
     struct slice *const *of = profile->of;
 
-    add_if_there(plan, DIFF, of[KIND_DIFF]);
+    for (size_t i = 0; i < profile->slice_count; i++)
+        if (profile->slices[i].kind == KIND_DIFF)
+            add_diff(plan, &profile->slices[i]);
+    add_if_there(plan, LISTING, of[KIND_INSTRUCTIONS]);
     add_if_there(plan, HEAP, has_chart(profile) ? of[KIND_SNAPSHOTS] : NULL);
     add_if_there(plan, FLAME, of[KIND_STACKS]);
     add_if_there(plan, profile->has_graph ? EXCLUSIVE : FUNCTIONS, of[KIND_FUNCTIONS]);
@@ -128,7 +142,6 @@ void plan_profile(struct plan *plan, const struct profile *profile)
         add(plan, known[THREAD], of[KIND_THREADS]);
     add_if_there(plan, CLASS, profile->is_trace ? of[KIND_FUNCTIONS] : NULL);
     add_if_there(plan, METHOD, profile->is_trace ? of[KIND_FUNCTIONS] : NULL);
-    add_if_there(plan, LISTING, of[KIND_INSTRUCTIONS]);
     for (size_t i = 0; i < profile->slice_count; i++)
         if (!is_shown(profile, &profile->slices[i]))
             add_other(plan, profile, &profile->slices[i]);

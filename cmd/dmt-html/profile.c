@@ -127,10 +127,10 @@ static void classify(struct profile *profile)
         struct slice *slice = &profile->slices[i];
         const enum kind kind = slice_kind(slice);
 
-        if (!profile->of[kind] && (kind == KIND_DIFF || is_of_one_profile(slice))) {
-            slice->kind = kind;
-            profile->of[kind] = slice;
-        }
+        if (kind != KIND_DIFF && (profile->of[kind] || !is_of_one_profile(slice)))
+            continue;
+        slice->kind = kind;
+        profile->of[kind] = profile->of[kind] ? profile->of[kind] : slice;
     }
 }
 

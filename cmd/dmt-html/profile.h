@@ -9,7 +9,7 @@ struct profile {
     char prefix[24]; /* of its anchors; "" in the first profile */
     struct slice *slices;
     size_t slice_count, slice_capacity;
-    struct slice *of[KIND_COUNT]; /* NULL where it has none; a second of a kind counts as plain */
+    struct slice *of[KIND_COUNT]; /* the first of each kind, or NULL */
 
     struct cell total;     /* empty if there is nothing that shares could be of */
     const char *cost_name; /* the column that the total is of, or NULL */

@@ -21,7 +21,7 @@ struct columns {
     const struct slice *slice;
     int *items;
     size_t count;
-    struct frames frames;
+    struct path path;
 };
 
 /* Leaves out what is blank, what only repeats the page's title, and `hidden` (parted by spaces). */

@@ -20,6 +20,9 @@ void store_close(struct store *store)
         free(store->tables[i]);
     }
     free(store->tables);
+    arena_free(&store->arena);
+    buffer_free(&store->last_stack);
+    free(store->last_path.nodes);
     names_free(&store->texts);
     stacks_close(&store->stacks);
 }
@@ -46,6 +49,39 @@ static uint32_t add_text(struct table *table, size_t at, struct span text)
     return names_add(texts, text);
 }
 
+static size_t shared_size(struct span a, struct span b)
+{
+    const size_t most = a.size < b.size ? a.size : b.size, word = sizeof(uint64_t);
+    size_t size = 0;
+
+    while (size + word <= most && memcmp(a.data + size, b.data + size, word) == 0)
+        size += word;
+    while (size < most && a.data[size] == b.data[size])
+        size++;
+    return size;
+}
+
+/* A stack shares most of its frames with the one before, and those are not looked up again. */
+static uint32_t add_stack(struct store *store, struct span frames)
+{
+    const size_t shared = shared_size(frames, buffer_span(&store->last_stack));
+    struct path *path = &store->last_path;
+    size_t depth = 0;
+
+    buffer_set(&store->last_stack, frames);
+    for (struct span known = span_take(frames, shared); span_find_byte(known, FRAME_SEPARATOR);
+         depth++)
+        lex_take(&frames, lex_until(&known, FRAME_SEPARATOR).size + 1);
+    for (path->count = depth; frames.size; path->count++) {
+        const uint32_t frame = stacks_frame(&store->stacks, lex_until(&frames, FRAME_SEPARATOR));
+        const uint32_t caller = path->count ? path->nodes[path->count - 1] : STACKS_ROOT;
+
+        RESERVE(path->nodes, path->capacity, path->count + 1);
+        path->nodes[path->count] = stacks_push(&store->stacks, caller, frame);
+    }
+    return path->nodes[path->count - 1];
+}
+
 static void set_value(struct table *table, size_t at, const struct cell *cell)
 {
     int64_t value = 0;
@@ -61,7 +97,7 @@ static void set_value(struct table *table, size_t at, const struct cell *cell)
         value = add_text(table, at, cell->text);
         tag = TAG_TEXT;
     } else if (cell->kind == CELL_STACK) {
-        value = stacks_push_all(&table->store->stacks, STACKS_ROOT, cell->text);
+        value = add_stack(table->store, cell->text);
         tag = TAG_STACK;
     }
     table->values[at] = value;
@@ -147,11 +183,16 @@ struct span table_text(const struct table *table, uint32_t row, int column)
     return cell.kind == CELL_TEXT ? cell.text : SPAN("");
 }
 
-void store_frames(const struct store *store, uint32_t node, struct frames *frames)
+void store_path(const struct store *store, uint32_t node, struct path *path)
 {
-    frames->count = 0;
+    path->count = 0;
     for (; node != STACKS_ROOT && node != NO_ID; node = store->stacks.nodes.items[node].first) {
-        RESERVE(frames->items, frames->capacity, frames->count + 1);
-        frames->items[frames->count++] = store->stacks.nodes.items[node].second;
+        RESERVE(path->nodes, path->capacity, path->count + 1);
+        path->nodes[path->count++] = node;
     }
+}
+
+struct span store_frame(const struct store *store, uint32_t node)
+{
+    return store->stacks.frames.items[store->stacks.nodes.items[node].second];
 }

@@ -6,21 +6,36 @@
 #include "table/cell.h"
 #include "table/header.h"
 
+/* Between the two files in the name of a comparison. */
+#define ARROW " \xe2\x86\x92 "
+
 struct table {
     struct store *store;
     struct header header;
-    uint32_t origin;    /* the text that names its input */
-    size_t operand;     /* counted from 0 */
-    bool is_background; /* we asked for it, to draw a chart from */
+    uint32_t origin;       /* the text that names its input */
+    size_t operand;        /* counted from 0 */
+    bool is_background;    /* we asked for it, to draw a chart from */
+    const char *compared;  /* in a comparison, the cost's column if that is known; else NULL */
+    struct cell totals[2]; /* likewise its old and new totals, else empty */
+
     uint32_t row_count;
     int64_t *values; /* row by row: a number's units, a text's id or a stack's node */
     uint8_t *tags;   /* a number's scale, or what else the value is */
     size_t value_capacity, tag_capacity;
 };
 
+/* Nodes of the store's stacks. Starts zeroed; the owner frees `nodes`. */
+struct path {
+    uint32_t *nodes;
+    size_t count, capacity;
+};
+
 struct store {
+    struct arena arena; /* for what must last as long as the tables */
     struct names texts;
     struct stacks stacks;
+    struct buffer last_stack;
+    struct path last_path; /* outermost first */
     struct table **tables;
     size_t count, capacity;
 };
@@ -48,12 +63,10 @@ uint32_t table_id(const struct table *table, uint32_t row, int column);
 /* The cell's text, or "". */
 struct span table_text(const struct table *table, uint32_t row, int column);
 
-/* Replaces `frames` with the ids of the frames of a stack's node, innermost first. */
-struct frames {
-    uint32_t *items;
-    size_t count, capacity;
-};
+/* Replaces `path` with the nodes from a stack's own outwards, without the root. */
+void store_path(const struct store *store, uint32_t node, struct path *path);
 
-void store_frames(const struct store *store, uint32_t node, struct frames *frames);
+/* The name of the node's innermost frame. */
+struct span store_frame(const struct store *store, uint32_t node);
 
 #endif

@@ -18,6 +18,11 @@ static bool says_nothing(const struct slice *slice, int column)
 {
     const char *name = slice->table->header.columns[column].name;
 
+    if (is_among(name, "unplaced_pct")) {
+        const struct cell sum = slice_sum(slice, column);
+
+        return cell_number(&sum).units == 0;
+    }
     return slice_is_blank(slice, column) ||
            (is_among(name, "source benchmark") && slice_is_constant(slice, column)) ||
            (is_among(name, "snapshot") && slice->kind == KIND_FUNCTIONS);
@@ -36,7 +41,7 @@ void columns_open(struct columns *columns, const struct slice *slice, const char
 void columns_close(struct columns *columns)
 {
     free(columns->items);
-    free(columns->frames.items);
+    free(columns->path.nodes);
 }
 
 static const struct column *column_at(const struct columns *columns, size_t i)
@@ -58,10 +63,10 @@ static void put_stack(struct buffer *out, struct columns *columns, uint32_t node
 {
     const struct store *store = columns->slice->table->store;
 
-    store_frames(store, node, &columns->frames);
-    for (size_t i = columns->frames.count; i-- > 0;) {
-        put_text(out, store->stacks.frames.items[columns->frames.items[i]]);
-        put_string(out, i ? " <small>\xe2\x80\xba</small> " : "");
+    store_path(store, node, &columns->path);
+    for (size_t i = columns->path.count; i-- > 0;) {
+        put_text(out, store_frame(store, columns->path.nodes[i]));
+        put_string(out, i ? " <i>\xe2\x80\xba</i> " : "");
     }
 }
 
@@ -85,8 +90,9 @@ void put_column_field(struct buffer *out, struct columns *columns, size_t i, uin
     open_field(out, IN_ROW, class_of(column));
     if (cell.kind == CELL_STACK)
         put_stack(out, columns, table_id(table, row, columns->items[i]));
-    else if (column->role != ROLE_LABEL || (cell.kind && !strcmp(column->name, "time")))
-        cell.kind == CELL_TEXT ? put_text(out, cell.text) : put_value(out, cell);
+    else if (column->role != ROLE_LABEL ||
+             (cell.kind == CELL_NUMBER && is_among(column->name, "time time_us")))
+        put_value(out, cell);
     else
         put_cell(out, &cell, ESCAPE_MARKUP);
 }
@@ -97,7 +103,7 @@ struct sheet {
     const struct profile *profile;
     struct cell total, so_far; /* the total is empty if shares would mean nothing */
     bool is_percent, is_ranked;
-    int function, depth;
+    int function, depth, calls;
 };
 
 static void put_headings(struct sheet *sheet)
@@ -149,6 +155,15 @@ static void put_function_field(struct sheet *sheet, uint32_t row)
         put_text(out, name);
 }
 
+static void put_calls_field(const struct sheet *sheet, uint32_t row)
+{
+    const struct graph *graph = &sheet->profile->graph;
+    const struct function *function = &graph->functions[graph->by_row[row]];
+
+    open_field(sheet->list.out, IN_ROW, NULL);
+    put_calls(sheet->list.out, function->calls, function->recursive_calls);
+}
+
 static void put_row(struct sheet *sheet, uint32_t row)
 {
     put_string(sheet->list.out, "<tr>");
@@ -156,17 +171,20 @@ static void put_row(struct sheet *sheet, uint32_t row)
     for (size_t i = 1; i < sheet->columns.count; i++) {
         if (sheet->columns.items[i] == sheet->function)
             put_function_field(sheet, row);
+        else if (sheet->columns.items[i] == sheet->calls)
+            put_calls_field(sheet, row);
         else
             put_column_field(sheet->list.out, &sheet->columns, i, row);
     }
 }
 
-/* A function's field holds its qualifier, and its name has the class and method in it. */
+/* A function's field holds its qualifier, and a method's name says the rest. */
 static const char *hidden_columns(const struct slice *slice)
 {
     if (slice->kind != KIND_FUNCTIONS)
         return "";
-    return table_has(slice->table, "signature") ? "signature class method" : "file";
+    return table_has(slice->table, "signature") ? "signature class method file recursive_calls"
+                                                : "file recursive_calls";
 }
 
 void put_table(struct buffer *out, const struct profile *profile, const struct slice *slice)
@@ -180,6 +198,7 @@ void put_table(struct buffer *out, const struct profile *profile, const struct s
         .is_ranked = slice->kind == KIND_FUNCTIONS,
         .function = table_column(slice->table, "function"),
         .depth = table_column(slice->table, "depth"),
+        .calls = slice->kind == KIND_FUNCTIONS ? table_column(slice->table, "calls") : NO_COLUMN,
     };
 
     if (!sheet.is_percent && slice->kind != KIND_SNAPSHOTS && slice_adds_up(slice))

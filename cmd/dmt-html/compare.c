@@ -1,0 +1,201 @@
+/* --diff: prof-diff's table, and what else the two profiles can add to it. */
+#include "load.h"
+#include "slice.h"
+
+#include "base/diag.h"
+#include "cli/feed.h"
+#include "io/child.h"
+#include "io/walk.h"
+#include "text/lex.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_OWN_WORDS = 8 };
+
+struct comparison {
+    struct store *store;
+    const struct command *command;
+    const char *kept;
+    const char *operands[2];
+    struct buffer name;
+};
+
+static bool is_handed_on(const struct argument *argument, const char *kept)
+{
+    for (struct span rest = span_of(kept); argument->option && rest.size;)
+        if (span_is(lex_word(&rest), argument->option->name))
+            return false;
+    return argument->option != NULL;
+}
+
+/* The user's options follow `defaults`, which end with NULL. The words live in `arena`. */
+static const char **diff_command(const struct comparison *comparison, const char *const *defaults,
+                                 struct arena *arena)
+{
+    const struct command *command = comparison->command;
+    const char **words =
+        arena_allocate(arena, (command->argument_count + MOST_OWN_WORDS) * sizeof *words);
+    char *program = sibling_path("prof-diff");
+    struct buffer word = {0};
+    size_t count = 0;
+
+    words[count++] = arena_copy(arena, span_of(program)).data;
+    while (*defaults)
+        words[count++] = *defaults++;
+    for (size_t i = 0; i < command->argument_count; i++) {
+        const struct argument *given = &command->arguments[i];
+
+        if (!is_handed_on(given, comparison->kept))
+            continue;
+        word.size = 0;
+        put_format(&word, "--%s%s%s", given->option->name, given->value ? "=" : "",
+                   given->value ? given->value : "");
+        words[count++] = arena_copy(arena, buffer_span(&word)).data;
+    }
+    words[count++] = "--";
+    words[count++] = comparison->operands[0];
+    words[count++] = comparison->operands[1];
+    words[count] = NULL;
+    buffer_free(&word);
+    free(program);
+    return words;
+}
+
+static struct table *read_diff(const struct comparison *comparison, struct input *in)
+{
+    const char *const columns = settings.columns;
+    struct tsv *tsv = tsv_open(in);
+    struct table *table = NULL;
+
+    settings.columns = NULL; /* --columns is about the user's tables */
+
+    const struct header *header = tsv_next_table(tsv);
+
+    if (header)
+        table = store_add_table(comparison->store, header, buffer_span(&comparison->name));
+    for (const struct cell *cells; table && (cells = tsv_next_row(tsv));)
+        table_add_row(table, cells);
+    tsv_close(tsv);
+    settings.columns = columns;
+    return table;
+}
+
+/* Returns prof-diff's table, or NULL if the run has failed. */
+static struct table *run_diff(const struct comparison *comparison, const char *const *defaults)
+{
+    struct arena arena = {0};
+    const char *const *words = diff_command(comparison, defaults, &arena);
+    struct table *table = NULL;
+    struct child child;
+    int status = STATUS_FAILED;
+
+    if (child_start(&child, words, STDIN_FILENO, STDERR_FILENO)) {
+        table = input_peek(child.output, 1).size ? read_diff(comparison, child.output) : NULL;
+        status = child_finish(&child);
+    } else {
+        diag_error("%s cannot be started: %s", words[0], strerror(errno));
+    }
+    arena_free(&arena);
+    if (status == STATUS_USAGE)
+        diag_exit(STATUS_USAGE);
+    if (status == STATUS_FAILED)
+        diag_fail();
+    else if (status != STATUS_DONE || !table)
+        diag_error("prof-diff ended with status %d and no whole result", status);
+    return status == STATUS_DONE ? table : NULL;
+}
+
+static bool can_read_again(const char *operand)
+{
+    uint64_t report;
+    char *path = span_duplicate((struct span){operand, operand_split(operand, &report)});
+    struct stat status;
+    const bool can = strcmp(path, "-") != 0 && stat(path, &status) == 0 &&
+                     (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode));
+
+    free(path);
+    return can;
+}
+
+struct tally {
+    struct table *diff;
+    struct cell total;
+};
+
+static void add_up(struct feed *feed, const struct header *header, void *context)
+{
+    struct tally *tally = context;
+    const char *cost = tally->diff->compared ? tally->diff->compared : header->columns[0].name;
+    const int column = header_find(header, span_of(cost));
+
+    if (column == NO_COLUMN || header->columns[column].role != ROLE_COST)
+        return;
+    tally->diff->compared =
+        arena_copy(&tally->diff->store->arena, span_of(header->columns[column].name)).data;
+    if (!tally->total.kind)
+        tally->total = cell_count(0);
+    for (const struct cell *cells; (cells = feed_next_row(feed));)
+        sum_add(&tally->total, cells[column]);
+}
+
+/* prof-diff's table names no unit and lacks the unchanged rows. Returns whether both are traces. */
+static bool find_totals(const struct comparison *comparison, struct table *diff)
+{
+    static const char *const quietly[] = {"--quiet", NULL};
+    struct feed feed = {.command = comparison->command};
+    bool are_traces = true;
+
+    for (size_t i = 0; i < COUNT_OF(comparison->operands); i++) {
+        struct tally tally = {.diff = diff};
+
+        if (!feed_open(&feed, comparison->operands[i]))
+            return false;
+        are_traces &= feed_is_for(&feed, "dmt-cat");
+        feed_read(&feed, "functions", quietly, add_up, &tally);
+        feed_close(&feed);
+        diff->totals[i] = tally.total;
+    }
+    return are_traces;
+}
+
+/* Whether prof-diff compared the functions just as their readers give them. */
+static bool is_plain(const struct comparison *comparison)
+{
+    static const char *const options[] = {"view", "snapshot", "hide", "min-share", "normalize"};
+
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        if (command_has(comparison->command, options[i]))
+            return false;
+    return can_read_again(comparison->operands[0]) && can_read_again(comparison->operands[1]);
+}
+
+static void add_trace_diff(const struct comparison *comparison, const char *option)
+{
+    struct table *table =
+        run_diff(comparison, (const char *[]){option, "--by=function,signature", "--quiet", NULL});
+
+    if (table)
+        table->compared = option + strlen("--cost=");
+}
+
+void load_diff(struct store *store, const struct command *command, struct diff_request request)
+{
+    struct comparison comparison = {
+        store, command, request.kept,
+        .operands = {request.old, command->operand_count ? command->operands[0] : "-"}};
+
+    put_format(&comparison.name, "%s" ARROW "%s", comparison.operands[0], comparison.operands[1]);
+
+    struct table *diff = run_diff(&comparison, (const char *[]){NULL});
+
+    if (diff)
+        diff->compared = request.cost;
+    if (diff && is_plain(&comparison) && find_totals(&comparison, diff) && !request.cost &&
+        !command_has(command, "by")) {
+        add_trace_diff(&comparison, "--cost=incl_us");
+        add_trace_diff(&comparison, "--cost=calls");
+    }
+    buffer_free(&comparison.name);
+}
