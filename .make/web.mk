@@ -7,7 +7,7 @@ WEB_PROGRAMS = $(WEB)/node_modules/.bin
 NODE_SCRIPTS := $(wildcard tests/*.mjs)
 SCRIPT_FOLDERS := $(sort $(dir $(wildcard cmd/*/*.js)))
 CHECK_TYPES = $(WEB_PROGRAMS)/tsc --noEmit --allowJs --checkJs --strict --skipLibCheck \
-	--target es2022 --typeRoots $(WEB)/node_modules/@types
+	--target es2022
 
 .PHONY: lint-web
 lint: lint-web
@@ -23,4 +23,4 @@ lint-web: $(WEB)/installed
 	@cp .make/web/eslint.config.mjs $(WEB)
 	@$(WEB_PROGRAMS)/eslint -c $(WEB)/eslint.config.mjs --max-warnings 0 $(EMBEDDED) $(NODE_SCRIPTS)
 	@for folder in $(SCRIPT_FOLDERS); do $(CHECK_TYPES) --module preserve "$$folder"*.js || exit; done
-	@$(CHECK_TYPES) --module nodenext $(NODE_SCRIPTS)
+	@$(CHECK_TYPES) --module nodenext --typeRoots $(WEB)/node_modules/@types $(NODE_SCRIPTS)

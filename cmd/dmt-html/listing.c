@@ -1,6 +1,7 @@
 /* Assembly, region by region, each instruction coloured by its share. */
 #include "sections.h"
 
+#include "base/settings.h"
 #include "text/lex.h"
 #include "text/number.h"
 
@@ -49,7 +50,7 @@ static void find_targets(struct listing *listing, const struct slice *region)
 {
     uint64_t address;
 
-    for (size_t i = 0; i < region->count; i++) {
+    for (size_t i = 0; i < region->count && i < settings.top; i++) {
         const struct cell cell = table_cell(region->table, region->rows[i], listing->address);
 
         if (cell.kind == CELL_ADDRESS)
@@ -134,6 +135,26 @@ static void put_row(struct listing *listing, uint32_t row)
     }
 }
 
+static void link_to_hottest(struct listing *listing, const struct slice *region)
+{
+    size_t hottest = 0;
+
+    for (size_t i = 0; i < region->count && i < settings.top; i++)
+        if (cost_at(region->table, region->rows[i]) > cost_at(region->table, region->rows[hottest]))
+            hottest = i;
+
+    const struct cell address = table_cell(region->table, region->rows[hottest], listing->address);
+
+    if (address.kind != CELL_ADDRESS || cost_at(region->table, region->rows[hottest]) <= 0)
+        return;
+    listing->is_target[find_address(listing, address.address)] = true;
+    put_string(listing->out, ", hottest at <a href=\"#");
+    put_anchor(listing, address.address);
+    put_string(listing->out, "\">");
+    put_address(listing->out, address.address);
+    put_string(listing->out, "</a>");
+}
+
 static void put_region(struct listing *listing, const struct slice *region, bool is_early)
 {
     const struct table *table = region->table;
@@ -145,8 +166,9 @@ static void put_region(struct listing *listing, const struct slice *region, bool
     put_text(listing->out, without_package(table_text(table, region->rows[0], listing->function)));
     put_string(listing->out, " <small>");
     put_amount(listing->out, slice_sum(region, 0), table->header.columns[0].name);
-    put_string(listing->out, " listed</small></h3>\n");
     find_targets(listing, region);
+    link_to_hottest(listing, region);
+    put_string(listing->out, "</small></h3>\n");
     for (size_t i = 0; i < listing->columns.count; i++)
         put_column_heading(&list, &listing->columns, i);
     for (size_t i = 0; i < region->count; i++)

@@ -41,8 +41,7 @@ static void load_operand(struct feed *feed, struct loading loading)
 
     while (request->tool && !feed_is_for(feed, request->tool))
         request++;
-    if (!feed_read(feed, request->views, has_views ? NULL : request->arguments, take_table,
-                   &loading))
+    if (!feed_read(feed, request->views, request->arguments, take_table, &loading))
         return;
     /* The tables are of one snapshot, which massif-cat chooses; the chart needs them all. */
     loading.is_background = true;

@@ -8,6 +8,13 @@
 
 #define MICRO "\xc2\xb5"
 
+struct span base_name(struct span path)
+{
+    const char *slash = span_find_last_byte(path, '/');
+
+    return slash && slash + 1 < span_end(path) ? span_between(slash + 1, span_end(path)) : path;
+}
+
 struct span without_package(struct span name)
 {
     for (struct span rest = name;

@@ -14,8 +14,9 @@ static inline void put_text(struct buffer *out, struct span text)
     put_escaped(out, text, ESCAPE_MARKUP);
 }
 
-/* "Map::get" for "java.util.Map::get", where room is short. */
+/* Where room is short: "Map::get" for "java.util.Map::get", and "ld.so" for "/lib/ld.so". */
 struct span without_package(struct span name);
+struct span base_name(struct span path);
 
 /* A number with its digits grouped. */
 void put_value(struct buffer *out, struct cell value);

@@ -14,13 +14,6 @@ static const unsigned char script[] = {
 #include "cmd/dmt-html/page.js.inc"
 };
 
-static struct span base_name(struct span path)
-{
-    const char *slash = span_find_last_byte(path, '/');
-
-    return slash && slash + 1 < span_end(path) ? span_between(slash + 1, span_end(path)) : path;
-}
-
 /* Without folders, unless only those tell the two sides of a comparison apart. */
 static void put_source(struct buffer *out, struct span source)
 {

@@ -72,14 +72,14 @@ static bool has_threads(const struct profile *profile)
     return profile->of[KIND_THREADS] != NULL;
 }
 
-/* Whether one of the known sections shows all that is in the slice. */
+/* Whether the known sections show all of the slice that needs showing. */
 static bool is_shown(const struct profile *profile, const struct slice *slice)
 {
     switch (slice->kind) {
     case KIND_PLAIN:
     case KIND_SNAPSHOTS:
     case KIND_HISTORY:
-        return slice->table->is_background;
+        return slice->is_spare || slice->table->is_background;
     case KIND_CALLS:
         return profile->has_graph;
     case KIND_FILTERS:

@@ -1,5 +1,7 @@
 #include "profile.h"
 
+#include "text/lex.h"
+
 #include <stdio.h>
 
 /* Beyond this many, one table with a source column is easier to read than a chapter for each. */
@@ -127,6 +129,11 @@ static void classify(struct profile *profile)
         struct slice *slice = &profile->slices[i];
         const enum kind kind = slice_kind(slice);
 
+        /* A reader writes every view that it is asked for, also one that its input lacks. */
+        slice->is_spare = !slice->count && profile->slice_count > 1 && kind != KIND_FUNCTIONS &&
+                          kind != KIND_DIFF;
+        if (slice->is_spare)
+            continue;
         if (kind != KIND_DIFF && (profile->of[kind] || !is_of_one_profile(slice)))
             continue;
         slice->kind = kind;
@@ -156,10 +163,32 @@ static void find_total(struct profile *profile)
     }
 }
 
+/* cg-sort names each profile's whole cost, which rows that were filtered fall short of. */
+static void raise_total(struct profile *profile)
+{
+    const struct slice *meta = profile->of[KIND_META];
+    const int value = table_column(meta->table, "value");
+    struct cell sum = cell_count(0);
+
+    for (size_t i = 0; i < meta->count; i++) {
+        struct span key = table_text(meta->table, meta->rows[i], 0);
+        struct span text = table_text(meta->table, meta->rows[i], value);
+        int64_t count;
+
+        if (lex_literal(&key, "total_") && span_is(key, profile->cost_name) &&
+            lex_count(&text, &count))
+            sum_add(&sum, cell_count(count));
+    }
+    if (profile->total.kind && cell_compare(&sum, &profile->total) > 0)
+        profile->total = sum;
+}
+
 static void prepare(struct profile *profile)
 {
     classify(profile);
     find_total(profile);
+    if (profile->cost_name && profile->of[KIND_META])
+        raise_total(profile);
 
     struct slice *functions = profile->of[KIND_FUNCTIONS];
 

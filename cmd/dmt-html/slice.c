@@ -65,10 +65,14 @@ enum kind slice_kind(const struct slice *slice)
 
 static bool is_same(const struct table *table, uint32_t row, uint32_t other, int column)
 {
+    const uint32_t id = table_id(table, row, column);
+
+    if (id != NO_ID)
+        return id == table_id(table, other, column);
+
     const struct cell a = table_cell(table, row, column), b = table_cell(table, other, column);
 
-    return table_id(table, row, column) == table_id(table, other, column) &&
-           (cell_has_text(&a) || cell_compare(&a, &b) == 0);
+    return cell_compare(&a, &b) == 0;
 }
 
 bool slice_is_constant(const struct slice *slice, int column)

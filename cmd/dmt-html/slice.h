@@ -23,6 +23,7 @@ enum kind {
 struct slice {
     const struct table *table;
     enum kind kind;
+    bool is_spare;  /* empty, beside others */
     uint32_t *rows; /* owned */
     size_t count, capacity;
 };

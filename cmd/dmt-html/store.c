@@ -5,6 +5,11 @@
 
 enum { TAG_EMPTY = DECIMAL_MOST_SCALE + 1, TAG_ADDRESS, TAG_TEXT, TAG_STACK };
 
+struct step {
+    uint32_t node;
+    size_t end; /* where the next frame starts */
+};
+
 void store_open(struct store *store)
 {
     *store = (struct store){0};
@@ -22,7 +27,7 @@ void store_close(struct store *store)
     free(store->tables);
     arena_free(&store->arena);
     buffer_free(&store->last_stack);
-    free(store->last_path.nodes);
+    free(store->steps);
     names_free(&store->texts);
     stacks_close(&store->stacks);
 }
@@ -65,21 +70,22 @@ static size_t shared_size(struct span a, struct span b)
 static uint32_t add_stack(struct store *store, struct span frames)
 {
     const size_t shared = shared_size(frames, buffer_span(&store->last_stack));
-    struct path *path = &store->last_path;
-    size_t depth = 0;
+    struct step step = {STACKS_ROOT, 0};
 
     buffer_set(&store->last_stack, frames);
-    for (struct span known = span_take(frames, shared); span_find_byte(known, FRAME_SEPARATOR);
-         depth++)
-        lex_take(&frames, lex_until(&known, FRAME_SEPARATOR).size + 1);
-    for (path->count = depth; frames.size; path->count++) {
-        const uint32_t frame = stacks_frame(&store->stacks, lex_until(&frames, FRAME_SEPARATOR));
-        const uint32_t caller = path->count ? path->nodes[path->count - 1] : STACKS_ROOT;
+    while (store->step_count && store->steps[store->step_count - 1].end > shared)
+        store->step_count--;
+    if (store->step_count)
+        step = store->steps[store->step_count - 1];
+    for (struct span rest = span_drop(frames, step.end); rest.size;) {
+        const struct span name = lex_until(&rest, FRAME_SEPARATOR);
 
-        RESERVE(path->nodes, path->capacity, path->count + 1);
-        path->nodes[path->count] = stacks_push(&store->stacks, caller, frame);
+        step.node = stacks_push(&store->stacks, step.node, stacks_frame(&store->stacks, name));
+        step.end += name.size + 1;
+        RESERVE(store->steps, store->step_capacity, store->step_count + 1);
+        store->steps[store->step_count++] = step;
     }
-    return path->nodes[path->count - 1];
+    return step.node;
 }
 
 static void set_value(struct table *table, size_t at, const struct cell *cell)

@@ -35,7 +35,8 @@ struct store {
     struct names texts;
     struct stacks stacks;
     struct buffer last_stack;
-    struct path last_path; /* outermost first */
+    struct step *steps; /* its frames, outermost first */
+    size_t step_count, step_capacity;
     struct table **tables;
     size_t count, capacity;
 };

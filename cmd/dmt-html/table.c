@@ -4,7 +4,7 @@
 #include "text/lex.h"
 #include "text/number.h"
 
-enum { DEEPEST_INDENT = 30 };
+enum { DEEPEST_INDENT = 30, MOST_BEFORE_NAME = 5 };
 
 static bool is_among(const char *name, const char *names)
 {
@@ -28,6 +28,23 @@ static bool says_nothing(const struct slice *slice, int column)
            (is_among(name, "snapshot") && slice->kind == KIND_FUNCTIONS);
 }
 
+/* Behind many events, the function would be off the screen. */
+static void bring_name_forward(struct columns *columns)
+{
+    const struct header *header = &columns->slice->table->header;
+    size_t i = 0;
+
+    while (i < columns->count && header->columns[columns->items[i]].role != ROLE_LABEL)
+        i++;
+    if (i > MOST_BEFORE_NAME && i < columns->count &&
+        header->columns[columns->items[i]].meaning == MEANS_FUNCTION) {
+        const int name = columns->items[i];
+
+        memmove(&columns->items[2], &columns->items[1], (i - 1) * sizeof name);
+        columns->items[1] = name;
+    }
+}
+
 void columns_open(struct columns *columns, const struct slice *slice, const char *hidden)
 {
     const struct header *header = &slice->table->header;
@@ -36,6 +53,7 @@ void columns_open(struct columns *columns, const struct slice *slice, const char
     for (int i = 0; i < (int)header->count; i++)
         if (i == 0 || !(is_among(header->columns[i].name, hidden) || says_nothing(slice, i)))
             columns->items[columns->count++] = i;
+    bring_name_forward(columns);
 }
 
 void columns_close(struct columns *columns)
@@ -81,12 +99,24 @@ static const char *class_of(const struct column *column)
     return "label";
 }
 
+static void put_path_field(struct buffer *out, struct span path)
+{
+    put_string(out, "<td class=\"label\" title=\"");
+    put_text(out, path);
+    put_string(out, "\">");
+    put_text(out, base_name(path));
+}
+
 void put_column_field(struct buffer *out, struct columns *columns, size_t i, uint32_t row)
 {
     const struct table *table = columns->slice->table;
     const struct column *column = column_at(columns, i);
     const struct cell cell = table_cell(table, row, columns->items[i]);
 
+    if (cell.kind == CELL_TEXT && span_is(span_of(column->name), "object")) {
+        put_path_field(out, cell.text);
+        return;
+    }
     open_field(out, IN_ROW, class_of(column));
     if (cell.kind == CELL_STACK)
         put_stack(out, columns, table_id(table, row, columns->items[i]));

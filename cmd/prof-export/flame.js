@@ -25,7 +25,8 @@
   const frames = Array.from(document.querySelectorAll("#frames > svg"), (element) => {
     const [name = "", figures = ""] = (element.firstChild?.textContent ?? "").split("\n");
     const number = (/** @type {string} */ key) => Number(element.getAttribute(key));
-    return { element, name, figures, start: number("data-start"), cost: number("data-cost"), y: number("y") };
+    const [start, cost, y] = [number("data-start"), number("data-cost"), number("y")];
+    return { element, name, figures, start, cost, y };
   });
   const root = /** @type {Frame} */ (frames[0]);
   let zoomed = root;
@@ -45,7 +46,8 @@
       if (!overlaps) continue;
       element.setAttribute("x", `${fills ? 0 : (100 * (start - target.start)) / target.cost}%`);
       element.setAttribute("width", `${100 * share}%`);
-      if (element.lastChild) element.lastChild.textContent = share * width >= NARROWEST_LABEL ? name : "";
+      const label = share * width >= NARROWEST_LABEL ? name : "";
+      if (element.lastChild) element.lastChild.textContent = label;
     }
   }
 
