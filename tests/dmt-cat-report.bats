@@ -107,6 +107,15 @@ old_page() {
     same "$(costs --quiet -m measure excerpt)" 'android.view.View.measure|300|300|1|2'
 }
 
+@test "a call's figures are empty where the excerpt may have lost one of its two rows" {
+    trace 2 'enter 1 4 0' 'enter 1 8 1' 'enter 1 4 2' 'enter 1 8 3' 'exit 1 8 4' 'exit 1 4 5' 'exit 1 8 6' 'exit 1 4 7' >t
+    dmtracedump t >report
+    grep -B1 '^\[2\]' report >excerpt
+    same "$(dmt-cat --quiet -v calls excerpt | pick caller callee calls incl_us recursive_calls)" 'A.a|B.b|||1'
+    grep -A2 '^\[1\]' report >excerpt
+    same "$(dmt-cat --quiet -v calls excerpt | pick caller callee calls incl_us recursive_calls)" 'A.a|B.b|||'
+}
+
 @test "no lost line changes a table without a warning" {
     wanted=$(tables functions,calls,threads,filters "$DMT/gallery-threads.report")
     mapfile -t numbers < <(awk '/[0-9]/ && !/Signal Catcher/ { print NR }' "$DMT/gallery-threads.report")

@@ -1,8 +1,6 @@
 #include "gather.h"
 
-#include "base/limits.h"
-
-#include <inttypes.h>
+#include "deduce.h"
 
 /* How much of a method's name a row gave. */
 enum detail { NO_NAME, WITHOUT_CLASS, WITHOUT_SIGNATURE, WHOLE_NAME };
@@ -96,22 +94,51 @@ static struct cost *cost_of(const struct gathering *gathering, uint32_t mention)
     return &gathering->profile->costs[gathering->mentions[mention].method];
 }
 
-static void link_relatives(struct gathering *gathering, bool are_callers)
+/* An arc has a row for each kind of call, so where rows of a kind are lost, none does not mean 0.
+ */
+static void take_tally(struct tally *tallies, const struct relative *relative, const bool *is_lost)
+{
+    const enum call_kind other = relative->kind == PLAIN ? RECURSIVE : PLAIN;
+
+    tallies[relative->kind] = relative->tally;
+    if (is_lost[other] && tallies[other].calls == 0)
+        tallies[other] = (struct tally){UNKNOWN, UNKNOWN};
+}
+
+static void link_callers(struct gathering *gathering, const int64_t *calls)
 {
     const uint32_t subject = gathering->mentions[gathering->subject].method;
+    const struct relative *callers = gathering->relatives;
+    int64_t found[CALL_KINDS] = {0};
+
+    for (size_t i = 0; i < gathering->relative_count; i++)
+        found[callers[i].kind] += callers[i].tally.calls;
+
+    const bool is_lost[] = {found[PLAIN] != calls[PLAIN], found[RECURSIVE] != calls[RECURSIVE]};
+
+    for (size_t i = 0; i < gathering->relative_count; i++) {
+        const uint32_t caller = gathering->mentions[callers[i].mention].method;
+
+        take_tally(profile_arc(gathering->profile, caller, subject)->by_callee, &callers[i],
+                   is_lost);
+    }
+    gathering->has_gaps |= is_lost[PLAIN] || is_lost[RECURSIVE];
+    gathering->relative_count = 0;
+}
+
+static void link_callees(struct gathering *gathering, bool is_cut)
+{
+    const uint32_t subject = gathering->mentions[gathering->subject].method;
+    const bool is_lost[] = {false,
+                            is_cut && cost_of(gathering, gathering->subject)->calls[RECURSIVE]};
 
     for (size_t i = 0; i < gathering->relative_count; i++) {
         const struct relative *relative = &gathering->relatives[i];
-        struct mention *other = &gathering->mentions[relative->mention];
+        struct mention *callee = &gathering->mentions[relative->mention];
 
-        if (are_callers) {
-            profile_arc(gathering->profile, other->method, subject)->by_callee[relative->kind] =
-                relative->tally;
-        } else {
-            profile_arc(gathering->profile, subject, other->method)->by_caller[relative->kind] =
-                relative->tally;
-            other->all_calls = relative->callee_calls;
-        }
+        take_tally(profile_arc(gathering->profile, subject, callee->method)->by_caller, relative,
+                   is_lost);
+        callee->all_calls = relative->callee_calls;
     }
     gathering->relative_count = 0;
 }
@@ -127,10 +154,10 @@ static void drop_relatives(struct gathering *gathering)
     gathering->relative_count = 0;
 }
 
-static void end_block(struct gathering *gathering)
+static void end_block(struct gathering *gathering, bool is_cut)
 {
     if (gathering->has_subject)
-        link_relatives(gathering, false);
+        link_callees(gathering, is_cut);
     drop_relatives(gathering);
     gathering->has_subject = false;
 }
@@ -147,7 +174,7 @@ static void split_at_lost_rule(struct gathering *gathering, int64_t calls)
         drop_relatives(gathering);
     } else if (first) {
         gathering->relative_count = first;
-        link_relatives(gathering, false);
+        link_callees(gathering, false);
         gathering->relative_count = count - first;
         memmove(gathering->relatives, gathering->relatives + first,
                 (count - first) * sizeof *gathering->relatives);
@@ -167,7 +194,7 @@ static void take_subject(struct gathering *gathering, const struct parsed_line *
 
     cost->inclusive = row->time;
     memcpy(cost->calls, row->calls, sizeof cost->calls);
-    link_relatives(gathering, true);
+    link_callers(gathering, row->calls);
 }
 
 static void take_relative(struct gathering *gathering, const struct parsed_line *row)
@@ -215,10 +242,10 @@ void gather_line(struct gathering *gathering, enum line_kind kind, const struct 
     case LINE_THREAD_HEADING:
     case LINE_GROUP_HEADING:
         gathering->has_ended = gathering->next_index || gathering->profile->total == 0;
-        end_block(gathering);
+        end_block(gathering, false);
         break;
     case LINE_RULE:
-        end_block(gathering);
+        end_block(gathering, false);
         break;
     default:
         break;
@@ -229,100 +256,21 @@ void gather_gap(struct gathering *gathering)
 {
     gathering->has_gaps |= gathering->next_index && !gathering->has_ended;
     gathering->group.size = 0;
-    end_block(gathering);
-}
-
-static void complete_cost(struct cost *cost, const struct mention *mention, bool has_all_blocks)
-{
-    if (cost->calls[PLAIN] == UNKNOWN) {
-        cost->calls[PLAIN] = mention->all_calls;
-        cost->calls[RECURSIVE] = mention->all_calls == 1 ? 0 : UNKNOWN;
-    }
-    if (cost->self == UNKNOWN && cost->calls[RECURSIVE] == 0)
-        cost->self = cost->outer_self;
-    /* Only methods without inclusive time have no block. */
-    if (cost->inclusive == UNKNOWN && has_all_blocks && cost->self <= 0)
-        cost->inclusive = 0;
-}
-
-/* An arc that only its caller's block shows is split by the caller's recursion, not the callee's.
- */
-static bool complete_arc(struct arc *arc, const struct cost *callee)
-{
-    struct tally all = arc->by_caller[PLAIN];
-
-    if (arc->by_callee[PLAIN].calls || arc->by_callee[RECURSIVE].calls)
-        return true;
-    all.calls += arc->by_caller[RECURSIVE].calls;
-    if (!count_add(&all.time, arc->by_caller[RECURSIVE].time))
-        return false;
-    if (callee->calls[RECURSIVE] != 0) {
-        arc->by_callee[RECURSIVE].calls = UNKNOWN;
-        all.time = all.time ? UNKNOWN : 0;
-    }
-    arc->by_callee[PLAIN] = all;
-    return true;
-}
-
-/* Compares the exclusive times with the total. False if they overflow. */
-static bool balance(struct profile *profile)
-{
-    int64_t sum = 0;
-
-    for (size_t i = 0; i < profile->method_count; i++)
-        if (profile->costs[i].self != UNKNOWN && !count_add(&sum, profile->costs[i].self))
-            return false;
-    if (profile->total == UNKNOWN && profile->methods[METHOD_TOPLEVEL].id != NO_ID)
-        profile->total = profile->costs[METHOD_TOPLEVEL].inclusive;
-    for (size_t i = 0; i < profile->method_count && sum == profile->total; i++)
-        if (profile->costs[i].self == UNKNOWN)
-            profile->costs[i].self = 0;
-    if (profile->total == UNKNOWN) {
-        input_note(profile->in, 0, "the excerpt lacks the total, so methods may be missing");
-    } else if (sum > profile->total) {
-        input_error_at(profile->in, 0, "the methods' times add up to more than the report's total");
-    } else if (sum < profile->total) {
-        profile->unexplained = profile->total - sum;
-        input_note(profile->in, 0, "the rows for %" PRId64 " of %" PRId64 " us are missing",
-                   profile->unexplained, profile->total);
-    }
-    return true;
-}
-
-/* Whether the callers of each method account for all its calls. */
-static bool has_all_arcs(const struct profile *profile)
-{
-    int64_t calls = 0;
-
-    for (size_t i = 0; i < profile->arc_ends.count; i++)
-        if (profile->costs[profile->arc_ends.items[i].second].inclusive > 0)
-            calls += profile->arcs[i].by_callee[PLAIN].calls +
-                     profile->arcs[i].by_callee[RECURSIVE].calls;
-    for (size_t i = 0; i < profile->method_count; i++)
-        if (profile->costs[i].inclusive > 0)
-            calls -= profile->costs[i].calls[PLAIN] + profile->costs[i].calls[RECURSIVE];
-    return calls == 0;
+    end_block(gathering, true);
 }
 
 void gather_finish(struct gathering *gathering)
 {
-    struct profile *profile = gathering->profile;
-    bool fits = true;
+    end_block(gathering, true);
 
-    end_block(gathering);
-
-    const bool is_whole = gathering->has_ended && !gathering->has_gaps && has_all_arcs(profile);
+    const bool is_whole = gathering->has_ended && !gathering->has_gaps;
 
     if (!is_whole && gathering->indices.count)
-        input_note(profile->in, 0, "the inclusive profile is not whole, so calls may be missing");
+        input_note(gathering->profile->in, 0,
+                   "the inclusive profile is not whole, so calls may be missing");
     for (uint32_t i = 0; i < gathering->indices.count; i++)
-        complete_cost(cost_of(gathering, i), &gathering->mentions[i], is_whole);
-    for (size_t i = 0; i < profile->arc_ends.count && fits; i++)
-        fits = complete_arc(&profile->arcs[i], &profile->costs[profile->arc_ends.items[i].second]);
-    if (!fits || !balance(profile)) {
-        input_error_at(profile->in, 0, BEYOND_COUNT_LIMIT);
-        profile->is_void = true;
-    }
+        deduce_cost(cost_of(gathering, i), gathering->mentions[i].all_calls, is_whole);
+    deduce_profile(gathering->profile);
     pairs_free(&gathering->indices);
     free(gathering->mentions);
     names_free(&gathering->spellings);

@@ -69,7 +69,7 @@ static void add_calls(struct profile *profile, struct rows *rows)
         const struct tally *tallies = profile->arcs[i].by_callee;
 
         rows_add(rows, (const struct cell[]){
-                           cell_count(tallies[PLAIN].calls),
+                           cell_if_known(tallies[PLAIN].calls),
                            cell_if_known(tallies[PLAIN].time),
                            cell_if_known(tallies[RECURSIVE].calls),
                            cell_text(caller->function),
