@@ -78,6 +78,8 @@ void stacks_close(struct stacks *stacks)
     free(stacks->unlinked_nodes);
     free(stacks->costs);
     free(stacks->is_hidden);
+    buffer_free(&stacks->last_frames);
+    free(stacks->steps);
 }
 
 uint32_t stacks_frame(struct stacks *stacks, struct span name)
@@ -97,10 +99,54 @@ uint32_t stacks_push(struct stacks *stacks, uint32_t node, uint32_t frame)
     return stacks->is_hidden[frame] ? node : child_of(stacks, node, frame);
 }
 
+/* The node that was reached with the frames before `offset`. */
+struct stack_step {
+    size_t offset;
+    uint32_t node;
+};
+
+static void add_step(struct stacks *stacks, size_t offset, uint32_t node)
+{
+    RESERVE(stacks->steps, stacks->step_capacity, stacks->step_count + 1);
+    stacks->steps[stacks->step_count++] = (struct stack_step){offset, node};
+}
+
+/* Rows in a table mostly share all but their last frames, which saves looking the others up. */
+static struct stack_step retrace(struct stacks *stacks, uint32_t node, struct span frames)
+{
+    const struct span last = buffer_span(&stacks->last_frames);
+
+    if (stacks->step_count && stacks->steps[0].node != node)
+        stacks->step_count = 0;
+    if (stacks->step_count == 0)
+        add_step(stacks, 0, node);
+
+    size_t shared = 0;
+
+    for (size_t beyond = stacks->step_count; beyond - shared > 1;) {
+        const size_t middle = (shared + beyond) / 2, size = stacks->steps[middle].offset;
+
+        if (span_equal(span_take(frames, size), span_take(last, size)))
+            shared = middle;
+        else
+            beyond = middle;
+    }
+    stacks->step_count = shared + 1;
+    return stacks->steps[shared];
+}
+
 uint32_t stacks_push_all(struct stacks *stacks, uint32_t node, struct span frames)
 {
-    while (frames.size)
-        node = stacks_push(stacks, node, stacks_frame(stacks, lex_until(&frames, FRAME_SEPARATOR)));
+    const struct stack_step start = retrace(stacks, node, frames);
+    struct span rest = span_drop(frames, start.offset);
+
+    stacks->last_frames.size = start.offset;
+    put_span(&stacks->last_frames, rest);
+    for (node = start.node; rest.size;) {
+        node = stacks_push(stacks, node, stacks_frame(stacks, lex_until(&rest, FRAME_SEPARATOR)));
+        if (rest.size)
+            add_step(stacks, frames.size - rest.size, node);
+    }
     return node;
 }
 

@@ -25,6 +25,9 @@ struct stacks {
     size_t cost_capacity;
     bool *is_hidden; /* by frame */
     size_t hidden_capacity;
+    struct buffer last_frames; /* of the last stacks_push_all, and the way that it took */
+    struct stack_step *steps;
+    size_t step_count, step_capacity;
 };
 
 void stacks_open(struct stacks *stacks, size_t width);

@@ -93,6 +93,28 @@ static struct span unquote(struct span field, struct buffer *storage)
     return span_drop(buffer_span(storage), start);
 }
 
+/* Eight bytes at a time: stacks are most of the bytes in any table that has them. */
+static void put_plain_stack(struct buffer *out, struct span text)
+{
+    const uint64_t ones = UINT64_MAX / 255, lows = ones * 127;
+    char *to = buffer_reserve(out, text.size);
+    size_t at = 0;
+
+    _Static_assert(FRAME_SEPARATOR == 0, "a semicolon is cleared");
+    for (uint64_t word; at + sizeof word <= text.size; at += sizeof word) {
+        memcpy(&word, text.data + at, sizeof word);
+
+        const uint64_t unlike = word ^ ones * ';';
+        const uint64_t semicolons = ~(((unlike & lows) + lows) | unlike | lows) >> 7;
+
+        word ^= semicolons * ';';
+        memcpy(to + at, &word, sizeof word);
+    }
+    for (; at < text.size; at++)
+        to[at] = (char)(text.data[at] == ';' ? FRAME_SEPARATOR : text.data[at]);
+    out->size += text.size;
+}
+
 struct cell decode_label(struct span field, enum column_meaning meaning, enum escape_style style,
                          struct buffer *storage)
 {
@@ -101,6 +123,8 @@ struct cell decode_label(struct span field, enum column_meaning meaning, enum es
 
     if (style == ESCAPE_CSV && text.size > 1 && span_find_byte(SPAN("=+-@'"), text.data[1]))
         lex_char(&text, '\'');
+    if (meaning == MEANS_STACK && !span_find_byte(text, '\\'))
+        put_plain_stack(storage, lex_take(&text, text.size));
     while (meaning == MEANS_STACK && span_find_byte(text, ';')) {
         put_unescaped(storage, lex_until(&text, ';'), style);
         put_char(storage, FRAME_SEPARATOR);
