@@ -209,3 +209,38 @@ rows() {
     done
     fails 2 '--min-delta: expected' prof-diff --fail-above 1 --min-delta 1% old new
 }
+
+# callgrind COST: a profile in which main calls a function that costs so much.
+callgrind() {
+    lines 'version: 1' 'events: Ir' 'fl=a.c' 'fn=main' '1 5' 'cfn=work' "calls=$(($1 / 10)) 1" "2 $1" 'fn=work' "7 $1" "totals: $(($1 + 5))"
+}
+
+@test "Callgrind profiles are compared by any cost and label that cg-sort has" {
+    callgrind 30 >old && callgrind 50 >new
+    same "$(rows old new)" '20|30|50|66.67|work'
+    same "$(rows --cost incl_Ir old new)" "$(lines '20|35|55|57.14|main' '20|30|50|66.67|work')"
+    same "$(rows --cost calls old new)" '2|3|5|66.67|work'
+    same "$(rows --by file,line old new)" '20|30|50|66.67|a.c|7'
+    same "$(rows --by caller,callee --cost incl_Ir old new)" '20|30|50|66.67|main|work'
+    mkdir runs && cp old new runs
+    warns 'runs: warning: holds 2 reports' prof-diff old runs
+    fails 1 'a different kind of profile' prof-diff "$HEAP" new
+    fails 2 '--snapshot needs a Massif profile' prof-diff --snapshot 1,2 new
+}
+
+@test "traces must be by one clock, and whole to pass a gate" {
+    trace() {
+        lines 'thread 1 main' 'method 4 A f ()V' "${@:2}" 'enter 1 4 0' "exit 1 4 $1" | sh "$FIXTURES/dmtrace/pack.sh" 2
+    }
+    trace 10 >old && trace 15 >new && trace 15 'set clock=wall' >wall && trace 5 'set data-file-overflow=true' >full
+    same "$(rows old new)" '5|10|15|50.00|A.f'
+    fails 1 'old is by the cpu clock, and wall by the wall clock' prof-diff old wall
+    warns 'overflowed' prof-diff old full
+    fails 1 'cut off cannot pass a gate' prof-diff --fail-above 1% old full
+}
+
+@test "shares of several benchmarks are kept apart" {
+    table old 'cycles_pct|function|benchmark' '60|f|a' '70|f|b' && table new 'cycles_pct|function|benchmark' '65|f|a' '70|f|b'
+    fails 1 'try --by function,benchmark' prof-diff old new
+    same "$(rows --by function,benchmark old new)" '5|60|65|8.33|f|a'
+}

@@ -267,3 +267,42 @@ rendered() {
         print "\ncalls\tincl_n\tcaller\tcallee"; for (i = 1; i < 300000; i++) print "1\t" 300000 - i "\tf" i - 1 "\tf" i }' >in.tsv
     same "$(limited prof-export --to callgrind in.tsv | grep -c ^calls=)" 299999
 }
+
+@test "generated stacks, in any order, fold to the sums that awk finds" {
+    awk 'BEGIN { srand(7); print "n\tstack"; split("a aa a:b \303\273 long_name_of_a_frame", names, " ")
+        for (i = 0; i < 3000; i++) {
+            printf "%d\t", 1 + rand() * 9
+            for (depth = int(rand() * 6); depth >= 0; depth--) printf "%s%s", names[1 + int(rand() * 5)], depth ? ";" : "\n"
+        } }' >in.tsv
+    wanted=$(awk 'NR > 1 { sum[$2] += $1 } END { for (stack in sum) print stack, sum[stack] }' in.tsv | sort)
+    same "$(prof-export --to folded in.tsv | sort)" "$wanted"
+    same "$(sort -k2 in.tsv | prof-export --to folded | sort)" "$wanted"
+}
+
+@test "a method trace keeps its overloads and its counts of calls" {
+    trace=$FIXTURES/dmtrace/gallery.trace
+    prof-export --quiet --to callgrind "$trace" >out
+    contains "$(annotated out)" "$(lines '500 SourceFile:a.a.a (I)Z' '190 SourceFile:a.a.a (La/b;)V')"
+    contains "$(prof-export --quiet --to dot "$trace" | drawn)" 'node android.view.View.measure/self 300 (26.09%)/3 calls'
+    same "$(prof-export --quiet --to folded --clock wall --thread main -m wait "$trace")" \
+        "com.example.Gallery.onCreate;java.lang.Object.wait $((1130 - 360))"
+    contains "$(prof-export --quiet --to dot --hide 'Object|View' "$trace" | drawn)" \
+        "node com.example.Gallery.onCreate/self $((75 + 300 + 5)) "
+}
+
+@test "a Callgrind profile survives the round trip, but has no stacks" {
+    lines 'version: 1' 'events: Ir' 'ob=app' 'fl=a.c' 'fn=main' '1 5' 'cob=libc' 'cfi=s.c' 'cfn=puts' 'calls=3 1' '2 30' \
+        'ob=libc' 'fl=s.c' 'fn=puts' '1 30' >profile
+    same "$(prof-export --to callgrind profile | cg-sort --inclusive | pick function Ir incl_Ir file object)" \
+        "$(lines 'puts|30|30|s.c|libc' 'main|5|35|a.c|app')"
+    same "$(prof-export --to dot profile | drawn | grep ^edge)" 'edge main puts 30/3 calls'
+    fails 1 '--separate-callers' prof-export --to svg profile
+}
+
+@test "gprof's seconds become milliseconds, and a whole cycle is not counted twice" {
+    lines 'Flat profile:' '' 'Each sample counts as 0.01 seconds.' '  %   cumulative   self              self     total' \
+        ' time   seconds   seconds    calls  ms/call  ms/call  name' ' 100.00      0.25     0.25        1   250.00   250.00  work' >report
+    contains "$(prof-export --quiet --to callgrind report)" "$(lines 'events: ms' 'summary: 250')"
+    fails 1 'gprof records no stacks' prof-export --to svg report
+    contains "$(table 'n|function' '3|<cycle 1 as a whole>' '1|a' '2|b' | prof-export --to callgrind)" 'totals: 3'
+}
