@@ -2,10 +2,10 @@
 #ifndef BASE_SPAN_H
 #define BASE_SPAN_H
 
-#include <endian.h>
+#include "base/word.h"
+
 #include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
 #include <string.h>
 
 struct span {
@@ -75,11 +75,11 @@ static inline size_t span_leading_spaces(struct span text)
 {
     size_t size = 0;
 
-    for (uint64_t word; size + sizeof word <= text.size; size += sizeof word) {
-        memcpy(&word, text.data + size, sizeof word);
-        word = le64toh(word) ^ UINT64_MAX / 255 * ' ';
-        if (word)
-            return size + (size_t)__builtin_ctzll(word) / 8;
+    for (; size + WORD_SIZE <= text.size; size += WORD_SIZE) {
+        const uint64_t others = word_load(text.data + size) ^ EACH_BYTE(' ');
+
+        if (others)
+            return size + (size_t)__builtin_ctzll(others) / 8;
     }
     while (size < text.size && text.data[size] == ' ')
         size++;

@@ -89,6 +89,9 @@ static size_t clean_prefix_size(struct span text)
 
     while (size + WORD_SIZE <= text.size && !word_has_special(word_load(text.data + size), '&'))
         size += WORD_SIZE;
+    if (size && text.size - size < WORD_SIZE &&
+        !word_has_special(word_load(span_end(text) - WORD_SIZE), '&'))
+        return text.size;
     while (size < text.size && !is_suspect(text.data[size]))
         size++;
     return size;
