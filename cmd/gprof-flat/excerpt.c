@@ -69,7 +69,7 @@ static void add_one_sided_calls(struct listing *listing, const struct entry_name
         if (!is_among_callers(&listing->functions[call->callee], sorted) &&
             pairs_find(&known, call->caller, call->callee) == NO_ID) {
             pairs_append(&known, call->caller, call->callee);
-            calls_add(&listing->calls, *call);
+            *calls_append(&listing->calls) = *call;
         }
     }
     pairs_free(&known);

@@ -3,15 +3,18 @@
 #include "base/memory.h"
 #include "text/lex.h"
 
+/* For the few functions that every row goes through, so that the cursor stays in registers. */
+#define HOT_PATH __attribute__((always_inline)) static inline
+
 /* Takes the blanks after a field. False if the field has not ended here. */
-static inline bool lex_field_end(struct span *cursor)
+HOT_PATH bool lex_field_end(struct span *cursor)
 {
     const size_t spaces = lex_take(cursor, span_leading_spaces(*cursor)).size;
 
     return spaces + lex_blanks(cursor) || cursor->size == 0;
 }
 
-static bool lex_no_number(struct span *cursor, struct decimal *figure)
+HOT_PATH bool lex_no_number(struct span *cursor, struct decimal *figure)
 {
     struct span rest = *cursor;
 
@@ -23,8 +26,8 @@ static bool lex_no_number(struct span *cursor, struct decimal *figure)
     return true;
 }
 
-/* A field with a decimal mark. This is the hottest code, so it does without lex_decimal. */
-static inline bool lex_figure(struct span *cursor, struct decimal *figure)
+/* A field with a decimal mark. lex_decimal takes more forms, and is too slow here. */
+HOT_PATH bool lex_figure(struct span *cursor, struct decimal *figure)
 {
     enum { MOST_DIGITS = 18, MOST_DECIMALS = 3 };
     const char *const start = cursor->data, *const end = span_end(*cursor), *next = start, *mark;
@@ -59,37 +62,41 @@ static bool lex_per_call(struct span *cursor, struct decimal *figure)
 }
 
 /* Takes `opening`, a number and `closing` off the end of the text, with the blanks before them. */
-static inline bool peel_number(struct span *text, const char *opening, char closing,
-                               int64_t *number)
+HOT_PATH bool peel_number(struct span *text, const char *opening, char closing, int64_t *number)
 {
     if (text->size == 0 || span_end(*text)[-1] != closing)
         return false;
 
     struct span head = {text->data, text->size - 1};
+    int64_t value = 0, worth = 1;
 
-    while (head.size && is_digit(span_end(head)[-1]))
-        head.size--;
-
-    struct span digits = span_drop(*text, head.size);
-
-    if (!span_ends(head, opening))
+    for (; head.size && is_digit(span_end(head)[-1]) && worth < INT64_MAX / 10; worth *= 10)
+        value += worth * (head.data[--head.size] - '0');
+    if (worth == 1 || !span_ends(head, opening))
         return false;
     head.size -= strlen(opening);
-    if ((head.size && !is_blank(span_end(head)[-1])) || !lex_count(&digits, number))
+    if (head.size && !is_blank(span_end(head)[-1]))
         return false;
     while (head.size && is_blank(span_end(head)[-1]))
         head.size--;
     *text = head;
+    *number = value;
     return true;
+}
+
+static inline void peel_label(struct label *label)
+{
+
+    if (!peel_number(&label->name, "[", ']', &label->index))
+        label->is_unlisted = peel_number(&label->name, "(", ')', &label->index);
+    peel_number(&label->name, "<cycle ", '>', &label->cycle);
 }
 
 struct label parse_label(struct span text)
 {
     struct label label = {.name = text};
 
-    if (!peel_number(&label.name, "[", ']', &label.index))
-        label.is_unlisted = peel_number(&label.name, "(", ')', &label.index);
-    peel_number(&label.name, "<cycle ", '>', &label.cycle);
+    peel_label(&label);
     return label;
 }
 
@@ -99,7 +106,8 @@ static inline bool take_label(struct span rest, struct parsed_line *parsed)
     const bool is_numeric = is_digit(lex_peek(rest)) ||
                             (rest.size > 1 && rest.data[0] == '[' && is_digit(rest.data[1]));
 
-    parsed->label = parse_label(rest);
+    parsed->label = (struct label){.name = rest};
+    peel_label(&parsed->label);
     return !is_numeric;
 }
 
@@ -127,7 +135,7 @@ static enum line_kind parse_flat_row(struct span rest, struct parsed_line *parse
 }
 
 /* "12", "12+3" or, for an arc, "12/15". */
-static inline bool lex_calls(struct span *cursor, struct graph_figures *row)
+HOT_PATH bool lex_calls(struct span *cursor, struct graph_figures *row)
 {
     row->more_calls = 0;
     if (!lex_count(cursor, &row->calls))

@@ -75,7 +75,7 @@ static bool could_be_same(struct span a, struct span b)
 
 static uint32_t find_function(const struct listing *listing, int64_t index)
 {
-    const uint32_t id = pairs_find(&listing->indexes, (uint32_t)(index >> 32), (uint32_t)index);
+    const uint32_t id = pairs_find(&listing->indexes, (uint32_t)index, (uint32_t)(index >> 32));
 
     return id == NO_ID ? NO_ID : listing->function_of_index[id];
 }
@@ -109,7 +109,7 @@ static uint32_t look_up_function(struct listing *listing, const struct label *la
 
     if (label->index) {
         const uint32_t place =
-            pairs_add(&listing->indexes, (uint32_t)(label->index >> 32), (uint32_t)label->index);
+            pairs_add(&listing->indexes, (uint32_t)label->index, (uint32_t)(label->index >> 32));
 
         RESERVE(listing->function_of_index, listing->index_capacity, listing->indexes.count);
         listing->function_of_index[place] = id;
@@ -157,16 +157,11 @@ struct decimal listing_inclusive(const struct listing *listing, const struct gra
     return NO_FIGURE;
 }
 
-void calls_add(struct calls *calls, struct call call)
+static void calls_add(struct calls *calls, const struct listing *listing, uint32_t caller,
+                      uint32_t callee, const struct graph_figures *figures)
 {
-    RESERVE(calls->items, calls->capacity, calls->count + 1);
-    calls->items[calls->count++] = call;
-}
-
-static struct call make_call(const struct listing *listing, uint32_t caller, uint32_t callee,
-                             const struct graph_figures *figures)
-{
-    return (struct call){caller, callee, figures->calls, listing_inclusive(listing, figures)};
+    *calls_append(calls) =
+        (struct call){caller, callee, figures->calls, listing_inclusive(listing, figures)};
 }
 
 /* Gives the loose lines before `end` to the open entry. Those of a cycle are no arcs. */
@@ -179,8 +174,7 @@ static void take_callees(struct listing *listing, size_t end)
          i++) {
         const struct arc_line *line = &listing->lines[i];
 
-        calls_add(&listing->callee_lines,
-                  make_call(listing, entry->function, line->function, &line->figures));
+        calls_add(&listing->callee_lines, listing, entry->function, line->function, &line->figures);
     }
     listing->first_loose = end;
     listing->is_entry_open = false;
@@ -252,26 +246,40 @@ static void part_lines(struct listing *listing, size_t first_caller)
     }
 }
 
+static bool adds_up(const struct listing *listing, const struct graph_figures *primary)
+{
+    uint64_t calls = 0;
+
+    for (size_t i = listing->first_loose; i < listing->line_count; i++)
+        if (__builtin_add_overflow(calls, listing->lines[i].figures.calls, &calls))
+            return false;
+    return calls == all_calls(primary);
+}
+
+/* For an entry whose callers do not add up. False if the line repeats another. */
+static bool admit_caller(struct listing *listing, uint32_t callee, const struct arc_line *line)
+{
+    struct function *caller = &listing->functions[line->function];
+    const bool is_new = caller->last_callee != callee + 1;
+
+    if (!is_new)
+        input_note(listing->in, listing->in->line, "a caller that is listed twice counts once");
+    caller->last_callee = callee + 1;
+    listing->functions[callee].has_cut_callers |= !caller->label.index;
+    return is_new;
+}
+
 static void take_callers(struct listing *listing, const struct entry *entry)
 {
     struct function *function = &listing->functions[entry->function];
-    uint64_t calls = 0;
 
+    function->has_all_callers = function->is_cycle || adds_up(listing, &entry->figures);
     for (size_t i = listing->first_loose; i < listing->line_count && !function->is_cycle; i++) {
         const struct arc_line *line = &listing->lines[i];
-        struct function *caller = &listing->functions[line->function];
 
-        if (caller->last_callee == entry->function + 1) {
-            input_note(listing->in, listing->in->line, "a caller that is listed twice counts once");
-            continue;
-        }
-        caller->last_callee = entry->function + 1;
-        function->has_cut_callers |= !caller->label.index;
-        calls += (uint64_t)line->figures.calls;
-        calls_add(&listing->calls,
-                  make_call(listing, line->function, entry->function, &line->figures));
+        if (function->has_all_callers || admit_caller(listing, entry->function, line))
+            calls_add(&listing->calls, listing, line->function, entry->function, &line->figures);
     }
-    function->has_all_callers = function->is_cycle || calls == all_calls(&entry->figures);
 }
 
 static void add_entry(struct listing *listing, const struct graph_figures *figures,

@@ -39,6 +39,12 @@ struct calls {
     size_t count, capacity;
 };
 
+static inline struct call *calls_append(struct calls *calls)
+{
+    RESERVE(calls->items, calls->capacity, calls->count + 1);
+    return &calls->items[calls->count++];
+}
+
 #define NO_GAP SIZE_MAX
 
 /* Times are in whole units of the dimension: the headings' prefixes are applied. */
@@ -107,8 +113,6 @@ static inline uint64_t all_calls(const struct graph_figures *primary)
 {
     return (primary->calls < 0 ? 0 : (uint64_t)primary->calls) + (uint64_t)primary->more_calls;
 }
-
-void calls_add(struct calls *calls, struct call call);
 
 /* Once all is read: mends or drops what cut rows left, and notes what is missing. */
 void listing_settle(struct listing *listing);

@@ -311,10 +311,15 @@ static void take_stranger(struct printed_reader *reader, struct span body)
     reader->follows_row = false;
 }
 
-static bool is_separator(struct span body)
+static bool may_continue_row(const struct paste_line *line)
 {
-    lex_run(&body, "-=_* ");
-    return body.size == 0;
+    struct span rest = line->body;
+
+    /* This ends the parameters of a variadic function. */
+    if (span_is(rest, "...)"))
+        return true;
+    lex_run(&rest, "-=_ ");
+    return rest.size && !line->is_elision && !looks_like_row(line->body);
 }
 
 /* A line that the grammar does not know is the rest of a wrapped row, or is not the report's. */
@@ -324,8 +329,7 @@ static void take_other(struct printed_reader *reader, const struct paste_line *l
         close_row(reader, LINE_GRAPH_ROW);
         open_row_start(&reader->open, LINE_GRAPH_ROW, reader->in->line, line->body,
                        reader->parsed.label.name);
-    } else if (reader->open.kind != LINE_OTHER && !line->is_elision && !is_separator(line->body) &&
-               !looks_like_row(line->body)) {
+    } else if (reader->open.kind != LINE_OTHER && may_continue_row(line)) {
         if (open_row_join(&reader->open, line->body))
             close_row(reader, LINE_OTHER);
     } else {

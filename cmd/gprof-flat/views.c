@@ -3,7 +3,8 @@
 #include "sort.h"
 #include "text/lex.h"
 
-enum { LOOKAHEAD = 8 };
+/* Sorted calls lie all over memory, so their rows are fetched this far ahead. */
+#define LOOKAHEAD ((size_t)8)
 
 /* The view's columns, with the unit in place of each word "s". */
 static struct rows *open_view(const struct view *view, struct span unit, const char *more_columns)
@@ -129,8 +130,11 @@ static void add_sorted_calls(const struct views *views, const struct ranked_name
     if (has_total)
         rows_set_total(views->calls, total);
     for (size_t i = 0; i < count; i++) {
-        if (i + LOOKAHEAD < count)
-            __builtin_prefetch(&calls[order[i + LOOKAHEAD].item].inclusive);
+        if (i + 2 * LOOKAHEAD < count) {
+            __builtin_prefetch(&calls[order[i + 2 * LOOKAHEAD].item].inclusive);
+            __builtin_prefetch(&names[(uint32_t)order[i + 2 * LOOKAHEAD].minor]);
+            __builtin_prefetch(names[(uint32_t)order[i + LOOKAHEAD].minor].name.data);
+        }
         rows_add(views->calls,
                  (const struct cell[]){cell_count((int64_t)~order[i].major),
                                        cell_figure(calls[order[i].item].inclusive),

@@ -5,6 +5,8 @@
 /* Only so much of a name is looked at for each line, so that joining takes linear time. */
 enum { TAIL_SIZE = 4096 };
 
+#define DIGITS "0123456789"
+
 void open_row_start(struct open_row *row, enum line_kind kind, uint64_t line, struct span body,
                     struct span name)
 {
@@ -48,14 +50,33 @@ static bool surely_goes_on(struct span name, struct span next)
     return !span_ends(name, ")") && (span_find(word, "::") || has_any(span_drop(word, 1), "(<"));
 }
 
-/* A terminal breaks lines anywhere: within an index, or within a name of C, which has no blanks. */
+/* Where a name ends in the start of " <cycle 12>", or NULL. */
+static const char *find_cycle_stump(struct span name)
+{
+    const char *start = span_find_last(name, " <");
+    struct span stump = start ? span_between(start, span_end(name)) : SPAN("-");
+
+    if (lex_literal(&stump, " <cycle "))
+        lex_run(&stump, DIGITS);
+    else if (span_equal(stump, span_take(SPAN(" <cycle"), stump.size)))
+        return start;
+    return stump.size ? NULL : start;
+}
+
+/* The same for " [12]". */
+static const char *find_index_stump(struct span name)
+{
+    const char *start = span_find_last(name, " [");
+    struct span stump = start ? span_between(start + 2, span_end(name)) : SPAN("-");
+
+    lex_run(&stump, DIGITS);
+    return stump.size ? NULL : start;
+}
+
+/* A terminal breaks lines anywhere: in an index, a cycle, or a name of C, which has no blanks. */
 static bool is_broken_word(struct span name, struct span next)
 {
-    struct span stem = name;
-
-    while (stem.size && is_digit(span_end(stem)[-1]))
-        stem.size--;
-    if (span_ends(stem, " [") && (is_digit(next.data[0]) || next.data[0] == ']'))
+    if (find_index_stump(name) || (find_cycle_stump(name) && !span_ends(name, "<cycle")))
         return true;
     next = parse_label(next).name;
     return name.size && next.size && !has_any(name, " (<:") && !has_any(next, " ([<:");
@@ -94,14 +115,9 @@ struct label mend_label(struct label label)
             return before;
     }
 
-    const char *opening = span_find_last(name, " ["), *cycle = span_find_last(name, " <");
-    struct span stump = opening ? span_between(opening + 2, span_end(name)) : SPAN("-");
-
-    lex_run(&stump, "0123456789");
-    if (stump.size == 0)
-        return parse_label(span_between(name.data, opening));
-    stump = cycle ? span_between(cycle, span_end(name)) : SPAN("-");
-    if (span_starts(stump, " <cycle ") || span_equal(stump, span_take(SPAN(" <cycle"), stump.size)))
-        label.name = span_between(name.data, cycle);
+    if (find_index_stump(name))
+        return parse_label(span_between(name.data, find_index_stump(name)));
+    if (find_cycle_stump(name))
+        label.name = span_between(name.data, find_cycle_stump(name));
     return label;
 }
