@@ -114,14 +114,24 @@ static void note_missing_entries(const struct listing *listing)
     }
 }
 
-/* What the last digit of the flat profile's times is worth: 0.01, unless they are in thousands. */
+static bool are_multiples(const struct listing *listing, int64_t unit)
+{
+    for (size_t i = 0; i < listing->row_count; i++)
+        if (listing->rows[i].figures.cumulative.units % unit)
+            return false;
+    return true;
+}
+
+/* What the running sum's last digit is worth. Cycles may have been printed in thousands. */
 static double last_digit(const struct listing *listing)
 {
-    double worth = 0.01;
+    struct decimal digit = {1, listing->row_count ? listing->rows->figures.cumulative.scale : 0};
 
-    for (int i = 0; i < listing->time_exponent; i++)
-        worth *= 10;
-    return worth;
+    if (span_is(listing->dimension, "seconds"))
+        return 0.01;
+    while (digit.units < INT64_MAX / 10 && are_multiples(listing, digit.units * 10))
+        digit.units *= 10;
+    return decimal_to_double(digit);
 }
 
 /* The running sum grows by each row's own time, give or take the rounding of three figures. */

@@ -55,7 +55,7 @@ struct listing {
     struct decimal sample_period;
     bool has_flat, has_graph, has_lines;
     char per_call_unit[3]; /* as in the heading; empty if that is missing */
-    int per_call_exponent, time_exponent;
+    int per_call_exponent;
 
     struct flat_row *rows;
     size_t row_count, row_capacity;

@@ -66,12 +66,9 @@ static void shift(struct printed_reader *reader, struct decimal *figure, int exp
 }
 
 /* Where headings are missing, another table shows by a running sum that starts afresh. */
-static bool starts_table(const struct printed_reader *reader, const struct flat_figures *row)
+static bool is_first_row(const struct flat_figures *row)
 {
-    const struct listing *listing = &reader->listing;
-
-    return listing->row_count && !reader->follows_row && row->self.units > 0 &&
-           decimal_compare(row->cumulative, row->self) == 0;
+    return row->self.units > 0 && decimal_compare(row->cumulative, row->self) == 0;
 }
 
 static void take_flat_row(struct printed_reader *reader, struct flat_figures row,
@@ -80,7 +77,7 @@ static void take_flat_row(struct printed_reader *reader, struct flat_figures row
     struct listing *listing = &reader->listing;
     const struct exponents *exponents = &reader->flat_exponents;
 
-    if (starts_table(reader, &row))
+    if (listing->row_count && !reader->follows_row && is_first_row(&row))
         next_report(reader, false);
     if (!listing->per_call_unit[0] && is_known(row.self_per_call))
         input_note(reader->in, reader->in->line,
@@ -151,7 +148,8 @@ static void close_row(struct printed_reader *reader, enum line_kind next_kind)
     if (open->kind == LINE_OTHER)
         return;
 
-    const bool is_all_row = open->kind == LINE_FLAT_ROW && next_kind == LINE_FLAT_ROW;
+    const bool is_all_row = open->kind == LINE_FLAT_ROW && next_kind == LINE_FLAT_ROW &&
+                            !is_first_row(&reader->parsed.flat);
     const struct span text =
         span_take(buffer_span(&open->text), is_all_row ? open->text.size : open->sure_size);
     enum line_kind kind = (enum line_kind)classify_line(text, &parsed);
@@ -230,8 +228,6 @@ static void take_multiples(struct printed_reader *reader, struct span rest)
     } else if (reader->section == SECTION_FLAT && reader->listing.row_count == 0) {
         reader->flat_exponents = (struct exponents){found[0], found[1], 0, count > 3 ? found[2] : 0,
                                                     found[count > 3 ? 3 : 2]};
-        reader->listing.time_exponent = found[0];
-
         reader->follows_row = true;
     }
 }
@@ -248,8 +244,13 @@ static void take_remark(struct printed_reader *reader, enum line_kind kind, stru
     }
     if (listing->has_flat)
         next_report(reader, false);
-    if (lex_scientific(&rest, &listing->sample_period))
-        listing_set_dimension(listing, lex_until(&rest, '.'));
+
+    struct span period = lex_word(&rest);
+    struct decimal value;
+
+    if (lex_scientific(&period, &value) && period.size == 0)
+        listing->sample_period = value;
+    listing_set_dimension(listing, lex_until(&rest, '.'));
 }
 
 static void take_heading(struct printed_reader *reader, enum line_kind kind, struct span rest)
