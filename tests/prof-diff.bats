@@ -81,6 +81,8 @@ rows() {
     same "$(rows --cost incl_n old new)" "$(lines '1|5|6|20.00|f' '||9||turns')"
     warns 'passed over 2 rows' prof-diff --cost incl_n --each --fail-above 1 old new
     fails 1 'no total for the gate' prof-diff --cost incl_n --fail-above 1 old new
+    table blank 'function|n' 'f|1' 'cyclic|' 'turns|1'
+    warns 'passed over 1 row whose n is unknown' prof-diff --fail-above 1 blank old
     fails 1 'no total to normalize' prof-diff --cost incl_n --normalize old new
     table old 'n|incl_n|function' '1|5|f' '1||turns' && table new 'n|incl_n|function' '1||f' '1|9|turns'
     fails 1 'nothing was measured' prof-diff --cost incl_n --each --fail-above 1 old new

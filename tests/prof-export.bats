@@ -165,6 +165,7 @@ rendered() {
 
 @test "--cost picks the column" {
     same "$(table 'Ir|D1_mr|stack' '5|2|f' | prof-export --to folded --cost D1-mr)" 'f 2'
+    same "$(table 'stack|Ir|Dr' 'f|5|2' | prof-export --to folded)" 'f 5'
 }
 
 @test "stacks are not guessed from a call graph" {

@@ -185,7 +185,7 @@ static void compare_row(struct comparison *comparison, struct cell old, struct c
     const bool is_known = change.delta.kind == CELL_NUMBER;
 
     comparison->measured += is_known;
-    if (comparison->gate->is_for_each)
+    if (comparison->gate->is_for_each || (comparison->gate->limit_text && !is_known))
         gate_test(comparison->gate, &change, cells + FIRST_LABEL, comparison->header->count - 1);
     if (is_known ? !change.delta.number.units
                  : !cell_number(&old).units && !cell_number(&new).units)

@@ -43,7 +43,7 @@ static bool is_lasting_label(const struct column *column)
 static void settle_terms(struct terms *terms, const struct header *header)
 {
     if (!terms->has_cost)
-        put_string(&terms->cost, header->columns[0].name);
+        put_string(&terms->cost, header->columns[header_main_cost(header)].name);
     if (!terms->has_by && has_column(header, "function"))
         put_string(&terms->by, "function");
     else if (!terms->has_by && has_column(header, "stack"))

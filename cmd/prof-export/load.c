@@ -290,7 +290,7 @@ static int choose_cost(struct loader *loader, enum table_kind kind, const struct
 {
     char **chosen = &loader->profile->costs[kind];
     const char *name = *chosen ? *chosen : loader->profile->wanted_cost;
-    const int cost = name ? column_of(header, name) : 0;
+    const int cost = name ? column_of(header, name) : header_main_cost(header);
     struct buffer costs = {0};
 
     if (cost != NO_COLUMN && header->columns[cost].role == ROLE_COST) {
@@ -302,7 +302,8 @@ static int choose_cost(struct loader *loader, enum table_kind kind, const struct
         if (header->columns[i].role == ROLE_COST)
             put_format(&costs, "%s%s", costs.size ? ", " : "", header->columns[i].name);
     refuse(loader, "no cost %s that adds up; --cost can be %s",
-           name ? name : header->columns[0].name, costs.size ? buffer_string(&costs) : "nothing");
+           name ? name : header->columns[cost].name,
+           costs.size ? buffer_string(&costs) : "nothing");
     buffer_free(&costs);
     return NO_COLUMN;
 }

@@ -105,6 +105,14 @@ int header_find(const struct header *header, struct span name)
     return i < header->count ? (int)i : NO_COLUMN;
 }
 
+int header_main_cost(const struct header *header)
+{
+    for (size_t i = 0; i < header->count; i++)
+        if (header->columns[i].role != ROLE_LABEL)
+            return (int)i;
+    return 0;
+}
+
 bool header_equal(const struct header *a, const struct header *b)
 {
     size_t i = 0;

@@ -49,6 +49,9 @@ void header_add_event(struct header *header, const char *prefix, struct span eve
 /* The index of a column, named in either spelling; or NO_COLUMN. */
 int header_find(const struct header *header, struct span name);
 
+/* The first column that is no label, which in our own tables is the first of all; else 0. */
+int header_main_cost(const struct header *header);
+
 bool header_equal(const struct header *a, const struct header *b);
 
 /* The caller frees the copy. */
