@@ -180,6 +180,7 @@ static bool extend_title(struct buffer *title, const struct paste_line *line)
 /* In a region with a heading, this is the log's own text: labels, parameters, stub names. */
 static void take_other(struct perfasm_reader *reader, const struct paste_line *line)
 {
+    const bool is_heading_rest = reader->rank == 0 && span_starts(line->body, "....");
     struct span text = line->body;
 
     if (reader->section == IN_TITLE && extend_title(&reader->title, line))
@@ -190,7 +191,7 @@ static void take_other(struct perfasm_reader *reader, const struct paste_line *l
     if (line->is_elision && is_listing(reader->section)) {
         profile_add_note(&reader->profile, LINE_GAP, SPAN("..."));
         input_note(reader->in, reader->line, "lines of a listing were left out");
-    } else if (line->is_elision && reader->section == IN_TABLE) {
+    } else if (line->is_elision && reader->section == IN_TABLE && !is_heading_rest) {
         reader->rank = UNKNOWN;
         input_note(reader->in, reader->line, "rows of a table were left out");
     } else if (reader->section == IN_LISTING && text.size) {
