@@ -187,7 +187,7 @@ static bool is_in_window(struct script_reader *reader, int64_t time)
 {
     const struct window *window = &reader->samples->window;
 
-    if (window->delay_ms == 0 && window->length_ms == UINT64_MAX)
+    if (window_is_all(window))
         return true;
     if (time == UNKNOWN) {
         complain(reader, "--delay and --length need the field time of perf script");

@@ -97,9 +97,15 @@ static const char *take_row(struct samples *samples, const struct layout *layout
     return NULL;
 }
 
-void read_sample_table(struct input *in, void *samples)
+void read_sample_table(struct input *in, void *context)
 {
+    struct samples *samples = context;
+
     samples_begin_input(samples, in);
+    if (!window_is_all(&samples->window)) {
+        input_error_at(in, 0, "a table has no times for --delay and --length");
+        return;
+    }
 
     struct tsv *tsv = tsv_open(in);
     struct buffer scratch = {0};

@@ -238,15 +238,29 @@ static void build(struct builder *builder, const char *const *operands, size_t c
     profile_finish(profile, consumer);
 }
 
+static void refuse_code(struct input *in, void *unused)
+{
+    (void)unused;
+    input_error_at(in, 0,
+                   "this is code, which belongs among the operands; --samples takes perf.data, "
+                   "perf script text or a table");
+}
+
 void read_sampled(const struct sampling *sampling, const char *const *operands, size_t count,
                   const struct consumer *consumer)
 {
     static const struct format bare_script = {"perf script output", NULL, EVIDENCE_SHAPE,
                                               starts_with_sample};
     static const struct reader readers[] = {
-        {&format_perf_data, read_perf_data},    {&format_perf_script, read_perf_script},
-        {&bare_script, read_perf_script},       {&format_tsv, read_sample_table},
-        {&format_loose_tsv, read_sample_table}, {0},
+        {&format_perf_data, read_perf_data},
+        {&format_perf_script, read_perf_script},
+        {&bare_script, read_perf_script},
+        {&format_tsv, read_sample_table},
+        {&format_loose_tsv, read_sample_table},
+        {&format_hotspot_log, refuse_code},
+        {&format_objdump, refuse_code},
+        {&format_elf, refuse_code},
+        {0},
     };
     struct builder builder = {.sampling = sampling};
 

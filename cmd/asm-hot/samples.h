@@ -29,6 +29,11 @@ struct window {
     uint64_t delay_ms, length_ms; /* the length is UINT64_MAX for no end */
 };
 
+static inline bool window_is_all(const struct window *window)
+{
+    return window->delay_ms == 0 && window->length_ms == UINT64_MAX;
+}
+
 /* Starts zeroed, but for the first two members. */
 struct samples {
     struct profile *profile;
