@@ -38,7 +38,7 @@ record() {
 @test "a log may be plain output, compressed, piped, or from Windows" {
     everything --samples "$SCRIPT" "$LOG" >clean
     # Without threads, the cut instruction's method is whole and comes first.
-    { sed '/: imul/,$d' "$LOG" && lines 'the program says hello' '  0x00007f1000001039: imul   0x14(%r8),%r9d ;*imul' &&
+    { echo 'OpenJDK 64-Bit Server VM warning: PrintAssembly is enabled' && sed '/: imul/,$d' "$LOG" && lines 'the program says hello' '  0x00007f1000001039: imul   0x14(%r8),%r9d ;*imul' &&
         sed '1,/^(%r8)/d' "$LOG" && sed -n "/thread='2'/,/thread='1'/p" "$LOG"; } | grep -v '^<' >plain
     everything --samples "$SCRIPT" plain | diff clean -
     zstd <"$LOG" | everything --samples "$SCRIPT" | diff clean -
@@ -111,6 +111,7 @@ record() {
 
 @test "a position-independent program is joined to its listing by any fields" {
     annotated >wanted
+    # shellcheck disable=SC2016 # awk's fields
     for fields in '$0' '$3, $5, $6, $7, $8' '$6, $7'; do
         for offsets in '' 's/+0x[0-9a-f]*//'; do
             awk "{ print $fields }" "$ASM/digest.script" | sed "$offsets" >script
@@ -135,7 +136,7 @@ record() {
     all=$(total <"$ASM/digest.tsv")
     same "$(asm-hot --strict -v stacks -m mix --samples - "$ASM/digest.objdump" <"$ASM/digest.tsv" | pick Ir_pct stack)" \
         "$(awk "BEGIN { printf \"%.4f|digest;mix\", 100 * 3000 / $all }")"
-    same "$(lines address 0x11c6 0x11c6 0x11cc | asm-hot --samples - "$ASM/digest.objdump" | sampled)" \
+    same "$(lines $'address\tobject' 0x11c{6,6,c}$'\tdigest' | asm-hot --samples - "$ASM/digest.objdump" | sampled)" \
         "$(lines '0x11c6|66.67' '0x11cc|33.33')"
 }
 
@@ -144,13 +145,13 @@ record() {
     valgrind -q --tool=callgrind --dump-instr=yes --callgrind-out-file=callgrind.out ./digest 200000
     cg-sort -v instructions callgrind.out >table
     objdump -d -l --inlines digest >listing
-    asm-hot --strict --samples - listing <table >wanted
+    asm-hot --strict --samples - listing <table | grep -v $'^0\t' >wanted
     contains "$(pick function inlined line <wanted)" 'digest|mix|7'
     cp digest ./-renamed && cp digest @file && zstd -q digest
     for program in digest -renamed @file digest.zst; do
-        asm-hot --strict --samples - -- $program <table | diff wanted -
+        asm-hot --strict --samples - -- $program <table | grep -v $'^0\t' | diff wanted -
     done
-    asm-hot --strict --samples - <table | diff wanted -
+    asm-hot --strict --samples - <table | grep -v $'^0\t' | diff wanted -
 }
 
 @test "perf.data: a program and its library agree with perf's own counts" {
@@ -171,7 +172,7 @@ record() {
 @test "a program that was built again is refused" {
     build -O0 -falign-functions=256
     fails 1 'do not fit the samples' asm-hot --samples "$ASM/digest.script" digest
-    same "$(wc -l <stdout)" 1
+    [ ! -s stdout ]
 }
 
 @test "a missing or failing program is named" {

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # asm-hot on perfasm reports. In orders.report each event has 1,000 samples.
+# shellcheck disable=SC2016 # a $ in an instruction is meant as it is
 load asm-hot
 
 loops_of() {
@@ -158,13 +159,13 @@ loops_of() {
 }
 
 @test "collapsed blanks lose a lone value's column, which is not guessed" {
-    damage collapsed <"$REPORT" >collapsed
-    warns 'lost its column, and is given as unplaced_pct (and 5 more' asm-hot collapsed
+    damage collapsed <"$REPORT" >squeezed
+    warns 'lost its column, and is given as unplaced_pct (and 4 more' asm-hot squeezed
     same "$(pick cycles_pct instructions_pct unplaced_pct <stdout | grep '^|' | sort)" \
         "$(lines '||1.00' '||1.00' '||2.00' '||3.00' '||5.00')"
-    same "$(asm-hot --quiet -v loops collapsed | pick cycles_pct instructions_pct unplaced_pct)" '57.00|59.00|7.00'
+    same "$(asm-hot --quiet -v loops squeezed | pick cycles_pct instructions_pct unplaced_pct)" '57.00|59.00|7.00'
     # A table is sorted by the first event, which places those above a full row.
-    diff <(asm-hot -v functions <"$REPORT") <(asm-hot --quiet -v functions <collapsed)
+    diff <(asm-hot -v functions <"$REPORT") <(asm-hot --quiet -v functions <squeezed)
     sed 's/^ *//' "$REPORT" | asm-hot --quiet | total unplaced_pct | diff - <(echo 12)
 }
 

@@ -57,7 +57,8 @@ static bool lex_label(struct span *cursor, uint64_t *place)
     struct span rest = *cursor;
 
     lex_blanks(&rest);
-    if (!lex_hex(&rest, place) || !lex_char(&rest, ':') || (rest.size && !lex_blanks(&rest) && !(rest.data[0] & 0x80)))
+    if (!lex_hex(&rest, place) || !lex_char(&rest, ':') ||
+        (rest.size && !lex_blanks(&rest) && !(rest.data[0] & 0x80)))
         return false;
     *cursor = rest;
     return true;

@@ -72,17 +72,16 @@ static bool is_same_reading(const struct profile *profile, const struct line *a,
 }
 
 /* Of two printings, the one with a scope counts: the other lay at the end of its listing. */
-static void mark_repeats(struct profile *profile)
+static void mark_repeats(struct profile *profile, const struct region *region,
+                         struct line_index *index)
 {
-    struct line_index index = {0};
-
-    for (size_t i = 0; i < profile->line_count; i++) {
+    for (size_t i = region->first; i < region->end; i++) {
         struct line *line = &profile->lines[i];
 
         if (line->place_type != PLACE_ADDRESS)
             continue;
 
-        struct line *earlier = &profile->lines[index_add(&index, line->place, i)];
+        struct line *earlier = &profile->lines[index_add(index, line->place, i)];
 
         if (earlier == line || !is_same_reading(profile, earlier, line))
             continue;
@@ -91,6 +90,16 @@ static void mark_repeats(struct profile *profile)
         else
             line->is_repeat = true;
     }
+}
+
+/* Excerpts may be of different runs, which agree by chance. */
+static void mark_all_repeats(struct profile *profile)
+{
+    struct line_index index = {0};
+
+    for (size_t i = 0; i < profile->region_count; i++)
+        if (profile->regions[i].total)
+            mark_repeats(profile, &profile->regions[i], &index);
     index_free(&index);
 }
 
@@ -151,8 +160,7 @@ static void complete_region(struct profile *profile, struct region *region)
     region->is_excerpt = !profile->is_local;
     region->total = profile_new_shares(profile);
     for (size_t i = region->first; i < region->end; i++)
-        if (!profile->lines[i].is_repeat)
-            shares_add(profile, region->total, profile->lines[i].shares, 1);
+        shares_add(profile, region->total, profile->lines[i].shares, 1);
 }
 
 /* False if that cannot be done. */
@@ -206,7 +214,7 @@ void profile_finish(struct profile *profile, const struct consumer *consumer)
     if (!fits)
         diag_error("%s: " BEYOND_FRAME_LIMIT, profile->source.data);
     if (!profile->is_local)
-        mark_repeats(profile);
+        mark_all_repeats(profile);
     for (size_t i = 0; i < profile->region_count; i++)
         complete_region(profile, &profile->regions[i]);
     if (profile->is_local && weigh_regions(profile, consumer->compares_regions))

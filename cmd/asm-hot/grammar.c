@@ -181,8 +181,8 @@ static enum continuation code_continues(const struct paste_line *line,
 {
     const struct span text = line->body;
 
-    if (span_ends(text, ";") || span_ends(text, "; -") || is_unclosed(text, '(', ')') ||
-        span_starts(next->body, "(line"))
+    if (span_ends(text, ":") || span_ends(text, ";") || span_ends(text, "; -") ||
+        is_unclosed(text, '(', ')') || span_starts(next->body, "(line"))
         return is_remark(next->body) ? ENDS : GOES_ON;
     if (is_remark(next->body) || (next->indent >= NARROWEST_CELL && next->indent != line->indent))
         return ENDS;

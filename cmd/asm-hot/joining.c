@@ -26,12 +26,16 @@ bool is_unclosed(struct span text, char open, char close)
 }
 
 /* A line is wrapped only where its next word would not have fitted. */
+static bool may_be_wrapped(const struct held *held, struct span next)
+{
+    return held->width + 1 + lex_word(&next).size > NARROWEST_WRAP ||
+           span_ends(buffer_span(&held->text), ":");
+}
+
 static bool join(struct held *held, const struct joining *joining, const struct paste_line *next)
 {
-    struct span rest = next->body;
-
-    if (!held->number || rest.size == 0 || next->is_elision || held->text.size > LONGEST_JOINED ||
-        held->width + 1 + lex_word(&rest).size <= NARROWEST_WRAP)
+    if (!held->number || next->body.size == 0 || next->is_elision ||
+        held->text.size > LONGEST_JOINED || !may_be_wrapped(held, next->body))
         return false;
     held->line.body = buffer_span(&held->text);
 

@@ -145,6 +145,8 @@ static void take_instruction(struct perfasm_reader *reader, const struct paste_l
     added->place = reader->last_address = reader->parsed.place;
     reader->is_interrupted = false;
     keep_values(reader, line, OWNER_LINE, reader->profile.line_count - 1);
+    if (text.code.size == 0)
+        input_note(reader->in, reader->line, "an address has lost its instruction");
     if (text.is_bytes)
         input_note(reader->in, reader->line, "code is not disassembled: the JVM lacked hsdis");
 }
