@@ -104,7 +104,7 @@ flat() {
     warns 'do not add up to its calls' gprof-flat excerpt
     same "$(pick function <stdout | sort | xargs)" 'fibonacci is_even is_odd main work'
     lines '0.1 0.0 5/5 a [2]' "$RULE" '0.1 0.0 3/9 a [2]' '0.1 0.0 3/9 a [2]' '[1] 9.0 0.1 0.0 9 b [1]' >excerpt
-    warns "primary line is missing; line 5: a caller that is listed twice" gprof-flat -v calls excerpt
+    warns "no primary line is next to them; line 5: a caller that is listed twice" gprof-flat -v calls excerpt
     same "$(pick calls <stdout)" 3
     lines ' 20.00 0.70 0.20 4 50.00 50.00 second' >excerpt
     warns 'no heading gives the unit of the times per call' gprof-flat excerpt
@@ -114,7 +114,8 @@ flat() {
 
 @test "an elision never joins the arcs of two entries" {
     lines '[1] 90.0 0.10 0.80 main [1]' '0.40 0.00 2/2 first [2]' '...' '0.20 0.00 7/7 other [8]' \
-        '[9] 20.0 0.20 0.00 7 last [9]' '0.00 0.00 1/1 leaf [10]   <-- why?' >excerpt
+        '[9] 20.0 0.20 0.00 7 last [9]' '0.00 0.00 1/1 leaf [10]   <-- why?' '' 'and below:' \
+        '0.00 0.00 4/4 stray [11]' "$RULE" >excerpt
     warns 'lines were left out' gprof-flat -v calls excerpt
     same "$(pick calls caller callee <stdout)" "$(lines '7|other|last' '2|main|first' '1|last|leaf')"
 }
@@ -155,8 +156,9 @@ flat() {
 }
 
 @test "--report prints a paste as gprof did, but for the name index" {
+    sed '/^Index by/,$d' "$REPORT" >wanted
     for kind in collapsed quoted; do
-        damage "$kind" <"$REPORT" | gprof-flat --report | diff <(sed '/^Index by/,$d' "$REPORT") -
+        damage "$kind" <"$REPORT" | gprof-flat --report | diff wanted -
     done
     same "$(gprof-flat --report -p "$REPORT")" "$(sed '/\f/,$d' "$REPORT")"
     same "$(gprof-flat --report "$GPROF/solver-bsd.report" | tables)" "$(tables "$GPROF/solver-bsd.report")"

@@ -184,7 +184,7 @@ static void drop_lines(struct listing *listing, size_t end)
 {
     if (end > listing->first_loose)
         input_note(listing->in, listing->in->line,
-                   "arcs are left out because their entry's primary line is missing");
+                   "arcs are left out because no primary line is next to them");
     listing->first_loose = end;
 }
 
@@ -195,16 +195,13 @@ static void forget_lines(struct listing *listing)
     listing->is_spontaneous = false;
 }
 
+/* Rows after a gap may be another entry's, so only those before it are callees. */
 void listing_end_entry(struct listing *listing)
 {
-    if (!listing->is_entry_open) {
-        drop_lines(listing, listing->line_count);
-    } else {
-        if (listing->first_gap < listing->line_count)
-            input_note(listing->in, listing->in->line,
-                       "arcs that follow other text are taken for those of the entry above it");
-        take_callees(listing, listing->line_count);
-    }
+    if (listing->is_entry_open)
+        take_callees(listing,
+                     listing->first_gap == NO_GAP ? listing->line_count : listing->first_gap);
+    drop_lines(listing, listing->line_count);
     forget_lines(listing);
 }
 
@@ -229,20 +226,19 @@ static size_t find_first_caller(const struct listing *listing, const struct grap
     return first;
 }
 
-/* Leaves only the new entry's callers loose, though the rule before them may be lost. */
-static void part_lines(struct listing *listing, size_t first_caller)
+/*
+ * Leaves only the new entry's callers loose. They start after the last gap, or after the rule; if
+ * the rule was lost, at `by_count`.
+ */
+static void part_lines(struct listing *listing, size_t by_count)
 {
-    const bool has_gap = listing->last_gap != NO_GAP;
-
-    if (first_caller == NO_GAP && has_gap)
-        first_caller = listing->last_gap;
-    if (listing->is_entry_open) {
-        const size_t end = listing->first_gap < first_caller ? listing->first_gap : first_caller;
-
-        take_callees(listing, end == NO_GAP ? listing->first_loose : end);
-        drop_lines(listing, first_caller == NO_GAP ? listing->line_count : first_caller);
-    } else if (has_gap) {
-        drop_lines(listing, first_caller < listing->last_gap ? first_caller : listing->last_gap);
+    if (listing->last_gap != NO_GAP) {
+        if (listing->is_entry_open)
+            take_callees(listing, listing->first_gap);
+        drop_lines(listing, listing->last_gap);
+    } else if (listing->is_entry_open) {
+        take_callees(listing, by_count == NO_GAP ? listing->first_loose : by_count);
+        drop_lines(listing, by_count == NO_GAP ? listing->line_count : by_count);
     }
 }
 

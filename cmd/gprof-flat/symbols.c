@@ -88,7 +88,8 @@ void symbols_finish(struct symbols *symbols)
             kept[count++] = symbols->items[order[i].item];
     free(order);
     free(symbols->items);
-    *symbols = (struct symbols){symbols->rule, kept, count, count};
+    symbols->items = kept;
+    symbols->count = symbols->capacity = count;
     link_neighbours(symbols);
 }
 
