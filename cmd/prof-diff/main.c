@@ -79,20 +79,9 @@ static const struct tool prof_diff = {
 };
 /* clang-format on */
 
-static const char *last_value(const struct command *command, const char *name)
-{
-    for (size_t i = command->argument_count; i-- > 0;) {
-        const struct option_spec *option = command->arguments[i].option;
-
-        if (option && option->name && strcmp(option->name, name) == 0)
-            return command->arguments[i].value;
-    }
-    return "";
-}
-
 static void choose_snapshots(const struct command *command, struct side sides[SIDE_COUNT])
 {
-    struct span pair = span_of(last_value(command, "snapshot"));
+    struct span pair = span_of(command_value(command, "snapshot"));
 
     if (!span_find_byte(pair, ','))
         return;
@@ -122,7 +111,7 @@ static void check_options(const struct command *command)
         command_forbid(command, "each min-delta", "needs --fail-above");
     else if (!chosen_gate.is_for_each)
         command_forbid(command, "normalize", "makes the totals equal, so its gate needs --each");
-    if (strchr(last_value(command, "view"), ','))
+    if (strchr(command_value(command, "view"), ','))
         usage_error("--view: one view is compared at a time");
 }
 

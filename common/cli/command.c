@@ -156,6 +156,17 @@ bool command_has(const struct command *command, const char *name)
     return find_given(command, span_of(name)) != NULL;
 }
 
+const char *command_value(const struct command *command, const char *name)
+{
+    for (size_t i = command->argument_count; i-- > 0;) {
+        const struct option_spec *option = command->arguments[i].option;
+
+        if (option && option->name && strcmp(option->name, name) == 0)
+            return command->arguments[i].value;
+    }
+    return "";
+}
+
 void command_forbid(const struct command *command, const char *names, const char *complaint)
 {
     for (struct span rest = span_of(names); rest.size;) {

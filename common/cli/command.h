@@ -57,6 +57,9 @@ bool command_is_named(char *const *argv, const char *name);
 /* Whether the option with this long name was given. */
 bool command_has(const struct command *command, const char *name);
 
+/* The last value given for the option with this long name, or "". */
+const char *command_value(const struct command *command, const char *name);
+
 /* A usage error if any of the options `names` (parted by spaces) was given: "--X `complaint`". */
 void command_forbid(const struct command *command, const char *names, const char *complaint);
 
