@@ -144,7 +144,7 @@ static void add_up(struct feed *feed, const struct header *header, void *context
 static bool find_totals(const struct comparison *comparison, struct table *diff)
 {
     static const char *const quietly[] = {"--quiet", NULL};
-    struct feed feed = {.command = comparison->command};
+    struct feed feed = {comparison->command, .kept = "strict"};
     bool are_traces = true;
 
     for (size_t i = 0; i < COUNT_OF(comparison->operands); i++) {

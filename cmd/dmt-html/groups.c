@@ -77,7 +77,7 @@ static void put_members(struct buffer *out, const struct grouping *grouping,
 {
     struct cell so_far = cell_count(0);
 
-    put_string(out, "<table><tr><th>Self<th>Of group<th>Cumulative<th>Calls<th>Inclusive<th>");
+    put_string(out, "<tr><th>Self<th>Of group<th>Cumulative<th>Calls<th>Inclusive<th>");
     for (uint32_t row = group->first; row != NO_ID; row = grouping->next[row]) {
         const struct function *function = function_in(grouping, row);
 
@@ -93,12 +93,13 @@ static void put_members(struct buffer *out, const struct grouping *grouping,
         put_reference(out, grouping->profile, grouping->profile->graph.by_row[row],
                       table_text(grouping->table, row, grouping->member_column));
     }
-    put_string(out, "</table>");
 }
 
-static void put_group(struct buffer *out, const struct grouping *grouping,
-                      const struct group *group, struct cell so_far)
+static void put_group(struct list *list, const struct grouping *grouping, const struct group *group,
+                      struct cell so_far)
 {
+    struct buffer *out = list->out;
+
     put_string(out, "<details><summary>");
     put_value_field(out, IN_SUMMARY, group->self);
     put_share_field(out, IN_SUMMARY, percent_of(group->self, grouping->profile->total));
@@ -110,8 +111,9 @@ static void put_group(struct buffer *out, const struct grouping *grouping,
     open_field(out, IN_SUMMARY, "name");
     put_text(out, group->name);
     put_string(out, "</span></summary>");
+    list_open_fold(list, (size_t)group->size);
     put_members(out, grouping, group);
-    put_string(out, "</details>");
+    list_close_fold(list);
 }
 
 static void put_groups(struct buffer *out, const struct profile *profile, const struct slice *slice,
@@ -132,7 +134,7 @@ static void put_groups(struct buffer *out, const struct profile *profile, const 
     for (size_t i = 0; i < grouping.count; i++) {
         sum_add(&so_far, grouping.groups[i].self);
         if (list_item(&list))
-            put_group(out, &grouping, &grouping.groups[i], so_far);
+            put_group(&list, &grouping, &grouping.groups[i], so_far);
     }
     list_close(&list);
     free(grouping.groups);

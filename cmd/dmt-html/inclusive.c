@@ -82,10 +82,22 @@ static void put_summary(struct buffer *out, const struct profile *profile, uint3
     put_string(out, "</span></summary>");
 }
 
-static void put_block(const struct blocks *blocks, uint32_t index)
+static size_t count_arcs(const struct graph *graph, const struct function *function)
+{
+    size_t count = 0;
+
+    for (int side = CALLERS; side <= CALLEES; side++)
+        for (uint32_t arc = function->first_arc[side]; arc != NO_ID;
+             arc = graph->arcs[arc].next[side])
+            count++;
+    return count;
+}
+
+static void put_block(struct list *list, const struct blocks *blocks, uint32_t index)
 {
     struct buffer *out = blocks->out;
-    const struct function *function = &blocks->profile->graph.functions[index];
+    const struct graph *graph = &blocks->profile->graph;
+    const struct function *function = &graph->functions[index];
 
     put_string(out, "<details id=\"");
     put_string(out, blocks->profile->prefix);
@@ -93,14 +105,14 @@ static void put_block(const struct blocks *blocks, uint32_t index)
     put_integer(out, index, 0);
     put_string(out, "\">");
     put_summary(out, blocks->profile, index);
-    put_string(out, "<table>");
+    list_open_fold(list, count_arcs(graph, function));
     put_arcs(blocks, function, CALLERS);
     put_string(out, "<tr class=\"own\">");
     put_value_field(out, IN_ROW, function->self);
     put_share_field(out, IN_ROW, percent_of(function->self, function->inclusive));
     put_string(out, "<td><td>its own code");
     put_arcs(blocks, function, CALLEES);
-    put_string(out, "</table></details>");
+    list_close_fold(list);
 }
 
 void put_inclusive(struct buffer *out, const struct profile *profile, const struct slice *slice)
@@ -123,6 +135,6 @@ void put_inclusive(struct buffer *out, const struct profile *profile, const stru
     list_heading(&list, profile->is_trace ? SPAN("Method") : SPAN("Function"), true);
     for (uint32_t i = 0; i < profile->graph.count; i++)
         if (list_item(&list))
-            put_block(&blocks, i);
+            put_block(&list, &blocks, i);
     list_close(&list);
 }

@@ -2,6 +2,8 @@
 
 #include "base/settings.h"
 
+enum { LONG_FOLD = 50 };
+
 static void open_heading(struct list *list, bool is_label)
 {
     put_format(&list->headings, "<%s%s>", list->holder == IN_ROW ? "th" : "span",
@@ -58,6 +60,19 @@ bool list_item(struct list *list)
     }
     put_char(list->out, '\n');
     return true;
+}
+
+/* A long table would slow the page's opening even while folded, so it too waits as text. */
+void list_open_fold(struct list *list, size_t rows)
+{
+    list->fold_waits = list->count <= visible_count(list) && rows > LONG_FOLD;
+    put_string(list->out, list->fold_waits ? "<noscript><table>" : "<table>");
+}
+
+void list_close_fold(const struct list *list)
+{
+    put_string(list->out,
+               list->fold_waits ? "</table></noscript></details>" : "</table></details>");
 }
 
 void list_close(struct list *list)

@@ -20,6 +20,7 @@ struct list {
     size_t visible;         /* how many items the page opens with; 0 for USUAL_ROWS */
     struct buffer headings;
     size_t count;
+    bool fold_waits;
 };
 
 /* Headings come first. A label's column is aligned left. */
@@ -28,6 +29,10 @@ void list_column_heading(struct list *list, const char *column, bool is_label);
 
 /* Starts an item's line. False, and nothing may be written, once --top is reached. */
 bool list_item(struct list *list);
+
+/* After a summary: opens a table for about this many rows; and closes both it and the item. */
+void list_open_fold(struct list *list, size_t rows);
+void list_close_fold(const struct list *list);
 
 void list_close(struct list *list);
 

@@ -65,11 +65,12 @@ class Listing {
      * @param {() => void} onSort
      */
     constructor(root, onSort) {
+        const rest = root.querySelector(":scope > noscript")?.textContent ?? "";
         this.root = root;
         this.body = /** @type {HTMLElement} */ (root.querySelector("tbody, .items"));
         this.headings = [...(root.querySelector("thead tr, .headings")?.children ?? [])];
         this.firstRows = /** @type {HTMLElement[]} */ ([...this.body.children]);
-        this.rest = root.querySelector("noscript")?.textContent ?? "";
+
         this.limit = this.firstRows.length;
         this.query = "";
         /** Column N ascending is N + 1, and descending the negative of that; 0 is as written. */
@@ -77,7 +78,7 @@ class Listing {
         /** @type {Item[]} */
         this.items = [
             ...this.firstRows.map((element) => ({ markup: element.outerHTML, element })),
-            ...this.rest
+            ...rest
                 .split("\n")
                 .slice(1, -1)
                 .map((markup) => ({ markup })),
@@ -90,7 +91,7 @@ class Listing {
         this.anchors = undefined;
         this.footer = root.appendChild(create("p", "more"));
         this.headings.forEach((heading, column) => this.addSortButton(heading, column, onSort));
-        this.body.addEventListener("toggle", (event) => this.nameNeighbours(event.target), true);
+        this.body.addEventListener("toggle", (event) => this.fill(event.target), true);
         this.drawFooter();
     }
 
@@ -243,13 +244,16 @@ class Listing {
     }
 
     /**
-     * Gives names to callers and callees that have only a number.
+     * Makes rows of what a fold holds as text, and names functions that have only a number.
      * @param {EventTarget | null} fold
      */
-    nameNeighbours(fold) {
-        if (!(fold instanceof HTMLDetailsElement) || !this.root.classList.contains("graph")) {
+    fill(fold) {
+        if (!(fold instanceof HTMLDetailsElement)) {
             return;
         }
+        const waiting = fold.querySelector("noscript");
+        waiting?.insertAdjacentHTML("afterend", waiting.textContent ?? "");
+        waiting?.remove();
         for (const link of fold.querySelectorAll("td > a")) {
             const item = this.find(link.getAttribute("href")?.slice(1) ?? "");
             if (item && /^\[\d+\]$/.test(link.textContent ?? "") && !link.nextSibling) {

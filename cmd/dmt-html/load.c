@@ -2,23 +2,39 @@
 
 #include "cli/feed.h"
 
-/* What makes the best page of each kind of profile. */
-static const struct request {
+#define FINE_STACKS "--min-share=0.01"
+
+/* One run of a reader. */
+struct request {
     const char *tool, *views;
     const char *arguments[3];
-} requests[] = {
-    {"dmt-cat", "meta,functions,calls,threads,filters,stacks", {"--min-share=0.01"}},
-    {"massif-cat", "meta,snapshots,functions,stacks", {"--min-share=0.01"}},
-    {"cg-sort", "meta,functions,calls", {"--inclusive"}},
-    {"gprof-flat", "meta,functions,calls", {0}},
-    {"asm-hot", "meta,functions,instructions,regions,loops,inlined,stacks", {0}},
-    {NULL, "meta,functions", {0}},
+    bool is_background;
+    const char *note;
 };
+
+/* clang-format off */
+/* What makes the best page of each kind of profile. The last is for tables. */
+static const struct request requests[] = {
+    {"dmt-cat", "meta,functions,calls,threads,filters,stacks", .arguments = {FINE_STACKS}},
+    {"massif-cat", "meta,snapshots,functions,stacks", .arguments = {FINE_STACKS}},
+    {"cg-sort", "meta,functions,calls", .arguments = {"--inclusive"}},
+    {"gprof-flat", .views = "meta,functions,calls"},
+    {"asm-hot", .views = "meta,functions,instructions,regions,loops,inlined,stacks"},
+    {.views = "meta,functions"},
+};
+
+/* What needs other options, or may be missing without a warning being due. */
+static const struct request extras[] = {
+    {"massif-cat", "functions", {"--quiet", "--snapshot=all"}, .is_background = true},
+    {"cg-sort", "files,stacks", .arguments = {"--quiet", FINE_STACKS}},
+    {"cg-sort", "lines", {"--quiet", "--top=1000"}, .note = "The costliest, up to 1,000."},
+};
+/* clang-format on */
 
 struct loading {
     struct store *store;
     size_t operand;
-    bool is_background;
+    const struct request *request;
 };
 
 static void take_table(struct feed *feed, const struct header *header, void *context)
@@ -28,25 +44,46 @@ static void take_table(struct feed *feed, const struct header *header, void *con
         loading->store, header, feed->origin.tool ? span_of(feed->origin.path) : feed->in->source);
 
     table->operand = loading->operand;
-    table->is_background = loading->is_background;
+    table->is_background = loading->request->is_background;
+    table->note = loading->request->note;
     for (const struct cell *cells; (cells = feed_next_row(feed));)
         table_add_row(table, cells);
 }
 
-static void load_operand(struct feed *feed, struct loading loading)
+/* A reader's arguments are about its functions or stacks, and it may refuse them without those. */
+static bool needs_arguments(const struct command *command)
 {
-    static const char *const every_snapshot[] = {"--snapshot=all", "--quiet", NULL};
-    const bool has_views = command_has(feed->command, "view");
-    const struct request *request = requests;
+    return !command_has(command, "view") || strstr(command_value(command, "view"), "functions");
+}
 
-    while (request->tool && !feed_is_for(feed, request->tool))
-        request++;
-    if (!feed_read(feed, request->views, request->arguments, take_table, &loading))
-        return;
-    /* The tables are of one snapshot, which massif-cat chooses; the chart needs them all. */
-    loading.is_background = true;
-    if (feed_is_for(feed, "massif-cat") && !has_views && !command_has(feed->command, "snapshot"))
-        feed_read(feed, "functions", every_snapshot, take_table, &loading);
+static void load_extras(struct feed *feed, struct loading loading)
+{
+    bool is_whole = true;
+
+    feed->kept = "strict";
+    for (size_t i = 0; i < COUNT_OF(extras) && is_whole; i++) {
+        loading.request = &extras[i];
+        if (feed_is_for(feed, extras[i].tool))
+            is_whole = feed_read(feed, extras[i].views, extras[i].arguments, take_table, &loading);
+    }
+    feed->kept = NULL;
+}
+
+static void load_operand(struct feed *feed, struct store *store, size_t operand)
+{
+    const struct command *command = feed->command;
+    struct loading loading = {store, operand, requests};
+
+    while (loading.request->tool && !feed_is_for(feed, loading.request->tool))
+        loading.request++;
+
+    const bool is_whole = feed_read(feed, loading.request->views,
+                                    needs_arguments(command) ? loading.request->arguments : NULL,
+                                    take_table, &loading);
+
+    if (is_whole && !command_has(command, "view") && !command_has(command, "snapshot") &&
+        !settings.conditions)
+        load_extras(feed, loading);
 }
 
 void load_operands(struct store *store, const struct command *command)
@@ -55,7 +92,7 @@ void load_operands(struct store *store, const struct command *command)
 
     for (size_t i = 0; i == 0 || i < command->operand_count; i++) {
         if (feed_open(&feed, command->operand_count ? command->operands[i] : "-")) {
-            load_operand(&feed, (struct loading){store, i, false});
+            load_operand(&feed, store, i);
             feed_close(&feed);
         }
     }

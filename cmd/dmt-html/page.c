@@ -2,6 +2,8 @@
 
 #include "plan.h"
 
+#include "base/diag.h"
+
 static const unsigned char style[] = {
 #include "cmd/dmt-html/page.css.inc"
 };
@@ -174,6 +176,9 @@ void put_page(struct buffer *out, const struct profiles *profiles, const char *t
     put_head(out, profiles, title);
     put_contents(out, profiles, plans);
     put_string(out, "<main>\n");
+    if (diag_status() == STATUS_FAILED)
+        put_string(
+            out, "<p class=\"alert\">The input was faulty, so this page may be incomplete.</p>\n");
     for (size_t i = 0; i < profiles->count; i++) {
         put_heading(out, &profiles->items[i], profiles->count == 1 ? title : NULL);
         for (size_t j = 0; j < plans[i].count; j++)

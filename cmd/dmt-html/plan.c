@@ -97,7 +97,7 @@ static void add_other(struct plan *plan, const struct profile *profile, const st
     while (!table_has(table, others[i].columns))
         i++;
 
-    struct section section = {others[i].anchor, others[i].title, .write = put_table};
+    struct section section = {others[i].anchor, others[i].title, table->note, .write = put_table};
 
     /* asm-hot's two tables of functions differ only in that one names the compiler. */
     if (profile->of[KIND_FUNCTIONS] && table_has(profile->of[KIND_FUNCTIONS]->table, "compiler") &&

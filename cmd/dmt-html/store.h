@@ -15,6 +15,7 @@ struct table {
     uint32_t origin;       /* the text that names its input */
     size_t operand;        /* counted from 0 */
     bool is_background;    /* we asked for it, to draw a chart from */
+    const char *note;      /* for the reader of the page, or NULL */
     const char *compared;  /* in a comparison, the cost's column if that is known; else NULL */
     struct cell totals[2]; /* likewise its old and new totals, else empty */
 

@@ -217,6 +217,17 @@ static const char *hidden_columns(const struct slice *slice)
                                                 : "file recursive_calls";
 }
 
+/* A table may hold only the top of what the profile counts. */
+static struct cell total_of(const struct profile *profile, const struct slice *slice)
+{
+    const struct cell sum = slice_sum(slice, 0);
+    const bool is_same_cost =
+        profile->cost_name && !strcmp(profile->cost_name, slice->table->header.columns[0].name);
+
+    return is_same_cost && sum.kind && cell_compare(&profile->total, &sum) > 0 ? profile->total
+                                                                               : sum;
+}
+
 void put_table(struct buffer *out, const struct profile *profile, const struct slice *slice)
 {
     const struct column *first = &slice->table->header.columns[0];
@@ -232,7 +243,7 @@ void put_table(struct buffer *out, const struct profile *profile, const struct s
     };
 
     if (!sheet.is_percent && slice->kind != KIND_SNAPSHOTS && slice_adds_up(slice))
-        sheet.total = sheet.is_ranked ? profile->total : slice_sum(slice, 0);
+        sheet.total = total_of(profile, slice);
     columns_open(&sheet.columns, slice, hidden_columns(slice));
     put_headings(&sheet);
     for (size_t i = 0; i < slice->count; i++)
