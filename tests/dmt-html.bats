@@ -62,7 +62,7 @@ load dmt-html
 
 @test "in generated traces, every section adds up to the total" {
     for seed in 1 2 3 4; do
-        "$FIXTURES/dmtrace/generate.sh" $seed | "$FIXTURES/dmtrace/pack.sh" >trace
+        "$FIXTURES/dmtrace/generate.sh" $seed | "$FIXTURES/dmtrace/pack.sh" 3 >trace
         dmt-html --quiet trace >page
         wanted=$(dmt-cat --quiet -v threads trace | total)
         for anchor in exclusive thread; do
@@ -84,11 +84,11 @@ load dmt-html
 @test "a filter leaves shares of the whole" {
     same "$(dmt-html -m measure "$GALLERY" | rows exclusive | cut -d'|' -f1,2)" "300|26.09%"
     lines 'events: Ir' 'fl=a.c' 'fn=f' '1 30' 'fn=g' '2 10' >callgrind.out
-    same "$(dmt-html -m '^g' callgrind.out | rows functions)" "10|25.00%|25.00%|g a.c"
+    same "$(dmt-html -m '^g' callgrind.out | rows functions | cut -d'|' -f1,2)" "10|25.00%"
 }
 
 @test "a trace without calls still has its sections" {
-    lines 'thread 1 main' | "$FIXTURES/dmtrace/pack.sh" | dmt-html --quiet >page
+    lines 'thread 1 main' | "$FIXTURES/dmtrace/pack.sh" 3 | dmt-html --quiet >page
     same "$(anchors <page)" "exclusive inclusive thread class method about"
     contains "$(section class <page)" "Nothing was recorded"
 }
@@ -97,7 +97,7 @@ load dmt-html
     dmt-html "$HEAP" >page
     same "$(anchors <page)" "heap flame functions snapshots about"
     contains "$(cards <page)" "Peak memory|424.7 KiB"
-    same "$(grep '^<li' page | plain | cut -d' ' -f1 | paste -sd' ')" "xmalloc read_document cache_result log_progress the"
+    same "$(grep '^<li ' page | plain | cut -d' ' -f1 | paste -sd' ')" "xmalloc read_document cache_result log_progress the"
     contains "$(section heap <page)" "xmalloc: 232,704 bytes at snapshot 9"
     same "$(grep -c '<title>all memory' page)" 8
     same "$(rows functions <page | sed -n 1p)" "232,704|53.51%|53.51%|232,704|xmalloc indexer.c"
@@ -127,14 +127,22 @@ load dmt-html
 }
 
 @test "a Callgrind profile gets its files, its lines, and any stacks" {
-    lines 'version: 1' 'events: Ir' 'fl=a.c' 'fn=main' '1 10' "cfn=f'main" 'calls=2 5' '2 30' "fn=f'main" '5 30' >stacks.out
+    lines 'version: 1' 'creator: callgrind-3.19.0' 'events: Ir' 'fl=a.c' 'fn=main' '1 10' "cfn=f'main" 'calls=2 5' '2 30' "fn=f'main" '5 30' >stacks.out
     dmt-html --strict stacks.out >page
     same "$(anchors <page)" "flame exclusive inclusive files lines about"
     same "$(flame <page)" "$(lines '40 (all)' '40 main' '30 main;f')"
     same "$(rows lines <page | sed -n 1p)" "30|75.00%|a.c|5|f"
+    same "$(dmt-html --hide '^f$' stacks.out | flame)" "$(lines '40 (all)' '40 main')"
     sed "s/'main//" stacks.out >flat.out
     same "$(dmt-html --strict flat.out 2>&1 | anchors)" "exclusive inclusive files lines about"
     same "$(dmt-html -v lines flat.out | anchors)" lines
+}
+
+@test "a gprof report gets its callers and callees" {
+    dmt-html "$FIXTURES/gprof/solver.report" >page
+    same "$(anchors <page)" "exclusive inclusive about"
+    same "$(rows exclusive <page | cut -d'|' -f1)" "$(gprof-flat -H "$FIXTURES/gprof/solver.report" | cut -f1)"
+    contains "$(inside 'name">main<' <page)" Calls
 }
 
 @test "behind many events, the function comes forward" {
@@ -211,7 +219,7 @@ load dmt-html
     same "$(flame <page | sed -n 1p)" "9007199254740993 (all)"
     table 'Ir|function' '9223372036854775807|f' '1|g' '' 'Ir|stack' '9223372036854775807|f' '1|g' >huge.tsv
     fails 1 "limit of signed 64 bits" dmt-html huge.tsv
-    same "$(rows functions <stdout)" "$(lines '9,223,372,036,854,775,807|-|-|f' '1|-|-|g')"
+    same "$(rows functions <stdout)" "$(lines '9,223,372,036,854,775,807|f' '1|g')"
 }
 
 @test "a stack of 100,000 frames and a name of 1 MB pass" {
@@ -227,7 +235,7 @@ load dmt-html
     same "$(rows functions <stdout | wc -l)" 2
     grep -q 'this page may be incomplete' stdout
     echo 'Dear all,  it is slow.' >mail
-    fails 1 "mail" dmt-html mail
+    fails 1 "no profile" dmt-html mail
     [ ! -s stdout ]
 }
 

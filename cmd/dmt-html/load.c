@@ -8,6 +8,7 @@
 struct request {
     const char *tool, *views;
     const char *arguments[3];
+    const char *kept; /* the user's options that are not for this run */
     bool is_background;
     const char *note;
 };
@@ -17,7 +18,7 @@ struct request {
 static const struct request requests[] = {
     {"dmt-cat", "meta,functions,calls,threads,filters,stacks", .arguments = {FINE_STACKS}},
     {"massif-cat", "meta,snapshots,functions,stacks", .arguments = {FINE_STACKS}},
-    {"cg-sort", "meta,functions,calls", .arguments = {"--inclusive"}},
+    {"cg-sort", "meta,functions,calls", {"--inclusive"}, .kept = "hide min-share"},
     {"gprof-flat", .views = "meta,functions,calls"},
     {"asm-hot", .views = "meta,functions,instructions,regions,loops,inlined,stacks"},
     {.views = "meta,functions"},
@@ -25,9 +26,10 @@ static const struct request requests[] = {
 
 /* What needs other options, or may be missing without a warning being due. */
 static const struct request extras[] = {
-    {"massif-cat", "functions", {"--quiet", "--snapshot=all"}, .is_background = true},
-    {"cg-sort", "files,stacks", .arguments = {"--quiet", FINE_STACKS}},
-    {"cg-sort", "lines", {"--quiet", "--top=1000"}, .note = "The costliest, up to 1,000."},
+    {"massif-cat", "functions", {"--quiet", "--snapshot=all"}, "strict", .is_background = true},
+    {"cg-sort", "files,stacks", {"--quiet"}, .kept = "strict"},
+    {"cg-sort", "lines", {"--quiet", "--top=1000"}, "strict hide min-share",
+        .note = "The costliest, up to 1,000."},
 };
 /* clang-format on */
 
@@ -50,40 +52,34 @@ static void take_table(struct feed *feed, const struct header *header, void *con
         table_add_row(table, cells);
 }
 
-/* A reader's arguments are about its functions or stacks, and it may refuse them without those. */
-static bool needs_arguments(const struct command *command)
+static bool ask(struct feed *feed, struct loading loading, const struct request *request)
 {
-    return !command_has(command, "view") || strstr(command_value(command, "view"), "functions");
-}
+    const bool has_views = command_has(feed->command, "view");
+    /* A reader may refuse its usual arguments where there are no functions. */
+    const bool is_usual = !has_views || strstr(command_value(feed->command, "view"), "functions");
 
-static void load_extras(struct feed *feed, struct loading loading)
-{
-    bool is_whole = true;
+    loading.request = request;
+    feed->kept = has_views ? NULL : request->kept;
 
-    feed->kept = "strict";
-    for (size_t i = 0; i < COUNT_OF(extras) && is_whole; i++) {
-        loading.request = &extras[i];
-        if (feed_is_for(feed, extras[i].tool))
-            is_whole = feed_read(feed, extras[i].views, extras[i].arguments, take_table, &loading);
-    }
+    const bool is_whole =
+        feed_read(feed, request->views, is_usual ? request->arguments : NULL, take_table, &loading);
+
     feed->kept = NULL;
+    return is_whole;
 }
 
-static void load_operand(struct feed *feed, struct store *store, size_t operand)
+static void load_operand(struct feed *feed, struct loading loading)
 {
-    const struct command *command = feed->command;
-    struct loading loading = {store, operand, requests};
+    const struct request *request = requests;
 
-    while (loading.request->tool && !feed_is_for(feed, loading.request->tool))
-        loading.request++;
-
-    const bool is_whole = feed_read(feed, loading.request->views,
-                                    needs_arguments(command) ? loading.request->arguments : NULL,
-                                    take_table, &loading);
-
-    if (is_whole && !command_has(command, "view") && !command_has(command, "snapshot") &&
-        !settings.conditions)
-        load_extras(feed, loading);
+    while (request->tool && !feed_is_for(feed, request->tool))
+        request++;
+    if (!ask(feed, loading, request) || command_has(feed->command, "view") ||
+        command_has(feed->command, "snapshot") || settings.conditions)
+        return;
+    for (size_t i = 0; i < COUNT_OF(extras); i++)
+        if (feed_is_for(feed, extras[i].tool) && !ask(feed, loading, &extras[i]))
+            return;
 }
 
 void load_operands(struct store *store, const struct command *command)
@@ -92,7 +88,7 @@ void load_operands(struct store *store, const struct command *command)
 
     for (size_t i = 0; i == 0 || i < command->operand_count; i++) {
         if (feed_open(&feed, command->operand_count ? command->operands[i] : "-")) {
-            load_operand(&feed, store, i);
+            load_operand(&feed, (struct loading){store, .operand = i});
             feed_close(&feed);
         }
     }

@@ -51,6 +51,19 @@ static const struct tool dmt_html = {
 };
 /* clang-format on */
 
+/* A line of prose can pass for a header. */
+static bool has_substance(const struct store *store)
+{
+    for (size_t i = 0; i < store->count; i++) {
+        const struct header *header = &store->tables[i]->header;
+
+        for (size_t column = 0; column < header->count; column++)
+            if (store->tables[i]->row_count || header->columns[column].meaning != MEANS_UNKNOWN)
+                return true;
+    }
+    return false;
+}
+
 static void load(struct store *store, const struct command *command)
 {
     if (!old_profile) {
@@ -73,10 +86,10 @@ int main(int argc, char **argv)
     store_open(&store);
     load(&store, command);
     profiles_gather(&profiles, &store);
-    if (profiles.count)
+    if (has_substance(&store))
         put_page(output(), &profiles, title);
     else if (diag_status() == STATUS_DONE)
-        diag_error("there is no table to make a page of");
+        diag_error("the input holds no profile, and no table with rows");
     profiles_free(&profiles);
     store_close(&store);
     return command_finish();
