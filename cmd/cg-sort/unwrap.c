@@ -23,6 +23,8 @@ static bool continues_name(const struct whole_line *line, struct span name, stru
     const bool is_tail = line->last_size == line->longest_size && rest.size == 0 &&
                          !(word.data[0] >= 'A' && word.data[0] <= 'Z');
 
+    if (span_starts(piece, "[/") && span_ends(piece, "]"))
+        return true;
     if (line->longest_size < NARROWEST_WRAP || line->last_size + 1 + word.size < line->longest_size)
         return false;
     if (is_only_cells(piece))
@@ -34,8 +36,11 @@ static bool continues_name(const struct whole_line *line, struct span name, stru
 /* A terminal always breaks at its full width; mail only in a word that fills the line. */
 static bool was_cut_in_a_word(const struct whole_line *line, const struct paste_line *piece)
 {
-    return line->last_size == line->longest_size && piece->indent <= line->least_indent &&
-           piece->body.data[0] != '[' && (line->is_one_word || !line->wraps_at_words);
+    if (piece->indent > line->least_indent || piece->body.data[0] == '[')
+        return false;
+    if (line->is_one_word)
+        return line->last_size >= line->longest_size && !span_ends(buffer_span(&line->text), ",");
+    return line->last_size == line->longest_size && !line->wraps_at_words;
 }
 
 static void measure(struct whole_line *line, const struct paste_line *piece)
@@ -44,8 +49,8 @@ static void measure(struct whole_line *line, const struct paste_line *piece)
     line->is_one_word = !span_find_byte(piece->body, ' ');
     if (piece->body.size && (piece->indent < line->least_indent || !line->longest_size))
         line->least_indent = piece->indent;
-    /* A rule has no blank to wrap at, so it says nothing about the width. */
-    if (piece->kind != LINE_RULE && piece->text.size > line->longest_size)
+    /* A line without a blank to wrap at says nothing about the width. */
+    if (!line->is_one_word && piece->text.size > line->longest_size)
         line->longest_size = piece->text.size;
 }
 
