@@ -2,22 +2,52 @@
 
 #include "text/lex.h"
 
+enum { SMALL_IDS = 1 << 19 };
+
 struct alias {
-    struct context meaning;
-    uint32_t spelling; /* before renaming, of a function without a context; else NO_NAME */
+    struct context meaning; /* its name is NO_ID until it is defined */
+    uint32_t spelling;      /* before renaming, if it is a function without a context */
 };
 
 /* Only digits make an id: "(below main)" is a name. */
-static bool lex_id(struct span *cursor, struct pair *id)
+static inline bool lex_id(struct span *cursor, int64_t *id)
 {
     struct span rest = *cursor;
-    int64_t number;
 
-    if (!lex_char(&rest, '(') || !lex_count(&rest, &number) || !lex_char(&rest, ')'))
+    if (!lex_char(&rest, '(') || !lex_count(&rest, id) || !lex_char(&rest, ')'))
         return false;
-    *id = (struct pair){(uint32_t)(number >> 32), (uint32_t)number};
     *cursor = rest;
     return true;
+}
+
+/* NULL if the id is not defined. */
+static const struct alias *find(const struct alias_table *table, int64_t id)
+{
+    if (id < SMALL_IDS)
+        return (size_t)id < table->small_capacity && table->small[id].meaning.name != NO_ID
+                   ? &table->small[id]
+                   : NULL;
+
+    const uint32_t place = pairs_find(&table->large_ids, (uint32_t)(id >> 32), (uint32_t)id);
+
+    return place != NO_ID ? &table->large[place] : NULL;
+}
+
+static void define(struct alias_table *table, int64_t id, struct alias alias)
+{
+    if (id < SMALL_IDS) {
+        const size_t old = table->small_capacity;
+
+        RESERVE(table->small, table->small_capacity, (size_t)id + 1);
+        for (size_t i = old; i < table->small_capacity; i++)
+            table->small[i].meaning.name = NO_ID;
+        table->small[id] = alias;
+    } else {
+        const size_t place = pairs_add(&table->large_ids, (uint32_t)(id >> 32), (uint32_t)id);
+
+        RESERVE(table->large, table->large_capacity, place + 1);
+        table->large[place] = alias;
+    }
 }
 
 /* --compress-mangled writes a context as the ids of its functions: "(4)'2'(3)". */
@@ -28,14 +58,12 @@ static struct span expand(struct aliases *aliases, const struct profile *profile
     aliases->expanded.size = 0;
     while (text.size) {
         struct span frame = lex_until(&text, '\''), rest = frame;
-        struct pair id;
+        int64_t id;
+        const struct alias *known =
+            lex_id(&rest, &id) && rest.size == 0 ? find(functions, id) : NULL;
 
-        if (lex_id(&rest, &id) && rest.size == 0) {
-            const uint32_t known = pairs_find(&functions->ids, id.first, id.second);
-
-            if (known != NO_ID && functions->meanings[known].spelling != NO_NAME)
-                frame = profile_text(profile, functions->meanings[known].spelling);
-        }
+        if (known)
+            frame = profile_text(profile, known->spelling);
         put_span(&aliases->expanded, frame);
         put_string(&aliases->expanded, text.size ? "'" : "");
         if (aliases->expanded.size > LIMIT_LINE_BYTES) {
@@ -68,27 +96,22 @@ bool aliases_resolve(struct aliases *aliases, struct profile *profile, enum name
 {
     struct alias_table *table = &aliases->tables[kind];
     struct span name = text;
-    struct pair id;
+    int64_t id = 0;
     const bool has_id = lex_id(&name, &id);
     /* Old versions of Callgrind define an object without a name by its bare id. */
     const bool defines =
         has_id && (lex_blanks(&name) || (kind == NAME_OF_OBJECT && name.size == 0));
-    const uint32_t known = has_id ? pairs_find(&table->ids, id.first, id.second) : NO_ID;
+    const struct alias *known = has_id ? find(table, id) : NULL;
 
-    if (known != NO_ID && name.size == 0) {
-        *meaning = table->meanings[known].meaning;
+    if (known && name.size == 0) {
+        *meaning = known->meaning;
         return true;
     }
 
     const struct alias alias = interpret(aliases, profile, kind, syntax, defines ? name : text);
 
-    if (defines) {
-        const uint32_t place =
-            known != NO_ID ? known : pairs_append(&table->ids, id.first, id.second);
-
-        RESERVE(table->meanings, table->capacity, (size_t)place + 1);
-        table->meanings[place] = alias;
-    }
+    if (defines)
+        define(table, id, alias);
     *meaning = alias.meaning;
     return defines || !has_id || name.size;
 }
@@ -96,8 +119,9 @@ bool aliases_resolve(struct aliases *aliases, struct profile *profile, enum name
 void aliases_free(struct aliases *aliases)
 {
     for (size_t i = 0; i < NAME_KINDS; i++) {
-        pairs_free(&aliases->tables[i].ids);
-        free(aliases->tables[i].meanings);
+        free(aliases->tables[i].small);
+        free(aliases->tables[i].large);
+        pairs_free(&aliases->tables[i].large_ids);
     }
     buffer_free(&aliases->expanded);
 }

@@ -6,12 +6,12 @@
 
 enum name_kind { NAME_OF_FILE, NAME_OF_FUNCTION, NAME_OF_OBJECT, NAME_KINDS };
 
-/* Starts zeroed. Ids are sparse and may be huge, so they are hashed. */
+/* Starts zeroed. Small ids index an array; the others, which may be huge, are hashed. */
 struct aliases {
     struct alias_table {
-        struct pairs ids;
-        struct alias *meanings;
-        size_t capacity;
+        struct alias *small, *large;
+        size_t small_capacity, large_capacity;
+        struct pairs large_ids;
     } tables[NAME_KINDS];
     struct buffer expanded;
 };

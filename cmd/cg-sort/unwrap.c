@@ -36,7 +36,8 @@ static bool continues_name(const struct whole_line *line, struct span name, stru
 /* A terminal always breaks at its full width; mail only in a word that fills the line. */
 static bool was_cut_in_a_word(const struct whole_line *line, const struct paste_line *piece)
 {
-    if (piece->indent > line->least_indent || piece->body.data[0] == '[')
+    if (piece->indent > line->least_indent || piece->body.data[0] == '[' ||
+        span_starts(piece->body, "const"))
         return false;
     if (line->is_one_word)
         return line->last_size >= line->longest_size && !span_ends(buffer_span(&line->text), ",");

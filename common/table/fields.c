@@ -2,6 +2,10 @@
 
 #include "text/lex.h"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 enum { SAMPLE_LINES = 20, LONGEST_NAME = 200, MOST_WORDS = 3 };
 
 char fields_separator(struct span head)
@@ -39,6 +43,40 @@ bool lex_field(struct span *record, char separator, struct span *field)
     *field = lex_take(record, end ? (size_t)(end - record->data) : record->size);
     return lex_char(record, separator);
 }
+
+#ifdef __SSE2__
+bool split_plain_line(struct span line, struct span *fields, size_t count)
+{
+    const char *start = line.data;
+
+    for (size_t offset = 0; offset < line.size; offset += 16) {
+        const __m128i bytes = _mm_loadu_si128((const void *)(line.data + offset));
+        const __m128i odd = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')),
+                                         _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')));
+        const int inside = line.size - offset < 16 ? (1 << (line.size - offset)) - 1 : 0xffff;
+
+        if (_mm_movemask_epi8(odd) & inside)
+            return false;
+        for (int tabs = _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('\t'))) & inside;
+             tabs; tabs &= tabs - 1) {
+            const char *tab = line.data + offset + __builtin_ctz((unsigned)tabs);
+
+            if (--count == 0)
+                return false;
+            *fields++ = span_between(start, tab);
+            start = tab + 1;
+        }
+    }
+    *fields = span_between(start, span_end(line));
+    return count == 1;
+}
+#else
+bool split_plain_line(struct span line, struct span *fields, size_t count)
+{
+    (void)line, (void)fields, (void)count;
+    return false;
+}
+#endif
 
 bool fields_are_open(struct span record, char separator)
 {

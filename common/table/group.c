@@ -246,8 +246,12 @@ bool group_add(struct group *group, const struct cell *cells, const struct cell 
         add_row(group, row);
 
     struct row_state *state = &group->states[row];
-    const char *objection = guard_admit(&group->guard, &state->origin, row == count, unrenamed);
+    const char *objection = NULL;
 
+    if (group->guard.is_needed || group->guard.has_inclusive)
+        objection = guard_admit(&group->guard, &state->origin, row == count, unrenamed);
+    else
+        state->origin.identity = NO_ID;
     state->is_merged = row != count;
     if (!objection && !add_costs(group, row, cells))
         objection = BEYOND_COUNT_LIMIT;

@@ -15,7 +15,7 @@ struct tsv {
     struct header header;
     struct buffer header_line, next_header_line;
     enum { BEFORE_TABLES, IN_TABLE, AT_NEXT_HEADER, AT_END } state;
-    bool header_has_moved, is_after_gap;
+    bool header_has_moved, is_after_gap, has_plain_rows;
     uint64_t bad_rows;
     struct span *fields;
     struct cell *cells;
@@ -168,6 +168,8 @@ const struct header *tsv_next_table(struct tsv *tsv)
     tsv->is_after_gap = false;
     tsv->fields = erealloc(tsv->fields, tsv->header.count, sizeof *tsv->fields);
     tsv->cells = erealloc(tsv->cells, tsv->header.count, sizeof *tsv->cells);
+    tsv->has_plain_rows =
+        tsv->separator == '\t' && header_find(&tsv->header, SPAN("stack")) == NO_COLUMN;
     sample_rows(tsv);
     return &tsv->header;
 }
@@ -225,6 +227,30 @@ static int decode_fields(struct tsv *tsv, struct span record)
     return NO_COLUMN;
 }
 
+/* The usual row: whole counts, and labels with nothing to decode. False leaves it to the rest. */
+static bool take_plain_row(struct tsv *tsv, struct span record)
+{
+    const struct column *columns = tsv->header.columns;
+    struct cell *cells = tsv->cells;
+
+    if (!tsv->has_plain_rows || !split_plain_line(record, tsv->fields, tsv->header.count))
+        return false;
+    for (size_t i = 0; i < tsv->header.count; i++) {
+        struct span field = tsv->fields[i], rest = field;
+        int64_t count = 0;
+
+        if (columns[i].role == ROLE_LABEL)
+            cells[i] = columns[i].meaning < MEANS_STACK
+                           ? cell_text(field)
+                           : decode_plain_label(field, columns[i].meaning);
+        else if (lex_count(&rest, &count) && rest.size == 0)
+            cells[i] = cell_count(count);
+        else if (!decode_number(field, &cells[i]))
+            return false;
+    }
+    return true;
+}
+
 /* Handles a line that is a header rather than a row. */
 static bool take_header(struct tsv *tsv, struct span line)
 {
@@ -270,6 +296,8 @@ const struct cell *tsv_next_row(struct tsv *tsv)
             tsv->is_after_gap = true;
         } else if (span_equal(record, buffer_span(&tsv->header_line))) {
             tsv->is_after_gap = false;
+        } else if (!tsv->is_after_gap && take_plain_row(tsv, record)) {
+            return tsv->cells;
         } else if (!tsv->is_after_gap || !take_header(tsv, record)) {
             const size_t count = split(tsv, record);
             const int bad = count == tsv->header.count ? decode_fields(tsv, record) : NO_COLUMN;
