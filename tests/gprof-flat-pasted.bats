@@ -56,6 +56,7 @@ flat() {
     grep -v -e ---- "$REPORT" | tables --strict | diff wanted -
     sed 's/---/—/g; s/—-*$/—/' "$REPORT" | tables --strict | diff wanted -
     sed G "$REPORT" | tables --strict | diff wanted -
+    sed '/Index by/,$!s/ \(\[[0-9]*]\)$/\n\1/' "$REPORT" | sed G | tables --strict | diff wanted -
     sed -E 's/([0-9])\.([0-9])/\1,\2/g' "$REPORT" | tables --strict | diff wanted -
 }
 
@@ -91,6 +92,8 @@ flat() {
     same "$(cat graph graph | sources calls)" '7 - 7 -#2'
     same "$(lines '100.00 0.50 0.50 1 0.50 0.50 old' 'and now:' '100.00 0.70 0.70 1 0.70 0.70 new' |
         sources functions)" '1 - 1 -#2'
+    same "$(lines '100.00 0.50 0.50 1 0.50 0.50 old' '' '100.00 0.70 0.70 1 0.70 0.70 new' |
+        sources functions)" '1 - 1 -#2'
     same "$(lines '0.1 0.0 5/5 a [2]' '[1] 9.0 0.1 0.0 5 b [1]' 'now:' '0.1 0.0 6/6 c [1]' '[2] 9.0 0.1 0.0 6 d [2]' |
         calls --quiet)" "$(lines '5|a|b' '6|c|d')"
 }
@@ -118,6 +121,14 @@ flat() {
         '0.00 0.00 4/4 stray [11]' "$RULE" >excerpt
     warns 'lines were left out' gprof-flat -v calls excerpt
     same "$(pick calls caller callee <stdout)" "$(lines '7|other|last' '2|main|first' '1|last|leaf')"
+}
+
+@test "prose that starts with a number, and a row that ends in its count, are no arcs" {
+    lines '[1] 90.0 0.10 0.80 main [1]' "$RULE" '3 things stand out' '0.20 0.00 7/7 main [1]' \
+        '[2] 20.0 0.20 0.00 7 leaf [2]' '0.00 0.00 12' >excerpt
+    warns 'a row cannot be read' gprof-flat -v calls excerpt
+    same "$(pick calls caller callee <stdout)" '7|main|leaf'
+    warns 'cut short' gprof-flat <(flat ms '100.00 1.00 1.00 std::sort(int*, in')
 }
 
 @test "every unit of time per call" {

@@ -38,16 +38,6 @@ void listing_close(struct listing *listing)
     free(listing->lines);
 }
 
-void listing_set_dimension(struct listing *listing, struct span word)
-{
-    word = span_trim(word);
-    for (size_t i = 0; i < word.size; i++)
-        if (word.data[i] < ' ' || word.data[i] > '~')
-            return;
-    if (word.size)
-        listing->dimension = arena_copy(&listing->arena, word);
-}
-
 static struct label copy_label(struct listing *listing, struct label label)
 {
     listing->has_lines |= split_place(label.name).line != 0;

@@ -86,9 +86,6 @@ struct listing {
 void listing_open(struct listing *listing, struct input *in, bool keeps_lines);
 void listing_close(struct listing *listing);
 
-/* Keeps the one that it has unless the word is printable ASCII. */
-void listing_set_dimension(struct listing *listing, struct span word);
-
 void listing_add_row(struct listing *listing, const struct flat_figures *figures,
                      struct label label);
 

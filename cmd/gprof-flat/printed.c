@@ -1,17 +1,18 @@
 #include "printed.h"
 
 #include "base/limits.h"
-#include "listing.h"
 #include "text/lex.h"
 #include "text/paste.h"
+#include "units.h"
 #include "wrap.h"
 
-enum section { SECTION_NONE, SECTION_FLAT, SECTION_GRAPH, SECTION_INDEX };
+#define CUT_SHORT "a row is cut short, so its name may be incomplete"
+#define UNREADABLE "a row cannot be read"
 
-/* The powers of ten that the figures of a table are printed in, besides the per-call unit's. */
-struct exponents {
-    int cumulative, self, children, self_per_call, total_per_call;
-};
+/* GNU indents an arc within a cycle further than this. */
+enum { INNER_ARC_INDENT = 24 };
+
+enum section { SECTION_NONE, SECTION_FLAT, SECTION_GRAPH, SECTION_INDEX };
 
 struct printed_reader {
     struct input *in;
@@ -21,14 +22,20 @@ struct printed_reader {
     struct listing listing;
     bool is_wanted;
     enum section section;
-    struct exponents flat_exponents, graph_exponents;
+    struct units units;
     bool has_flat_heading;
     bool follows_row; /* nothing but blank lines has come since the last one */
+    bool follows_blank;
 };
 
 static bool has_tables(const struct listing *listing)
 {
     return listing->has_flat || listing->has_graph;
+}
+
+static bool is_in_table(const struct printed_reader *reader)
+{
+    return reader->section == SECTION_FLAT || reader->section == SECTION_GRAPH;
 }
 
 static void end_report(struct printed_reader *reader)
@@ -53,16 +60,8 @@ static void next_report(struct printed_reader *reader, bool takes_loose_rows)
     reader->listing = next;
     reader->is_wanted = input_begin_report(reader->in);
     reader->section = SECTION_NONE;
-    reader->flat_exponents = reader->graph_exponents = (struct exponents){0};
+    reader->units = (struct units){0};
     reader->has_flat_heading = false;
-}
-
-static void shift(struct printed_reader *reader, struct decimal *figure, int exponent)
-{
-    if (exponent && is_known(*figure) && !decimal_shift(figure, exponent)) {
-        input_error(reader->in, BEYOND_COUNT_LIMIT);
-        *figure = NO_FIGURE;
-    }
 }
 
 /* Where headings are missing, another table shows by a running sum that starts afresh. */
@@ -71,21 +70,30 @@ static bool is_first_row(const struct flat_figures *row)
     return row->self.units > 0 && decimal_compare(row->cumulative, row->self) == 0;
 }
 
+static bool is_another_table(const struct printed_reader *reader, const struct flat_figures *row)
+{
+    const struct listing *listing = &reader->listing;
+
+    if (listing->row_count == 0 || !is_first_row(row))
+        return false;
+    /* Two rows of half a sample each both read "0.01 0.01". */
+    return !reader->follows_row ||
+           (reader->follows_blank &&
+            decimal_compare(row->self, listing->rows[listing->row_count - 1].figures.cumulative));
+}
+
 static void take_flat_row(struct printed_reader *reader, struct flat_figures row,
                           struct label label)
 {
     struct listing *listing = &reader->listing;
-    const struct exponents *exponents = &reader->flat_exponents;
-
-    if (listing->row_count && !reader->follows_row && is_first_row(&row))
+    if (is_another_table(reader, &row))
         next_report(reader, false);
+    if (has_open_bracket(label.name))
+        input_note(reader->in, reader->open.line, CUT_SHORT);
     if (!listing->per_call_unit[0] && is_known(row.self_per_call))
         input_note(reader->in, reader->in->line,
                    "no heading gives the unit of the times per call, so they are left out");
-    shift(reader, &row.cumulative, exponents->cumulative);
-    shift(reader, &row.self, exponents->self);
-    shift(reader, &row.self_per_call, exponents->self_per_call);
-    shift(reader, &row.total_per_call, exponents->total_per_call);
+    units_apply_flat(&reader->units, reader->in, &row);
     listing_end_entry(listing);
     listing_add_row(listing, &row, label);
     listing->has_flat = true;
@@ -99,15 +107,13 @@ static void take_graph_row(struct printed_reader *reader, struct parsed_line *pa
     if (!parsed->label.index) {
         parsed->label = mend_label(parsed->label);
         if (!parsed->label.index)
-            input_note(reader->in, reader->open.line,
-                       "a row is cut short, so its name may be incomplete");
+            input_note(reader->in, reader->open.line, CUT_SHORT);
         if (!parsed->label.index && row->kind == GRAPH_PRIMARY)
             parsed->label.index = parsed->leading_index;
     }
     if (row->kind == GRAPH_PRIMARY && listing_contradicts(&reader->listing, &parsed->label))
         next_report(reader, true);
-    shift(reader, &row->self, reader->graph_exponents.self);
-    shift(reader, &row->children, reader->graph_exponents.children);
+    units_apply_graph(&reader->units, reader->in, row);
     listing_add_graph_row(&reader->listing, row, &parsed->label);
     reader->section = SECTION_GRAPH;
 }
@@ -137,64 +143,59 @@ static void take_row(struct printed_reader *reader, enum line_kind kind, struct 
     else
         take_graph_row(reader, parsed);
     reader->follows_row = true;
+    reader->follows_blank = false;
+}
+
+/* A row that ends before its name may have lost digits too. */
+static bool take_joined_row(struct printed_reader *reader, struct span text)
+{
+    struct parsed_line parsed;
+    enum line_kind kind = (enum line_kind)classify_line(text, &parsed);
+
+    if (kind == LINE_OTHER && !reader->open.may_be_prose && parse_inner_arc(text, &parsed))
+        kind = LINE_GRAPH_ROW;
+    if (kind != LINE_OTHER && parsed.label.name.size) {
+        take_row(reader, kind, &parsed);
+        return true;
+    }
+    if (!reader->open.may_be_prose && is_in_table(reader))
+        input_note(reader->in, reader->open.line, UNREADABLE);
+    return false;
+}
+
+static void add_gap(struct printed_reader *reader)
+{
+    listing_add_gap(&reader->listing);
+    reader->follows_row = false;
 }
 
 /* Doubtful lines between two flat rows are part of the first; after the last, they are prose. */
 static void close_row(struct printed_reader *reader, enum line_kind next_kind)
 {
     struct open_row *open = &reader->open;
-    struct parsed_line parsed;
 
     if (open->kind == LINE_OTHER)
         return;
-
-    const bool is_all_row = open->kind == LINE_FLAT_ROW && next_kind == LINE_FLAT_ROW &&
-                            !is_first_row(&reader->parsed.flat);
-    const struct span text =
-        span_take(buffer_span(&open->text), is_all_row ? open->text.size : open->sure_size);
-    enum line_kind kind = (enum line_kind)classify_line(text, &parsed);
-
-    if (kind == LINE_OTHER && parse_inner_arc(text, &parsed) && parsed.label.name.size)
-        kind = LINE_GRAPH_ROW;
-    if (kind == LINE_OTHER)
-        input_note(reader->in, open->line, "a row cannot be read");
-    else
-        take_row(reader, kind, &parsed);
-    if (text.size < open->text.size) {
+    if (open->kind == LINE_FLAT_ROW && next_kind == LINE_FLAT_ROW &&
+        !is_first_row(&reader->parsed.flat))
+        open->sure_size = open->text.size;
+    if (!take_joined_row(reader, span_take(buffer_span(&open->text), open->sure_size))) {
+        add_gap(reader);
+    } else if (open->sure_size < open->text.size) {
         input_note(reader->in, open->line, "the text after this row is not taken for its name");
-        listing_add_gap(&reader->listing);
-        reader->follows_row = false;
+        add_gap(reader);
     } else if (open->has_joined_name) {
         input_note(reader->in, open->line, "a wrapped name is joined, and its blanks may differ");
     }
     open->kind = LINE_OTHER;
 }
 
-/* "seconds seconds calls ms/call" */
 static void take_flat_heading(struct printed_reader *reader, struct span rest)
 {
-    struct listing *listing = &reader->listing;
-    const struct span dimension = lex_word(&rest);
-
-    if (reader->has_flat_heading || listing->row_count)
+    if (reader->has_flat_heading || reader->listing.row_count)
         next_report(reader, false);
-    if (!is_known(listing->sample_period))
-        listing_set_dimension(listing, dimension);
-    lex_word(&rest);
-    lex_word(&rest);
-
-    struct span unit = lex_word(&rest);
-
-    unit = lex_until(&unit, '/');
-    if (unit.size < 2 || (unit.size == 2 && is_letter(unit.data[1]) &&
-                          prefix_exponent(unit.data[0], &listing->per_call_exponent))) {
-        listing->per_call_unit[0] = (char)(unit.size == 2 ? unit.data[0] : ' ');
-        listing->per_call_unit[1] =
-            (char)(unit.size == 2 ? unit.data[1] : listing->dimension.data[0]);
-    }
-    reader->flat_exponents = (struct exponents){.self_per_call = listing->per_call_exponent,
-                                                .total_per_call = listing->per_call_exponent};
-    listing->has_flat = reader->has_flat_heading = reader->follows_row = true;
+    units_from_heading(&reader->units, &reader->listing, rest);
+    reader->listing.has_flat = reader->has_flat_heading = reader->follows_row = true;
     reader->section = SECTION_FLAT;
 }
 
@@ -206,51 +207,19 @@ static void take_graph_heading(struct printed_reader *reader, struct span rest)
         next_report(reader, false);
     /* Only Xtensa's heading lacks the word "time". */
     if (lex_keywords(&rest, "self") && !listing->has_flat)
-        listing_set_dimension(listing, SPAN("cycles"));
+        listing->dimension = SPAN("cycles");
     listing->has_graph = true;
     reader->section = SECTION_GRAPH;
 }
 
-/* Xtensa prints "(K)" below each column that is in thousands. */
-static void take_multiples(struct printed_reader *reader, struct span rest)
+static void take_multiples(struct printed_reader *reader, struct span marks)
 {
-    int found[4] = {0};
-    size_t count = 0;
+    const bool is_graph = reader->section == SECTION_GRAPH;
 
-    for (struct span word; count < COUNT_OF(found) && (word = lex_word(&rest)).size; count++)
-        prefix_exponent(word.data[1], &found[count]);
-    if (count != (reader->section == SECTION_FLAT ? COUNT_OF(found) : 2))
+    if (is_in_table(reader) && !units_from_multiples(&reader->units, marks, is_graph))
         input_note(reader->in, reader->in->line,
-                   "some columns have no multiple; the largest figures are taken to have them");
-    if (reader->section == SECTION_GRAPH) {
-        reader->graph_exponents =
-            (struct exponents){.self = count > 1 ? found[0] : 0, .children = found[count > 1]};
-    } else if (reader->section == SECTION_FLAT && reader->listing.row_count == 0) {
-        reader->flat_exponents = (struct exponents){found[0], found[1], 0, count > 3 ? found[2] : 0,
-                                                    found[count > 3 ? 3 : 2]};
-        reader->follows_row = true;
-    }
-}
-
-static void take_remark(struct printed_reader *reader, enum line_kind kind, struct span rest)
-{
-    struct listing *listing = &reader->listing;
-
-    /* BSD states the granularity before both tables, so there it opens no report. */
-    if (kind == LINE_GRANULARITY) {
-        if (!listing->has_graph)
-            listing->granularity = arena_copy(&listing->arena, rest);
-        return;
-    }
-    if (listing->has_flat)
-        next_report(reader, false);
-
-    struct span period = lex_word(&rest);
-    struct decimal value;
-
-    if (lex_scientific(&period, &value) && period.size == 0)
-        listing->sample_period = value;
-    listing_set_dimension(listing, lex_until(&rest, '.'));
+                   "only some columns have a multiple; they are taken to be the first ones");
+    reader->follows_row = true;
 }
 
 static void take_heading(struct printed_reader *reader, enum line_kind kind, struct span rest)
@@ -270,8 +239,13 @@ static void take_heading(struct printed_reader *reader, enum line_kind kind, str
         reader->section = SECTION_INDEX;
         break;
     case LINE_SAMPLE:
-    case LINE_GRANULARITY:
-        take_remark(reader, kind, rest);
+        if (listing->has_flat)
+            next_report(reader, false);
+        units_from_sample(listing, rest);
+        break;
+    case LINE_GRANULARITY: /* BSD repeats it before the flat profile, so it opens no report */
+        if (!listing->has_graph)
+            listing->granularity = arena_copy(&listing->arena, rest);
         break;
     case LINE_FLAT_HEADING:
         take_flat_heading(reader, rest);
@@ -291,7 +265,6 @@ static void take_heading(struct printed_reader *reader, enum line_kind kind, str
 /* An arc within a cycle whose index is in the next line, or was cut off. */
 static bool starts_inner_arc(struct printed_reader *reader, const struct paste_line *line)
 {
-    enum { INNER_ARC_INDENT = 24 };
     const struct listing *listing = &reader->listing;
 
     if (reader->section != SECTION_GRAPH || !parse_inner_arc(line->body, &reader->parsed))
@@ -302,19 +275,21 @@ static bool starts_inner_arc(struct printed_reader *reader, const struct paste_l
 
 static void take_stranger(struct printed_reader *reader, struct span body)
 {
-    if (reader->section != SECTION_NONE && looks_like_row(body)) {
+    if (is_in_table(reader) && looks_like_row(body)) {
         if (has_huge_number(body))
             input_error(reader->in, BEYOND_COUNT_LIMIT);
         else
-            input_note(reader->in, reader->in->line, "a row cannot be read");
+            input_note(reader->in, reader->in->line, UNREADABLE);
     }
-    listing_add_gap(&reader->listing);
-    reader->follows_row = false;
+    add_gap(reader);
 }
 
-static bool may_continue_row(const struct paste_line *line)
+static bool may_continue_row(const struct open_row *open, const struct paste_line *line)
 {
     struct span rest = line->body;
+
+    if (open->kind == LINE_OTHER || (open->is_parted && !parse_label(rest).index))
+        return false;
 
     /* This ends the parameters of a variadic function. */
     if (span_is(rest, "...)"))
@@ -330,16 +305,20 @@ static void take_other(struct printed_reader *reader, const struct paste_line *l
         close_row(reader, LINE_GRAPH_ROW);
         open_row_start(&reader->open, LINE_GRAPH_ROW, reader->in->line, line->body,
                        reader->parsed.label.name);
-    } else if (reader->open.kind != LINE_OTHER && may_continue_row(line)) {
+        reader->open.may_be_prose = line->indent < INNER_ARC_INDENT;
+    } else if (reader->open.kind == LINE_GRAPH_ROW && line->body.size == 0) {
+        reader->open.is_parted = true;
+    } else if (may_continue_row(&reader->open, line)) {
         if (open_row_join(&reader->open, line->body))
             close_row(reader, LINE_OTHER);
     } else {
         close_row(reader, LINE_OTHER);
-        if (line->is_elision &&
-            (reader->section == SECTION_FLAT || reader->section == SECTION_GRAPH))
+        if (line->is_elision && is_in_table(reader))
             input_note(reader->in, reader->in->line, "lines were left out");
         if (line->body.size)
             take_stranger(reader, line->body);
+        else
+            reader->follows_blank = true;
     }
 }
 

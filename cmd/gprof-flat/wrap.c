@@ -11,8 +11,8 @@ void open_row_start(struct open_row *row, enum line_kind kind, uint64_t line, st
                     struct span name)
 {
     buffer_set(&row->text, body);
-    *row =
-        (struct open_row){kind, line, row->text, (size_t)(name.data - body.data), body.size, false};
+    *row = (struct open_row){kind, line, row->text, (size_t)(name.data - body.data),
+                             .sure_size = body.size};
 }
 
 static bool has_any(struct span text, const char *bytes)
@@ -23,7 +23,7 @@ static bool has_any(struct span text, const char *bytes)
     return false;
 }
 
-static bool has_open_bracket(struct span name)
+bool has_open_bracket(struct span name)
 {
     const bool is_operator = span_find(name, "operator") != NULL;
     ptrdiff_t depth = 0;
