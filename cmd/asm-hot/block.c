@@ -74,6 +74,11 @@ void blocks_free(struct blocks *blocks)
     free(blocks->items);
 }
 
+static bool takes_margin(const struct block *block, struct span line)
+{
+    return !block->is_native || lex_peek(line) != ';';
+}
+
 /* JMH counts the lower margin from the instruction before the last, and can lose the last by it. */
 static struct outline make_outline(const struct block *block, uint64_t start, uint64_t end,
                                    uint64_t margin)
@@ -97,10 +102,13 @@ static struct outline make_outline(const struct block *block, uint64_t start, ui
         RESERVE(outline.lines, outline.capacity, outline.count + 1);
         outline.lines[outline.count++] = line;
     }
-    margin = margin < outline.count ? margin : outline.count;
-    outline.first = top > margin ? top - margin : 0;
-    outline.end = before_last + 1 + margin > last ? before_last + 1 + margin : last;
-    outline.end = outline.end < outline.count ? outline.end : outline.count;
+    outline.first = top;
+    for (uint64_t left = margin; left && outline.first;)
+        left -= takes_margin(block, outline.lines[--outline.first]);
+    outline.end = before_last;
+    for (uint64_t taken = 0; taken <= margin && outline.end < outline.count;)
+        taken += takes_margin(block, outline.lines[outline.end++]);
+    outline.end = outline.end > last ? outline.end : last;
     return outline;
 }
 

@@ -10,6 +10,7 @@ enum { LONGEST_BYTE_ROW = 32 };
 struct block {
     uint64_t first, last; /* the addresses of its first and last instruction */
     struct buffer text;
+    bool is_native; /* its scopes are our own addition, and take up no margin */
 };
 
 /* Starts zeroed. */

@@ -65,7 +65,7 @@ static const struct tool asm_hot = {
         {"its cost by inlined method", "asm-hot -v inlined -n 10 jmh.log"},
         {"a pasted listing, readable again", "asm-hot --report bug-report.txt"},
         {"the hot code of a native program", "asm-hot --report --samples perf.data ./prog"},
-        {"JMH's saved files, with a lower threshold",
+        {"a JVM's samples and log, with a lower threshold",
          "asm-hot --report --samples perf.txt --hot-threshold 2% hotspot.log"},
         {0},
     },

@@ -219,7 +219,7 @@ const struct block *object_code(struct object *object, uint64_t start, uint64_t 
 {
     const struct symbol *symbol = object_symbol_at(object, start);
     const struct block *known = symbol ? blocks_find(&object->blocks, start, end) : NULL;
-    struct block block = {0};
+    struct block block = {.is_native = true};
     struct disassembly disassembly = {.out = &block.text, .symbol = name};
 
     if (known && known->first == symbol->start)

@@ -105,7 +105,7 @@ static void print_columns(const struct printer *printer)
         end_line(printer->out);
     }
     if (has_unplaced(profile))
-        put_string(printer->out, " A value marked ? has lost its column: it is of either event.\n");
+        put_string(printer->out, " A value marked ? has lost its column: it may be any event's.\n");
     end_line(printer->out);
 }
 

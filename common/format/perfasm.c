@@ -153,7 +153,8 @@ static bool is_objdump_symbol(struct span line)
 {
     uint64_t address;
 
-    return lex_hex(&line, &address) && lex_literal(&line, " <") && span_ends(line, ">:");
+    return lex_hex(&line, &address) && lex_literal(&line, " <") &&
+           span_ends(span_trim_end(line), ">:");
 }
 
 static bool is_objdump(struct span head)
