@@ -67,6 +67,7 @@ rendered() {
         same "$(prof-export --to $picture in.tsv | grep -c tiny)" 0
         same "$(prof-export --to $picture --min-share 0 in.tsv | grep -c tiny)" 1
     done
+    contains "$(prof-export --to svg --min-share 0 in.tsv | grep tiny)" ' hidden"'
 }
 
 @test "speedscope gets each stack with its weight and unit" {

@@ -2,6 +2,7 @@
 "use strict";
 
 (() => {
+  const NARROWEST_FRAME = 1;
   const NARROWEST_LABEL = 20;
   const SVG = "http://www.w3.org/2000/svg";
   const XHTML = "http://www.w3.org/1999/xhtml";
@@ -41,9 +42,10 @@
       const overlaps = start < target.start + target.cost && target.start < start + cost;
       const fills = isCaller || !target.cost;
       const share = fills ? 1 : cost / target.cost;
-      element.classList.toggle("hidden", !overlaps && element !== root.element);
+      const isShown = element === root.element || (overlaps && share * width >= NARROWEST_FRAME);
+      element.classList.toggle("hidden", !isShown);
+      if (!isShown) continue;
       element.classList.toggle("caller", isCaller);
-      if (!overlaps) continue;
       element.setAttribute("x", `${fills ? 0 : (100 * (start - target.start)) / target.cost}%`);
       element.setAttribute("width", `${100 * share}%`);
       const label = share * width >= NARROWEST_LABEL ? name : "";

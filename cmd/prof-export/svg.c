@@ -11,7 +11,10 @@
 #include <inttypes.h>
 
 enum { WIDTH = 1200, ROW_HEIGHT = 18, TOP = 58, BOTTOM = 8, PERCENT_DECIMALS = 4 };
-enum { NARROWEST_LABEL = 20, HUES = 12 };
+enum { HUES = 12 };
+
+/* In pixels, as in flame.js. Narrower frames wait for a zoom: browsers are slow to lay them out. */
+enum { NARROWEST_FRAME = 1, NARROWEST_LABEL = 20 };
 
 static const unsigned char style[] = {
 #include "cmd/prof-export/flame.css.inc"
@@ -50,6 +53,7 @@ static void put_frame(struct buffer *out, const struct document *document, struc
 
     put_string(out, "<svg class=\"");
     put_hue(out, name);
+    put_string(out, share * WIDTH < NARROWEST_FRAME ? " hidden" : "");
     put_string(out, "\" x=\"");
     put_fixed(out, total ? (double)start * 100 / (double)total : 0, 0, PERCENT_DECIMALS);
     put_string(out, "%\" width=\"");
