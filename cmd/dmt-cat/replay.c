@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/settings.h"
+#include "ledger.h"
 #include "text/pattern.h"
 #include "waiting.h"
 
@@ -42,7 +43,7 @@ struct replay {
     struct sink *sink;
     struct waiting *waiting; /* NULL without filters */
     const char *failure;
-    bool has_overflow;
+    struct ledger ledger;
     int64_t elapsed; /* on all threads, shown or not: no exclusive time can be greater */
 
     struct pairs runner_ids;
@@ -62,7 +63,7 @@ struct replay *replay_open(struct profile *profile)
 
     profile_begin(profile);
     profile->records = 0;
-    replay->profile = profile;
+    replay->profile = replay->ledger.profile = profile;
     replay->sink = profile->sink;
     if (profile->request->filters)
         replay->waiting = waiting_open(profile, profile->request->filters);
@@ -145,27 +146,6 @@ static uint32_t push_stack(struct replay *replay, uint32_t stack, uint32_t metho
     return stacks_push(&profile->stacks, stack, *frame);
 }
 
-HOT void charge_stack(struct replay *replay, uint32_t stack, int64_t time)
-{
-    *stacks_costs(&replay->profile->stacks, stack) += time;
-}
-
-HOT void add_time(struct replay *replay, int64_t *sum, int64_t time)
-{
-    replay->has_overflow |= __builtin_add_overflow(*sum, time, sum);
-}
-
-HOT void charge_arc(struct replay *replay, const struct frame *caller, const struct frame *callee,
-                    int64_t length)
-{
-    struct arc *arc = profile_arc(replay->profile, caller->method, callee->method);
-
-    arc->by_callee[callee->kind].calls++;
-    arc->by_caller[caller->kind].calls++;
-    add_time(replay, &arc->by_callee[callee->kind].time, length);
-    add_time(replay, &arc->by_caller[caller->kind].time, length);
-}
-
 HOT void push(struct replay *replay, struct runner *runner, uint32_t id, int64_t start)
 {
     const uint32_t method = profile_find_method(replay->profile, id);
@@ -187,24 +167,16 @@ HOT void push(struct replay *replay, struct runner *runner, uint32_t id, int64_t
 HOT void pop(struct replay *replay, struct runner *runner)
 {
     const struct frame *frame = &runner->frames[runner->depth--];
-    const int64_t length = runner->now - frame->start;
-    /* Multiplying by this spares a branch that cannot be predicted. */
-    const bool is_plain = frame->kind == PLAIN;
-    struct cost *cost = &replay->profile->costs[frame->method];
+    const struct frame *caller = &runner->frames[frame[-1].host];
 
-    *open_word(replay, runner, frame->method) &= ~(open_bit(runner) * is_plain);
-    if (!runner->is_shown || frame->host <= runner->depth) {
+    /* Multiplying spares a branch that cannot be predicted. */
+    *open_word(replay, runner, frame->method) &= ~(open_bit(runner) * (frame->kind == PLAIN));
+    if (runner->is_shown && frame->host > runner->depth)
+        ledger_add(&replay->ledger, (struct ended_call){frame->method, caller->method, frame->stack,
+                                                        (uint8_t)frame->kind, (uint8_t)caller->kind,
+                                                        frame->self, runner->now - frame->start});
+    else
         runner->frames[runner->depth].self += frame->self;
-        return;
-    }
-    cost->self += frame->self;
-    cost->outer_self += frame->self * is_plain;
-    cost->calls[frame->kind]++;
-    add_time(replay, &cost->inclusive, length * is_plain);
-    if (replay->sink->needs_arcs)
-        charge_arc(replay, &runner->frames[frame[-1].host], frame, length);
-    if (replay->sink->needs_stacks)
-        charge_stack(replay, frame->stack, frame->self);
 }
 
 static void announce(struct replay *replay, const struct runner *runner, uint32_t word,
@@ -355,9 +327,11 @@ static void finish_runner(struct replay *replay, struct runner *runner)
     if (runner->is_shown) {
         profile->total += thread->time;
         profile->costs[METHOD_TOPLEVEL].self += runner->frames[0].self;
-        if (replay->sink->needs_stacks)
-            charge_stack(replay, push_stack(replay, thread->stack_root, METHOD_TOPLEVEL),
-                         runner->frames[0].self);
+    }
+    if (thread->stack_root != NO_ID) {
+        const uint32_t stack = push_stack(replay, thread->stack_root, METHOD_TOPLEVEL);
+
+        *stacks_costs(&profile->stacks, stack) += runner->frames[0].self;
     }
     if (runner->is_shown != profile_shows_thread(profile, thread))
         input_note(profile->in, 0, "thread %" PRId64 " became %.*s too late for --thread to see it",
@@ -380,11 +354,12 @@ void replay_close(struct replay *replay)
 
     for (size_t i = 0; i < replay->runner_ids.count; i++)
         finish_runner(replay, &replay->runners[i]);
+    ledger_flush(&replay->ledger);
     if (profile->request->threads && !shows_any_thread(profile))
         input_note(profile->in, 0, "no thread matches --thread; the threads view lists them");
     toplevel->outer_self = toplevel->self;
     toplevel->inclusive = profile->total;
-    if (replay->has_overflow) {
+    if (replay->ledger.has_overflow) {
         input_error_at(profile->in, 0, BEYOND_COUNT_LIMIT);
         profile->is_void = true;
     }
