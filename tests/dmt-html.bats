@@ -164,7 +164,7 @@ load dmt-html
     dmt-html "$TABLES/diff.tsv" >page
     same "$(rows diff <page)" "$(lines '+400|100|500|+400.00%|parse' '-200|200|0|gone|cache' \
         '+50|0|50|new|log' '-10|1,000|990|-1.00%|scan')"
-    same "$(cards <page)" "$(lines 'Net change|+240' 'Grew|+450 in 2 rows' 'Shrank|-210 in 2 rows')"
+    same "$(cards <page)" "$(lines 'Sum of these rows|+240' 'Grew|+450 in 2 rows' 'Shrank|-210 in 2 rows')"
     contains "$(prof-diff "$GALLERY" "$GALLERY" | dmt-html)" "Nothing changed"
 }
 
@@ -172,7 +172,7 @@ load dmt-html
     lines '0 1 A' '2 1  B' '6 1  B' '10 1 A' >old
     lines '0 1 A' '2 1  B' '6 1  B' '7 1  B' '12 1  B' '15 1 A' >new
     dmt-html -d old new >page
-    same "$(cards <page | head -3)" "$(lines 'Old total|10 µs' 'New total|15 µs' 'Net change|+5 +50.00%')"
+    same "$(cards <page | head -3)" "$(lines 'Old total|10 µs' 'New total|15 µs' 'Net change|+5 µs +50.00%')"
     same "$(rows diff <page)" "+5|4|9|+125.00%|B.m"
     contains "$(rows diff-2 <page)" "+5|10|15|+50.00%|A.m|()"
     same "$(rows diff-3 <page)" "+1|1|2|+100.00%|B.m|()"

@@ -15,7 +15,7 @@ struct grouping {
     const struct table *table;
     int member_column; /* what tells the members apart */
     struct group *groups;
-    size_t count, capacity;
+    size_t count;
     uint32_t *next; /* by row */
 };
 
@@ -51,6 +51,7 @@ static void gather(struct grouping *grouping, const struct slice *slice, int col
     const struct cell zero = cell_count(0);
     struct pairs keys = {0};
 
+    grouping->groups = ecalloc(slice->count, sizeof *grouping->groups);
     grouping->next = ecalloc(slice->table->row_count, sizeof *grouping->next);
     for (size_t i = 0; i < slice->count; i++) {
         const uint32_t row = slice->rows[i], name = table_id(slice->table, row, column);
@@ -61,14 +62,12 @@ static void gather(struct grouping *grouping, const struct slice *slice, int col
 
         const uint32_t group = pairs_add(&keys, name, 0);
 
-        RESERVE(grouping->groups, grouping->capacity, keys.count);
         if (grouping->count < keys.count)
             grouping->groups[grouping->count++] = (struct group){
                 table_text(slice->table, row, column), zero, zero, zero, .first = row};
         add_member(grouping, &grouping->groups[group], row);
     }
-    if (grouping->count)
-        qsort(grouping->groups, grouping->count, sizeof *grouping->groups, compare_groups);
+    qsort(grouping->groups, grouping->count, sizeof *grouping->groups, compare_groups);
     pairs_free(&keys);
 }
 

@@ -75,10 +75,20 @@ static const char *trend_of(struct cell change)
     return sign > 0 ? "grew" : sign ? "shrank" : "";
 }
 
-static void put_change_card(struct buffer *out, const char *title, struct cell sum, int64_t rows)
+static void put_change(struct buffer *out, struct cell change, const struct table *diff)
+{
+    put_string(out, diff->compared && cell_number(&change).units > 0 ? "+" : "");
+    if (diff->compared)
+        put_amount(out, change, diff->compared);
+    else
+        put_signed(out, change);
+}
+
+static void put_change_card(struct buffer *out, const char *title, const struct table *diff,
+                            struct cell sum, int64_t rows)
 {
     open_card(out, title, trend_of(sum));
-    put_signed(out, sum);
+    put_change(out, sum, diff);
     put_string(out, " <small>in ");
     put_value(out, cell_count(rows));
     put_string(out, rows == 1 ? " row</small>" : " rows</small>");
@@ -101,8 +111,8 @@ static void put_net_change(struct buffer *out, const struct slice *diff)
         put_amount(out, table->totals[i], table->compared);
         close_card(out);
     }
-    open_card(out, "Net change", trend_of(net));
-    put_signed(out, net);
+    open_card(out, has_totals ? "Net change" : "Sum of these rows", trend_of(net));
+    put_change(out, net, table);
     if (has_totals && cell_number(&table->totals[0]).units) {
         put_string(out, cell_number(&net).units > 0 ? " <small>+" : " <small>");
         put_percent(out, percent_of(net, table->totals[0]));
@@ -124,8 +134,8 @@ static void put_change_cards(struct buffer *out, const struct slice *diff)
         rows[sign < 0] += sign != 0;
     }
     put_net_change(out, diff);
-    put_change_card(out, "Grew", sums[0], rows[0]);
-    put_change_card(out, "Shrank", sums[1], rows[1]);
+    put_change_card(out, "Grew", diff->table, sums[0], rows[0]);
+    put_change_card(out, "Shrank", diff->table, sums[1], rows[1]);
 }
 
 void put_overview(struct buffer *out, const struct profile *profile)
