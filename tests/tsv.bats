@@ -33,6 +33,8 @@ sed '1s/.*/\U&/'
 sed 's/[^\t]*/"&"/g'
 sed 's/[^\t]*/"&"/g; s/\t/,/g'
 sed 's/\t/;/g'
+sed 's/\t/; /g; 1s/^/sep=;\n/'
+sed '1s/self_us/Self Us/'
 head -c -1
 END
 }
@@ -51,10 +53,13 @@ END
 1|2|h#3 fields under a header of 5
 1,5|2|h||run1#column self_us: '1,5' has a decimal or thousands comma
 1e+06|2|h||run1#column self_us: '1e+06' has lost digits
+1|2.500|h||run1#column calls: '2.500' seems to have a thousands point
 12 ms|2|h||run1#column self_us: '12 ms' is not a number
 9223372036854775808|2|h||run1#column self_us: '9223372036854775808' overflows
 END
-    fails 1 'a title or a note is no row' cg-sort < <(echo 'Our profile' && sample)
+    warns '-:1: warning: passed over a title' cg-sort < <(lines 'Our profile' '' && sample)
+    same "$(cat stdout)" "$SUMS"
+    fails 1 'a title or a note is no row' cg-sort < <(sample && echo 'That is all.')
     fails 1 'further bad rows' cg-sort < <(sample && yes x | head -n 30)
     fails 1 'a quoted field does not end' cg-sort < <(lines 'calls,function' '1,"f')
 }
@@ -76,7 +81,7 @@ END
     same "$(wc -l <first)" 256
     cg-sort first | cmp - first
     cg-sort --format csv first | cg-sort | cmp - first
-    same "$(cg-sort --format jsonl -m '^\tx' first | jq -r '.function + .file[:17]')" $'\tx\tC:\\new\\table;"a",'
+    same "$(cg-sort --format jsonl -m '^\tx' first | jq -r '.function + .file[:17]')" $'\txC:\\new\\table;"a",'
     table 'bytes|stack' '1|a\x3bb;c",d;\\e' >stacks
     cg-sort --format csv stacks | cg-sort | cmp - stacks
     same "$(cg-sort -m '^a;b$' stacks | total)" 1

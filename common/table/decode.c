@@ -41,6 +41,8 @@ const char *why_not_a_number(struct span field)
         return "has lost digits to an exponent; write numbers in full";
     if (span_find_byte(field, ','))
         return "has a decimal or thousands comma; write numbers bare, with a point";
+    if (decode_number(field, &(struct cell){0}))
+        return "seems to have a thousands point; write numbers bare";
     lex_run(&rest, DIGITS "-.");
     return rest.size || span_find_byte(field, '.') != span_find_last_byte(field, '.')
                ? "has separators or a unit; write numbers bare"

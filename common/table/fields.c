@@ -171,7 +171,7 @@ static void fold_case(struct header *header)
 
 void header_parse(struct header *header, struct span line, char separator)
 {
-    bool has_label = false;
+    bool has_label = false, has_capitals = false;
 
     for (bool has_more = true; has_more;) {
         struct span name;
@@ -180,8 +180,10 @@ void header_parse(struct header *header, struct span line, char separator)
         if (field_content(name).size) {
             header_add(header, field_content(name));
             has_label |= header->columns[header->count - 1].role == ROLE_LABEL;
+            has_capitals |= span_starts(field_content(name), "Incl") ||
+                            span_starts(field_content(name), "Self");
         }
     }
-    if (!has_label)
+    if (!has_label || has_capitals)
         fold_case(header);
 }

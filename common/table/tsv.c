@@ -8,6 +8,7 @@
 #include "text/lex.h"
 
 enum { SAMPLE_ROWS = 1000, FIRST_LOOK = 4096, LONGEST_LOOK = 64 << 20, MOST_BAD_ROWS = 10 };
+enum { MOST_TITLE_LINES = 10 };
 
 struct tsv {
     struct input *in;
@@ -16,6 +17,7 @@ struct tsv {
     struct buffer header_line, next_header_line;
     enum { BEFORE_TABLES, IN_TABLE, AT_NEXT_HEADER, AT_END } state;
     bool header_has_moved, is_after_gap, has_plain_rows;
+    bool has_padding; /* a space follows each comma */
     uint64_t bad_rows;
     struct span *fields;
     struct cell *cells;
@@ -57,6 +59,33 @@ static bool is_empty_row(const struct tsv *tsv, struct span line)
     return line.size == 0;
 }
 
+static bool has_a_number(const struct tsv *tsv, struct span line)
+{
+    for (struct span field; line.size;) {
+        lex_field(&line, tsv->separator, &field);
+        if (looks_like_number(field_content(field)))
+            return true;
+    }
+    return false;
+}
+
+/* Lines above the header are rows that sort has put there, unless none of them holds a number. */
+static void skip_title(struct tsv *tsv)
+{
+    size_t offset = 0, count = 0;
+    struct span line;
+
+    for (; peek_line(tsv->in, &offset, &line) &&
+           !span_equal(line, buffer_span(&tsv->next_header_line));
+         count++)
+        if (count == MOST_TITLE_LINES || has_a_number(tsv, line))
+            return;
+    while (count-- && input_line(tsv->in, &line))
+        if (!is_empty_row(tsv, line) && !span_starts(line, "sep=")) /* Excel's */
+            input_note(tsv->in, tsv->in->line, "passed over a title above the header");
+    tsv->header_has_moved = false;
+}
+
 /* Finds the first header, wherever sort has put it. Rows before it are left to be read. */
 static bool find_header(struct tsv *tsv)
 {
@@ -73,7 +102,8 @@ static bool find_header(struct tsv *tsv)
             found = true;
         }
         /* A lone name may be a title, with the true header just below it. */
-        if (likeness == HEADER_SURE || (found && has_fields && !is_empty_row(tsv, line)))
+        if (likeness == HEADER_SURE ||
+            (found && likeness == HEADER_NOT && has_fields && !is_empty_row(tsv, line)))
             break;
         rows_before += has_fields && !is_empty_row(tsv, line);
     }
@@ -88,6 +118,8 @@ static size_t split(struct tsv *tsv, struct span record)
     for (bool has_more = true; has_more; count++) {
         struct span field;
 
+        if (tsv->has_padding)
+            lex_char(&record, ' ');
         has_more = lex_field(&record, tsv->separator, &field);
         if (count < tsv->header.count)
             tsv->fields[count] = field;
@@ -132,8 +164,10 @@ static bool start(struct tsv *tsv)
             put_char(&tsv->next_header_line, (char)(*byte == ',' ? tsv->separator : *byte));
         return true;
     }
-    if (find_header(tsv))
+    if (find_header(tsv)) {
+        skip_title(tsv);
         return true;
+    }
     input_error_at(tsv->in, 1, "the table has no header line; name its columns with --columns A,B");
     return false;
 }
@@ -170,6 +204,9 @@ const struct header *tsv_next_table(struct tsv *tsv)
     tsv->cells = erealloc(tsv->cells, tsv->header.count, sizeof *tsv->cells);
     tsv->has_plain_rows =
         tsv->separator == '\t' && header_find(&tsv->header, SPAN("stack")) == NO_COLUMN;
+    tsv->has_padding =
+        tsv->separator != '\t' &&
+        span_find(buffer_span(&tsv->header_line), (const char[]){tsv->separator, ' ', '\0'});
     sample_rows(tsv);
     return &tsv->header;
 }
@@ -201,6 +238,24 @@ static bool next_record(struct tsv *tsv, struct span *record)
     return false;
 }
 
+/* 1.234 is over a thousand in a column of whole numbers, and where semicolons part the fields. */
+static bool has_thousands_point(const struct tsv *tsv, size_t column)
+{
+    const struct cell *cell = &tsv->cells[column];
+    const struct span name = span_of(tsv->header.columns[column].name);
+
+    return cell_number(cell).scale == 3 && count_magnitude(cell->number.units) >= 1000 &&
+           count_magnitude(cell->number.units) < 1000000 &&
+           (span_ends(name, "bytes") || span_ends(name, "calls") ||
+            (tsv->separator == ';' && tsv->header.columns[column].meaning == MEANS_UNKNOWN));
+}
+
+static bool decode_cost(struct tsv *tsv, size_t column)
+{
+    return decode_number(tsv->fields[column], &tsv->cells[column]) &&
+           !has_thousands_point(tsv, column);
+}
+
 /* Returns the first column whose field is not the number it should be, or NO_COLUMN. */
 static int decode_fields(struct tsv *tsv, struct span record)
 {
@@ -214,7 +269,7 @@ static int decode_fields(struct tsv *tsv, struct span record)
         const struct span field = tsv->fields[i];
 
         if (column->role != ROLE_LABEL) {
-            if (!decode_number(field, &tsv->cells[i]))
+            if (!decode_cost(tsv, i))
                 return (int)i;
         } else if (is_plain && column->meaning != MEANS_STACK && lex_peek(field) != '"') {
             tsv->cells[i] = decode_plain_label(field, column->meaning);
@@ -245,7 +300,7 @@ static bool take_plain_row(struct tsv *tsv, struct span record)
                            : decode_plain_label(field, columns[i].meaning);
         else if (lex_count(&rest, &count) && rest.size == 0)
             cells[i] = cell_count(count);
-        else if (!decode_number(field, &cells[i]))
+        else if (!decode_cost(tsv, i))
             return false;
     }
     return true;
