@@ -118,6 +118,7 @@ load cg-sort.bash
     profile 'ob=(8)' 'fl=(0) a#b.c' 'fn=(below main)' '1 1' 'jfi=(4000000000000) j.c' 'jfn=(7) far: away' 'jump=1 5' '1' \
         'fl=(4000000000000)' 'fn=(7)' '1 2' 'fn=(7) again' '1 4' 'frfn=(9) again' 'rec=1' 'fn=(9)' '1 4' '# comment' 'fn=' '1 16' >prof
     same "$(cg-sort prof | pick Ir function file object)" "$(lines '16|???|j.c|' '8|again|j.c|' '2|far: away|j.c|' '1|(below main)|a#b.c|')"
+    same "$(sed 's/$/ /' "$CG/main.callgrind" | cg-sort --inclusive)" "$(cg-sort --inclusive "$CG/main.callgrind")"
     fails 1 "-:2: a name's id was never defined" cg-sort < <(profile 'fn=(3)' '1 1')
 }
 

@@ -101,19 +101,26 @@ bool aliases_resolve(struct aliases *aliases, struct profile *profile, enum name
     /* Old versions of Callgrind define an object without a name by its bare id. */
     const bool defines =
         has_id && (lex_blanks(&name) || (kind == NAME_OF_OBJECT && name.size == 0));
-    const struct alias *known = has_id ? find(table, id) : NULL;
+    const bool is_bare_id = has_id && name.size == 0;
+    const struct alias *known = is_bare_id ? find(table, id) : NULL;
 
-    if (known && name.size == 0) {
+    if (known) {
         *meaning = known->meaning;
         return true;
     }
 
-    const struct alias alias = interpret(aliases, profile, kind, syntax, defines ? name : text);
+    if (!defines)
+        name = text;
+
+    /* Only cg_annotate's report has to keep the blanks that an editor left after a name. */
+    const struct alias alias =
+        interpret(aliases, profile, kind, syntax,
+                  profile->request->is_for_report ? name : span_trim_end(name));
 
     if (defines)
         define(table, id, alias);
     *meaning = alias.meaning;
-    return defines || !has_id || name.size;
+    return defines || !is_bare_id;
 }
 
 void aliases_free(struct aliases *aliases)

@@ -5,10 +5,7 @@
 #include "profile.h"
 #include "summary.h"
 
-/* What a tally must tell apart for this view, its --by and its filters. */
-unsigned emit_facets(const struct summary *summary);
-
-/* `sites` is such a tally. */
+/* `sites` is the tally that was kept for this view. */
 void emit(struct summary *summary, const struct profile *profile, const struct tally *sites);
 
 #endif

@@ -119,7 +119,7 @@ void ledger_open(struct ledger *ledger, bool keeps_lines, struct request *reques
         .facets = {[PAIR_TALLY] = FACET_FILE | FACET_NAME,
                    [LINE_TALLY] = FACET_FILE | FACET_LINE | (is_filtered ? FACET_NAME : 0)},
         .tally_count = keeps_lines ? 2 : 1,
-        .keeps_idle = true,
+        .is_for_report = true,
         .deliver = deliver,
         .target = ledger,
     };

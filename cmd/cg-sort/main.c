@@ -135,7 +135,7 @@ static void read_input(struct input *in, void *context)
         read_raw(in, pass->request);
     else if (in->format == &format_cg_report)
         read_printed(in, pass->request);
-    else if (in->format != &format_empty && pass->request->keeps_idle)
+    else if (in->format != &format_empty && pass->request->is_for_report)
         input_error_at(in, 0, "this is a table, and the report is made of profiles");
     else if (in->format != &format_empty)
         read_tsv(in, pass->request);

@@ -53,7 +53,7 @@ struct request {
     unsigned facets[MOST_VIEWS]; /* for each tally */
     size_t tally_count;
     bool wants_calls, keeps_contexts;
-    bool keeps_idle; /* functions that a Cachegrind file names without a cost */
+    bool is_for_report; /* which also lists what a Cachegrind file names without a cost */
     const struct view *meta;
     /* Called with the turn. */
     void (*deliver)(const struct profile *profile, void *target);

@@ -47,7 +47,8 @@ static void note_idle(struct raw_reader *reader)
     static const int64_t nothing[LIMIT_EVENTS];
     struct profile *profile = reader->profile;
 
-    if (profile->request->keeps_idle && profile->dialect == DIALECT_CACHEGRIND && profile->width) {
+    if (profile->request->is_for_report && profile->dialect == DIALECT_CACHEGRIND &&
+        profile->width) {
         profile_add_to(profile, 0, &reader->site, nothing);
         reader->head.has_body = true;
     }

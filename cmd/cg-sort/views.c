@@ -1,6 +1,7 @@
 #include "views.h"
 
 #include "emit.h"
+#include "plan.h"
 
 #include "base/diag.h"
 
@@ -58,7 +59,7 @@ void tables_open(struct tables *tables, const struct choices *choices, struct re
             continue;
         }
         tables->summaries[tables->count] = (struct summary){.view = view, .choices = choices};
-        request->facets[tables->count] = emit_facets(&tables->summaries[tables->count]);
+        request->facets[tables->count] = plan_facets(&tables->summaries[tables->count]);
         request->tally_count = ++tables->count;
         request->wants_calls |= view == &views[CALLS] || choices->is_inclusive;
     }
