@@ -29,8 +29,8 @@ struct annotation {
     struct span rest; /* the instruction, the symbol's name, or what follows the head's words */
 };
 
-/* For text/paste.h; `parsed` is a struct annotation. */
-int classify_annotation(struct span body, void *parsed);
+/* For text/paste.h; `context` is a struct annotation. */
+int classify_annotation(struct span body, void *context);
 
 continuation_test annotation_continues;
 

@@ -52,8 +52,8 @@ struct parsed_line {
     struct span rest;
 };
 
-/* For text/paste.h; `parsed` is a struct parsed_line. */
-int classify_perfasm(struct span body, void *parsed);
+/* For text/paste.h; `context` is a struct parsed_line. */
+int classify_perfasm(struct span body, void *context);
 
 continuation_test perfasm_continues;
 

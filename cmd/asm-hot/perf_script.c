@@ -279,10 +279,10 @@ static void read_lines(struct input *in, struct samples *samples)
     buffer_free(&reader.last_event);
 }
 
-void read_perf_script(struct input *in, void *samples)
+void read_perf_script(struct input *in, void *context)
 {
-    samples_begin_input(samples, in);
-    read_lines(in, samples);
+    samples_begin_input(context, in);
+    read_lines(in, context);
 }
 
 void read_perf_data(struct input *in, void *context)

@@ -51,9 +51,9 @@ struct samples {
 };
 
 /* Readers for io/walk.h; their context is the samples. */
-void read_perf_script(struct input *in, void *samples);
-void read_perf_data(struct input *in, void *samples);
-void read_sample_table(struct input *in, void *samples);
+void read_perf_script(struct input *in, void *context);
+void read_perf_data(struct input *in, void *context);
+void read_sample_table(struct input *in, void *context);
 
 /* Whether the first line is what perf script prints with fewer fields than usual. */
 bool starts_with_sample(struct span head);

@@ -5,7 +5,7 @@
 /* Sums of equal counts may differ in their last bits. */
 static int compare_entries(const void *first, const void *second)
 {
-    enum { DECIMALS = 10 };
+    enum { DECIMALS = 7 };
     const struct entry *a = first, *b = second;
     const int order = decimal_compare(share_rounded(b->shares[0], DECIMALS),
                                       share_rounded(a->shares[0], DECIMALS));
