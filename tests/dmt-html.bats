@@ -105,6 +105,17 @@ load dmt-html
     same "$(dmt-html --snapshot 3 "$HEAP" | anchors)" "flame functions snapshots about"
 }
 
+@test "neither one snapshot nor an xtree's largest metric is called a peak" {
+    same "$(dmt-html --snapshot 3 "$HEAP" | cards | sed -n 1p)" "Total|213.3 KiB"
+    contains "$(dmt-html --quiet "$FIXTURES/massif/xtree.ms.zst" | cards | sed -n 1p)" "Total|"
+}
+
+@test "what a report left out is not its costliest function" {
+    contains "$(table 'Ir|function' '6|(other)' '4|f' | dmt-html | cards)" "Costliest|40.00% |f"
+    lines 'events: Ir' 'cmd: a' 'fl=a.c' 'fn=f' '1 30' 'summary: 30' | cg-sort --report --no-annotate >report
+    same "$(dmt-html --quiet report | anchors)" "functions about"
+}
+
 @test "the chart is to scale, whatever the order of the rows" {
     table 'total_bytes|time|time_unit|snapshot' '1024|1.0|s|2' '0|0|s|0' '4096|0.5|s|1' | dmt-html >page
     contains "$(section heap <page)" 'd="M76.0 286L76.0 286.0L576.0 28.0L1076.0 221.5V286"'

@@ -77,6 +77,8 @@ static void load_operand(struct feed *feed, struct loading loading)
     if (!ask(feed, loading, request) || command_has(feed->command, "view") ||
         command_has(feed->command, "snapshot") || settings.conditions)
         return;
+    if (feed->origin.format == &format_cg_report)
+        return; /* it has no stacks, and may list no lines */
     for (size_t i = 0; i < COUNT_OF(extras); i++)
         if (feed_is_for(feed, extras[i].tool) && !ask(feed, loading, &extras[i]))
             return;

@@ -51,10 +51,14 @@ static void put_total_card(struct buffer *out, const struct profile *profile)
 static void put_hottest_card(struct buffer *out, const struct profile *profile)
 {
     const struct slice *functions = profile->of[KIND_FUNCTIONS];
-    const uint32_t index = profile->graph.by_row[functions->rows[0]];
+    const int name = table_column(functions->table, "function");
+    const size_t first =
+        functions->count > 1 &&
+        span_is(table_text(functions->table, functions->rows[0], name), OTHER_NAME);
+    const uint32_t index = profile->graph.by_row[functions->rows[first]];
     const struct function *function = &profile->graph.functions[index];
 
-    if (!cell_number(&function->self).units)
+    if (!cell_number(&function->self).units || span_is(function->name, OTHER_NAME))
         return;
     open_card(out, table_has(functions->table, "self_bytes") ? "Holds the most" : "Costliest",
               "wide");
@@ -147,16 +151,16 @@ void put_overview(struct buffer *out, const struct profile *profile)
         of[KIND_DIFF] && !(of[KIND_DIFF]->table->compared &&
                            span_starts(span_of(of[KIND_DIFF]->table->compared), "incl_"));
 
-    if (!profile->cost_name && !of[KIND_SNAPSHOTS] && !has_changes)
+    if (!profile->cost_name && !profile->has_timeline && !has_changes)
         return;
     put_string(out, "<dl class=\"cards\">\n");
     if (has_changes)
         put_change_cards(out, of[KIND_DIFF]);
-    if (of[KIND_SNAPSHOTS])
+    if (profile->has_timeline)
         put_peak_card(out, of[KIND_SNAPSHOTS]);
     else if (profile->cost_name)
         put_total_card(out, profile);
-    put_count_card(out, "Snapshots", of[KIND_SNAPSHOTS]);
+    put_count_card(out, "Snapshots", profile->has_timeline ? of[KIND_SNAPSHOTS] : NULL);
     put_count_card(out, profile->is_trace ? "Methods" : "Functions", of[KIND_FUNCTIONS]);
     put_count_card(out, "Threads", of[KIND_THREADS]);
     put_count_card(out, "Instructions", of[KIND_INSTRUCTIONS]);

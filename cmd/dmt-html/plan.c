@@ -118,14 +118,6 @@ static void add_diff(struct plan *plan, const struct slice *slice)
     add(plan, section, slice);
 }
 
-/* The snapshots of an xtree are measures of one moment. */
-static bool has_chart(const struct profile *profile)
-{
-    const struct slice *snapshots = profile->of[KIND_SNAPSHOTS];
-
-    return snapshots && !slice_is_constant(snapshots, table_column(snapshots->table, "time"));
-}
-
 void plan_profile(struct plan *plan, const struct profile *profile)
 {
     struct slice *const *of = profile->of;
@@ -134,7 +126,7 @@ void plan_profile(struct plan *plan, const struct profile *profile)
         if (profile->slices[i].kind == KIND_DIFF)
             add_diff(plan, &profile->slices[i]);
     add_if_there(plan, LISTING, of[KIND_INSTRUCTIONS]);
-    add_if_there(plan, HEAP, has_chart(profile) ? of[KIND_SNAPSHOTS] : NULL);
+    add_if_there(plan, HEAP, profile->has_timeline ? of[KIND_SNAPSHOTS] : NULL);
     add_if_there(plan, FLAME, of[KIND_STACKS]);
     add_if_there(plan, profile->has_graph ? EXCLUSIVE : FUNCTIONS, of[KIND_FUNCTIONS]);
     add_if_there(plan, INCLUSIVE, profile->has_graph ? of[KIND_FUNCTIONS] : NULL);

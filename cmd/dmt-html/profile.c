@@ -191,6 +191,10 @@ static void prepare(struct profile *profile)
         raise_total(profile);
 
     struct slice *functions = profile->of[KIND_FUNCTIONS];
+    const struct slice *snapshots = profile->of[KIND_SNAPSHOTS];
+
+    profile->has_timeline =
+        snapshots && !slice_is_constant(snapshots, table_column(snapshots->table, "time"));
 
     if (profile->of[KIND_THREADS])
         slice_rank(profile->of[KIND_THREADS]);

@@ -15,6 +15,7 @@ struct profile {
     const char *cost_name; /* the column that the total is of, or NULL */
     bool is_trace;         /* of Android methods */
     bool has_graph;        /* callers, callees and anchors for its functions */
+    bool has_timeline;     /* not just one snapshot, or an xtree's measures of one moment */
     struct graph graph;
 };
 
