@@ -1,8 +1,10 @@
 #include "sources.h"
 
+#include "base/diag.h"
 #include "base/library.h"
 
 #include <elfutils/libdw.h>
+#include <errno.h>
 
 #define LIBDW_FUNCTIONS(X) X(begin_elf) X(end) X(get_units) X(ranges) X(getsrc_die) X(linesrc)
 
@@ -66,18 +68,35 @@ static void search_units(struct search *search, Dwarf *dwarf)
     }
 }
 
+static void search_executable(struct search *search)
+{
+    if (!load(&search->libdw, library_open("libdw.so.1"))) {
+        const char *reason = dlerror();
+
+        if (!reason || !strstr(reason, strerror(ENOENT)))
+            fatal("cannot load libdw: %s", reason ? reason : "a function is missing");
+        diag_warning(NULL, "libdw is not installed, so the name index lacks source files");
+        return;
+    }
+    errno = 0;
+
+    Dwarf *dwarf = search->libdw.begin_elf(search->executable->elf, DWARF_C_READ, NULL);
+
+    if (dwarf)
+        search_units(search, dwarf);
+    /* Lookups that ran out of memory look just like those that found nothing. */
+    if (errno == ENOMEM)
+        memory_checked(NULL);
+    search->libdw.end(dwarf);
+}
+
 struct span *find_source_files(const struct executable *executable, struct arena *arena)
 {
     struct search search = {.executable = executable,
                             .arena = arena,
                             .files = ecalloc(executable->symbols.count + 1, sizeof *search.files)};
 
-    if (executable->has_dwarf && load(&search.libdw, library_open("libdw.so.1"))) {
-        Dwarf *dwarf = search.libdw.begin_elf(executable->elf, DWARF_C_READ, NULL);
-
-        if (dwarf)
-            search_units(&search, dwarf);
-        search.libdw.end(dwarf);
-    }
+    if (executable->has_dwarf)
+        search_executable(&search);
     return search.files;
 }

@@ -18,7 +18,9 @@ static bool lex_copy_number(struct span *name)
  */
 static bool gprof_takes_local(const char *string, const char *table_end)
 {
-    for (; string < table_end; string += strlen(string) + 1) {
+    enum { LONGEST_SLIP = 256 }; /* strings; without a bound, this could take quadratic time */
+
+    for (int i = 0; i < LONGEST_SLIP && string < table_end; i++, string += strlen(string) + 1) {
         struct span name = span_drop(span_of(string), strcspn(string, ".$"));
 
         if (name.size == 0)
