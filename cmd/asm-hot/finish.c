@@ -19,10 +19,9 @@ static size_t index_add(struct line_index *index, uint64_t place, size_t line)
     const size_t count = index->places.count;
     const uint32_t id = pairs_add(&index->places, (uint32_t)(place >> 32), (uint32_t)place);
 
-    if (id == count) {
-        RESERVE(index->lines, index->capacity, count + 1);
+    RESERVE(index->lines, index->capacity, count + 1);
+    if (id == count)
         index->lines[id] = line;
-    }
     return index->lines[id];
 }
 
