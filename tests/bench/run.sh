@@ -137,7 +137,8 @@ other_jobs() {
     local miller=(mlr --tsv --headerless-tsv-output stats1 -a sum -f 'Ir,Dr' -g function "then" cut -of 'Ir_sum,Dr_sum,function')
     local ours
     if wanted 'asm-hot --samples'; then
-        agree "$(asm-hot --samples hotspot.log.samples -v functions hotspot.log | total)" 100
+        # Each share is rounded to four decimals.
+        agree "$(printf %.1f "$(asm-hot --samples hotspot.log.samples -v functions hotspot.log | total)")" 100.0
         fields_peer hotspot.log.samples hotspot.log
         ours 1 64 "$(size hotspot.log)" asm-hot --samples hotspot.log.samples hotspot.log
     fi
