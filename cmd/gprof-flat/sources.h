@@ -6,7 +6,7 @@
 
 /*
  * By symbol: the file's name without its folder, kept in the arena, or an empty span. All are empty
- * if libdw is not installed. The caller frees the array.
+ * if libdw is not installed. Forks, so no other thread may be running. The caller frees the array.
  */
 struct span *find_source_files(const struct executable *executable, struct arena *arena);
 
