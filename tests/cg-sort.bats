@@ -250,6 +250,10 @@ broken<int
 END
 }
 
+@test "the terminal table's total is the whole profile's, whatever is filtered" {
+    contains "$(profile 'fn=f' '1 1500' 'fn=g' '1 500' | cg-sort --format table -m g | tr '\n' ' ')" 'total 2,000 '
+}
+
 @test "meta has the headers and the totals" {
     same "$(cg-sort -v meta "$CG/edges-new.out" | pick key value)" "$(lines 'cmd|./new' 'events|Ir Dr RatherLongEventName' \
         'summary|4550 45 5' 'format|cachegrind' 'total_Ir|4550' 'total_Dr|45' 'total_RatherLongEventName|5')"

@@ -5,6 +5,7 @@
 
 #include "base/diag.h"
 #include "table/rows.h"
+#include "table/table.h"
 #include "text/lex.h"
 
 #include <math.h>
@@ -136,6 +137,18 @@ static size_t select_rows(const struct summary *summary, const struct column_lis
     return count;
 }
 
+static int most_decimals(const struct group *group, size_t column)
+{
+    int most = 0;
+
+    for (size_t row = 0; row < group_row_count(group); row++) {
+        const struct cell cost = group_cost(group, row, column);
+
+        most = cell_number(&cost).scale > most ? cost.number.scale : most;
+    }
+    return most;
+}
+
 static struct rows *open_rows(const struct summary *summary, const struct column_list *shown)
 {
     const struct header *all = group_header(summary->group);
@@ -149,12 +162,11 @@ static struct rows *open_rows(const struct summary *summary, const struct column
 
     struct rows *rows = rows_open(summary->view, &header);
 
-    if (header.columns[0].role == ROLE_COST) {
-        const double whole = summary_total(summary, shown->items[0]);
-
-        if (decimal_from_double(&total, whole, 6) || decimal_from_double(&total, whole, 0))
-            rows_set_total(rows, total);
-    }
+    /* Only the terminal shows shares. */
+    if (table_format() == AS_TERMINAL && header.columns[0].role == ROLE_COST &&
+        decimal_from_double(&total, summary_total(summary, shown->items[0]),
+                            most_decimals(summary->group, shown->items[0])))
+        rows_set_total(rows, total);
     header_free(&header);
     return rows;
 }
