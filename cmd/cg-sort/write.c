@@ -88,7 +88,7 @@ static bool choose_shown(const struct summary *summary, struct column_list *show
         add_companions(shown, header, names);
     for (size_t i = names ? group_cost_count(summary->group) : 0; i < header->count; i++)
         add_column(shown, i);
-    return true;
+    return shown->items != NULL;
 }
 
 /* What a cost is a share of: for an inclusive one, the total of the cost that it includes. */
@@ -163,7 +163,7 @@ static struct rows *open_rows(const struct summary *summary, const struct column
     struct rows *rows = rows_open(summary->view, &header);
 
     /* Only the terminal shows shares. */
-    if (table_format() == AS_TERMINAL && header.columns[0].role == ROLE_COST &&
+    if (table_format() == AS_TERMINAL && all->columns[shown->items[0]].role == ROLE_COST &&
         decimal_from_double(&total, summary_total(summary, shown->items[0]),
                             most_decimals(summary->group, shown->items[0])))
         rows_set_total(rows, total);
