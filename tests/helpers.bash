@@ -117,3 +117,8 @@ views_in_help() {
         inside && /^                  [^ ]/ { $1 = $1; printf " %s", $0 }
         END { if (count) print "" }'
 }
+
+# options_in_help TOOL: its options, sorted; each is a line such as "-v --view" or "--format".
+options_in_help() {
+    "$1" --help | sed -n -E 's/^  (-[a-zA-Z]), (--[a-z-]+).*/\1 \2/p; s/^      (--[a-z-]+).*/\1/p; s/^  (-[a-zA-Z])( .*|$)/\1/p' | sort -u
+}

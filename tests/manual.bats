@@ -2,11 +2,6 @@
 # The manual and the README say what the tools do.
 load helpers
 
-# Each is one line: "-v --view" or "--format".
-options_in_help() {
-    "$1" --help | sed -n -E 's/^  (-[a-zA-Z]), (--[a-z-]+).*/\1 \2/p; s/^      (--[a-z-]+).*/\1/p; s/^  (-[a-zA-Z])( .*|$)/\1/p' | sort -u
-}
-
 options_in_page() {
     sed -n '/^\.Sh OPTIONS/,/^\.Sh [A-NP-Z]/p' "$ROOT/man/$1.1" | awk '
         /^\.It Fl / {
