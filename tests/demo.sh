@@ -14,7 +14,15 @@ show() {
 
 show 'Who holds the heap at its largest, as a terminal shows it' \
     'massif-cat -v functions -n 5 --format table massif.out.zst'
-show 'The same from a report that was quoted in a mail' \
-    'massif-cat -v functions -n 3 mail.txt'
+show 'What the parser cost in each run of an archive' \
+    "cg-sort --by source -m '^parse' --sort source nightly.tar.zst"
+show 'What changed between two Callgrind runs' \
+    'prof-diff --format table main.callgrind branch.callgrind'
+show 'Where the time went, from gmon.out' \
+    'gprof-flat -n 3 prog gmon.out | cut -f1-3,7'
+show 'The hot loop of a perfasm report, as it was pasted' \
+    'asm-hot --quiet -v loops bug-report.txt | cut -f1,4-7'
+show 'The costliest methods of an Android trace' \
+    'dmt-cat -n 3 app.trace | cut -f1-3,5'
 show 'A compressed heap profile, through sort and awk, to its top allocators' \
     "massif-cat -H -v functions --hide xmalloc massif.out.zst | sort -rn | awk -F'\\t' 'NR <= 5 { print \$1, \$3 }'"

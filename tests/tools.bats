@@ -2,13 +2,22 @@
 # What holds for every tool under cmd/.
 load helpers
 
-# job TOOL: sets `job` to an ordinary command line for it, from the first of its fuzz targets.
+# job TOOL [INPUT]: sets `job` to an ordinary command line for the tool, and `sample` to the input
+# that it reads unless another is named.
 job() {
-    local seeds arguments seed
-    read -r _ _ seeds arguments < <(awk -v tool="$1" '$2 == tool' "$ROOT/tests/fuzz/targets")
-    seed=$(cd "$FIXTURES" && compgen -G "${seeds%%,*}" | sort | head -n 1)
-    read -ra job <<<"$1 --quiet ${arguments//@@/$seed}"
-    cd "$FIXTURES"
+    local options=() second=()
+    case $1 in
+    asm-hot) sample=perfasm/orders.report ;;
+    cg-sort) sample=cachegrind/main.callgrind ;;
+    dmt-cat | dmt-html) sample=dmtrace/gallery.trace ;;
+    gprof-flat) sample=gprof/solver.report ;;
+    massif-cat) sample=massif/indexer.out ;;
+    prof-diff) sample=cachegrind/main.callgrind second=("$FIXTURES/cachegrind/branch.callgrind") ;;
+    prof-export) sample=massif/indexer.out options=(--to svg) ;;
+    *) return 1 ;;
+    esac
+    sample=$FIXTURES/$sample
+    job=("$1" --quiet "${options[@]}" "${second[@]}" "${2-$sample}")
 }
 
 @test "--help fits the screen and has examples; --version names the tool" {
@@ -57,17 +66,16 @@ job() {
 }
 
 @test "-o writes what standard output would get, or leaves the old file" {
-    out=$PWD/out
     for tool in $(tools); do
         job "$tool"
-        "${job[@]}" -o "$out"
-        "${job[@]}" | cmp - "$out"
-        cp "$out" "$out.before"
-        (trap '' XFSZ && ulimit -f 0 && "${job[@]}" -o "$out" 2>/dev/null) && status=0 || status=$?
+        "${job[@]}" -o out
+        "${job[@]}" | cmp - out
+        cp out out.before
+        (trap '' XFSZ && ulimit -f 0 && "${job[@]}" -o out 2>/dev/null) && status=0 || status=$?
         same "$tool $status" "$tool 1"
-        cmp "$out" "$out.before"
+        cmp out out.before
     done
-    same "$(ls -A "$BATS_TEST_TMPDIR")" "$(lines out out.before)"
+    same "$(ls -A)" "$(lines out out.before)"
 }
 
 @test "a kill during -o leaves the old file whole, and a catchable one no temporary file" {
@@ -75,10 +83,10 @@ job() {
     exec 7<>input
     for tool in $(tools); do
         for signal in TERM HUP KILL; do
-            folder=$BATS_TEST_TMPDIR/$tool-$signal
+            folder=$tool-$signal
             mkdir "$folder" && echo old >"$folder/out"
-            job "$tool"
-            "${job[@]/#*\/*/$BATS_TEST_TMPDIR/input}" -o "$folder/out" 3>&- &
+            job "$tool" input
+            "${job[@]}" -o "$folder/out" 3>&- &
             until compgen -G "$folder/.profpipe-*" >/dev/null; do kill -0 $! && sleep 0.01; done
             kill -$signal $!
             wait $! || true
@@ -90,13 +98,10 @@ job() {
 
 @test "output is the same in every locale" {
     localedef -i de_DE -f UTF-8 "$PWD/de_DE.UTF-8"
-    locales=$PWD
-    same "$(LOCPATH=$locales LC_ALL=de_DE.UTF-8 env printf %.1f 1)" 1,0
+    same "$(LOCPATH=$PWD LC_ALL=de_DE.UTF-8 env printf %.1f 1)" 1,0
     for tool in $(tools); do
         job "$tool"
-        job=("${job[@]/#table/tsv}")
-        [[ ${job[*]} == *asm-hot*--report* ]] ||
-            cmp <("${job[@]}") <(LOCPATH=$locales LC_ALL=de_DE.UTF-8 "${job[@]}")
+        cmp <("${job[@]}") <(LOCPATH=$PWD LC_ALL=de_DE.UTF-8 "${job[@]}")
     done
 }
 
@@ -104,17 +109,11 @@ job() {
     # shellcheck disable=SC2016 # a name that must never be expanded
     name=$'-$(touch x)<b>\033[2J\377'
     for tool in $(tools); do
-        job "$tool"
-        for word in "${job[@]}"; do [[ $word != */* ]] || sample=$FIXTURES/$word; done
-        cd "$BATS_TEST_TMPDIR"
+        job "$tool" "./$name"
         cp -- "$sample" "$name"
-        case $tool in
-        prof-diff) arguments=(-- "$name" "$name") ;;
-        prof-export) arguments=(--to dot -- "$name") ;;
-        *) arguments=(-- "$name") ;;
-        esac
-        "$tool" "${arguments[@]}" >said 2>&1 || true
-        fails 1 'x1b[2J\xffgone' "$tool" "${arguments[@]/#-\$*/${name}gone}"
+        "${job[@]}" >said
+        job "$tool" "./${name}gone"
+        fails 1 'x1b[2J\xffgone' "${job[@]}"
         cat stderr >>said
         iconv -f UTF-8 -t UTF-8 said >/dev/null
         same "$(tr -cd '\033' <said)" ''

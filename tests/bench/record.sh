@@ -107,6 +107,14 @@ compressed() {
     zstd -qc "$1" >"$2"
 }
 
+copy() {
+    cp "$here/../fixtures/$1" "$2"
+}
+
+first_lines() {
+    head -n "$1" "$here/../fixtures/$2" >"$3"
+}
+
 # input NAME COMMAND...: the command gets the name to write to as its last argument.
 input() {
     [ ! -e "$1" ] || return 0
@@ -125,6 +133,13 @@ input app.trace method_trace 5000000
 input hotspot.log hotspot 200
 input rows.tsv table 10000000
 input runs folder
+
+input small.massif first_lines 19 massif/indexer.out
+input small.callgrind copy cachegrind/main.callgrind
+input small.gprof first_lines 12 gprof/solver.report
+input small.perfasm first_lines 24 perfasm/orders.report
+input small.trace copy dmtrace/gallery.trace
+input small.tsv copy export/stacks.tsv
 
 input massif-10x.out tenfold massif.out
 input callgrind-10x.out tenfold callgrind.out
