@@ -147,3 +147,9 @@ END
     fails 1 '-:3: a count or sum overflows' cg-sort < <(table 'calls|function' '9223372036854775807|f' '1|f')
     fails 1 'overflows' cg-sort < <(table 'calls|function' '9223372036854775807|f' '0.5|f')
 }
+
+@test "prose with a comma is no table" {
+    for prose in 'Hello, world' 'stub [0xa,0xb] (8 bytes)'; do
+        fails 1 'not a profile or report' cg-sort <<<"$prose"
+    done
+}

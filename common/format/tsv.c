@@ -24,7 +24,8 @@ static bool has_rows(struct span head)
         return false;
     for (struct span line; lines < SAMPLE_LINES && lex_line(&head, &line);) {
         if (header_likeness(line, separator) == HEADER_SURE ||
-            (lines == 0 && span_find_byte(line, separator) && header_likeness(line, separator)))
+            (lines == 0 && span_find_byte(line, separator) && header_likeness(line, separator) &&
+             !span_find(line, ", "))) /* that would be prose */
             return true;
         lines += line.size != 0;
         separated +=

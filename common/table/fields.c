@@ -98,6 +98,13 @@ struct span field_content(struct span field)
     return field;
 }
 
+/* A comma inside brackets, as in "f [0xa, 0xb] (8 bytes)", parts no columns. */
+static bool has_open_bracket(struct span name)
+{
+    return !span_find_byte(name, '(') != !span_find_byte(name, ')') ||
+           !span_find_byte(name, '[') != !span_find_byte(name, ']');
+}
+
 static bool could_be_name(struct span name)
 {
     struct span rest = name;
@@ -105,6 +112,7 @@ static bool could_be_name(struct span name)
     int words = 0;
 
     if (name.size == 0 || name.size > LONGEST_NAME || span_find_byte(name, '\t') ||
+        has_open_bracket(name) ||
         !(is_letter(name.data[0]) || is_digit(name.data[0]) || name.data[0] == '_'))
         return false;
     if (lex_scientific(&rest, &number) && !is_letter(lex_peek(rest)))
