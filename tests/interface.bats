@@ -27,7 +27,10 @@ header() {
     while read -r tool sample events; do
         while read -r view columns; do
             file=$sample
-            [[ $tool$view != cg-sortinstructions: ]] || file=cachegrind/jumps.callgrind
+            case $view in
+            instructions:) [ "$tool" != cg-sort ] || file=cachegrind/jumps.callgrind ;;
+            filters:) file=dmtrace/gallery.page ;;
+            esac
             columns=${columns/incl_EVENTS/incl_$events}
             columns=${columns/EVENTS/$events}
             same "$(header "$tool" -v "${view%:}" "$FIXTURES/$file")" "${columns/SHARES/$events}"
