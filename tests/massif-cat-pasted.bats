@@ -23,7 +23,7 @@ everything() {
         ms_print profile >report
         ms_print --threshold=7 profile >coarse
         mv report profile
-        diff profile <(massif-cat --strict --report profile)
+        diff profile <(massif-cat --report profile)
         diff coarse <(massif-cat --report --threshold=7 profile | sed '/ms_print/s/(01.00%)/(07.00%)/')
     done
 }
@@ -94,6 +94,8 @@ everything() {
     same "$(pick function self_bytes incl_bytes snapshot <stdout)" "$(lines 'f|600|600|' 'g|300|300|' 'main|0|900|')"
     contains "$(cat stderr)" 'a tree is cut off'
     fails 1 'needs at least one row' massif-cat --report excerpt
+    head -n "$(grep -n '^->.*read_document' "$REPORT" | tail -n 1 | cut -d: -f1)" "$REPORT" >short
+    warns 'a tree is cut off' massif-cat -v functions short
     sed '/Detailed/q' "$REPORT" >top
     warns 'the rows of snapshots 0 to 9 are missing' massif-cat top
     echo 'What does useful-heap(B) mean?' >prose

@@ -122,7 +122,9 @@ static void note_missing_rows(struct printed_reader *reader, uint64_t line, int6
 
 static void end_report(struct printed_reader *reader)
 {
+    reader->tree.is_last = true;
     flush(reader);
+    reader->tree.is_last = false;
     if (reader->last_number < reader->profile.declared_snapshots - 1)
         note_missing_rows(reader, 0, reader->profile.declared_snapshots);
     if (!reader->has_content && reader->in->report == 1 &&

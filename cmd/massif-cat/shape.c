@@ -162,10 +162,13 @@ bool printed_tree_shape(struct printed_tree *tree, struct input *in)
 
     if (!build_by_columns(&builder))
         build(&builder, false);
+
+    const bool lacks_bytes = builder.path && builder.path[0].claimed < tree->nodes[0].bytes;
+
     free(builder.path);
     if (builder.lost_line)
         input_note(in, builder.lost_line, "lines of a tree are missing above this node");
-    if (last->bars)
+    if (last->bars || (tree->is_last && lacks_bytes))
         input_note(in, last->line, "a tree is cut off after this node");
     if (builder.guessed_line)
         input_note(in, builder.guessed_line,

@@ -22,6 +22,8 @@ struct printed_tree {
     bool has_wide_gaps; /* two blanks in a row, so white space may be as printed */
     bool shows_spacers; /* a spacer would have been seen, as a line or as a gap in the numbers */
 
+    bool is_last; /* nothing of the report follows it */
+
     /* The result: nodes in preorder, with one for each ancestor whose line is lost. */
     struct node *nodes;
     size_t node_count, node_capacity;
