@@ -3,8 +3,15 @@
 #include "base/diag.h"
 
 #include <stdint.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-enum { ARENA_BLOCK_SIZE = 64 * 1024, ARENA_ALIGNMENT = 8, SMALLEST_ARRAY = 16 };
+enum {
+    ARENA_BLOCK_SIZE = 64 * 1024,
+    ARENA_ALIGNMENT = 8,
+    SMALLEST_ARRAY = 16,
+    LARGE_TABLE = 4 << 20
+};
 
 struct arena_block {
     struct arena_block *previous;
@@ -18,6 +25,17 @@ void *memory_checked(void *memory)
     return memory;
 }
 
+/* Large tables are read all over, and huge pages spare them most misses in the TLB. Only a hint. */
+static void *with_huge_pages(void *memory, size_t size)
+{
+    if (size >= LARGE_TABLE) {
+        const size_t offset = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+
+        madvise((char *)memory - offset, size + offset, MADV_HUGEPAGE);
+    }
+    return memory;
+}
+
 void *emalloc(size_t size)
 {
     return memory_checked(malloc(size ? size : 1));
@@ -25,7 +43,8 @@ void *emalloc(size_t size)
 
 void *ecalloc(size_t count, size_t size)
 {
-    return memory_checked(count && size ? calloc(count, size) : calloc(1, 1));
+    return with_huge_pages(memory_checked(count && size ? calloc(count, size) : calloc(1, 1)),
+                           count * size);
 }
 
 void *erealloc(void *memory, size_t count, size_t size)
@@ -34,7 +53,7 @@ void *erealloc(void *memory, size_t count, size_t size)
 
     if (__builtin_mul_overflow(count, size, &bytes))
         return memory_checked(NULL);
-    return memory_checked(realloc(memory, bytes ? bytes : 1));
+    return with_huge_pages(memory_checked(realloc(memory, bytes ? bytes : 1)), bytes);
 }
 
 static char *terminated_copy(char *to, struct span text)
