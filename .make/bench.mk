@@ -4,7 +4,7 @@ INPUTS ?= $(BUILD)/bench/inputs
 
 $(BUILD)/bench/%: tests/bench/%.c
 	@mkdir -p $(@D)
-	$(CC) $(LANGUAGE) $(WARNINGS) -O2 -o $@ $<
+	$(CC) $(LANGUAGE) $(WARNINGS) -O2 -o $@ $< -lm
 
 .PHONY: bench
 bench: all $(BUILD)/bench/measure $(BUILD)/bench/trace

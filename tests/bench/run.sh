@@ -38,7 +38,7 @@ lines() {
 }
 
 fields_peer() {
-    peer 3 mawk '{ n += NF }' "$@"
+    peer "$RUNS" mawk '{ n += NF }' "$@"
 }
 
 # ours FLOOR MOST_MIB BYTES COMMAND...

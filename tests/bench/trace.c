@@ -2,6 +2,7 @@
  * trace RECORDS: writes an Android method trace (version 3, both clocks) of 20,000 methods on 20
  * threads. No device is needed for it, and every run gives the same bytes.
  */
+#include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -24,12 +25,20 @@ static uint32_t below(uint32_t limit)
     return (uint32_t)((state >> 32) * limit >> 32);
 }
 
-/* Favours small numbers, as calls favour a few methods. */
-static uint32_t skewed_below(uint32_t limit, int strength)
+static double fraction(void)
 {
-    while (strength-- > 0)
-        limit = below(limit) + 1;
-    return limit - 1;
+    return below(UINT32_MAX) / (double)UINT32_MAX;
+}
+
+/* These two favour small numbers, as calls favour a few methods. */
+static uint32_t skewed_below(uint32_t limit, double strength)
+{
+    return (uint32_t)(pow(fraction(), strength) * limit);
+}
+
+static uint32_t popular_below(uint32_t limit)
+{
+    return (uint32_t)pow(limit + 1, fraction()) - 1;
 }
 
 static void put_little_endian(uint64_t value, int size)
@@ -69,7 +78,7 @@ static uint32_t step(struct thread *thread, uint32_t entry_point, uint32_t usual
     if (thread->depth) {
         const uint32_t caller = thread->stack[thread->depth - 1];
 
-        method = callees[caller][skewed_below(callee_counts[caller], 2)];
+        method = callees[caller][skewed_below(callee_counts[caller], 2.2)];
     }
     thread->stack[thread->depth++] = method;
     return method << 2;
@@ -77,6 +86,7 @@ static uint32_t step(struct thread *thread, uint32_t entry_point, uint32_t usual
 
 int main(int argc, char **argv)
 {
+    static const uint32_t usual_depths[] = {8, 14, 20, 26, 32, 55};
     static struct thread threads[THREADS];
     const long records = argc > 1 ? strtol(argv[1], NULL, 10) : 0;
     uint32_t running = 0, usual_depth = 0, wall = 0;
@@ -84,15 +94,15 @@ int main(int argc, char **argv)
     for (int i = 0; i < METHODS; i++) {
         callee_counts[i] = 1 + below(MOST_CALLEES);
         for (int k = 0; k < MOST_CALLEES; k++)
-            callees[i][k] = skewed_below(METHODS, k % 2 ? 1 : 5);
+            callees[i][k] = k % 2 ? below(METHODS) : popular_below(METHODS);
     }
     put_key(records);
     for (long n = 0; n < records; n++) {
-        const uint32_t elapsed = skewed_below(20, 3);
+        const uint32_t elapsed = skewed_below(20, 4);
 
         if (n % TIME_SLICE == 0) {
-            running = skewed_below(THREADS, 2);
-            usual_depth = 8 + skewed_below(48, 1);
+            running = popular_below(THREADS);
+            usual_depth = usual_depths[below(6)];
         }
         put_little_endian(FIRST_THREAD_ID + running, 2);
         put_little_endian(step(&threads[running], 100 + running, usual_depth), 4);
