@@ -246,7 +246,7 @@ load dmt-html
     same "$(rows functions <stdout | wc -l)" 2
     grep -q 'this page may be incomplete' stdout
     echo 'Dear all,  it is slow.' >mail
-    fails 1 "no profile" dmt-html mail
+    fails 1 "not a profile, a report or a table" dmt-html mail
     [ ! -s stdout ]
 }
 

@@ -196,7 +196,9 @@ static void close_views(struct sink *sink)
     };
     struct views_sink *tables = (struct views_sink *)sink;
 
-    for (size_t i = 0; i < VIEW_COUNT; i++) {
+    for (size_t chosen = 0; chosen < settings.view_count; chosen++) {
+        const size_t i = (size_t)(settings.views[chosen] - views);
+
         if (tables->rows[i] && adders[i] && !tables->profile->is_void)
             adders[i](tables->profile, tables->rows[i]);
         rows_close(tables->rows[i]);

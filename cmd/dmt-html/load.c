@@ -2,7 +2,7 @@
 
 #include "cli/feed.h"
 
-#define FINE_STACKS "--min-share=0.01"
+#define FINE_STACKS "--min-share=0.05"
 
 /* One run of a reader. */
 struct request {
@@ -16,7 +16,8 @@ struct request {
 /* clang-format off */
 /* What makes the best page of each kind of profile. The last is for tables. */
 static const struct request requests[] = {
-    {"dmt-cat", "meta,functions,calls,threads,filters,stacks", .arguments = {FINE_STACKS}},
+    /* The first view streams, so the largest is read while the reader still ranks the others. */
+    {"dmt-cat", "stacks,meta,functions,calls,threads,filters", .arguments = {FINE_STACKS}},
     {"massif-cat", "meta,snapshots,functions,stacks", .arguments = {FINE_STACKS}},
     {"cg-sort", "meta,functions,calls", {"--inclusive"}, .kept = "hide min-share"},
     {"gprof-flat", .views = "meta,functions,calls"},

@@ -10,6 +10,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+enum { PIPE_SIZE = 1 << 20 };
+
 static int redirect(posix_spawn_file_actions_t *actions, int from, int to)
 {
     if (from < 0)
@@ -44,6 +46,9 @@ bool child_start(struct child *child, const char *const *argv, int input, int er
 
     if (pipe2(ends, O_CLOEXEC) != 0)
         return false;
+
+    /* With room to run ahead, the child works while we do; the usual size will do too. */
+    fcntl(ends[0], F_SETPIPE_SZ, PIPE_SIZE);
 
     const int error = spawn(&child->pid, argv, (const int[]){input, ends[1], errors});
 
