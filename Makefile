@@ -24,6 +24,7 @@ LIBRARIES = -lpcre2-8 -lzstd -lz -ldl
 all: $(PROGRAMS)
 
 # A tool's build.mk may add to LINKS (as NAME:TOOL) and set its own TOOL_LIBRARIES.
+LINKS :=
 include $(wildcard cmd/*/build.mk)
 link_name = $(BUILD)/libexec/profpipe/$(firstword $(subst :, ,$1))
 all: $(foreach link,$(LINKS),$(call link_name,$(link)))

@@ -24,16 +24,17 @@ header() {
 }
 
 @test "every view writes the columns that it declares" {
+    cd "$FIXTURES"
     while read -r tool sample events; do
         while read -r view columns; do
-            file=$sample
-            case $view in
-            instructions:) [ "$tool" != cg-sort ] || file=cachegrind/jumps.callgrind ;;
-            filters:) file=dmtrace/gallery.page ;;
+            case $tool:$view in
+            cg-sort:instructions:) arguments=(cachegrind/jumps.callgrind) ;;
+            dmt-cat:filters:) arguments=(-f dmtrace/gallery.filters "$sample") ;;
+            *) arguments=("$sample") ;;
             esac
             columns=${columns/incl_EVENTS/incl_$events}
             columns=${columns/EVENTS/$events}
-            same "$(header "$tool" -v "${view%:}" "$FIXTURES/$file")" "${columns/SHARES/$events}"
+            same "$(header "$tool" -v "${view%:}" "${arguments[@]}")" "${columns/SHARES/$events}"
         done < <(grep : "$KEPT/$tool")
     done <<'END'
 massif-cat massif/indexer.out
