@@ -129,6 +129,30 @@ drive() {
         "$(lines $'^xmalloc\t232704 self_bytes' $'^read_document\t120000 self_bytes')"
 }
 
+@test "events, columns and threads come from any tool's profile, for consumers too" {
+    cp "$FIXTURES/cachegrind/cachegrind.out" "$FIXTURES/dmtrace/gallery.trace" .
+    gzip cachegrind.out
+    same "$(offers cg-sort cachegrind.out.gz --sort Ir,D1)" 'Ir,D1mr Ir,D1mw'
+    same "$(offers prof-diff cachegrind.out.gz --cost D1)" 'D1mr D1mw'
+    same "$(offers cg-sort cachegrind.out.gz --by file,s)" file,source
+    same "$(offers dmt-html gallery.trace --thread m)" main
+    same "$(offers prof-export massif.out -v t)" tree
+    printf 'misses\tteam\n3\tcore\n' >table
+    same "$(offers prof-diff table --cost '') $(offers prof-diff table -w team=)" 'misses team=core'
+}
+
+@test "the hottest functions are offered from the head of a profile with large trees" {
+    awk 'BEGIN {
+        print "time_unit: i"
+        for (n = 0; n < 9; n++) {
+            print "snapshot=" n "\ntime=0\nmem_heap_B=30000\nmem_heap_extra_B=0\nmem_stacks_B=0"
+            print "heap_tree=detailed\nn30000: 30000 (heap allocation functions)"
+            for (i = 0; i < 30000; i++) print " n0: 1 0x1: allocate (unit.c:" i ")"
+        }
+    }' >large
+    same "$(offers massif-cat large -m '')" allocate
+}
+
 @test "completion reads only the head, and never a pipe" {
     mkfifo pipe
     exec 7<>pipe

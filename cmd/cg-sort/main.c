@@ -38,7 +38,8 @@ static void accept_folder(const struct option_spec *option, const char *value)
 /* clang-format off */
 static const struct option_group sum_options = {"Sums", (const struct option_spec[]){
     {"by", 0, "A,B", "group by these labels: function file line object address thread part source, "
-     "or a table's own", set_list, &choices.by, .offer = OFFER_LABELS},
+     "or a table's own", set_list, &choices.by,
+     .choices = "function file line object address thread part source", .offer = OFFER_LABELS},
     {"inclusive", 0, NULL, "add each function's cost with its callees, and its calls",
      set_flag, .target = &choices.is_inclusive},
     {0},

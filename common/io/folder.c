@@ -2,6 +2,7 @@
 
 #include "base/diag.h"
 #include "base/memory.h"
+#include "io/input.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -87,14 +88,15 @@ void folder_visit(const char *path, void (*visit)(const char *path, void *contex
     push_path(&pending, path, "", 0);
     while (pending.count) {
         const struct entry entry = pending.items[--pending.count];
+        const bool is_folder = span_ends(span_of(entry.path), "/");
 
-        if (!span_ends(span_of(entry.path), "/"))
-            visit(entry.path, context);
-        else if (enter(&ancestors, &entry))
+        if (is_folder && enter(&ancestors, &entry))
             push_contents(&pending, &entry);
-        else
+        else if (is_folder)
             diag_error("%s: a loop of symbolic links; the limit is one visit to a folder",
                        entry.path);
+        else if (!input_head_is_spent())
+            visit(entry.path, context);
         free(entry.path);
     }
     free(pending.items);

@@ -6,7 +6,7 @@
 #include "base/settings.h"
 #include "io/progress.h"
 
-enum { BLOCK_SIZE = 128 * 1024, SMALLEST_READ = BLOCK_SIZE / 4, HEAD_BUDGET = 8 << 20 };
+enum { BLOCK_SIZE = 128 * 1024, SMALLEST_READ = BLOCK_SIZE / 4, HEAD_BUDGET = 5 << 20 };
 
 struct input *input_open(struct stream *stream, const char *name)
 {
@@ -59,12 +59,17 @@ static void make_room(struct input *in)
 }
 
 /* One budget for all inputs, so that neither a large file nor many small ones make Tab slow. */
+static size_t head_spent; /* such a run has one thread */
+
+bool input_head_is_spent(void)
+{
+    return head_spent > HEAD_BUDGET;
+}
+
 static void spend_head_budget(struct input *in, size_t size)
 {
-    static size_t spent; /* such a run has one thread */
-
-    spent += size + SMALLEST_READ;
-    if (spent > HEAD_BUDGET)
+    head_spent += size + SMALLEST_READ;
+    if (input_head_is_spent())
         stream_fail(in->stream, "only the head was asked for");
 }
 
@@ -80,7 +85,7 @@ static bool read_more(struct input *in)
     in->bytes_read += size;
     in->at_end = size == 0;
     memset(in->end, 0, 1 + INPUT_PADDING);
-    if (settings.head_only)
+    if (settings.head_only && !in->is_derived)
         spend_head_budget(in, size);
     if (in->format)
         progress_show(in->name, in->bytes_read);

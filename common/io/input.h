@@ -30,7 +30,7 @@ struct input {
     struct span source;          /* the name, with "#2" in a second report; a NUL follows */
     const struct format *format; /* set by io/walk.h */
     bool is_plain_file;          /* `name` can be opened to get the same bytes */
-    bool is_derived; /* another program made it from `source`, so messages give no place in it */
+    bool is_derived; /* a spool or a sibling made it, so messages give no place in it */
     bool has_errors;
     uint64_t report, wanted_report; /* counted from 1; all are wanted if 0 */
 
@@ -68,6 +68,9 @@ static inline uint64_t input_offset(const struct input *in)
 {
     return in->bytes_read - (uint64_t)(in->end - in->next);
 }
+
+/* Whether a run for completion (settings.head_only) has read all that it may. */
+bool input_head_is_spent(void);
 
 /* Whether reading stopped early, for a reason that input_close will report. */
 static inline bool input_is_broken(const struct input *in)

@@ -66,7 +66,11 @@ struct input *spool_read(struct spool *spool)
         spool->descriptor = -1;
     }
     spool_discard(spool);
-    return input_open(stream, "temporary file");
+
+    struct input *in = input_open(stream, "temporary file");
+
+    in->is_derived = true;
+    return in;
 }
 
 void spool_copy(struct spool *spool, struct buffer *out)
