@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Every parser of tests/fuzz/targets, under every fault of tests/sweep.c. `make faults` cuts each
 # sample at every byte; plain `make check` at about 100 places.
+# shellcheck disable=SC2317 # each_sample calls the actions
 load helpers
 
 # each_sample ACTION: calls it for each seed of each target, with a copy in $sample, the target's
