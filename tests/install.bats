@@ -46,14 +46,19 @@ ordinary_build_only() {
     contains "$(cat root/usr/share/doc/profpipe/copyright)" libiberty
 }
 
-@test "the tarball builds without git, and what it installs outlives it" {
+# The one extra build also stands in for a processor without SSE2.
+@test "the tarball builds without git; what it installs outlives it, and scans alike" {
     ordinary_build_only
     project_make BUILD="$PWD" dist
     tar -xzf profpipe-*.tar.gz
     same "$(cd profpipe-*/ && echo *)" 'Makefile README.md cmd common completions man tests'
-    env -u MAKEFLAGS -u BUILD make -s -j"$(nproc)" -C profpipe-*/ install PREFIX="$PWD/installed" CFLAGS=-O0
+    env -u MAKEFLAGS -u BUILD make -s -j"$(nproc)" -C profpipe-*/ install PREFIX="$PWD/installed" CFLAGS='-O0 -U__SSE2__'
     rm -r profpipe-*/
     works "$PWD/installed"
+    for profile in "$FIXTURES"/cachegrind/{*.callgrind,cachegrind.out,edges-*.out}; do
+        cg-sort -v lines "$profile" | tee table | cmp - <(installed/bin/cg-sort -v lines "$profile")
+        cmp <(cg-sort --by file table) <(installed/bin/cg-sort --by file table)
+    done
 }
 
 @test "plain make names a missing library in one line" {
