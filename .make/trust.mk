@@ -32,14 +32,15 @@ fuzz-%: fuzzers
 	@tests/fuzz/run.sh $(abspath $(BUILD))/fuzz $(SECONDS) $*
 
 # A fuzzer is a tool whose main has been renamed, and which libFuzzer's main calls instead.
+# Its name differs from the tool's, or a consumer would start it as a sibling.
 .PHONY: fuzzers
 fuzzers: | $(AFTER_DEPS)
 	@$(MAKE) -s BUILD=$(BUILD)/fuzz CC=clang \
 		CFLAGS='-O1 -g $(SANITIZERS) $(FUZZ_FLAGS)' \
-		$(sort $(foreach name,$(TARGETS),$(shell sed -n 's|^$(name) \([^ ]*\) .*|$(BUILD)/fuzz/fuzzers/\1|p' tests/fuzz/targets)))
+		$(sort $(foreach name,$(TARGETS),$(shell sed -n 's|^$(name) \([^ ]*\) .*|$(BUILD)/fuzz/fuzzers/fuzz-\1|p' tests/fuzz/targets)))
 
 define fuzzer_rule
-$(BUILD)/fuzzers/$1: $(call objects_of,$1) $(BUILD)/tests/fuzz/driver.o $(BUILD)/common.a
+$(BUILD)/fuzzers/fuzz-$1: $(call objects_of,$1) $(BUILD)/tests/fuzz/driver.o $(BUILD)/common.a
 	@mkdir -p $$(@D)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer -Wl,--as-needed -o $$@ $$^ -lelf -liberty $(LIBRARIES)
 endef
