@@ -5,11 +5,10 @@
 #include "base/diag.h"
 #include "cli/feed.h"
 #include "io/child.h"
-#include "io/walk.h"
+#include "io/operand.h"
 #include "text/lex.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MOST_OWN_WORDS = 8 };
@@ -107,18 +106,6 @@ static struct table *run_diff(const struct comparison *comparison, const char *c
     return status == STATUS_DONE ? table : NULL;
 }
 
-static bool can_read_again(const char *operand)
-{
-    uint64_t report;
-    char *path = span_duplicate((struct span){operand, operand_split(operand, &report)});
-    struct stat status;
-    const bool can = strcmp(path, "-") != 0 && stat(path, &status) == 0 &&
-                     (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode));
-
-    free(path);
-    return can;
-}
-
 struct tally {
     struct table *diff;
     struct cell total;
@@ -168,7 +155,7 @@ static bool is_plain(const struct comparison *comparison)
     for (size_t i = 0; i < COUNT_OF(options); i++)
         if (command_has(comparison->command, options[i]))
             return false;
-    return can_read_again(comparison->operands[0]) && can_read_again(comparison->operands[1]);
+    return operand_is_stored(comparison->operands[0]) && operand_is_stored(comparison->operands[1]);
 }
 
 static void add_trace_diff(const struct comparison *comparison, const char *option)

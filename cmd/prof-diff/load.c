@@ -1,7 +1,7 @@
 #include "load.h"
 
 #include "base/diag.h"
-#include "io/walk.h"
+#include "io/operand.h"
 #include "text/lex.h"
 
 enum { MOST_ARGUMENTS = 4 };
@@ -160,11 +160,6 @@ static bool ask_sibling(struct feed *feed, struct reading *reading)
     return is_whole;
 }
 
-static struct span path_of(const char *operand, uint64_t *report)
-{
-    return (struct span){operand, operand_split(operand, report)};
-}
-
 static bool read_table(struct feed *feed, struct reading *reading)
 {
     uint64_t report;
@@ -172,7 +167,7 @@ static bool read_table(struct feed *feed, struct reading *reading)
     if (command_has(feed->command, "min-share"))
         usage_error("%s: --min-share needs a profile; give it to the tool that wrote the table",
                     feed->origin.path);
-    path_of(reading->sides[reading->side_count - 1].operand, &report);
+    operand_path(reading->sides[reading->side_count - 1].operand, &report);
     if (report > feed->origin.report)
         feed->origin.report = report;
     return feed_read(feed, NULL, NULL, take_table, reading);
@@ -199,7 +194,7 @@ static bool load_operand(struct feed *feed, struct reading reading)
         feed->origin.tool ? is_of_same_kind(feed, reading.terms) : read_table(feed, &reading);
 
     for (size_t i = 0; i < reading.side_count && feed->origin.tool && is_whole; i++) {
-        path_of(reading.sides[i].operand, &feed->origin.report);
+        operand_path(reading.sides[i].operand, &feed->origin.report);
         is_whole = ask_sibling(feed, &(struct reading){&reading.sides[i], 1, reading.terms});
     }
     feed_close(feed);
@@ -245,8 +240,8 @@ bool load_sides(struct side sides[SIDE_COUNT], struct terms *terms, const struct
 {
     struct feed feed = {command, .kept = sides[OLD].snapshot.size ? "snapshot" : NULL};
     uint64_t report;
-    const bool is_one_file =
-        span_equal(path_of(sides[OLD].operand, &report), path_of(sides[NEW].operand, &report));
+    const bool is_one_file = span_equal(operand_path(sides[OLD].operand, &report),
+                                        operand_path(sides[NEW].operand, &report));
 
     for (size_t i = 0; i < SIDE_COUNT; i++) {
         put_string(&sides[i].name, sides[i].operand);

@@ -7,14 +7,13 @@
 #include "io/bundle.h"
 #include "io/child.h"
 #include "io/folder.h"
+#include "io/operand.h"
 #include "io/origin.h"
 #include "io/unwrap.h"
-#include "io/walk.h"
 #include "table/tsv.h"
 #include "text/lex.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MOST_OFFERS = 100, MOST_ROWS = 50000, FIXED_ARGUMENTS = 8 };
@@ -142,16 +141,14 @@ static void ask(const char *tool, struct question *question)
 
 struct folder_listing {
     struct completion *completion;
-    size_t folder_size;
+    const char *folder;
 };
 
 static void offer_file(const char *path, void *context)
 {
     const struct folder_listing *listing = context;
-    struct span name = span_drop(span_of(path), listing->folder_size);
 
-    lex_char(&name, '/');
-    offer_pattern(listing->completion, name, SPAN(""));
+    offer_pattern(listing->completion, member_name(listing->folder, path), SPAN(""));
 }
 
 static void offer_members(struct completion *completion, const char *path)
@@ -169,7 +166,7 @@ static void offer_members(struct completion *completion, const char *path)
         bundle_close(bundle);
     } else if (in) {
         input_discard(in);
-        folder_visit(path, offer_file, &(struct folder_listing){completion, strlen(path)});
+        folder_visit(path, offer_file, &(struct folder_listing){completion, path});
     }
 }
 
@@ -178,17 +175,9 @@ static void keep_files(struct completion *completion)
 {
     size_t kept = 0;
 
-    for (size_t i = 0; i < completion->operand_count; i++) {
-        const char *operand = completion->operands[i];
-        uint64_t report;
-        char *path = span_duplicate((struct span){operand, operand_split(operand, &report)});
-        struct stat status;
-
-        if (strcmp(path, "-") != 0 && stat(path, &status) == 0 &&
-            (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
-            completion->operands[kept++] = operand;
-        free(path);
-    }
+    for (size_t i = 0; i < completion->operand_count; i++)
+        if (operand_is_stored(completion->operands[i]))
+            completion->operands[kept++] = completion->operands[i];
     completion->operand_count = kept;
 }
 

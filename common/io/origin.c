@@ -6,11 +6,10 @@
 #include "base/settings.h"
 #include "io/bundle.h"
 #include "io/folder.h"
+#include "io/operand.h"
 #include "io/output.h"
 #include "io/spool.h"
 #include "io/unwrap.h"
-#include "io/walk.h"
-#include "text/pattern.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -94,11 +93,7 @@ static void end_member(struct pass *pass, struct input *in)
 
 static void visit_file(struct pass *pass, struct input *in)
 {
-    struct span name = span_drop(span_of(in->name), strlen(pass->origin->path));
-
-    if (name.size && (name.data[0] == ':' || name.data[0] == '/'))
-        name = span_drop(name, 1);
-    if (settings.member && !pattern_matches(settings.member, name)) {
+    if (!member_is_chosen(pass->origin->path, in->name)) {
         input_discard(in);
         return;
     }
@@ -252,7 +247,7 @@ static bool look_into(struct origin *origin)
 bool origin_open(struct origin *origin, const char *operand)
 {
     *origin = (struct origin){.copy = -1};
-    origin->path = span_duplicate((struct span){operand, operand_split(operand, &origin->report)});
+    origin->path = span_duplicate(operand_path(operand, &origin->report));
 
     const bool is_readable = look_into(origin);
 

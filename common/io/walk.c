@@ -7,13 +7,11 @@
 #include "base/settings.h"
 #include "io/bundle.h"
 #include "io/folder.h"
+#include "io/operand.h"
 #include "io/unwrap.h"
-#include "text/lex.h"
-#include "text/pattern.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum { MOST_READERS = 16, SMALL_MEMBER = 2 << 20 };
 
@@ -84,15 +82,6 @@ static const struct reader *choose_reader(struct input *in, const struct reader 
         if (own[i] == in->format)
             return &readers[i];
     return NULL;
-}
-
-static bool is_chosen_member(const struct task *task)
-{
-    struct span name = span_drop(span_of(task->name), strlen(task->operand->path));
-
-    if (!lex_char(&name, ':'))
-        lex_char(&name, '/');
-    return !settings.member || pattern_matches(settings.member, name);
 }
 
 static void read_profile(const struct task *task, struct input *in)
@@ -170,7 +159,7 @@ static void run_task(void *argument)
     struct input *in = task->in ? unwrap(task->in) : open_unwrapped(task->name);
 
     if (in && !is_archive(in)) {
-        if (!task->is_member || is_chosen_member(task))
+        if (!task->is_member || member_is_chosen(task->operand->path, task->name))
             read_profile(task, in);
         else
             input_discard(in);
@@ -211,23 +200,11 @@ static void conclude(void *target, struct span unused)
     free(operand);
 }
 
-size_t operand_split(const char *operand, uint64_t *report)
-{
-    const char *mark = strrchr(operand, '#');
-    struct span digits = span_of(mark ? mark + 1 : "");
-    int64_t number = 0;
-    const bool is_split = lex_count(&digits, &number) && digits.size == 0 && number > 0 &&
-                          mark != operand && access(operand, F_OK) != 0;
-
-    *report = is_split ? (uint64_t)number : 0;
-    return is_split ? (size_t)(mark - operand) : strlen(operand);
-}
-
 static void start_operand(const char *text, bool is_last, const struct reader *readers,
                           void *context)
 {
     struct operand *operand = ecalloc(1, sizeof *operand);
-    const struct span path = {text, operand_split(text, &operand->wanted_report)};
+    const struct span path = operand_path(text, &operand->wanted_report);
     struct stat status = {0};
 
     operand->path = span_duplicate(path);

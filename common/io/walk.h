@@ -22,7 +22,4 @@ struct reader {
  */
 void walk(const char *const *operands, size_t count, const struct reader *readers, void *context);
 
-/* The length of FILE in an operand FILE#N, with N in `report`; else its whole length, and 0. */
-size_t operand_split(const char *operand, uint64_t *report);
-
 #endif
