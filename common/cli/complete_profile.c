@@ -159,9 +159,9 @@ static void offer_members(struct completion *completion, const char *path)
         struct bundle *bundle = bundle_open(in);
 
         for (struct bundle_member member; bundle_next(bundle, &member);) {
-            offer_pattern(completion, span_of(member.name), SPAN(""));
-            if (member.stream)
-                member.stream->close(member.stream);
+            offer_pattern(completion, member_name(path, member.name), SPAN(""));
+            if (member.in)
+                input_discard(member.in);
         }
         bundle_close(bundle);
     } else if (in) {

@@ -16,6 +16,7 @@ struct bundle {
     locale_t utf8_locale;
     size_t lent;           /* bytes of the source that libarchive still looks at */
     size_t trailing_zeros; /* of all that it was given */
+    struct buffer member_name;
     bool is_tar;
 };
 
@@ -172,7 +173,10 @@ static bool next_file(struct bundle *bundle, struct bundle_member *member)
     for (struct archive_entry *entry; (entry = next_entry(bundle));) {
         const char *name = bundle->library->entry_pathname(entry);
 
-        *member = (struct bundle_member){name ? name : "(unnamed)", NULL};
+        bundle->member_name.size = 0;
+        put_format(&bundle->member_name, "%s:%s", bundle->decoder.source->name,
+                   name ? name : "(unnamed)");
+        *member = (struct bundle_member){buffer_string(&bundle->member_name), NULL};
         if (bundle->library->entry_hardlink(entry))
             return true;
         if (bundle->library->entry_filetype(entry) == AE_IFREG) {
@@ -180,7 +184,7 @@ static bool next_file(struct bundle *bundle, struct bundle_member *member)
 
             *stream = (struct member_stream){{.read = read_member, .close = close_member}, bundle};
             stream->stream.may_block = bundle->decoder.stream.may_block;
-            member->stream = &stream->stream;
+            member->in = input_open(&stream->stream, member->name);
             return true;
         }
     }
@@ -209,5 +213,6 @@ void bundle_close(struct bundle *bundle)
         bundle->library->read_free(bundle->archive);
     if (bundle->utf8_locale)
         freelocale(bundle->utf8_locale);
+    buffer_free(&bundle->member_name);
     decoder_free(&bundle->decoder);
 }

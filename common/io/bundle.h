@@ -7,14 +7,14 @@
 struct bundle;
 
 struct bundle_member {
-    const char *name;      /* valid until the next member */
-    struct stream *stream; /* the caller closes it before the next; NULL for a hard link */
+    const char *name; /* ARCHIVE:MEMBER; valid until the next member */
+    struct input *in; /* of that name; NULL for a hard link. The caller closes it. */
 };
 
-/* Takes over `source`. */
+/* Takes over `source`, which lasts until bundle_close. */
 struct bundle *bundle_open(struct input *source);
 
-/* The next file. False at the end, or on a failure. */
+/* The next file; what is unread of the last is lost. False at the end, or on a failure. */
 bool bundle_next(struct bundle *bundle, struct bundle_member *member);
 
 /* Why the archive ended early, or NULL. A failure inside a member is that member's to report. */

@@ -127,23 +127,17 @@ static void visit(struct pass *pass, struct input *in, int depth)
         return;
     }
 
-    char *outer = span_duplicate(span_of(in->name));
     struct bundle *bundle = bundle_open(in);
-    struct buffer name = {0};
 
     for (struct bundle_member member; !is_over(pass) && bundle_next(bundle, &member);) {
-        name.size = 0;
-        put_format(&name, "%s:%s", outer, member.name);
-        if (member.stream)
-            visit(pass, unwrap(input_open(member.stream, buffer_string(&name))), depth + 1);
+        if (member.in)
+            visit(pass, unwrap(member.in), depth + 1);
         else
             pass->skipped++;
     }
     if (bundle_error(bundle))
-        fail_archive(pass, outer, bundle_error(bundle));
+        fail_archive(pass, in->name, bundle_error(bundle));
     bundle_close(bundle);
-    buffer_free(&name);
-    free(outer);
 }
 
 static void visit_path(const char *path, void *context)

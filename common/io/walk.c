@@ -125,20 +125,17 @@ static bool can_set_aside(struct input *member)
 static void read_archive(const struct task *task, struct input *in)
 {
     struct bundle *bundle = bundle_open(in);
-    struct buffer name = {0};
 
     for (struct bundle_member member; bundle_next(bundle, &member);) {
-        name.size = 0;
-        put_format(&name, "%s:%s", task->name, member.name);
-        if (!member.stream) {
-            diag_warning(name.data, "a hard link to an earlier member, which is not read again");
+        if (!member.in) {
+            diag_warning(member.name, "a hard link to an earlier member, which is not read again");
             continue;
         }
 
-        struct task *inner = new_task(task->operand, buffer_span(&name), true);
+        struct task *inner = new_task(task->operand, span_of(member.name), true);
 
         inner->depth = task->depth + 1;
-        inner->in = input_open(member.stream, inner->name);
+        inner->in = member.in;
         if (can_set_aside(inner->in))
             job_start(run_task, inner);
         else
@@ -148,7 +145,6 @@ static void read_archive(const struct task *task, struct input *in)
         diag_error("%s: %s", task->name, bundle_error(bundle));
     record(task->operand,
            (struct outcome){bundle_error(bundle) ? MEMBER_FAILED : CONTAINER_OPENED, NULL});
-    buffer_free(&name);
     bundle_close(bundle);
 }
 
