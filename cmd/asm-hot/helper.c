@@ -2,8 +2,7 @@
 
 #include "base/diag.h"
 #include "base/memory.h"
-#include "io/output.h"
-#include "io/spool.h"
+#include "io/temporary.h"
 #include "text/lex.h"
 
 #include <errno.h>
@@ -23,14 +22,8 @@ struct handed_file handed_file_from_input(struct input *in)
 {
     if (in->is_plain_file)
         return handed_file_from_path(span_of(in->name));
-
-    const int descriptor = temporary_file();
-
-    for (struct span bytes; (bytes = input_peek(in, 1)).size; input_skip(in, bytes.size))
-        if (!write_all(descriptor, bytes))
-            fatal("cannot write a temporary file: %s", strerror(errno));
     return (struct handed_file){span_duplicate(span_of(in->name)),
-                                span_duplicate(SPAN("/dev/stdin")), descriptor};
+                                span_duplicate(SPAN("/dev/stdin")), temporary_copy(in)};
 }
 
 void handed_file_close(struct handed_file *file)

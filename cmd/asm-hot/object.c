@@ -2,8 +2,7 @@
 
 #include "base/diag.h"
 #include "disassembly.h"
-#include "io/output.h"
-#include "io/spool.h"
+#include "io/temporary.h"
 #include "text/lex.h"
 
 #include <errno.h>
@@ -99,8 +98,7 @@ static uint64_t flush_text(const struct object *object, struct buffer *text)
 {
     const size_t size = text->size;
 
-    if (!write_all(object->file.descriptor, buffer_span(text)))
-        fatal("cannot write a temporary file: %s", strerror(errno));
+    temporary_write(object->file.descriptor, buffer_span(text));
     text->size = 0;
     return size;
 }

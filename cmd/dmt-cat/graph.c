@@ -3,7 +3,7 @@
 #include "base/diag.h"
 #include "io/output.h"
 #include "io/replace.h"
-#include "io/spool.h"
+#include "io/temporary.h"
 #include "programs.h"
 #include "table/cell.h"
 
@@ -104,8 +104,8 @@ static int file_of(struct span bytes)
 {
     const int descriptor = temporary_file();
 
-    if (!write_all(descriptor, bytes) || lseek(descriptor, 0, SEEK_SET) != 0)
-        fatal("cannot write a temporary file: %s", strerror(errno));
+    temporary_write(descriptor, bytes);
+    lseek(descriptor, 0, SEEK_SET);
     return descriptor;
 }
 

@@ -2,8 +2,7 @@
 
 #include "base/diag.h"
 #include "format/format.h"
-#include "io/output.h"
-#include "io/spool.h"
+#include "io/temporary.h"
 #include "io/unwrap.h"
 
 #include <errno.h>
@@ -62,10 +61,7 @@ static bool open_descriptor(struct executable *executable)
         executable->descriptor = open(executable->path, O_RDONLY | O_CLOEXEC);
         return executable->descriptor >= 0 || refuse(executable, strerror(errno));
     }
-    executable->descriptor = temporary_file();
-    for (struct span bytes; (bytes = input_peek(in, 1)).size; input_skip(in, bytes.size))
-        if (!write_all(executable->descriptor, bytes))
-            fatal("cannot write a temporary file: %s", strerror(errno));
+    executable->descriptor = temporary_copy(in);
 
     const bool is_whole = !input_is_broken(in);
 

@@ -7,8 +7,7 @@
 #include "io/bundle.h"
 #include "io/folder.h"
 #include "io/operand.h"
-#include "io/output.h"
-#include "io/spool.h"
+#include "io/temporary.h"
 #include "io/unwrap.h"
 
 #include <errno.h>
@@ -69,8 +68,7 @@ static bool copy_pipe(struct origin *origin, struct stream *source)
 
     origin->copy = temporary_file();
     do {
-        if (!write_all(origin->copy, buffer_span(block)))
-            fatal("cannot write a temporary file: %s", strerror(errno));
+        temporary_write(origin->copy, buffer_span(block));
         block->size = 0;
         block->size = source->read(source, buffer_reserve(block, BLOCK_SIZE), BLOCK_SIZE);
     } while (block->size);

@@ -1,39 +1,16 @@
 #include "io/spool.h"
 
-#include "base/diag.h"
-#include "io/output.h"
+#include "io/temporary.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 enum { MOST_IN_MEMORY = 256 * 1024 };
-
-int temporary_file(void)
-{
-    const char *folder = getenv("TMPDIR");
-    struct buffer path = {0};
-
-    if (!folder || !folder[0])
-        folder = "/tmp";
-    put_format(&path, "%s/profpipe-XXXXXX", folder);
-
-    const int descriptor = mkostemp(path.data, O_CLOEXEC);
-
-    if (descriptor < 0)
-        fatal("cannot create a temporary file in %s: %s", folder, strerror(errno));
-    unlink(path.data);
-    buffer_free(&path);
-    return descriptor;
-}
 
 static void write_to_file(struct spool *spool)
 {
     if (spool->descriptor < 0)
         spool->descriptor = temporary_file();
-    if (!write_all(spool->descriptor, buffer_span(&spool->buffer)))
-        fatal("cannot write a temporary file: %s", strerror(errno));
+    temporary_write(spool->descriptor, buffer_span(&spool->buffer));
     spool->buffer.size = 0;
 }
 

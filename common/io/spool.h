@@ -18,7 +18,4 @@ void spool_copy(struct spool *spool, struct buffer *out);
 struct input *spool_read(struct spool *spool); /* the caller closes the input */
 void spool_discard(struct spool *spool);
 
-/* A new unlinked file in $TMPDIR, which the caller closes. Failure is fatal. */
-int temporary_file(void);
-
 #endif
