@@ -25,11 +25,6 @@ void spool_open(struct spool *spool)
     *spool = (struct spool){{.drain = drain}, -1};
 }
 
-bool spool_is_empty(const struct spool *spool)
-{
-    return spool->descriptor < 0 && spool->buffer.size == 0;
-}
-
 struct input *spool_read(struct spool *spool)
 {
     struct stream *stream;

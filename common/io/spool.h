@@ -11,8 +11,6 @@ struct spool {
 
 void spool_open(struct spool *spool);
 
-bool spool_is_empty(const struct spool *spool);
-
 /* Each of these ends the spool and frees what it holds. */
 void spool_copy(struct spool *spool, struct buffer *out);
 struct input *spool_read(struct spool *spool); /* the caller closes the input */
