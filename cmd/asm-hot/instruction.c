@@ -4,14 +4,6 @@
 
 #define HEX_DIGITS "0123456789abcdef"
 
-bool is_one_of(struct span word, const char *words)
-{
-    for (struct span rest = span_of(words); rest.size;)
-        if (span_equal(lex_word(&rest), word))
-            return true;
-    return false;
-}
-
 void put_single_spaced(struct buffer *out, struct span text)
 {
     put_span(out, lex_word(&text));

@@ -31,7 +31,4 @@ bool names_dead_end(struct span text);
 /* The words of `text`, parted by single spaces. */
 void put_single_spaced(struct buffer *out, struct span text);
 
-/* Whether `word` is one of `words`, which spaces part. */
-bool is_one_of(struct span word, const char *words);
-
 #endif

@@ -23,10 +23,7 @@ struct comparison {
 
 static bool is_handed_on(const struct argument *argument, const char *kept)
 {
-    for (struct span rest = span_of(kept); argument->option && rest.size;)
-        if (span_is(lex_word(&rest), argument->option->name))
-            return false;
-    return argument->option != NULL;
+    return argument->option && !is_one_of(span_of(argument->option->name), kept);
 }
 
 /* The user's options follow `defaults`, which end with NULL. The words live in `arena`. */

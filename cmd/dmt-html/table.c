@@ -6,26 +6,18 @@
 
 enum { DEEPEST_INDENT = 30, MOST_BEFORE_NAME = 5 };
 
-static bool is_among(const char *name, const char *names)
-{
-    for (struct span rest = span_of(names); rest.size;)
-        if (span_is(lex_word(&rest), name))
-            return true;
-    return false;
-}
-
 static bool says_nothing(const struct slice *slice, int column)
 {
     const char *name = slice->table->header.columns[column].name;
 
-    if (is_among(name, "unplaced_pct")) {
+    if (is_one_of(span_of(name), "unplaced_pct")) {
         const struct cell sum = slice_sum(slice, column);
 
         return cell_number(&sum).units == 0;
     }
     return slice_is_blank(slice, column) ||
-           (is_among(name, "source benchmark") && slice_is_constant(slice, column)) ||
-           (is_among(name, "snapshot") && slice->kind == KIND_FUNCTIONS);
+           (is_one_of(span_of(name), "source benchmark") && slice_is_constant(slice, column)) ||
+           (is_one_of(span_of(name), "snapshot") && slice->kind == KIND_FUNCTIONS);
 }
 
 /* Behind many events, the function would be off the screen. */
@@ -51,7 +43,8 @@ void columns_open(struct columns *columns, const struct slice *slice, const char
 
     *columns = (struct columns){slice, .items = ecalloc(header->count, sizeof *columns->items)};
     for (int i = 0; i < (int)header->count; i++)
-        if (i == 0 || !(is_among(header->columns[i].name, hidden) || says_nothing(slice, i)))
+        if (i == 0 ||
+            !(is_one_of(span_of(header->columns[i].name), hidden) || says_nothing(slice, i)))
             columns->items[columns->count++] = i;
     bring_name_forward(columns);
 }
@@ -121,7 +114,7 @@ void put_column_field(struct buffer *out, struct columns *columns, size_t i, uin
     if (cell.kind == CELL_STACK)
         put_stack(out, columns, table_id(table, row, columns->items[i]));
     else if (column->role != ROLE_LABEL ||
-             (cell.kind == CELL_NUMBER && is_among(column->name, "time time_us")))
+             (cell.kind == CELL_NUMBER && is_one_of(span_of(column->name), "time time_us")))
         put_value(out, cell);
     else
         put_cell(out, &cell, ESCAPE_MARKUP);

@@ -14,12 +14,7 @@ static bool has_column(const struct header *header, const char *name)
 /* Such labels say when or where a row was recorded, which differs between any two runs. */
 static bool is_circumstance(const char *label)
 {
-    static const char *const labels[] = {"source", "snapshot", "time", "time_unit", "kind", "tid"};
-
-    for (size_t i = 0; i < COUNT_OF(labels); i++)
-        if (strcmp(label, labels[i]) == 0)
-            return true;
-    return false;
+    return is_one_of(span_of(label), "source snapshot time time_unit kind tid");
 }
 
 static void put_columns(struct buffer *out, const struct header *header, const char *separator,

@@ -80,10 +80,10 @@ struct words {
 /* Whether the user gave the option, and the consumer leaves it to us. */
 static bool is_ours(const struct feed *feed, size_t option)
 {
-    for (struct span rest = span_of(feed->kept ? feed->kept : ""); rest.size;)
-        if (span_is(lex_word(&rest), handed[option].name))
-            return false;
-    return command_has(feed->command, handed[option].name);
+    const char *name = handed[option].name;
+
+    return command_has(feed->command, name) &&
+           !(feed->kept && is_one_of(span_of(name), feed->kept));
 }
 
 static bool has_conditions(const struct header *header)

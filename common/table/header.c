@@ -17,9 +17,8 @@ static const char *const known_names[] = {
 enum column_meaning column_meaning(struct span name)
 {
     for (size_t meaning = MEANS_NUMBER; meaning < COUNT_OF(known_names); meaning++)
-        for (struct span rest = span_of(known_names[meaning]); rest.size;)
-            if (span_equal(lex_word(&rest), name))
-                return (enum column_meaning)meaning;
+        if (is_one_of(name, known_names[meaning]))
+            return (enum column_meaning)meaning;
     if (span_starts(name, "self_") || span_starts(name, "incl_") || span_ends(name, "_bytes") ||
         span_ends(name, "_pct") || span_ends(name, "_per_call"))
         return MEANS_NUMBER;

@@ -165,3 +165,11 @@ bool lex_line(struct span *cursor, struct span *line)
         line->size--;
     return true;
 }
+
+bool is_one_of(struct span word, const char *words)
+{
+    for (struct span rest = span_of(words); rest.size;)
+        if (span_equal(lex_word(&rest), word))
+            return true;
+    return false;
+}
