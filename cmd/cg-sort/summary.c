@@ -26,7 +26,7 @@ static bool can_filter(const struct header *header, struct input *in)
         return false;
     }
     for (const struct condition *where = settings.conditions; where; where = where->next) {
-        if (header_find(header, span_of(where->column)) == NO_COLUMN) {
+        if (!header_has(header, where->column)) {
             input_error_at(in, 0, "the table has no column %s for --where to test", where->column);
             return false;
         }

@@ -23,7 +23,7 @@ static bool has_labels_of(const struct header *header, const struct header *othe
 {
     for (size_t i = 0; i < other->count; i++)
         if (other->columns[i].role == ROLE_LABEL && strcmp(other->columns[i].name, "source") != 0 &&
-            header_find(header, span_of(other->columns[i].name)) == NO_COLUMN)
+            !header_has(header, other->columns[i].name))
             return false;
     return true;
 }
@@ -34,8 +34,8 @@ static bool is_another_view(const struct header *header, const struct header *fi
     bool shares_a_cost = false;
 
     for (size_t i = 0; i < first->count; i++)
-        shares_a_cost |= first->columns[i].role != ROLE_LABEL &&
-                         header_find(header, span_of(first->columns[i].name)) != NO_COLUMN;
+        shares_a_cost |=
+            first->columns[i].role != ROLE_LABEL && header_has(header, first->columns[i].name);
     return shares_a_cost && !(has_labels_of(header, first) && has_labels_of(first, header));
 }
 

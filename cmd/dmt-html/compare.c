@@ -112,7 +112,7 @@ static void add_up(struct feed *feed, const struct header *header, void *context
 {
     struct tally *tally = context;
     const char *cost = tally->diff->compared ? tally->diff->compared : header->columns[0].name;
-    const int column = header_find(header, span_of(cost));
+    const int column = header_column(header, cost);
 
     if (column == NO_COLUMN || header->columns[column].role != ROLE_COST)
         return;

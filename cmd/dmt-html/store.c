@@ -138,7 +138,7 @@ void table_add_row(struct table *table, const struct cell *cells)
 
 int table_column(const struct table *table, const char *name)
 {
-    return header_find(&table->header, span_of(name));
+    return header_column(&table->header, name);
 }
 
 bool table_has(const struct table *table, const char *names)

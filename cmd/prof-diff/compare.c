@@ -24,19 +24,14 @@ struct comparison {
     uint64_t measured; /* rows whose change is known */
 };
 
-static bool has_label(const struct header *header, const char *name)
-{
-    return header_find(header, span_of(name)) != NO_COLUMN;
-}
-
 /* Rows that had to be kept apart do not add up to a total either. */
 static bool adds_up(const struct header *header)
 {
     const bool is_share = span_ends(span_of(header->columns[0].name), "_pct");
 
-    return header->columns[0].role == ROLE_COST && !has_label(header, "snapshot") &&
-           !has_label(header, "depth") &&
-           !(is_share && (has_label(header, "source") || has_label(header, "benchmark")));
+    return header->columns[0].role == ROLE_COST && !header_has(header, "snapshot") &&
+           !header_has(header, "depth") &&
+           !(is_share && (header_has(header, "source") || header_has(header, "benchmark")));
 }
 
 static bool repeats_other_rows(const struct comparison *comparison, const struct cell *labels)

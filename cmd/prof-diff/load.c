@@ -13,11 +13,6 @@ struct reading {
     struct terms *terms;
 };
 
-static int column_of(const struct header *header, const char *name)
-{
-    return header_find(header, span_of(name));
-}
-
 static void note_source(struct side *side, const struct cell *cells, int source)
 {
     if (source == NO_COLUMN || !cell_has_text(&cells[source]))
@@ -35,8 +30,8 @@ static bool has_text(const struct cell *cell, const char *text)
 /* cg-sort sums its reports, so only this table tells how many there were. */
 static void take_meta(struct feed *feed, const struct header *header, struct side *side)
 {
-    const int key = column_of(header, "key"), value = column_of(header, "value");
-    const int source = column_of(header, "source");
+    const int key = header_column(header, "key"), value = header_column(header, "value");
+    const int source = header_column(header, "source");
 
     for (const struct cell *cells; (cells = feed_next_row(feed));) {
         if (feed_is_for(feed, "cg-sort"))
@@ -64,7 +59,8 @@ static int64_t snapshot_in_table(const struct feed *feed, const struct side *sid
 
 static void take_rows(struct feed *feed, const struct header *header, const struct reading *reading)
 {
-    const int snapshot = column_of(header, "snapshot"), source = column_of(header, "source");
+    const int snapshot = header_column(header, "snapshot"),
+              source = header_column(header, "source");
     int64_t wanted[SIDE_COUNT];
     bool takes[SIDE_COUNT];
 
@@ -88,7 +84,7 @@ static void take_table(struct feed *feed, const struct header *header, void *con
 {
     const struct reading *reading = context;
 
-    if (column_of(header, "key") == 0 && column_of(header, "value") == 1)
+    if (header_column(header, "key") == 0 && header_column(header, "value") == 1)
         take_meta(feed, header, reading->sides);
     else
         take_rows(feed, header, reading);

@@ -6,11 +6,6 @@
 /* Addresses move from build to build, so functions that have no other name make one row. */
 #define POOL_NAME "???"
 
-static bool has_column(const struct header *header, const char *name)
-{
-    return header_find(header, span_of(name)) != NO_COLUMN;
-}
-
 /* Such labels say when or where a row was recorded, which differs between any two runs. */
 static bool is_circumstance(const char *label)
 {
@@ -39,11 +34,11 @@ static void settle_terms(struct terms *terms, const struct header *header)
 {
     if (!terms->has_cost)
         put_string(&terms->cost, header->columns[header_main_cost(header)].name);
-    if (!terms->has_by && has_column(header, "function"))
+    if (!terms->has_by && header_has(header, "function"))
         put_string(&terms->by, "function");
-    else if (!terms->has_by && has_column(header, "stack"))
+    else if (!terms->has_by && header_has(header, "stack"))
         put_string(&terms->by, "stack");
-    else if (!terms->has_by && has_column(header, "caller") && has_column(header, "callee"))
+    else if (!terms->has_by && header_has(header, "caller") && header_has(header, "callee"))
         put_string(&terms->by, "caller,callee");
     else if (!terms->has_by)
         put_columns(&terms->by, header, ",", is_lasting_label);
@@ -158,7 +153,7 @@ void side_add(struct side *side, const struct cell *cells)
     if (side->has_failed || group_add(side->group, named, given))
         return;
     side->has_failed = true;
-    if (has_column(&side->header, "benchmark"))
+    if (header_has(&side->header, "benchmark"))
         diag_error("try --by function,benchmark, or pick one with --where benchmark=RE or FILE#N");
 }
 

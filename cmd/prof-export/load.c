@@ -55,11 +55,6 @@ PRINTF_LIKE(2, 3) static bool refuse(struct loader *loader, const char *format, 
     return false;
 }
 
-static int column_of(const struct header *header, const char *name)
-{
-    return header_find(header, span_of(name));
-}
-
 static const struct cell *next_row(struct loader *loader, const struct header *header)
 {
     const struct cell *cells = feed_next_row(loader->feed);
@@ -133,8 +128,8 @@ struct guard {
 
 static struct guard guard_for(const struct header *header, int cost)
 {
-    return (struct guard){column_of(header, "snapshot"), column_of(header, "source"),
-                          column_of(header, "benchmark"),
+    return (struct guard){header_column(header, "snapshot"), header_column(header, "source"),
+                          header_column(header, "benchmark"),
                           .is_share = span_ends(span_of(header->columns[cost].name), "_pct")};
 }
 
@@ -174,7 +169,7 @@ static void load_stacks(struct loader *loader, const struct header *header, int 
 {
     struct stacks *stacks = &loader->profile->stacks;
     struct guard guard = guard_for(header, cost);
-    const int column = column_of(header, "stack");
+    const int column = header_column(header, "stack");
 
     for (const struct cell *cells;
          (cells = next_row(loader, header)) && can_add(loader, &guard, cells);) {
@@ -213,8 +208,9 @@ static void load_functions(struct loader *loader, const struct header *header, i
     /* Those of functions that only share a new name may overlap; the calls will tell. */
     const int inclusive =
         rename_is_active() ? NO_COLUMN : inclusive_column(header, header->columns[cost].name);
-    const struct naming naming = {column_of(header, "function"), column_of(header, "signature"),
-                                  column_of(header, "file"), column_of(header, "object")};
+    const struct naming naming = {header_column(header, "function"),
+                                  header_column(header, "signature"), header_column(header, "file"),
+                                  header_column(header, "object")};
 
     for (const struct cell *cells;
          (cells = next_row(loader, header)) && can_add(loader, &guard, cells);) {
@@ -235,13 +231,14 @@ static void load_calls(struct loader *loader, const struct header *header)
     struct profile *profile = loader->profile;
     const char *cost = profile->costs[FUNCTION_TABLE];
     const int inclusive = inclusive_column(header, cost ? cost : profile->wanted_cost);
-    const int count = column_of(header, "calls"), recursive = column_of(header, "recursive_calls");
-    const struct naming callers = {column_of(header, "caller"),
-                                   column_of(header, "caller_signature"),
-                                   column_of(header, "caller_file"), NO_COLUMN};
-    const struct naming callees = {column_of(header, "callee"),
-                                   column_of(header, "callee_signature"),
-                                   column_of(header, "callee_file"), NO_COLUMN};
+    const int count = header_column(header, "calls"),
+              recursive = header_column(header, "recursive_calls");
+    const struct naming callers = {header_column(header, "caller"),
+                                   header_column(header, "caller_signature"),
+                                   header_column(header, "caller_file"), NO_COLUMN};
+    const struct naming callees = {header_column(header, "callee"),
+                                   header_column(header, "callee_signature"),
+                                   header_column(header, "callee_file"), NO_COLUMN};
 
     for (const struct cell *cells; (cells = next_row(loader, header));) {
         const uint32_t caller = function_at(&profile->calls, cells, callers);
@@ -257,13 +254,13 @@ static void load_calls(struct loader *loader, const struct header *header)
 /* TABLE_KINDS for a table that is of no use. */
 static enum table_kind kind_of(const struct profile *profile, const struct header *header)
 {
-    if (column_of(header, "stack") != NO_COLUMN)
+    if (header_has(header, "stack"))
         return STACK_TABLE;
-    if (!profile->wants_graph || column_of(header, "depth") != NO_COLUMN)
+    if (!profile->wants_graph || header_has(header, "depth"))
         return TABLE_KINDS;
-    if (column_of(header, "caller") != NO_COLUMN && column_of(header, "callee") != NO_COLUMN)
+    if (header_has(header, "caller") && header_has(header, "callee"))
         return CALL_TABLE;
-    return column_of(header, "function") != NO_COLUMN ? FUNCTION_TABLE : TABLE_KINDS;
+    return header_has(header, "function") ? FUNCTION_TABLE : TABLE_KINDS;
 }
 
 /* Two views of one profile, as of its functions and of its lines, would count each cost twice. */
@@ -290,7 +287,7 @@ static int choose_cost(struct loader *loader, enum table_kind kind, const struct
 {
     char **chosen = &loader->profile->costs[kind];
     const char *name = *chosen ? *chosen : loader->profile->wanted_cost;
-    const int cost = name ? column_of(header, name) : header_main_cost(header);
+    const int cost = name ? header_column(header, name) : header_main_cost(header);
     struct buffer costs = {0};
 
     if (cost != NO_COLUMN && header->columns[cost].role == ROLE_COST) {

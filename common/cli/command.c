@@ -72,8 +72,7 @@ static bool can_filter_by(const char *column)
 
         header_add_all(&header, settings.views[i]->columns);
         can = (settings.views[i]->flags & VIEW_FILTERED) ||
-              (column ? header_find(&header, span_of(column)) != NO_COLUMN
-                      : header_has_functions(&header));
+              (column ? header_has(&header, column) : header_has_functions(&header));
         header_free(&header);
     }
     return can;

@@ -89,7 +89,7 @@ static bool is_ours(const struct feed *feed, size_t option)
 static bool has_conditions(const struct header *header)
 {
     for (const struct condition *where = settings.conditions; where; where = where->next)
-        if (header_find(header, span_of(where->column)) == NO_COLUMN)
+        if (!header_has(header, where->column))
             return false;
     return true;
 }

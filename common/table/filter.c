@@ -25,7 +25,7 @@ void filter_open(struct filter *filter, const struct header *header)
     *filter = (struct filter){.header = header};
     for (const struct condition *where = settings.conditions; where; where = where->next) {
         RESERVE(filter->condition_columns, capacity, count + 1);
-        filter->condition_columns[count++] = header_find(header, span_of(where->column));
+        filter->condition_columns[count++] = header_column(header, where->column);
     }
     filter->tests_names = (settings.match || settings.exclude) && header_has_functions(header);
     filter->is_active = filter->tests_names || count;

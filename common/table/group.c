@@ -94,7 +94,7 @@ static bool has_labels(const struct header *table, const struct header *labels, 
 {
     for (size_t i = 0; i < labels->count; i++) {
         const char *name = labels->columns[i].name;
-        const int place = header_find(table, span_of(name));
+        const int place = header_column(table, name);
 
         if (labels->columns[i].role != ROLE_LABEL)
             continue;
@@ -110,7 +110,7 @@ static bool agrees_with_earlier(const struct group *group, const struct header *
 {
     for (size_t i = 0; i < table->count; i++) {
         const struct column *column = &table->columns[i];
-        const int ours = header_find(&group->header, span_of(column->name));
+        const int ours = header_column(&group->header, column->name);
 
         if (ours != NO_COLUMN && (size_t)ours < group->width && column->role == ROLE_LABEL)
             return refuse_table(in, table, "", column->name,
@@ -172,11 +172,11 @@ bool group_begin_table(struct group *group, const struct header *header, struct 
         return false;
     for (size_t i = 0; i < header->count; i++)
         if (header->columns[i].role != ROLE_LABEL &&
-            header_find(&group->header, span_of(header->columns[i].name)) == NO_COLUMN)
+            !header_has(&group->header, header->columns[i].name))
             add_cost(group, &header->columns[i], is_first);
     group->places = erealloc(group->places, group->header.count, sizeof *group->places);
     for (size_t i = 0; i < group->header.count; i++)
-        group->places[i] = header_find(header, span_of(group->header.columns[i].name));
+        group->places[i] = header_column(header, group->header.columns[i].name);
     group->in = in;
     group->source = cell_text(in ? in->source : SPAN(""));
     guard_begin_table(&group->guard, header, &group->header, group->source.text);

@@ -15,11 +15,6 @@ struct report_state {
     bool has_snapshots, has_depths, is_scattered;
 };
 
-static bool has_column(const struct header *header, const char *name)
-{
-    return header_find(header, span_of(name)) != NO_COLUMN;
-}
-
 /* Watches those of the columns that the table has and `kept`, if given, lacks. */
 static void watch_columns(struct watch *watch, const char *names, const struct header *header,
                           const struct header *kept)
@@ -38,7 +33,7 @@ void guard_begin_table(struct guard *guard, const struct header *header, const s
                        struct span source)
 {
     guard->header = header;
-    guard->unlisted_source = has_column(header, "source") ? SPAN("") : source;
+    guard->unlisted_source = header_has(header, "source") ? SPAN("") : source;
     guard->has_inclusive = guard->has_shares = false;
     for (const struct column *column = header->columns; column < header->columns + header->count;
          column++) {
@@ -46,8 +41,8 @@ void guard_begin_table(struct guard *guard, const struct header *header, const s
         guard->has_shares |= (column->role == ROLE_COST || column->role == ROLE_INCLUSIVE) &&
                              span_ends(span_of(column->name), "_pct");
     }
-    guard->names_functions = has_column(header, "function") ||
-                             (has_column(header, "caller") && has_column(header, "callee"));
+    guard->names_functions = header_has(header, "function") ||
+                             (header_has(header, "caller") && header_has(header, "callee"));
     watch_columns(&guard->identity, IDENTITY, header, NULL);
     watch_columns(&guard->report, "source benchmark", header, NULL);
     watch_columns(&guard->snapshot, "snapshot", header, kept);
@@ -119,7 +114,7 @@ static const char *objection(const struct guard *guard, const struct report_stat
     if (is_same ? sum->depth != row->depth : report->is_scattered && report->has_depths)
         return "different depths of one tree do not add up; keep the column depth in --by";
     if (!is_same && guard->has_shares)
-        return has_column(guard->header, "benchmark")
+        return header_has(guard->header, "benchmark")
                    ? "shares of different reports do not add up; keep source and benchmark in --by"
                    : "shares of different reports do not add up; keep the column source in --by";
     return NULL;

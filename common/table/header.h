@@ -49,6 +49,16 @@ void header_add_event(struct header *header, const char *prefix, struct span eve
 /* The index of a column, named in either spelling; or NO_COLUMN. */
 int header_find(const struct header *header, struct span name);
 
+static inline int header_column(const struct header *header, const char *name)
+{
+    return header_find(header, span_of(name));
+}
+
+static inline bool header_has(const struct header *header, const char *name)
+{
+    return header_column(header, name) != NO_COLUMN;
+}
+
 /* The first column that is no label, which in our own tables is the first of all; else 0. */
 int header_main_cost(const struct header *header);
 

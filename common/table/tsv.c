@@ -177,7 +177,7 @@ static bool has_distinct_names(const struct tsv *tsv)
     for (size_t i = 0; i < tsv->header.count; i++) {
         const char *name = tsv->header.columns[i].name;
 
-        if (header_find(&tsv->header, span_of(name)) != (int)i) {
+        if (header_column(&tsv->header, name) != (int)i) {
             input_error_at(tsv->in, tsv->in->line, "two columns are named %s", name);
             return false;
         }
