@@ -4,7 +4,7 @@
 
 static bool is_depth(struct span frame)
 {
-    return lex_run(&frame, "0123456789").size && frame.size == 0;
+    return lex_run(&frame, DIGITS).size && frame.size == 0;
 }
 
 /* Whether a quote after this text starts a Rust lifetime: Iter<'a>, &'static str. */

@@ -52,8 +52,8 @@ const char *parse_counts(struct span text, int64_t *counts, size_t width)
         if (!lex_raw_count(&text, &count) || (text.size && !is_blank(text.data[0]))) {
             word = lex_word(&word);
             lex_char(&word, '-');
-            return lex_run(&word, "0123456789").size && !word.size ? BEYOND_COUNT_LIMIT
-                                                                   : "a count is not a number";
+            return lex_run(&word, DIGITS).size && !word.size ? BEYOND_COUNT_LIMIT
+                                                             : "a count is not a number";
         }
         if (i == width)
             return "there are more counts than events";

@@ -18,7 +18,7 @@ struct sorting {
 static struct span lex_significant_digits(struct span *cursor)
 {
     lex_run(cursor, "0");
-    return lex_run(cursor, "0123456789");
+    return lex_run(cursor, DIGITS);
 }
 
 /* run9 comes before run10. */

@@ -160,7 +160,7 @@ static bool is_overflowing_row(struct span text)
     for (struct span word; has_index && (word = lex_word(&text)).size;) {
         struct span after = word;
 
-        if (lex_run(&after, "0123456789").size == word.size && !lex_count(&word, &count))
+        if (lex_run(&after, DIGITS).size == word.size && !lex_count(&word, &count))
             return true;
     }
     return false;

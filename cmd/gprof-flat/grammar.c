@@ -275,7 +275,7 @@ bool looks_like_row(struct span body)
     for (int i = 0; i < 2; i++) {
         struct span word = lex_word(&body);
 
-        if (!lex_run(&word, "0123456789").size || !lex_char(&word, '.'))
+        if (!lex_run(&word, DIGITS).size || !lex_char(&word, '.'))
             return false;
     }
     return true;

@@ -8,8 +8,7 @@ static bool lex_copy_number(struct span *name)
 {
     if (!lex_literal(name, "clone."))
         lex_literal(name, "constprop.");
-    return lex_run(name, "0123456789").size ? name->size == 0 || name->data[0] == '.'
-                                            : name->size == 0;
+    return lex_run(name, DIGITS).size ? name->size == 0 || name->data[0] == '.' : name->size == 0;
 }
 
 /*

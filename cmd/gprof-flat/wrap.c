@@ -5,8 +5,6 @@
 /* Only so much of a name is looked at for each line, so that joining takes linear time. */
 enum { TAIL_SIZE = 4096 };
 
-#define DIGITS "0123456789"
-
 void open_row_start(struct open_row *row, enum line_kind kind, uint64_t line, struct span body,
                     struct span name)
 {

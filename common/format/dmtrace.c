@@ -106,14 +106,14 @@ static char shape_of(struct span word)
 {
     const bool is_index = lex_char(&word, '[');
 
-    if (lex_run(&word, "0123456789").size == 0)
+    if (lex_run(&word, DIGITS).size == 0)
         return '?';
     if (is_index || word.size == 0)
         return (char)(!is_index ? '9' : span_is(word, "]") ? 'x' : '?');
 
     const char mark = *lex_take(&word, 1).data;
 
-    if (lex_run(&word, "0123456789").size == 0 || !span_find_byte(SPAN(".+/"), mark))
+    if (lex_run(&word, DIGITS).size == 0 || !span_find_byte(SPAN(".+/"), mark))
         return '?';
     return (char)(word.size == 0 ? mark : span_is(word, "%") ? '%' : '?');
 }

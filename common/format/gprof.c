@@ -26,7 +26,7 @@ static char word_shape(struct span word)
 {
     const bool is_index = lex_char(&word, '[');
 
-    if (!lex_run(&word, "0123456789").size)
+    if (!lex_run(&word, DIGITS).size)
         return !is_index && (is_letter(lex_peek(word)) || lex_run(&word, "_.(<").size) ? 'n' : '-';
     if (is_index)
         return span_is(word, "]") ? 'X' : '-';
@@ -34,7 +34,7 @@ static char word_shape(struct span word)
         return 'I';
 
     const char mark = lex_take(&word, 1).data[0];
-    const size_t digits = lex_run(&word, "0123456789").size;
+    const size_t digits = lex_run(&word, DIGITS).size;
 
     if (word.size || digits == 0)
         return '-';

@@ -3,8 +3,6 @@
 #include "table/fields.h"
 #include "text/lex.h"
 
-#define DIGITS "0123456789"
-
 /* awk and spreadsheets round large numbers to this form; a small ratio loses nothing that adds. */
 static bool has_positive_exponent(struct span text)
 {

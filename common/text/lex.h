@@ -9,6 +9,8 @@
 #include "base/decimal.h"
 #include "base/span.h"
 
+#define DIGITS "0123456789" /* a set for lex_run */
+
 static inline bool is_digit(char byte)
 {
     return byte >= '0' && byte <= '9';

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "text/lex.h"
 
-#define DIGITS "0123456789"
 #define NAME_BYTES "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_-." DIGITS
 
 enum { LONGEST_TAG = 60 };

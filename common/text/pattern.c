@@ -143,8 +143,7 @@ static bool translate_replacement(struct substitution *substitution, struct span
         if (lex_literal(&text, "\\g<"))
             is_valid = put_group(substitution, lex_until(&text, '>'));
         else if (text.size > 1 && text.data[0] == '\\' && is_digit(text.data[1]))
-            is_valid =
-                lex_char(&text, '\\') && put_group(substitution, lex_run(&text, "0123456789"));
+            is_valid = lex_char(&text, '\\') && put_group(substitution, lex_run(&text, DIGITS));
         else if (lex_literal(&text, "\\/") || lex_literal(&text, "\\\\"))
             put_char(out, text.data[-1]);
         else if (lex_char(&text, '$'))
