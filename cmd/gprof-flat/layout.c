@@ -1,21 +1,12 @@
 #include "layout.h"
 
 #include "io/output.h"
-#include "text/escape.h"
 #include "text/number.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
 enum { INDEX_WIDTH = 6, PERCENT_WIDTH = 5, GRAPH_WIDTH = 7, FLAT_WIDTH = 8, INDENT = 4 };
-
-void put_name(struct buffer *out, struct span name)
-{
-    if (output_is_terminal())
-        put_escaped(out, name, ESCAPE_TERMINAL);
-    else
-        put_span(out, name);
-}
 
 void put_index(struct buffer *out, int64_t index, bool is_unlisted)
 {
@@ -26,7 +17,7 @@ void put_index(struct buffer *out, int64_t index, bool is_unlisted)
 
 void put_label(struct buffer *out, const struct label *label)
 {
-    put_name(out, label->name);
+    put_terminal_safe(out, label->name);
     if (label->cycle) {
         put_string(out, " <cycle ");
         put_integer(out, label->cycle, 0);

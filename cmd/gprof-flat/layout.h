@@ -44,8 +44,6 @@ struct graph_line {
     int64_t more_calls; /* the recursive ones; for an arc, all to its callee */
 };
 
-/* A name, escaped if the output is a terminal. */
-void put_name(struct buffer *out, struct span name);
 void put_index(struct buffer *out, int64_t index, bool is_unlisted);
 void put_label(struct buffer *out, const struct label *label);
 

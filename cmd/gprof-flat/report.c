@@ -109,7 +109,7 @@ static void put_flat_rows(struct report *report, double scale)
                                 node->samples / rate, node->calls ? node->calls : UNCOUNTED,
                                 scale * node->samples / rate / calls,
                                 scale * (node->samples + node->child_samples) / rate / calls});
-        put_name(report->out, name_of(report, order[i]));
+        put_terminal_safe(report->out, name_of(report, order[i]));
         put_char(report->out, '\n');
     }
     free(order);
@@ -267,12 +267,12 @@ static size_t put_index_cell(struct report *report, uint32_t id, size_t column, 
         put_char(report->out, ' ');
     put_char(cell, ' ');
     if (node->name)
-        put_name(cell, name_of(report, id));
+        put_terminal_safe(cell, name_of(report, id));
     else
         put_format(cell, "<cycle %" PRIu32 ">", node->cycle);
     if (node->name && report->files[id].size) {
         put_string(cell, " (");
-        put_name(cell, report->files[id]);
+        put_terminal_safe(cell, report->files[id]);
         put_char(cell, ')');
     }
     put_span(report->out, buffer_span(cell));

@@ -63,7 +63,7 @@ static void put_call_graph(struct buffer *out, const struct listing *listing)
     put_string(out, GRAPH_TITLE);
     if (listing->granularity.size) {
         put_string(out, "granularity: ");
-        put_name(out, listing->granularity);
+        put_terminal_safe(out, listing->granularity);
         put_string(out, "\n\n");
     }
     put_string(out, GRAPH_HEADING);

@@ -39,10 +39,7 @@ static void put_text(struct buffer *out, const struct report *report, struct spa
 {
     if (!report->profile->is_printed)
         text = lex_until(&text, '#');
-    if (output_is_terminal())
-        put_escaped(out, text, ESCAPE_TERMINAL);
-    else
-        put_span(out, text);
+    put_terminal_safe(out, text);
 }
 
 static void put_heading(struct buffer *out, struct span unit)

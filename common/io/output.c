@@ -6,6 +6,7 @@
 #include "base/settings.h"
 #include "io/compress.h"
 #include "io/replace.h"
+#include "text/escape.h"
 #include "text/lex.h"
 
 #include <errno.h>
@@ -149,6 +150,14 @@ void output_close(void)
 bool output_is_terminal(void)
 {
     return is_terminal;
+}
+
+void put_terminal_safe(struct buffer *out, struct span text)
+{
+    if (is_terminal)
+        put_escaped(out, text, ESCAPE_TERMINAL);
+    else
+        put_span(out, text);
 }
 
 static struct span environment(const char *name)

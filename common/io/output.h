@@ -21,6 +21,9 @@ void output_use_gzip(void);
 
 bool output_is_terminal(void);
 
+/* Users' text in a report: escaped if the output is a terminal, else byte for byte. */
+void put_terminal_safe(struct buffer *out, struct span text);
+
 /* What --color, NO_COLOR and the terminal add up to. */
 bool output_has_color(void);
 
