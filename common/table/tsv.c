@@ -5,10 +5,10 @@
 #include "base/settings.h"
 #include "table/decode.h"
 #include "table/fields.h"
+#include "table/survey.h"
 #include "text/lex.h"
 
-enum { SAMPLE_ROWS = 1000, FIRST_LOOK = 4096, LONGEST_LOOK = 64 << 20, MOST_BAD_ROWS = 10 };
-enum { MOST_TITLE_LINES = 10 };
+enum { SAMPLE_ROWS = 1000, FIRST_LOOK = 4096, MOST_BAD_ROWS = 10 };
 
 struct tsv {
     struct input *in;
@@ -30,84 +30,6 @@ struct tsv *tsv_open(struct input *in)
 
     tsv->in = in;
     return tsv;
-}
-
-/* Looks at the line `*offset` bytes ahead without consuming it, and steps over it. */
-static bool peek_line(struct input *in, size_t *offset, struct span *line)
-{
-    for (size_t wanted = *offset + 1; *offset < LONGEST_LOOK;) {
-        const struct span ahead = input_peek(in, wanted);
-        struct span rest = span_drop(ahead, *offset);
-
-        if (span_find_byte(rest, '\n') || ahead.size < wanted) {
-            const bool found = lex_line(&rest, line);
-
-            *offset = ahead.size - rest.size;
-            return found;
-        }
-        if (rest.size > LIMIT_LINE_BYTES)
-            break;
-        wanted = ahead.size + 1 + rest.size / 2;
-    }
-    return false;
-}
-
-static bool is_empty_row(const struct tsv *tsv, struct span line)
-{
-    while (lex_char(&line, tsv->separator) || lex_char(&line, ' '))
-        continue;
-    return line.size == 0;
-}
-
-static bool has_a_number(const struct tsv *tsv, struct span line)
-{
-    for (struct span field; line.size;) {
-        lex_field(&line, tsv->separator, &field);
-        if (looks_like_number(field_content(field)))
-            return true;
-    }
-    return false;
-}
-
-/* Lines above the header are rows that sort has put there, unless none of them holds a number. */
-static void skip_title(struct tsv *tsv)
-{
-    size_t offset = 0, count = 0;
-    struct span line;
-
-    for (; peek_line(tsv->in, &offset, &line) &&
-           !span_equal(line, buffer_span(&tsv->next_header_line));
-         count++)
-        if (count == MOST_TITLE_LINES || has_a_number(tsv, line))
-            return;
-    while (count-- && input_line(tsv->in, &line))
-        if (!is_empty_row(tsv, line) && !span_starts(line, "sep=")) /* Excel's */
-            input_note(tsv->in, tsv->in->line, "passed over a title above the header");
-    tsv->header_has_moved = false;
-}
-
-/* Finds the first header, wherever sort has put it. Rows before it are left to be read. */
-static bool find_header(struct tsv *tsv)
-{
-    size_t offset = 0, rows_before = 0;
-    bool found = false;
-
-    for (struct span line; peek_line(tsv->in, &offset, &line);) {
-        const enum header_likeness likeness = header_likeness(line, tsv->separator);
-        const bool has_fields = span_find_byte(line, tsv->separator) != NULL;
-
-        if (likeness == HEADER_SURE || (likeness == HEADER_POSSIBLE && !found)) {
-            buffer_set(&tsv->next_header_line, line);
-            tsv->header_has_moved = rows_before != 0;
-            found = true;
-        }
-        /* A lone name may be a title, with the true header just below it. */
-        if (likeness == HEADER_SURE ||
-            (found && likeness == HEADER_NOT && has_fields && !is_empty_row(tsv, line)))
-            break;
-        rows_before += has_fields && !is_empty_row(tsv, line);
-    }
-    return found;
 }
 
 /* Returns how many fields the record has, and stores no more than there are columns. */
@@ -164,8 +86,11 @@ static bool start(struct tsv *tsv)
             put_char(&tsv->next_header_line, (char)(*byte == ',' ? tsv->separator : *byte));
         return true;
     }
-    if (find_header(tsv)) {
-        skip_title(tsv);
+
+    struct survey survey = {tsv->in, tsv->separator, &tsv->next_header_line, false};
+
+    if (survey_find_header(&survey)) {
+        tsv->header_has_moved = survey.header_has_moved;
         return true;
     }
     input_error_at(tsv->in, 1, "the table has no header line; name its columns with --columns A,B");
@@ -347,7 +272,7 @@ const struct cell *tsv_next_row(struct tsv *tsv)
     for (struct span record; tsv->state == IN_TABLE;) {
         if (!next_record(tsv, &record)) {
             tsv->state = AT_END;
-        } else if (is_empty_row(tsv, record)) {
+        } else if (is_empty_row(record, tsv->separator)) {
             tsv->is_after_gap = true;
         } else if (span_equal(record, buffer_span(&tsv->header_line))) {
             tsv->is_after_gap = false;
