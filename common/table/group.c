@@ -8,7 +8,7 @@
 enum { NOTHING_YET = -1 }; /* as a scale */
 
 struct row_state {
-    struct origin origin;
+    struct provenance provenance;
     bool is_merged;
 };
 
@@ -190,7 +190,7 @@ static void add_row(struct group *group, size_t row)
         group->units = erealloc(group->units, group->capacity * group->width, sizeof *group->units);
         group->scales = erealloc(group->scales, group->capacity, group->width);
     }
-    group->states[row] = (struct row_state){NO_ORIGIN, false};
+    group->states[row] = (struct row_state){NO_PROVENANCE, false};
     memset(&group->units[row * group->width], 0, group->width * sizeof *group->units);
     memset(&group->scales[row * group->width], NOTHING_YET, group->width);
 }
@@ -249,9 +249,9 @@ bool group_add(struct group *group, const struct cell *cells, const struct cell 
     const char *objection = NULL;
 
     if (group->guard.is_needed || group->guard.has_inclusive)
-        objection = guard_admit(&group->guard, &state->origin, row == count, unrenamed);
+        objection = guard_admit(&group->guard, &state->provenance, row == count, unrenamed);
     else
-        state->origin.identity = NO_ID;
+        state->provenance.identity = NO_ID;
     state->is_merged = row != count;
     if (!objection && !add_costs(group, row, cells))
         objection = BEYOND_COUNT_LIMIT;
@@ -269,7 +269,7 @@ void group_negate(struct group *group)
             diag_error(BEYOND_COUNT_LIMIT);
     }
     for (size_t row = 0; row < group->keys.count; row++) {
-        group->states[row].origin.report = NO_ID;
+        group->states[row].provenance.report = NO_ID;
         group->states[row].is_merged = true;
     }
     guard_forget_reports(&group->guard);
@@ -303,7 +303,7 @@ struct cell group_cost(const struct group *group, size_t row, size_t column)
     const size_t at = row * group->width + column;
 
     if (group->scales[at] == NOTHING_YET || (role == ROLE_RATIO && group->states[row].is_merged) ||
-        (role == ROLE_INCLUSIVE && group->states[row].origin.identity == NO_ID))
+        (role == ROLE_INCLUSIVE && group->states[row].provenance.identity == NO_ID))
         return cell_empty();
     return cell_decimal((struct decimal){group->units[at], group->scales[at]});
 }

@@ -71,7 +71,7 @@ static bool has_inclusive_cost(const struct guard *guard, const struct cell *cel
     return false;
 }
 
-static uint32_t joint_identity(struct guard *guard, const struct origin *sum, bool is_first,
+static uint32_t joint_identity(struct guard *guard, const struct provenance *sum, bool is_first,
                                const struct cell *cells)
 {
     if (!guard->has_inclusive ||
@@ -84,7 +84,7 @@ static uint32_t joint_identity(struct guard *guard, const struct origin *sum, bo
     return is_first || identity == sum->identity ? identity : NO_ID;
 }
 
-static const struct report_state *note_report(struct guard *guard, const struct origin *row)
+static const struct report_state *note_report(struct guard *guard, const struct provenance *row)
 {
     if (row->report == guard->report_count) {
         RESERVE(guard->reports, guard->report_capacity, guard->report_count + 1);
@@ -103,7 +103,7 @@ static const struct report_state *note_report(struct guard *guard, const struct 
 }
 
 static const char *objection(const struct guard *guard, const struct report_state *report,
-                             const struct origin *sum, const struct origin *row)
+                             const struct provenance *sum, const struct provenance *row)
 {
     const bool is_same = sum->report == row->report;
 
@@ -120,14 +120,14 @@ static const char *objection(const struct guard *guard, const struct report_stat
     return NULL;
 }
 
-const char *guard_admit(struct guard *guard, struct origin *sum, bool is_first,
+const char *guard_admit(struct guard *guard, struct provenance *sum, bool is_first,
                         const struct cell *cells)
 {
     sum->identity = joint_identity(guard, sum, is_first, cells);
     if (!guard->is_needed)
         return NULL;
 
-    const struct origin row = {
+    const struct provenance row = {
         sum->identity,
         watched_id(guard, &guard->report, cells, guard->unlisted_source),
         watched_id(guard, &guard->snapshot, cells, SPAN("")),

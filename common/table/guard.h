@@ -17,7 +17,7 @@ struct watch {
 };
 
 /* Where the rows of a sum came from. */
-struct origin {
+struct provenance {
     uint32_t identity; /* their one function or call; NO_ID once inclusive costs are unknown */
     uint32_t report, snapshot, depth; /* of the last; the report is NO_ID before the first */
 };
@@ -35,14 +35,14 @@ struct guard {
     struct buffer key;
 };
 
-#define NO_ORIGIN ((struct origin){NO_ID, NO_ID, NO_ID, NO_ID})
+#define NO_PROVENANCE ((struct provenance){NO_ID, NO_ID, NO_ID, NO_ID})
 
 /* `kept` has the labels that sums are told apart by. The others are borrowed for the table. */
 void guard_begin_table(struct guard *guard, const struct header *header, const struct header *kept,
                        struct span source);
 
 /* Notes that the row joins a sum. Returns why it must not, or NULL. */
-const char *guard_admit(struct guard *guard, struct origin *sum, bool is_first,
+const char *guard_admit(struct guard *guard, struct provenance *sum, bool is_first,
                         const struct cell *cells);
 
 /* The rows so far are set against those to come, not added to them. */
