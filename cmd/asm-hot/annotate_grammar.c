@@ -2,8 +2,6 @@
 
 #include "text/lex.h"
 
-#define LOWER_CASE "abcdefghijklmnopqrstuvwxyz"
-
 /* Takes blanks, the bar and the arrows. Returns whether an arrow marked a jump, call or return. */
 static bool lex_drawing(struct span *cursor)
 {

@@ -13,8 +13,6 @@
 #include "base/limits.h"
 #include "model/names.h"
 
-enum { UNKNOWN = -1 };
-
 #define NO_LINE SIZE_MAX
 
 /* perfasm prints 0.00% for a few samples, and a blank for none. */

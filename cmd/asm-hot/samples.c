@@ -61,7 +61,8 @@ static void label_as_recorded(struct profile *profile, struct site *site)
         site->label.function = profile_add_text(profile, SPAN("<unknown>"));
     } else {
         site->label.compiler = profile_add_text(profile, object.size ? object : SPAN("[unknown]"));
-        site->label.function = site->symbol ? site->symbol : profile_add_text(profile, SPAN("???"));
+        site->label.function =
+            site->symbol ? site->symbol : profile_add_text(profile, SPAN(UNKNOWN_NAME));
     }
     site->label.title = site->label.function;
     site->space = site->path;

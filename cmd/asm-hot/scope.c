@@ -132,7 +132,7 @@ static uint32_t infer_function(struct profile *profile, const struct region *reg
             return profile_add_text(profile, scope->frames[scope->count - 1].name);
     }
     if (!first || first->place_type != PLACE_ADDRESS)
-        return profile_add_text(profile, SPAN("???"));
+        return profile_add_text(profile, SPAN(UNKNOWN_NAME));
     profile->scratch.size = 0;
     put_address(&profile->scratch, first->place);
     return names_add(&profile->texts, buffer_span(&profile->scratch));

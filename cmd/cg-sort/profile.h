@@ -13,8 +13,6 @@
 #include "model/rename.h"
 #include "table/rows.h"
 
-#define UNKNOWN_NAME "???"
-
 enum { NO_NAME = 0 }; /* the empty string, in a profile's names */
 
 /* The members of struct site that a tally tells apart; the others stay 0. */

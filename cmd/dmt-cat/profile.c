@@ -70,7 +70,7 @@ static struct span function_name(struct arena *arena, const struct method_name *
         text[name->class.size] = '.';
         memcpy(text + name->class.size + 1, name->method.data, name->method.size);
     }
-    return size ? (struct span){text, size} : SPAN("???");
+    return size ? (struct span){text, size} : SPAN(UNKNOWN_NAME);
 }
 
 void profile_name_method(struct profile *profile, uint32_t method, struct method_name name)

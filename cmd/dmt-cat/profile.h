@@ -6,9 +6,6 @@
 #include "io/input.h"
 #include "model/stacks.h"
 
-/* For a figure that a printed report does not show. */
-enum { UNKNOWN = -1 };
-
 #define METHODS_LACK_THREADS                                                                       \
     "a printed report sums its methods over all threads, so --thread cannot apply"
 

@@ -10,8 +10,6 @@ enum { TAG_HISTOGRAM, TAG_ARC, TAG_BLOCKS };
 enum { U16 = 2, U32 = 4, U64 = 8, SPARE_BYTES = 12 };
 enum { GNU_VERSION = 1, BSD_VERSION = 0x00051879, OLD_BSD_RATE = 100, WIDEST_OLD_BIN = 32 };
 
-#define FIBONACCI_HASH 0x9e3779b97f4a7c15U
-
 struct callee {
     uint64_t address;
     uint32_t function;

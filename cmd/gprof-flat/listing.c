@@ -109,7 +109,6 @@ static uint32_t look_up_function(struct listing *listing, const struct label *la
 
 static uint32_t fingerprint(struct span name)
 {
-    const uint64_t mixer = 0x9e3779b97f4a7c15U;
     uint64_t first = 0, last = 0;
 
     if (name.size >= sizeof last) {
@@ -119,7 +118,7 @@ static uint32_t fingerprint(struct span name)
         for (size_t i = 0; i < name.size; i++)
             last = last << 8 | (unsigned char)name.data[i];
     }
-    return (uint32_t)(((first + name.size) * mixer + last) * mixer >> 32);
+    return (uint32_t)(((first + name.size) * FIBONACCI_HASH + last) * FIBONACCI_HASH >> 32);
 }
 
 /* Every arc names a function, and looking one up in full misses the processor's cache five times.

@@ -1,5 +1,6 @@
 #include "views.h"
 
+#include "model/names.h"
 #include "sort.h"
 #include "text/lex.h"
 
@@ -63,7 +64,7 @@ static struct place place_of(const struct views *views, struct span name)
     struct place place = views->has_lines ? split_place(name) : (struct place){.function = name};
 
     if (place.function.size == 0)
-        place.function = SPAN("???");
+        place.function = SPAN(UNKNOWN_NAME);
     return place;
 }
 

@@ -82,7 +82,7 @@ struct span frame_name(const struct frame *frame, struct buffer *scratch)
     if (frame->is_placeholder)
         return SPAN(OTHER_NAME);
     if (frame->function.size || !frame->has_address)
-        return frame->function.size ? frame->function : SPAN("???");
+        return frame->function.size ? frame->function : SPAN(UNKNOWN_NAME);
     scratch->size = 0;
     put_address(scratch, frame->address);
     return buffer_span(scratch);

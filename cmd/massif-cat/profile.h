@@ -5,7 +5,7 @@
 #include "base/decimal.h"
 #include "io/input.h"
 
-enum { UNKNOWN = -1, MOST_SINKS = 5 };
+enum { MOST_SINKS = 5 };
 
 enum snapshot_kind { SNAPSHOT_PLAIN, SNAPSHOT_DETAILED, SNAPSHOT_PEAK };
 

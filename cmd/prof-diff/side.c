@@ -4,7 +4,7 @@
 #include "text/lex.h"
 
 /* Addresses move from build to build, so functions that have no other name make one row. */
-#define POOL_NAME "???"
+#define POOL_NAME UNKNOWN_NAME
 
 /* Such labels say when or where a row was recorded, which differs between any two runs. */
 static bool is_circumstance(const char *label)

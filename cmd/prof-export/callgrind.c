@@ -26,7 +26,7 @@ static void put_name(struct writer *writer, const char *key, struct names *known
     put_char(writer->out, ')');
     if (id == count) {
         put_char(writer->out, ' ');
-        put_escaped(writer->out, span_trim(name).size ? name : SPAN("???"), ESCAPE_TERMINAL);
+        put_escaped(writer->out, span_trim(name).size ? name : SPAN(UNKNOWN_NAME), ESCAPE_TERMINAL);
     }
     put_char(writer->out, '\n');
 }

@@ -81,7 +81,7 @@ static uint32_t function_at(struct graph *graph, const struct cell *cells, struc
     struct identity identity = {.name = text_at(graph, cells, naming.name)};
 
     if (!identity.name)
-        identity.name = names_add(&graph->texts, SPAN("???"));
+        identity.name = names_add(&graph->texts, SPAN(UNKNOWN_NAME));
     identity.signature = text_at(graph, cells, naming.signature);
     identity.file = text_at(graph, cells, naming.file);
     identity.object = text_at(graph, cells, naming.object);

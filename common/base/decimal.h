@@ -7,6 +7,9 @@
 
 enum { DECIMAL_MOST_SCALE = 30 };
 
+/* For a count that the input does not give. */
+enum { UNKNOWN = -1 };
+
 /* The value is units / 10^scale. */
 struct decimal {
     int64_t units;

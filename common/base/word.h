@@ -7,6 +7,9 @@
 
 enum { WORD_SIZE = sizeof(uint64_t) };
 
+/* 2^64 over the golden ratio: multiplying by it spreads a key over the high bits. */
+#define FIBONACCI_HASH 0x9e3779b97f4a7c15U
+
 /* A word with `byte` in every place. */
 #define EACH_BYTE(byte) (UINT64_MAX / 255 * (byte))
 

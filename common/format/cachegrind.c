@@ -4,8 +4,6 @@
 
 enum { MOST_HEADER_LINES = 1000 };
 
-#define LOWER_CASE "abcdefghijklmnopqrstuvwxyz"
-
 /* A raw file is headers down to "events:", but an argument in "cmd:" may hold newlines. */
 static bool is_callgrind(struct span head)
 {

@@ -9,7 +9,7 @@ struct name_slot {
 
 static uint64_t mix(uint64_t hash, uint64_t word)
 {
-    hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+    hash = (hash ^ word) * FIBONACCI_HASH;
     return hash ^ hash >> 32;
 }
 

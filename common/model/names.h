@@ -9,6 +9,9 @@
 /* The function that stands for what is unknown, or was left below a threshold. */
 #define OTHER_NAME "(other)"
 
+/* What every tool calls a function that has no name, as valgrind does. */
+#define UNKNOWN_NAME "???"
+
 /* gprof's call graph lists a cycle's members and also their sum, which a total must leave out. */
 static inline bool is_whole_cycle(struct span name)
 {

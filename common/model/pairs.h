@@ -20,7 +20,7 @@ struct pairs {
 /* The pair's slot, or the empty one where it belongs. There must be slots. */
 static inline uint32_t *pairs_slot(const struct pairs *pairs, uint32_t first, uint32_t second)
 {
-    const uint64_t mixed = ((uint64_t)first << 32 | second) * 0x9e3779b97f4a7c15U;
+    const uint64_t mixed = ((uint64_t)first << 32 | second) * FIBONACCI_HASH;
     const uint64_t hash = (mixed ^ mixed >> 32) * 0xd6e8feb86659fd93U;
 
     for (size_t i = (size_t)(hash >> 32);; i++) {

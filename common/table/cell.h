@@ -33,7 +33,7 @@ static inline struct cell cell_count(int64_t count)
     return cell_decimal((struct decimal){count, 0});
 }
 
-/* For numbers that use -1 for unknown. */
+/* For counts that may be UNKNOWN. */
 static inline struct cell cell_if_known(int64_t count)
 {
     return count < 0 ? cell_empty() : cell_count(count);

@@ -9,7 +9,9 @@
 #include "base/decimal.h"
 #include "base/span.h"
 
-#define DIGITS "0123456789" /* a set for lex_run */
+/* Sets for lex_run. */
+#define DIGITS "0123456789"
+#define LOWER_CASE "abcdefghijklmnopqrstuvwxyz"
 
 static inline bool is_digit(char byte)
 {
