@@ -25,7 +25,8 @@ bool block_measure(struct block *block);
 /* Takes over the block's text, and drops older blocks that it overlaps: addresses get reused. */
 void blocks_add(struct blocks *blocks, struct block *block);
 
-/* The block with an instruction between `start` and `end`, or NULL; valid until the next addition.
+/*
+ * The block with an instruction between `start` and `end`, or NULL; valid until the next addition.
  */
 const struct block *blocks_find(const struct blocks *blocks, uint64_t start, uint64_t end);
 

@@ -192,7 +192,8 @@ static enum continuation code_continues(const struct paste_line *line,
                : MAY_GO_ON;
 }
 
-/* A wide gutter parts values from their instruction; Azul's jump loses the comment with its target.
+/*
+ * A wide gutter parts values from their instruction; Azul's jump loses the comment with its target.
  */
 static bool is_other_half(const struct paste_line *line, const struct paste_line *next)
 {

@@ -11,7 +11,8 @@ struct mapping {
     uint32_t path;
 };
 
-/* "COMMAND PID TIME: PERIOD EVENT: ADDRESS SYMBOL (OBJECT)", of which only the address is a must.
+/*
+ * "COMMAND PID TIME: PERIOD EVENT: ADDRESS SYMBOL (OBJECT)", of which only the address is a must.
  */
 struct sample_line {
     int64_t time; /* in nanoseconds, or UNKNOWN */

@@ -1,4 +1,5 @@
-/* The reader of perfasm reports: perfasm.c has reports and listings, the others heads and tables.
+/*
+ * The reader of perfasm reports: perfasm.c has reports and listings, the others heads and tables.
  */
 #ifndef ASM_HOT_PERFASM_H
 #define ASM_HOT_PERFASM_H

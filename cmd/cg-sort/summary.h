@@ -1,4 +1,5 @@
-/* One view's table, summed over all inputs: filtered, grouped, and at the end sorted and written.
+/*
+ * One view's table, summed over all inputs: filtered, grouped, and at the end sorted and written.
  */
 #ifndef CG_SORT_SUMMARY_H
 #define CG_SORT_SUMMARY_H

@@ -17,7 +17,8 @@ void deduce_cost(struct cost *cost, int64_t all_calls, bool has_all_blocks)
         cost->inclusive = 0;
 }
 
-/* An arc that only its caller's block shows is split by the caller's recursion, not the callee's.
+/*
+ * An arc that only its caller's block shows is split by the caller's recursion, not the callee's.
  */
 static bool complete_arc(struct arc *arc, const struct cost *callee)
 {

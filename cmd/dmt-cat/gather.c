@@ -94,7 +94,8 @@ static struct cost *cost_of(const struct gathering *gathering, uint32_t mention)
     return &gathering->profile->costs[gathering->mentions[mention].method];
 }
 
-/* An arc has a row for each kind of call, so where rows of a kind are lost, none does not mean 0.
+/*
+ * An arc has a row for each kind of call, so where rows of a kind are lost, none does not mean 0.
  */
 static void take_tally(struct tally *tallies, const struct relative *relative, const bool *is_lost)
 {

@@ -1,4 +1,5 @@
-/* A profile put together from a printed report's rows, which repeat each other and may be missing.
+/*
+ * A profile put together from a printed report's rows, which repeat each other and may be missing.
  */
 #ifndef GATHER_H
 #define GATHER_H

@@ -19,7 +19,8 @@ static bool is_followed(const struct profile *profile, size_t arc, int64_t thres
                (double)threshold * (double)profile->costs[ends.first].inclusive;
 }
 
-/* By method: whether the calls that are followed lead to it from (toplevel). The caller frees it.
+/*
+ * By method: whether the calls that are followed lead to it from (toplevel). The caller frees it.
  */
 static bool *find_drawn(const struct profile *profile, int64_t threshold)
 {

@@ -5,7 +5,8 @@
 #include "cli/command.h"
 #include "profile.h"
 
-/* Completes the request with the files at these paths, which may be NULL, and reads the operands.
+/*
+ * Completes the request with the files at these paths, which may be NULL, and reads the operands.
  */
 void read_inputs(const struct command *command, struct request request, const char *filters_path,
                  const char *mapping_path);

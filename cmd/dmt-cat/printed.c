@@ -1,4 +1,5 @@
-/* dmtracedump's reports, as text or HTML, whole or pasted: where each starts, and its wrapped rows.
+/*
+ * dmtracedump's reports, as text or HTML, whole or pasted: where each starts, and its wrapped rows.
  */
 #include "profile.h"
 

@@ -1,4 +1,5 @@
-/* Whether a gmon.out was written by this executable. The file names no program, so clues must do.
+/*
+ * Whether a gmon.out was written by this executable. The file names no program, so clues must do.
  */
 #ifndef FIT_H
 #define FIT_H

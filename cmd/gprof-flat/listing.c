@@ -121,7 +121,8 @@ static uint32_t fingerprint(struct span name)
     return (uint32_t)(((first + name.size) * FIBONACCI_HASH + last) * FIBONACCI_HASH >> 32);
 }
 
-/* Every arc names a function, and looking one up in full misses the processor's cache five times.
+/*
+ * Every arc names a function, and looking one up in full misses the processor's cache five times.
  */
 static uint32_t function_of(struct listing *listing, const struct label *label)
 {

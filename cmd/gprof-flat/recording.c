@@ -54,7 +54,8 @@ static void sum_repeats(struct arcs *arcs)
     lists_free(&callees);
 }
 
-/* Merging now and then, caller by caller, is several times faster than a hash table of the pairs.
+/*
+ * Merging now and then, caller by caller, is several times faster than a hash table of the pairs.
  */
 void arcs_merge(struct arcs *arcs)
 {

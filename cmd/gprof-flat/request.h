@@ -1,4 +1,5 @@
-/* What the command line asks for, and the four ways of answering: from either input, either form.
+/*
+ * What the command line asks for, and the four ways of answering: from either input, either form.
  */
 #ifndef REQUEST_H
 #define REQUEST_H

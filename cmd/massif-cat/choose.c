@@ -6,7 +6,8 @@
 
 #include <inttypes.h>
 
-/* A snapshot that may turn out to be the chosen one. Its nodes are spooled, each before its text.
+/*
+ * A snapshot that may turn out to be the chosen one. Its nodes are spooled, each before its text.
  */
 struct candidate {
     bool exists;

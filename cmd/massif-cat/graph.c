@@ -1,4 +1,5 @@
-/* The arithmetic is in doubles and in ms_print's order, because its rounding shows in the picture.
+/*
+ * The arithmetic is in doubles and in ms_print's order, because its rounding shows in the picture.
  */
 #include "report.h"
 

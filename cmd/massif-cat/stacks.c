@@ -1,4 +1,5 @@
-/* The stacks view. Massif's tree grows from the allocator outwards, so each path is turned round.
+/*
+ * The stacks view. Massif's tree grows from the allocator outwards, so each path is turned round.
  */
 #include "views.h"
 

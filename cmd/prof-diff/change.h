@@ -18,7 +18,8 @@ struct cell change_percent(const struct change *change);
 /* For people: +1,234 (+5.67%), or +1,234 (new) */
 void put_change(struct buffer *out, const struct change *change);
 
-/* Multiplies by `to` / `from`, which is not 0, rounding to the longer decimals. False on overflow.
+/*
+ * Multiplies by `to` / `from`, which is not 0, rounding to the longer decimals. False on overflow.
  */
 bool rescale(struct decimal *value, struct decimal from, struct decimal to);
 

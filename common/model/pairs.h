@@ -1,4 +1,5 @@
-/* Distinct pairs of numbers, numbered from 0 in order of first appearance: arcs, tree nodes, keys.
+/*
+ * Distinct pairs of numbers, numbered from 0 in order of first appearance: arcs, tree nodes, keys.
  */
 #ifndef MODEL_PAIRS_H
 #define MODEL_PAIRS_H

@@ -1,4 +1,5 @@
-/* Costs by call stack, kept as a tree of shared prefixes. --hide and --min-share are applied here.
+/*
+ * Costs by call stack, kept as a tree of shared prefixes. --hide and --min-share are applied here.
  */
 #ifndef MODEL_STACKS_H
 #define MODEL_STACKS_H

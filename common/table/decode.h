@@ -8,7 +8,8 @@
 /* An exact number, or empty. */
 bool decode_number(struct span field, struct cell *cell);
 
-/* Completes "'FIELD' ..." for a field that decode_number refused, or that must not have decimals.
+/*
+ * Completes "'FIELD' ..." for a field that decode_number refused, or that must not have decimals.
  */
 const char *why_not_a_number(struct span field);
 

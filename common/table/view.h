@@ -1,4 +1,5 @@
-/* A table that a tool can write. Each tool declares its views once, in a list that ends with {0}.
+/*
+ * A table that a tool can write. Each tool declares its views once, in a list that ends with {0}.
  */
 #ifndef TABLE_VIEW_H
 #define TABLE_VIEW_H
