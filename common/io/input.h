@@ -30,7 +30,7 @@ struct input {
     struct span source;          /* the name, with "#2" in a second report; a NUL follows */
     const struct format *format; /* set by io/walk.h */
     bool is_plain_file;          /* `name` can be opened to get the same bytes */
-    bool is_derived; /* a spool or a sibling made it, so messages give no place in it */
+    bool is_derived;             /* a spool or a sibling made it, so messages give no place in it */
     bool has_errors;
     uint64_t report, wanted_report; /* counted from 1; all are wanted if 0 */
 
