@@ -2,6 +2,7 @@
 
 #include "base/diag.h"
 
+#include <malloc.h>
 #include <stdint.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -34,6 +35,14 @@ static void *with_huge_pages(void *memory, size_t size)
         madvise((char *)memory - offset, size + offset, MADV_HUGEPAGE);
     }
     return memory;
+}
+
+void memory_keep_freed(void)
+{
+#ifdef M_TRIM_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, LARGE_TABLE / 4);
+    mallopt(M_TRIM_THRESHOLD, LARGE_TABLE);
+#endif
 }
 
 void *emalloc(size_t size)

@@ -14,6 +14,9 @@ void *ecalloc(size_t count, size_t size);
 void *erealloc(void *memory, size_t count, size_t size);
 char *span_duplicate(struct span text); /* with a NUL added */
 
+/* Lets each input reuse the last one's memory, which the system would take back and zero again. */
+void memory_keep_freed(void);
+
 /* For a library's own allocators: returns `memory` unless it is NULL. */
 void *memory_checked(void *memory);
 

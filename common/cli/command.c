@@ -118,6 +118,7 @@ const struct command *command_start(const struct tool *tool, int argc, char **ar
     if (argc == 1 && span_starts(span_of(tool->operands), "[FILE") && isatty(STDIN_FILENO))
         diag_warning(NULL,
                      "reading standard input: paste a report and press Ctrl-D, or see --help");
+    memory_keep_freed();
     output_open();
     progress_start();
     return &current;
