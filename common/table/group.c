@@ -315,8 +315,15 @@ void group_labels(const struct group *group, size_t row, struct cell *labels)
 
 void group_row(const struct group *group, size_t row, struct cell *cells)
 {
-    for (size_t i = 0; i < group->width; i++)
-        cells[i] = group_cost(group, row, i);
+    /* Rows are asked for in sorted order, so each is a miss in the cache; let them overlap. */
+    __builtin_prefetch(group->keys.items[row].data);
+    for (size_t i = 0; i < group->width; i++) {
+        const struct cell cost = group_cost(group, row, i);
+
+        cells[i].kind = cost.kind;
+        cells[i].number.units = cost.number.units;
+        cells[i].number.scale = cost.number.scale;
+    }
     group_labels(group, row, cells + group->width);
 }
 
