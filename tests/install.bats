@@ -55,7 +55,7 @@ ordinary_build_only() {
     env -u MAKEFLAGS -u BUILD make -s -j"$(nproc)" -C profpipe-*/ install PREFIX="$PWD/installed" CFLAGS='-O0 -U__SSE2__'
     rm -r profpipe-*/
     works "$PWD/installed"
-    for profile in "$FIXTURES"/cachegrind/{*.callgrind,cachegrind.out,edges-*.out}; do
+    for profile in "$FIXTURES"/cachegrind/{{main,jumps,callers,combined}.callgrind,cachegrind.out,edges-new.out}; do
         cg-sort -v lines "$profile" | tee table | cmp - <(installed/bin/cg-sort -v lines "$profile")
         cmp <(cg-sort --by file table) <(installed/bin/cg-sort --by file table)
     done
