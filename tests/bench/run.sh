@@ -6,6 +6,7 @@ set -euo pipefail
 pattern=${1:-.}
 RUNS=7
 status=0
+quick_peer=()
 
 # Only cg_annotate from Valgrind 3.21 on has the report that cg-sort prints.
 CG_ANNOTATE=${CG_ANNOTATE:-cg_annotate}
@@ -30,21 +31,37 @@ agree() {
 peer() {
     local seconds
     read -r seconds _ < <(measure "$@")
-    peer_seconds=$(lines "$seconds" "${peer_seconds:-$seconds}" | sort -g | head -n 1)
+    peer_seconds=$(least "$seconds" "${peer_seconds:-$seconds}")
 }
 
-lines() {
-    printf '%s\n' "$@"
+least() {
+    printf '%s\n' "$@" | sort -g | sed -n 1p
 }
 
+# A quick peer takes turns with the tool, so that a machine whose speed wanders treats both alike.
 fields_peer() {
-    peer "$RUNS" mawk '{ n += NF }' "$@"
+    quick_peer=(mawk '{ n += NF }' "$@")
+}
+
+# take_turns COMMAND...: sets `seconds` and `mib` for it, and `peer_seconds` for the quick peer.
+take_turns() {
+    local taken
+    for _ in $(seq $((2 * RUNS))); do
+        peer 1 "${quick_peer[@]}"
+        read -r taken mib < <(measure 1 "$@")
+        seconds=$(least "$taken" "${seconds:-$taken}")
+    done
+    quick_peer=()
 }
 
 # ours FLOOR MOST_MIB BYTES COMMAND...
 ours() {
-    local seconds mib
-    read -r seconds mib < <(measure "$RUNS" "${@:4}")
+    local seconds='' mib
+    if ((${#quick_peer[@]})); then
+        take_turns "${@:4}"
+    else
+        read -r seconds mib < <(measure "$RUNS" "${@:4}")
+    fi
     awk -v job="$job" -v floor="$1" -v most="$2" -v bytes="$3" -v ours="$seconds" -v mib="$mib" \
         -v peer="$peer_seconds" 'BEGIN {
             holds = peer / ours >= floor && mib <= most
