@@ -80,6 +80,7 @@ report_runs() {
 }
 
 @test "the fuzzers' findings stay mended" {
+    compgen -G "$ROOT/tests/fuzz/findings/*" >/dev/null || skip 'the fuzzers have found nothing'
     for finding in "$ROOT"/tests/fuzz/findings/*; do
         echo "$finding"
         read -r _ tool _ arguments < <(awk -v file="${finding##*/}" \
