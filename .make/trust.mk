@@ -4,6 +4,7 @@ SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-fr
 # Tracing comparisons halves the rate, and the seeds already hold every keyword.
 FUZZ_FLAGS = -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp -Dmain=tool_main \
 	-Wno-missing-prototypes
+FUZZ_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/fuzz/*.c))
 TARGETS ?= $(shell sed -n 's/^\([a-z][^ ]*\) .*/\1/p' tests/fuzz/targets)
 SECONDS ?= 300
 LEAST_COVERAGE = 90
@@ -40,7 +41,7 @@ fuzzers: | $(AFTER_DEPS)
 		$(sort $(foreach name,$(TARGETS),$(shell sed -n 's|^$(name) \([^ ]*\) .*|$(BUILD)/fuzz/fuzzers/fuzz-\1|p' tests/fuzz/targets)))
 
 define fuzzer_rule
-$(BUILD)/fuzzers/fuzz-$1: $(call objects_of,$1) $(BUILD)/tests/fuzz/driver.o $(BUILD)/common.a
+$(BUILD)/fuzzers/fuzz-$1: $(call objects_of,$1) $(FUZZ_OBJECTS) $(BUILD)/common.a
 	@mkdir -p $$(@D)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer -Wl,--as-needed -o $$@ $$^ -lelf -liberty $(LIBRARIES)
 endef

@@ -149,3 +149,8 @@ enum status diag_status(void)
         return STATUS_FAILED;
     return gate_exceeded ? STATUS_GATE : STATUS_DONE;
 }
+
+void diag_forget(void)
+{
+    failed = gate_exceeded = false;
+}

@@ -35,6 +35,9 @@ void diag_on_exit(void (*clean_up)(void));
 /* What the messages so far add up to. Final once all jobs are done. */
 enum status diag_status(void);
 
+/* Makes the status 0 again, for a fuzzer that runs main many times. */
+void diag_forget(void);
+
 /* Shows a line that the next message or call replaces; "" only clears. Needs the turn. */
 void diag_progress(const char *text);
 

@@ -12,8 +12,10 @@ for seed in ${seeds//,/ } "$tests/fuzz/findings/$name"-*; do
     [ ! -f "$seed" ] || zstd -dcfq "$seed" >"$work/corpus/seed-${seed##*/}"
 done
 
-FUZZ_ARGUMENTS="$tool $arguments" "$build/fuzzers/fuzz-$tool" "$work/corpus" -artifact_prefix="$work/" \
-    -max_total_time="$seconds" -max_len=12288 -entropic=0 -timeout=20 -close_fd_mask=2 -print_final_stats=1 \
+# Quick inputs are preferred, and allocations keep no stack: run a finding again to see those.
+ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=32 FUZZ_ARGUMENTS="$tool $arguments" \
+    "$build/fuzzers/fuzz-$tool" "$work/corpus" -artifact_prefix="$work/" -max_total_time="$seconds" \
+    -max_len=12288 -entropic_scale_per_exec_time=1 -timeout=20 -close_fd_mask=2 -print_final_stats=1 \
     2>"$work/log" || {
     grep -v '^#[0-9]*[[:space:]][A-Za-z]* *cov:' "$work/log" | tail -n 60
     exit 1
