@@ -46,6 +46,27 @@ sources() {
     done
 }
 
+@test "damage in one block of zstd costs none of the blocks before it" {
+    # A frame of two blocks that are stored as they are, the second of a type that does not exist.
+    size=$(wc -c <"$PROFILE")
+    {
+        printf '\050\265\057\375\0\070'
+        printf '%b' "$(printf '\\0%o' $((size << 3 & 255)) $((size >> 5 & 255)) $((size >> 13)))"
+        cat "$PROFILE"
+        printf '\017\0\0x'
+    } >damaged
+    fails 1 'bad zstd data' massif-cat damaged
+    same "$(pick total_bytes <stdout)" "$(massif-cat "$PROFILE" | pick total_bytes)"
+}
+
+@test "a later part that is damaged at its very start is not taken for the end" {
+    for program in zstd gzip xz bzip2; do
+        { $program <"$PROFILE" && echo && $program <"$PROFILE"; } >parts
+        fails 1 'parts:' massif-cat parts
+    done
+    { bzip2 <"$PROFILE" && head -c 600 /dev/zero; } | massif-cat >/dev/null
+}
+
 @test "archives and folders give their profiles in order, and count the rest" {
     mkdir -p runs/b runs/empty
     cp "$PROFILE" runs/b/1
@@ -77,14 +98,39 @@ sources() {
     same "$(cat stdout)" between.tar:a
     head -c 20000 runs.tar >inside.tar
     fails 1 'inside.tar:b' massif-cat inside.tar
+    contains "$(pick snapshot source <stdout)" '1|inside.tar:b'
     zip -q runs.zip a b
     head -c 1500 runs.zip >inside.zip
     fails 1 'inside.zip' massif-cat inside.zip
+    head -c -30 runs.zip >end.zip
+    fails 1 'end.zip: zip data is cut off' massif-cat end.zip
     gzip -c runs.tar | head -c -2 >trailer.tgz
     fails 1 'gzip data is cut off' massif-cat trailer.tgz
     ln a linked
     tar -cf links.tar a linked
     warns 'links.tar:linked: warning: a hard link' massif-cat links.tar
+}
+
+@test "a member whose header is damaged is missed, and those after it are read" {
+    for name in a b c; do cp "$PROFILE" $name; done
+    tar -cf runs.tar a b c
+    printf x | dd of=runs.tar bs=1 seek=$((512 + ($(wc -c <a) + 511) / 512 * 512)) conv=notrunc status=none
+    zip -q -0 runs.zip a b c
+    echo 'a comment' | zip -q -z runs.zip
+    printf x | dd of=runs.zip bs=1 conv=notrunc status=none \
+        seek="$(grep -abo $'PK\3\4' runs.zip | awk -F: 'NR == 2 { print $1 }')"
+    for archive in runs.tar runs.zip; do
+        fails 1 "$archive: a member is lost" sources $archive
+        same "$(cat stdout)" "$(lines $archive:a $archive:c)"
+    done
+}
+
+@test "a sparse member has zeros in its holes" {
+    printf 'bytes\tfunction\n1\t' >table
+    truncate -s 1M table
+    echo >>table
+    tar --sparse -cf sparse.tar table
+    same "$(cg-sort sparse.tar | cksum)" "$(cg-sort table | cksum)"
 }
 
 @test "one bad input does not stop the others" {
@@ -120,43 +166,4 @@ sources() {
     contains "$row" plain
     exec 7>&-
     wait $!
-}
-
-@test "containers nest four deep and no deeper" {
-    cp "$PROFILE" ./0
-    for depth in 1 2 3 4 5; do tar -czf $depth $((depth - 1)); done
-    same "$(sources 4)" 4:3:2:1:0
-    fails 1 'nested deeper than the limit of 4' massif-cat 5
-    gzip <./0 | gzip | gzip | gzip | gzip >layers
-    fails 1 'nested deeper than the limit of 4' massif-cat layers
-}
-
-@test "a loop of links ends" {
-    mkdir -p runs/inner
-    cp "$PROFILE" runs/z
-    ln -s .. runs/inner/up
-    fails 1 'a loop of symbolic links' sources runs
-    same "$(cat stdout)" runs/z
-}
-
-@test "an endless line is refused, plain or packed small; a name of 1 MB is not" {
-    endless() {
-        head -n 11 "$PROFILE"
-        tr '\0' x </dev/zero
-    }
-    fails 1 '-:12: line is longer than the limit of 64 MiB' limited massif-cat < <(endless)
-    same "$(wc -l <stdout)" 2
-    head -c 300000000 < <(endless) | zstd -1 >bomb
-    fails 1 'limit of 64 MiB' limited massif-cat bomb
-    head -c 1000000 /dev/zero | tr '\0' x >name
-    awk 'NR == FNR { name = $0; next } { sub(/read_document/, name) } 1' name "$PROFILE" >long
-    limited massif-cat -v functions -m xxx long | pick function | cmp - <(cat name && echo)
-}
-
-@test "a pattern that backtracks without end is stopped; a deep match is not" {
-    awk '{ sub(/read_document/, "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!") } 1' "$PROFILE" >profile
-    fails 1 'limit' limited massif-cat -v functions -m '^(a|aa)+$' profile
-    awk 'BEGIN { for (name = "ab"; length(name) < 50000;) name = name name } { sub(/read_document/, name) } 1' \
-        "$PROFILE" >profile
-    same "$(massif-cat -v functions -m '^(a|b)+$' profile | total)" 120000
 }

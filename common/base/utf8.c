@@ -38,6 +38,19 @@ size_t utf8_printable(struct span text)
     return character < 0x20 || (character >= 0x7f && character < 0xa0) ? 0 : size;
 }
 
+bool utf8_is_valid(struct span text)
+{
+    for (size_t size; text.size; text = span_drop(text, size)) {
+        uint32_t character;
+
+        if (text.size >= WORD_SIZE && !(word_load(text.data) & EACH_BYTE(0x80)))
+            size = WORD_SIZE;
+        else if ((size = utf8_decode(text, &character)) == 0)
+            return false;
+    }
+    return true;
+}
+
 void put_utf8(struct buffer *out, uint32_t character)
 {
     size_t size = 4;

@@ -12,6 +12,8 @@ size_t utf8_decode(struct span text, uint32_t *character);
 /* The size of the first character, or 0 if it is invalid or a control character (C0, DEL, C1). */
 size_t utf8_printable(struct span text);
 
+bool utf8_is_valid(struct span text);
+
 /* `character` must be at most U+10FFFF. */
 void put_utf8(struct buffer *out, uint32_t character);
 

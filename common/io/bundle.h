@@ -17,7 +17,7 @@ struct bundle *bundle_open(struct input *source);
 /* The next file; what is unread of the last is lost. False at the end, or on a failure. */
 bool bundle_next(struct bundle *bundle, struct bundle_member *member);
 
-/* Why the archive ended early, or NULL. A failure inside a member is that member's to report. */
+/* What is wrong with the archive, or NULL. A failure inside a member is that member's to report. */
 const char *bundle_error(const struct bundle *bundle);
 
 void bundle_close(struct bundle *bundle);

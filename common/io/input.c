@@ -4,15 +4,17 @@
 #include "base/limits.h"
 #include "base/memory.h"
 #include "base/settings.h"
+#include "io/allowance.h"
 #include "io/progress.h"
 
 enum { BLOCK_SIZE = 128 * 1024, SMALLEST_READ = BLOCK_SIZE / 4, HEAD_BUDGET = 5 << 20 };
 
-struct input *input_open(struct stream *stream, const char *name)
+static struct input *input_new(struct stream *stream, const char *name, struct allowance *allowance)
 {
     struct input *in = ecalloc(1, sizeof *in);
 
     in->stream = stream;
+    in->allowance = allowance;
     in->name = span_duplicate(span_of(name));
     in->source = span_of(in->name);
     in->capacity = BLOCK_SIZE;
@@ -20,9 +22,23 @@ struct input *input_open(struct stream *stream, const char *name)
     return in;
 }
 
+struct input *input_open(struct stream *stream, const char *name)
+{
+    return input_new(stream, name, allowance_new());
+}
+
+struct input *input_open_inside(const struct input *outer, struct stream *stream, const char *name)
+{
+    struct input *in = input_new(stream, name, allowance_share(outer->allowance));
+
+    in->is_unpacked = true;
+    return in;
+}
+
 void input_discard(struct input *in)
 {
     in->stream->close(in->stream);
+    allowance_release(in->allowance);
     for (size_t i = 0; i < in->note_count; i++)
         free(in->notes[i].text);
     buffer_free(&in->source_text);
@@ -85,6 +101,10 @@ static bool read_more(struct input *in)
     in->bytes_read += size;
     in->at_end = size == 0;
     memset(in->end, 0, 1 + INPUT_PADDING);
+    if (!in->is_unpacked)
+        allowance_earn(in->allowance, size);
+    else if (size && !allowance_spend(in->allowance, size))
+        stream_fail(in->stream, BEYOND_EXPANSION_LIMIT);
     if (settings.head_only && !in->is_derived)
         spend_head_budget(in, size);
     if (in->format)

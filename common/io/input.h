@@ -39,7 +39,8 @@ struct input {
     char *block;
     size_t capacity;
     uint64_t bytes_read;
-    bool at_end;
+    bool at_end, is_unpacked;
+    struct allowance *allowance;
     struct buffer source_text;
     struct note notes[MOST_NOTES];
     size_t note_count;
@@ -47,6 +48,9 @@ struct input {
 
 /* Takes over the stream and copies the name. */
 struct input *input_open(struct stream *stream, const char *name);
+
+/* The same for a stream that is unpacked from `outer`. */
+struct input *input_open_inside(const struct input *outer, struct stream *stream, const char *name);
 
 /* Gives the summary warning, reports a stream that failed, and frees the input. */
 void input_close(struct input *in);

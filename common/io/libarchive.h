@@ -10,7 +10,8 @@
     X(entry_hardlink)                                                                              \
     X(entry_pathname)                                                                              \
     X(error_string)                                                                                \
-    X(read_data)                                                                                   \
+    X(filter_bytes)                                                                                \
+    X(read_data_block)                                                                             \
     X(read_free)                                                                                   \
     X(read_new)                                                                                    \
     X(read_next_header)                                                                            \

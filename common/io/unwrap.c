@@ -80,7 +80,7 @@ struct input *unwrap(struct input *in)
     for (struct stream *stream; (stream = decompressor(in));) {
         if (++depth > LIMIT_CONTAINER_DEPTH)
             stream_fail(stream, BEYOND_CONTAINER_LIMIT);
-        in = input_open(stream_ahead(stream), in->name);
+        in = input_open_inside(in, stream_ahead(stream), in->name);
     }
 
     const struct span head = input_peek(in, LONGEST_MAGIC);

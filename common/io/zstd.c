@@ -2,13 +2,36 @@
 #include "io/decoder.h"
 
 #include <zstd.h>
+#include <zstd_errors.h>
+
+enum { BLOCK_HEADER_SIZE = 3 };
 
 struct zstd_stream {
     struct decoder decoder;
     ZSTD_DCtx *context;
-    bool inside_frame;
+    size_t hint; /* how much input the library would like next; 0 between frames */
     bool may_hold_output;
 };
+
+/*
+ * A call that fails does not say what it has written. So each gets one block or one header, and
+ * nothing while output is left from the last; the library's hint is a block and the next header.
+ */
+static struct span next_piece(const struct zstd_stream *zstd)
+{
+    if (zstd->may_hold_output)
+        return SPAN("");
+    return span_take(input_peek(zstd->decoder.source, 1), zstd->hint > BLOCK_HEADER_SIZE
+                                                              ? zstd->hint - BLOCK_HEADER_SIZE
+                                                              : BLOCK_HEADER_SIZE);
+}
+
+static size_t fail(struct stream *stream, size_t error)
+{
+    if (ZSTD_getErrorCode(error) == ZSTD_error_memory_allocation)
+        return stream_fail(stream, "the zstd window does not fit within the limit of memory");
+    return stream_fail(stream, "bad zstd data: %s", ZSTD_getErrorName(error));
+}
 
 static size_t read_zstd(struct stream *stream, char *to, size_t room)
 {
@@ -17,19 +40,16 @@ static size_t read_zstd(struct stream *stream, char *to, size_t room)
 
     out.dst = to;
     while (out.pos == 0) {
-        const struct span bytes = input_peek(zstd->decoder.source, zstd->may_hold_output ? 0 : 1);
-        ZSTD_inBuffer in = {bytes.data, bytes.size, 0};
+        const struct span piece = next_piece(zstd);
+        ZSTD_inBuffer in = {piece.data, piece.size, 0};
 
-        if (bytes.size == 0 && !zstd->may_hold_output)
-            return decoder_end(&zstd->decoder, zstd->inside_frame ? "zstd" : NULL);
-
-        const size_t result = ZSTD_decompressStream(zstd->context, &out, &in);
-
-        if (ZSTD_isError(result))
-            return stream_fail(stream, "bad zstd data: %s", ZSTD_getErrorName(result));
+        if (piece.size == 0 && !zstd->may_hold_output)
+            return decoder_end(&zstd->decoder, zstd->hint ? "zstd" : NULL);
+        zstd->hint = ZSTD_decompressStream(zstd->context, &out, &in);
+        if (ZSTD_isError(zstd->hint))
+            return fail(stream, zstd->hint);
         input_skip(zstd->decoder.source, in.pos);
-        zstd->inside_frame = result != 0;
-        zstd->may_hold_output = zstd->inside_frame && out.pos == out.size;
+        zstd->may_hold_output = zstd->hint && out.pos == out.size;
     }
     return out.pos;
 }
