@@ -114,6 +114,16 @@ functions() {
     fails 2 "--match: bad pattern '('" massif-cat -m '(' "$PROFILE"
 }
 
+@test "patterns go by characters, and by bytes in a name that is not UTF-8" {
+    printf 'bytes\tfunction\n4\té\n2\ta\351b\n1\taéb\n' >table
+    for pattern in '^\W$' '^\D$' '^\S$' '^.$' '^\x{e9}$' '^[é\x{100}]$'; do
+        same "$(cg-sort -m "$pattern" table | total)" 4
+    done
+    same "$(cg-sort -m '^a.b$' table | total)" 3
+    same "$(cg-sort -m $'\351' table | total)" 2
+    same "$(cg-sort --mod-funcname 's/.+/x/' table | pick bytes function)" '7|x'
+}
+
 @test "-o replaces a file whole, keeps its mode and its link, and compresses by name" {
     massif-cat "$PROFILE" >wanted
     echo old >real

@@ -2,6 +2,7 @@
 
 #include "base/diag.h"
 #include "base/memory.h"
+#include "base/utf8.h"
 #include "text/lex.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
@@ -10,8 +11,13 @@
 
 enum { MOST_GROUPS = 32 };
 
+/*
+ * A name that is not UTF-8 is matched byte by byte. Under PCRE2_MATCH_INVALID_UTF nothing would
+ * match its odd bytes, and up to version 10.42 the JIT lets \D, \S and \W match only ASCII.
+ */
 struct pattern {
-    pcre2_code *code;
+    pcre2_code *for_text; /* NULL if the pattern itself is about bytes */
+    pcre2_code *for_bytes;
     char *text;
     struct pattern *alternatives;
 };
@@ -42,30 +48,46 @@ static pcre2_match_data *thread_match_data(void)
     return data;
 }
 
+/* NULL, with the reason in `error`, if the pattern is bad. */
+static pcre2_code *compile(const char *text, uint32_t options, int *error)
+{
+    PCRE2_SIZE offset;
+    pcre2_code *code =
+        pcre2_compile((PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, options, error, &offset, NULL);
+
+    /* Where there is no JIT, pcre2_match interprets the pattern instead. */
+    if (code || *error == PCRE2_ERROR_HEAP_FAILED)
+        pcre2_jit_compile(memory_checked(code), PCRE2_JIT_COMPLETE);
+    return code;
+}
+
 struct pattern *pattern_compile(const char *text, const char *option, struct pattern *alternatives)
 {
-    int error;
-    PCRE2_SIZE offset;
-    pcre2_code *code = pcre2_compile((PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED,
-                                     PCRE2_UTF | PCRE2_MATCH_INVALID_UTF, &error, &offset, NULL);
+    struct pattern *pattern = emalloc(sizeof *pattern);
+    int error, ignored;
 
-    /* A pattern that is not UTF-8 itself is about bytes. */
-    if (!code && error >= PCRE2_ERROR_UTF8_ERR21 && error <= PCRE2_ERROR_UTF8_ERR1)
-        code = pcre2_compile((PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, 0, &error, &offset, NULL);
-    if (!code && error != PCRE2_ERROR_HEAP_FAILED) {
+    *pattern = (struct pattern){
+        .for_text = compile(text, PCRE2_UTF | PCRE2_NEVER_BACKSLASH_C, &error),
+        .for_bytes = compile(text, PCRE2_NEVER_UTF, &ignored),
+        .text = span_duplicate(span_of(text)),
+        .alternatives = alternatives,
+    };
+    if (!pattern->for_text && !pattern->for_bytes) {
         PCRE2_UCHAR reason[256];
 
         pcre2_get_error_message(error, reason, sizeof reason);
         usage_error("--%s: bad pattern '%s': %s", option, text, (const char *)reason);
     }
-    /* Where there is no JIT, pcre2_match interprets the pattern instead. */
-    pcre2_jit_compile(memory_checked(code), PCRE2_JIT_COMPLETE);
+    /* One such as \x{100} has no form for bytes. */
+    if (!pattern->for_bytes)
+        pattern->for_bytes = compile(text, PCRE2_UTF | PCRE2_MATCH_INVALID_UTF, &ignored);
     pthread_once(&match_data_once, create_match_data_key);
-
-    struct pattern *pattern = emalloc(sizeof *pattern);
-
-    *pattern = (struct pattern){code, span_duplicate(span_of(text)), alternatives};
     return pattern;
+}
+
+static const pcre2_code *code_for(const struct pattern *pattern, struct span text)
+{
+    return pattern->for_text && utf8_is_valid(text) ? pattern->for_text : pattern->for_bytes;
 }
 
 static _Noreturn void fail_on(const struct pattern *pattern, struct span text, int error)
@@ -81,11 +103,12 @@ static bool matches_one(const struct pattern *pattern, struct span text)
 {
     const PCRE2_SPTR subject = (PCRE2_SPTR)(text.size ? text.data : "");
     pcre2_match_data *data = thread_match_data();
-    int result = pcre2_match(pattern->code, subject, text.size, 0, 0, data, NULL);
+    const pcre2_code *code = code_for(pattern, text);
+    int result = pcre2_match(code, subject, text.size, 0, PCRE2_NO_UTF_CHECK, data, NULL);
 
     /* The JIT's stack is small and fixed; the interpreter's grows on the heap. */
     if (result == PCRE2_ERROR_JIT_STACKLIMIT)
-        result = pcre2_match(pattern->code, subject, text.size, 0, PCRE2_NO_JIT, data, NULL);
+        result = pcre2_match(code, subject, text.size, 0, PCRE2_NO_JIT, data, NULL);
     if (result < 0 && result != PCRE2_ERROR_NOMATCH)
         fail_on(pattern, text, result);
     return result >= 0;
@@ -120,7 +143,7 @@ static bool lex_part(struct span *cursor, struct span *part)
 /* Returns whether the pattern has a group of that number or name. */
 static bool put_group(struct substitution *substitution, struct span group)
 {
-    const pcre2_code *code = substitution->pattern->code;
+    const pcre2_code *code = substitution->pattern->for_bytes;
     char *name = span_duplicate(group);
     uint32_t count = 0;
     int64_t number = -1;
@@ -181,15 +204,16 @@ struct substitution *substitution_compile(const char *text, const char *option)
 void put_substituted(struct buffer *out, const struct substitution *substitution, struct span text)
 {
     const PCRE2_SPTR subject = (PCRE2_SPTR)(text.size ? text.data : "");
+    const pcre2_code *code = code_for(substitution->pattern, text);
     uint32_t options = substitution->options;
     PCRE2_SIZE size = text.size + 1;
 
     for (;;) {
         PCRE2_UCHAR *to = (PCRE2_UCHAR *)buffer_reserve(out, size);
         const PCRE2_SIZE room = size;
-        const int result = pcre2_substitute(
-            substitution->pattern->code, subject, text.size, 0, options, NULL, NULL,
-            (PCRE2_SPTR)substitution->replacement.data, substitution->replacement.size, to, &size);
+        const int result = pcre2_substitute(code, subject, text.size, 0, options, NULL, NULL,
+                                            (PCRE2_SPTR)substitution->replacement.data,
+                                            substitution->replacement.size, to, &size);
 
         if (result >= 0)
             break;
@@ -207,7 +231,8 @@ void substitution_free(struct substitution *substitution)
 {
     if (!substitution)
         return;
-    pcre2_code_free(substitution->pattern->code);
+    pcre2_code_free(substitution->pattern->for_text);
+    pcre2_code_free(substitution->pattern->for_bytes);
     free(substitution->pattern->text);
     free(substitution->pattern);
     buffer_free(&substitution->replacement);
