@@ -5,24 +5,45 @@
 
 #define HAVE_DECL_BASENAME 1 /* or libiberty declares its own */
 #include <libiberty/demangle.h>
+#include <setjmp.h>
 
-static void collect(const char *text, size_t size, void *out)
+/* A symbol may refer to its own parts, and so double its meaning every few bytes. */
+enum { LONGEST_NAME = 4 << 20 };
+
+struct collector {
+    struct buffer *out;
+    size_t start;
+    jmp_buf too_long;
+};
+
+static void collect(const char *text, size_t size, void *context)
 {
-    put_bytes(out, text, size);
+    struct collector *collector = context;
+
+    if (collector->out->size - collector->start > LONGEST_NAME)
+        longjmp(collector->too_long, 1);
+    put_bytes(collector->out, text, size);
 }
 
-/* The forms that take a callback allocate nothing, so running out of memory stays our affair. */
+/* The forms that take a callback allocate nothing: they can be left midway, and cannot run out. */
+static bool run_demanglers(struct collector *collector, const char *symbol)
+{
+    if (setjmp(collector->too_long))
+        return false;
+    /* Rust's older symbols are valid C++ ones too, so Rust is asked first. */
+    if (rust_demangle_callback(symbol, DMGL_PARAMS | DMGL_ANSI, collect, collector))
+        return true;
+    collector->out->size = collector->start;
+    return cplus_demangle_v3_callback(symbol, DMGL_PARAMS | DMGL_ANSI, collect, collector);
+}
+
 static bool try_demangling(struct buffer *out, const char *symbol)
 {
-    const size_t start = out->size;
+    struct collector collector = {.out = out, .start = out->size};
 
-    /* Rust's older symbols are valid C++ ones too, so Rust is asked first. */
-    if (rust_demangle_callback(symbol, DMGL_PARAMS | DMGL_ANSI, collect, out))
+    if (run_demanglers(&collector, symbol))
         return true;
-    out->size = start;
-    if (cplus_demangle_v3_callback(symbol, DMGL_PARAMS | DMGL_ANSI, collect, out))
-        return true;
-    out->size = start;
+    out->size = collector.start;
     return false;
 }
 
