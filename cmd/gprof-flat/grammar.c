@@ -189,6 +189,7 @@ static enum line_kind parse_row(struct span body, struct parsed_line *parsed)
         return parse_flat_row(rest, parsed);
     }
     row->kind = GRAPH_MEMBER;
+    row->percent = NO_FIGURE;
     return lex_calls(&rest, row) && take_label(rest, parsed) ? LINE_GRAPH_ROW : LINE_OTHER;
 }
 
