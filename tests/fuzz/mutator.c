@@ -144,8 +144,9 @@ static void reflow(struct buffer *out, struct span text)
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed)
 {
     static void (*const changes[])(struct buffer *, struct span) = {
-        drop_lines,  drop_lines, drop_lines, copy_lines,        copy_lines, push_number, push_number,
-        push_number, copy_word,  copy_word,  fill_binary_field, add_margin, reflow,
+        drop_lines,        drop_lines,  drop_lines,  copy_lines, copy_lines,
+        push_number,       push_number, push_number, copy_word,  copy_word,
+        fill_binary_field, add_margin,  reflow,
     };
     static struct buffer changed;
 
