@@ -46,6 +46,15 @@ load cg-sort.bash
     same "$(cg-sort --report -m fib "$CG/main.callgrind" | cg-sort --by function)" "$(cg-sort --by function -m fib "$CG/main.callgrind")"
 }
 
+@test "files of joined profiles are all annotated" {
+    for name in a b c; do
+        echo "line of $name" >$name.c
+        lines 'cmd: x' 'events: Ir' "fl=$name.c" fn=f '1 5' 'summary: 5'
+    done >joined
+    same "$(cg-sort --report joined | grep -o '^5 .*line of .' | tr -s ' ')" \
+        "$(printf '5 (33.3%%) line of %s\n' a b c)"
+}
+
 @test "a terminal gets no control bytes" {
     printf 'a\tb\033[2J\n' >a.c
     profile 'fl=a.c' $'fn=f\033]0;x\a' '1 5' >prof

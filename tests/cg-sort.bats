@@ -267,6 +267,7 @@ END
     for count in 5 18 30; do
         fails 1 'cut off before its' cg-sort < <(head -n $count "$CG/main.callgrind")
     done
+    warns 'no totals: line' cg-sort < <(sed '/^totals:/,$d' "$CG/combined.callgrind")
     fails 1 'cut off after a calls= line' cg-sort < <(profile 'fn=f' 'cfn=g' 'calls=1 1')
     fails 1 'totals: declares' cg-sort < <(sed 24d "$CG/main.callgrind")
     fails 1 'summary: declares 4550 for Ir, but the costs add up to 1550' cg-sort < <(sed 5d "$CG/edges-new.out")

@@ -77,3 +77,29 @@ doubled() {
     same "$(limited cg-sort --demangle table | pick function)" \
         "$(lines "$symbol" 'f(p, q<p, p>, q<q<p, p>, q<p, p> >)')"
 }
+
+@test "a table may have 4,096 columns, and no more, alone or with others" {
+    # table FIRST LAST: one row, with a cost of 1 in each of the columns so numbered.
+    table() {
+        seq -f 'c%g' "$1" "$2" | tr '\n' '\t' && echo function
+        seq "$1" "$2" | awk '{ printf "1\t" } END { print "f" }'
+    }
+    table 1 4095 >widest
+    limited cg-sort widest | diff widest -
+    table 1 1000000 >wider
+    for tool in cg-sort dmt-html 'prof-export --to dot' 'prof-diff widest'; do
+        # shellcheck disable=SC2086 # some need arguments
+        fails 1 'wider:1: more columns than the limit of 4,096' limited $tool wider
+    done
+    table 4096 4096 >other
+    fails 1 'other: the tables together have more columns than the limit' limited cg-sort widest other
+}
+
+@test "the terminal table's indentation has an end" {
+    awk 'BEGIN {
+        print "desc: none\ncmd: deep\ntime_unit: i\nsnapshot=0\ntime=0\nmem_heap_B=8\nmem_heap_extra_B=0"
+        print "mem_stacks_B=0\nheap_tree=peak\nn1: 8 (heap allocation functions)"
+        for (i = 5000; i--;) print " n" (i > 0) ": 8 0x1: f" i " (a.c:1)"
+    }' >deep
+    limited massif-cat -v tree --format table deep | awk 'length > 400 { exit 1 } END { exit NR < 5000 }'
+}

@@ -160,6 +160,11 @@ detailed() {
     fails 1 "expected a snapshot, not 'stray'" massif-cat stray
 }
 
+@test "a last line without its newline warns only if its frame is cut" {
+    head -c -1 "$FIXTURES/massif/indexer.out" | massif-cat --strict >/dev/null
+    warns 'cut off inside its last frame' massif-cat < <(head -c -4 "$FIXTURES/massif/indexer.out")
+}
+
 @test "a stack of 100,000 frames works, and one more is refused" {
     deep() {
         header

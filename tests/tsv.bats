@@ -35,6 +35,7 @@ sed 's/[^\t]*/"&"/g; s/\t/,/g'
 sed 's/\t/;/g'
 sed 's/\t/; /g; 1s/^/sep=;\n/'
 sed '1s/self_us/Self Us/'
+sed '1s/^/```tsv\n/; $s/$/\n```/'
 head -c -1
 END
 }
@@ -62,6 +63,20 @@ END
     fails 1 'a title or a note is no row' cg-sort < <(sample && echo 'That is all.')
     fails 1 'further bad rows' cg-sort < <(sample && yes x | head -n 30)
     fails 1 'a quoted field does not end' cg-sort < <(lines 'calls,function' '1,"f')
+}
+
+@test "points that may part thousands get a warning, and plain decimals none" {
+    for rows in 'Ir|function 4.623|f 2.000|g' 'self_us|function 4.623|f 2|g'; do
+        # shellcheck disable=SC2086 # a row for each word
+        warns 'may have thousands points' cg-sort < <(table $rows)
+        same "$(total <stdout)" 6.623
+    done
+    table 'Ir|function' '4.623|f' '0.108|g' | cg-sort --strict
+    table 'cost|function' '4.623|f' '2.000|g' | cg-sort --strict
+}
+
+@test "our longest column name may be spelled in words" {
+    same "$(table 'Self S Per Call|Function' '0.5|f' | cg-sort | pick self_s_per_call function)" '0.5|f'
 }
 
 @test "a user's column is a cost if it holds only numbers, unless it is grouped by" {

@@ -11,18 +11,23 @@ enum { PAIR_TALLY, LINE_TALLY };
 struct posting {
     struct ledger *ledger;
     const struct profile *profile;
-    uint32_t *names; /* the ledger's id for each of the profile's, plus one; 0 until needed */
+    uint32_t file, own_file; /* the last site's, in the profile and in the ledger */
 };
 
 static uint32_t own_name(struct posting *posting, uint32_t name)
 {
     const bool is_unknown = name == NO_NAME && posting->profile->dialect != DIALECT_CACHEGRIND;
 
-    if (!posting->names[name])
-        posting->names[name] =
-            1 + names_add(&posting->ledger->names,
-                          is_unknown ? SPAN(UNKNOWN_NAME) : profile_text(posting->profile, name));
-    return posting->names[name] - 1;
+    return names_add(&posting->ledger->names,
+                     is_unknown ? SPAN(UNKNOWN_NAME) : profile_text(posting->profile, name));
+}
+
+/* Sites come in runs from one file. */
+static uint32_t own_file(struct posting *posting, uint32_t file)
+{
+    if (file != posting->file)
+        posting->own_file = own_name(posting, posting->file = file);
+    return posting->own_file;
 }
 
 static bool take_events(struct posting *posting)
@@ -68,7 +73,7 @@ static bool add_sites(struct posting *posting, size_t tally)
         if (!filter_keeps_function(profile_text(posting->profile, site.function.name)))
             continue;
 
-        const struct pair key = {own_name(posting, site.file),
+        const struct pair key = {own_file(posting, site.file),
                                  tally == LINE_TALLY ? site.line
                                                      : own_name(posting, site.function.name)};
 
@@ -101,13 +106,12 @@ static const char *post(struct posting *posting)
 
 static void deliver(const struct profile *profile, void *target)
 {
-    struct posting posting = {target, profile, ecalloc(profile->names.count, sizeof(uint32_t))};
+    struct posting posting = {target, profile, .file = NO_ID};
     const char *fault = post(&posting);
 
     if (fault)
         input_error_at(profile->in, 0, "%s", fault);
     posting.ledger->has_failed |= fault != NULL;
-    free(posting.names);
 }
 
 void ledger_open(struct ledger *ledger, bool keeps_lines, struct request *request)

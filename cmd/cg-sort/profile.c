@@ -95,6 +95,7 @@ void profile_end_part(struct profile *profile)
             describe_part(profile);
         await_turn();
         profile->request->deliver(profile, profile->request->target);
+        pairs_free(&profile->originals);
         profile->parts_done++;
     }
     empty_tallies(profile);

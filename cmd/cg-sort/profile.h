@@ -67,7 +67,7 @@ struct profile {
     struct rows *meta;  /* may be NULL */
     struct names names; /* of functions, files, objects, stacks and events, after renaming */
     struct renamer renamer;
-    struct pairs originals; /* each file, with a name that it had before renaming */
+    struct pairs originals; /* each file not yet delivered, with its name before renaming */
     struct buffer scratch;
 
     enum dialect dialect;

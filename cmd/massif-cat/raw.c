@@ -117,6 +117,13 @@ static inline void skip_indentation(struct span *line, size_t depth)
     lex_blanks(line);
 }
 
+/* A frame ends in its place, in parentheses, or is unknown. */
+static void check_last_line(struct input *in, struct span line)
+{
+    if (span_find(line, " 0x") && !span_ends(line, ")") && !span_ends(line, "???"))
+        input_note(in, in->line, "the file seems to be cut off inside its last frame");
+}
+
 /* "nCHILDREN: BYTES TEXT". As for ms_print, the counts give the shape and not the indentation. */
 static inline bool read_node(struct input *in, struct node *node)
 {
@@ -126,6 +133,8 @@ static inline bool read_node(struct input *in, struct node *node)
         input_error(in, "the file is cut off inside a tree");
         return false;
     }
+    if (in->lacks_last_newline)
+        check_last_line(in, line);
     skip_indentation(&line, node->depth);
     node->text = line;
     if (lex_char(&node->text, 'n') && lex_count(&node->text, &node->children) &&

@@ -138,6 +138,7 @@ char *input_buffer_line(struct input *in)
         in->next = in->end;
         return NULL;
     }
+    in->lacks_last_newline = true;
     in->bytes_read++;
     *in->end = '\n';
     return in->end++;

@@ -31,6 +31,7 @@ struct input {
     const struct format *format; /* set by io/walk.h */
     bool is_plain_file;          /* `name` can be opened to get the same bytes */
     bool is_derived;             /* a spool or a sibling made it, so messages give no place in it */
+    bool lacks_last_newline;     /* known once that line is returned */
     bool has_errors;
     uint64_t report, wanted_report; /* counted from 1; all are wanted if 0 */
 

@@ -1,12 +1,13 @@
 #include "table/fields.h"
 
+#include "base/limits.h"
 #include "text/lex.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
 
-enum { SAMPLE_LINES = 20, LONGEST_NAME = 200, MOST_WORDS = 3 };
+enum { SAMPLE_LINES = 20, LONGEST_NAME = 200, MOST_WORDS = 4 };
 
 char fields_separator(struct span head)
 {
@@ -137,14 +138,15 @@ enum header_likeness header_likeness(struct span line, char separator)
     size_t count = 0, known = 0;
     bool has_more = true, all_are_names = true;
 
-    while (has_more && all_are_names) {
+    while (has_more && all_are_names && count <= LIMIT_COLUMNS) {
         struct span name;
 
         has_more = lex_field(&line, separator, &name);
         name = field_content(name);
         if (count && name.size == 0 && !span_trim(line).size)
             break; /* a separator at the end of the line */
-        all_are_names = could_be_name(name) && ++count <= MOST_FIELDS;
+        all_are_names = could_be_name(name);
+        count++;
         if (all_are_names) {
             put_lower_case_name(&lower, name);
             known += column_meaning(buffer_span(&lower)) != MEANS_UNKNOWN;
@@ -153,7 +155,7 @@ enum header_likeness header_likeness(struct span line, char separator)
     buffer_free(&lower);
     if (!all_are_names)
         return HEADER_NOT;
-    return count > 1 && known ? HEADER_SURE : HEADER_POSSIBLE;
+    return count > 1 && (known || count > LIMIT_COLUMNS) ? HEADER_SURE : HEADER_POSSIBLE;
 }
 
 /* The case of an event matters: Xdebug's Time is a cost, and our time a label. */
@@ -181,7 +183,7 @@ void header_parse(struct header *header, struct span line, char separator)
 {
     bool has_label = false, has_capitals = false;
 
-    for (bool has_more = true; has_more;) {
+    for (bool has_more = true; has_more && header->count <= LIMIT_COLUMNS;) {
         struct span name;
 
         has_more = lex_field(&line, separator, &name);

@@ -4,8 +4,6 @@
 
 #include "table/header.h"
 
-enum { MOST_FIELDS = 4096 };
-
 /* A tab, a comma or a semicolon, judged by the first lines of `head`. */
 char fields_separator(struct span head);
 
@@ -35,7 +33,10 @@ enum header_likeness {
 
 enum header_likeness header_likeness(struct span line, char separator);
 
-/* Adds the line's names. Ours are known in any letter case, if none of them is in lower case. */
+/*
+ * Adds the line's names, up to one more than LIMIT_COLUMNS. Ours are known in any letter case, if
+ * none of them is in lower case.
+ */
 void header_parse(struct header *header, struct span line, char separator);
 
 #endif

@@ -164,6 +164,8 @@ bool group_begin_table(struct group *group, const struct header *header, struct 
 {
     const bool is_first = !group->places;
 
+    if (group->header.count > LIMIT_COLUMNS)
+        return false;
     if (is_first) {
         header_free(&group->header);
         group->header = choose_labels(group->by, header);
@@ -174,6 +176,11 @@ bool group_begin_table(struct group *group, const struct header *header, struct 
         if (header->columns[i].role != ROLE_LABEL &&
             !header_has(&group->header, header->columns[i].name))
             add_cost(group, &header->columns[i], is_first);
+    if (group->header.count > LIMIT_COLUMNS) {
+        input_error_at(in, 0, "the tables together have " BEYOND_COLUMN_LIMIT);
+        group->has_failed = true;
+        return false;
+    }
     group->places = erealloc(group->places, group->header.count, sizeof *group->places);
     for (size_t i = 0; i < group->header.count; i++)
         group->places[i] = header_column(header, group->header.columns[i].name);

@@ -18,8 +18,11 @@ bool survey_find_header(struct survey *survey);
 /* Looks at the line `*offset` bytes ahead without consuming it, and steps over it. */
 bool peek_line(struct input *in, size_t *offset, struct span *line);
 
+/* Or a code fence. */
 static inline bool is_empty_row(struct span line, char separator)
 {
+    if (lex_literal(&line, "```"))
+        lex_run(&line, LOWER_CASE);
     while (lex_char(&line, separator) || lex_char(&line, ' '))
         continue;
     return line.size == 0;

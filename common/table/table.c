@@ -4,6 +4,7 @@
 #include "base/jobs.h"
 #include "io/output.h"
 #include "io/spool.h"
+#include "model/names.h"
 #include "table/ranking.h"
 #include "table/sheet.h"
 #include "text/lex.h"
@@ -13,11 +14,12 @@ struct section {
     struct header header;
     struct ranking top;
     struct cell *unpacked;
-    struct section *next;
 };
 
 struct table {
-    struct section *sections, *current;
+    struct names headers; /* of the sections, in the order met */
+    struct section **sections, *current;
+    size_t section_capacity;
     struct sheet sheet; /* its header is NULL until the first row */
     struct spool spool; /* holds every table but the first */
     uint64_t row_count;
@@ -116,22 +118,28 @@ void table_add(struct table *table, const struct cell *cells, size_t count, stru
 static void choose_section(void *target, struct span payload)
 {
     struct table *table = target;
-    struct section **link = &table->sections;
+    const size_t count = table->headers.count;
+    struct buffer line = {0};
     struct header header;
 
     memcpy(&header, payload.data, sizeof header);
-    while (*link && !header_equal(&(*link)->header, &header))
-        link = &(*link)->next;
-    if (*link) {
+    put_header(&line, &header, " ");
+
+    const uint32_t id = names_add(&table->headers, buffer_span(&line));
+
+    buffer_free(&line);
+    if (id < count) {
         header_free(&header);
     } else {
-        struct section *section = *link = ecalloc(1, sizeof *section);
+        struct section *section = ecalloc(1, sizeof *section);
 
         section->header = header;
         section->top = (struct ranking){.header = &section->header, .limit = settings.top};
         section->unpacked = ecalloc(header.count, sizeof *section->unpacked);
+        RESERVE(table->sections, table->section_capacity, count + 1);
+        table->sections[id] = section;
     }
-    table->current = *link;
+    table->current = table->sections[id];
 }
 
 void table_use_header(struct table *table, const struct header *header)
@@ -153,7 +161,9 @@ static void use_declared_header(struct table *table)
 
 static void write_held_rows(struct table *table)
 {
-    for (struct section *section = table->sections; section; section = section->next) {
+    for (size_t id = 0; id < table->headers.count; id++) {
+        struct section *section = table->sections[id];
+
         ranking_sort(&section->top);
         for (size_t i = 0; i < section->top.count; i++)
             write_row(table, &section->header, section->top.rows[i].cells,
@@ -169,12 +179,16 @@ static void write_held_rows(struct table *table)
 
 static void free_sections(struct table *table)
 {
-    for (struct section *section; (section = table->sections); free(section)) {
-        table->sections = section->next;
+    for (size_t id = 0; id < table->headers.count; id++) {
+        struct section *section = table->sections[id];
+
         ranking_free(&section->top);
         header_free(&section->header);
         free(section->unpacked);
+        free(section);
     }
+    free(table->sections);
+    names_free(&table->headers);
     *table = (struct table){0};
 }
 

@@ -8,7 +8,9 @@
 #include "text/number.h"
 #include "text/screen.h"
 
-enum { DEEPEST_INDENT_SHARE = 2 }; /* a tree's indentation takes at most half of its column */
+/* A tree's indentation takes at most half of its column, and has an end where the width has none.
+ */
+enum { DEEPEST_INDENT_SHARE = 2, DEEPEST_INDENT = 256 };
 
 struct terminal_table {
     struct layout layout;
@@ -52,7 +54,10 @@ static size_t indentation(const struct sheet *sheet, size_t i, const struct cell
 
     if (depth == NO_COLUMN || sheet->header->columns[i].meaning != MEANS_FUNCTION)
         return 0;
-    return (size_t)count_magnitude(cell_number(&cells[depth]).units) % UINT16_MAX;
+
+    const uint64_t levels = count_magnitude(cell_number(&cells[depth]).units);
+
+    return levels < DEEPEST_INDENT ? (size_t)levels : DEEPEST_INDENT;
 }
 
 static void measure(const struct sheet *sheet, size_t i, const struct cell *cells)

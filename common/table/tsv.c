@@ -6,6 +6,7 @@
 #include "table/decode.h"
 #include "table/fields.h"
 #include "table/survey.h"
+#include "table/votes.h"
 #include "text/lex.h"
 
 enum { SAMPLE_ROWS = 1000, FIRST_LOOK = 4096, MOST_BAD_ROWS = 10 };
@@ -54,7 +55,7 @@ static size_t split(struct tsv *tsv, struct span record)
 /* Decides which columns of unknown meaning are labels. */
 static void sample_rows(struct tsv *tsv)
 {
-    size_t(*votes)[2] = ecalloc(tsv->header.count, sizeof *votes); /* for text, for a number */
+    struct votes *votes = ecalloc(tsv->header.count, sizeof *votes);
     size_t offset = 0;
     struct span line;
 
@@ -67,14 +68,10 @@ static void sample_rows(struct tsv *tsv)
             continue;
         rows++;
         for (size_t i = 0; i < tsv->header.count; i++)
-            if (field_content(tsv->fields[i]).size)
-                votes[i][looks_like_number(field_content(tsv->fields[i]))]++;
+            votes_add(&votes[i], tsv->fields[i]);
     }
-    /* One bad value does not turn the main cost into a label. */
     for (size_t i = 0; i < tsv->header.count; i++)
-        if (tsv->header.columns[i].meaning == MEANS_UNKNOWN &&
-            votes[i][0] > (i ? 0 : votes[i][1] * 2))
-            tsv->header.columns[i].role = ROLE_LABEL;
+        votes_judge(&votes[i], &tsv->header.columns[i], i == 0, tsv->in);
     free(votes);
 }
 
@@ -97,13 +94,21 @@ static bool start(struct tsv *tsv)
     return false;
 }
 
-static bool has_distinct_names(const struct tsv *tsv)
+static bool check_header(const struct tsv *tsv)
 {
+    const bool is_next_line =
+        tsv->state == BEFORE_TABLES && !tsv->header_has_moved && !settings.columns;
+    const uint64_t line = tsv->in->line + is_next_line;
+
+    if (tsv->header.count > LIMIT_COLUMNS) {
+        input_error_at(tsv->in, line, BEYOND_COLUMN_LIMIT);
+        return false;
+    }
     for (size_t i = 0; i < tsv->header.count; i++) {
         const char *name = tsv->header.columns[i].name;
 
         if (header_column(&tsv->header, name) != (int)i) {
-            input_error_at(tsv->in, tsv->in->line, "two columns are named %s", name);
+            input_error_at(tsv->in, line, "two columns are named %s", name);
             return false;
         }
     }
@@ -121,7 +126,7 @@ const struct header *tsv_next_table(struct tsv *tsv)
     buffer_set(&tsv->header_line, buffer_span(&tsv->next_header_line));
     header_free(&tsv->header);
     header_parse(&tsv->header, buffer_span(&tsv->header_line), tsv->separator);
-    tsv->state = has_distinct_names(tsv) ? IN_TABLE : AT_END;
+    tsv->state = check_header(tsv) ? IN_TABLE : AT_END;
     if (tsv->state == AT_END)
         return NULL;
     tsv->is_after_gap = false;
@@ -166,11 +171,9 @@ static bool next_record(struct tsv *tsv, struct span *record)
 /* 1.234 is over a thousand in a column of whole numbers, and where semicolons part the fields. */
 static bool has_thousands_point(const struct tsv *tsv, size_t column)
 {
-    const struct cell *cell = &tsv->cells[column];
     const struct span name = span_of(tsv->header.columns[column].name);
 
-    return cell_number(cell).scale == 3 && count_magnitude(cell->number.units) >= 1000 &&
-           count_magnitude(cell->number.units) < 1000000 &&
+    return may_have_thousands_point(&tsv->cells[column]) &&
            (span_ends(name, "bytes") || span_ends(name, "calls") ||
             (tsv->separator == ';' && tsv->header.columns[column].meaning == MEANS_UNKNOWN));
 }
