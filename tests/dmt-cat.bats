@@ -310,6 +310,14 @@ deep() {
     fails 1 'limit of 100,000 frames' dmt-cat t
 }
 
+@test "--max-depth keeps the total, and lets a page be made of a stack overflow" {
+    awk 'BEGIN { for (i = 0; i <= 100000; i++) print (i < 100000 ? "enter" : "exit"), 1, 4, i }' |
+        "$DMT/pack.sh" 2 >t
+    same "$(dmt-cat -v stacks --max-depth 2 t | pick self_us stack)" \
+        "$(lines '1|(unknown)' '1|(unknown);(unknown)' '99998|(unknown);(unknown);(other)')"
+    contains "$(limited dmt-html t)" '[2000,1,"98000"]'
+}
+
 @test "inclusive time that overflows is refused" {
     awk 'BEGIN { for (i = 0; i < 100000; i++) printf "exit 1 4 %.0f\n", i * (2 ^ 31 - 1) % 2 ^ 32 }' | "$DMT/pack.sh" 2 >t
     fails 1 'signed 64 bits' dmt-cat -H t

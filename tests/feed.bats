@@ -125,7 +125,7 @@ with_sibling() {
     }
     with_sibling "$rows" 'kill -KILL $$' && try 'massif-cat died: Killed'
     with_sibling "$rows" 'exit 3' && try 'massif-cat failed with status 3'
-    with_sibling "$rows" 'printf 12' && try '1 field under a header of 2'
+    with_sibling "$rows" 'printf "12\tcut"' && try 'massif-cat:3: the output ends inside a line'
     with_sibling 'exit 0' && try 'massif-cat wrote nothing'
     rm bin/massif-cat && try 'massif-cat cannot be started'
 }

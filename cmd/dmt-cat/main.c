@@ -18,6 +18,8 @@ static const struct option_group trace_options = {"Traces", (const struct option
      set_string, &filters_path, .offer = OFFER_FILES},
     {"mapping", 0, "FILE", "restore names from an R8 or ProGuard mapping",
      set_string, &mapping_path, .offer = OFFER_FILES},
+    {"max-depth", 0, "N", "in stacks, fold what lies below N frames into (other)",
+     set_count, .target = &settings.max_depth},
     {0},
 }};
 
@@ -55,7 +57,7 @@ int main(int argc, char **argv)
                                     .clock = (enum trace_clock)clock_choice};
 
     if (settings.report)
-        command_forbid(command, "top match exclude where hide min-share",
+        command_forbid(command, "top match exclude where hide min-share max-depth",
                        "cannot be combined with --report");
     read_inputs(command, request, filters_path, mapping_path);
     return command_finish();

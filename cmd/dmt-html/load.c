@@ -3,6 +3,8 @@
 #include "cli/feed.h"
 
 #define FINE_STACKS "--min-share=0.05"
+/* Each row spells its stack out, so those of a stack overflow would take gigabytes. */
+#define SHORT_STACKS "--max-depth=2000"
 
 /* One run of a reader. */
 struct request {
@@ -17,7 +19,7 @@ struct request {
 /* What makes the best page of each kind of profile. The last is for tables. */
 static const struct request requests[] = {
     /* The first view streams, so the largest is read while the reader still ranks the others. */
-    {"dmt-cat", "stacks,meta,functions,calls,threads,filters", .arguments = {FINE_STACKS}},
+    {"dmt-cat", "stacks,meta,functions,calls,threads,filters", .arguments = {FINE_STACKS, SHORT_STACKS}},
     {"massif-cat", "meta,snapshots,functions,stacks", .arguments = {FINE_STACKS}},
     {"cg-sort", "meta,functions,calls", {"--inclusive"}, .kept = "hide min-share"},
     {"gprof-flat", .views = "meta,functions,calls"},

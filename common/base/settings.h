@@ -30,7 +30,8 @@ struct settings {
 
     struct pattern *match, *exclude, *hide, *member; /* NULL when not given */
     struct condition *conditions;
-    double min_share; /* percent */
+    double min_share;   /* percent */
+    uint64_t max_depth; /* of stacks; 0 for any */
 
     const char *columns; /* names for TSV without a header, or NULL */
     const char *output;  /* NULL for standard output */

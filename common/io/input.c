@@ -134,6 +134,8 @@ char *input_buffer_line(struct input *in)
             return end;
         }
     } while (read_more(in));
+    if (in->is_derived && searched)
+        stream_fail(in->stream, "the output ends inside a line");
     if (input_is_broken(in) || searched == 0) {
         in->next = in->end;
         return NULL;

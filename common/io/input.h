@@ -85,7 +85,7 @@ static inline bool input_is_broken(const struct input *in)
 
 /*
  * Buffers at least one whole line, and returns its LF; NULL at the end. A last line is given the LF
- * it lacks, unless the stream failed: then it is a fragment, and dropped.
+ * it lacks, unless the stream failed, as a sibling's then has: then it is a fragment, and dropped.
  */
 char *input_buffer_line(struct input *in);
 

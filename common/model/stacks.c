@@ -204,17 +204,26 @@ static bool move_to_other(struct stacks *stacks, uint32_t from, uint32_t caller)
 static bool fold_small(struct stacks *stacks, const int64_t *inclusive, double smallest)
 {
     const size_t count = stacks->nodes.count;
-    uint32_t *kept = ecalloc(count, sizeof *kept); /* the node itself, or its nearest kept caller */
+    const uint64_t deepest = settings.max_depth ? settings.max_depth : UINT64_MAX;
+    /* The node itself, or its nearest kept caller. */
+    struct {
+        uint32_t node, depth;
+    } *kept = ecalloc(count, sizeof *kept);
     bool fits = true;
 
     for (uint32_t node = 1; node < count && fits; node++) {
         const uint32_t parent = parent_of(stacks, node);
-        const bool stays =
-            is_root(stacks, node) ||
-            (kept[parent] == parent && (double)count_magnitude(inclusive[node]) >= smallest);
 
-        kept[node] = stays ? node : kept[parent];
-        fits = stays || move_to_other(stacks, node, kept[node]);
+        if (is_root(stacks, node)) {
+            kept[node].node = node;
+        } else if (kept[parent].node == parent && kept[parent].depth < deepest &&
+                   (double)count_magnitude(inclusive[node]) >= smallest) {
+            kept[node].node = node;
+            kept[node].depth = kept[parent].depth + 1;
+        } else {
+            kept[node] = kept[parent];
+            fits = move_to_other(stacks, node, kept[node].node);
+        }
     }
     free(kept);
     return fits;
@@ -230,7 +239,7 @@ bool stacks_fold(struct stacks *stacks, double min_share, int64_t *total)
         fits = count_add(&inclusive[node], stacks_costs(stacks, node)[0]) &&
                count_add(is_root(stacks, node) ? total : &inclusive[parent_of(stacks, node)],
                          inclusive[node]);
-    if (fits && min_share > 0)
+    if (fits && (min_share > 0 || settings.max_depth))
         fits = fold_small(stacks, inclusive, (double)count_magnitude(*total) * min_share / 100);
     free(inclusive);
     for (uint32_t node = 0; node < stacks->nodes.count && fits; node++)

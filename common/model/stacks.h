@@ -56,9 +56,9 @@ static inline int64_t *stacks_costs(const struct stacks *stacks, uint32_t node)
 }
 
 /*
- * Moves the costs of each subtree with under `min_share` percent of the first cost's total to a
- * frame (other) below its caller, and a root's own costs to (other) too. Returns false if a sum
- * overflows; else `total` is the first cost's.
+ * Moves the costs of each subtree that lies beyond --max-depth, or has under `min_share` percent of
+ * the first cost's total, to a frame (other) below its caller, and a root's own costs to (other)
+ * too. Returns false if a sum overflows; else `total` is the first cost's.
  */
 bool stacks_fold(struct stacks *stacks, double min_share, int64_t *total);
 
