@@ -80,13 +80,14 @@ report_runs() {
 }
 
 @test "the fuzzers' findings stay mended" {
-    compgen -G "$ROOT/tests/fuzz/findings/*" >/dev/null || skip 'the fuzzers have found nothing'
+    # Memcheck sees the use of what was never set, which the sanitizers do not.
+    [ -n "${SANITIZED-}" ] || checker=(valgrind -q --error-exitcode=99)
     for finding in "$ROOT"/tests/fuzz/findings/*; do
         echo "$finding"
         read -r _ tool _ arguments < <(awk -v file="${finding##*/}" \
             'index(file, $1 "-") == 1 && length($1) > longest { longest = length($1); line = $0 } END { print line }' \
             "$ROOT/tests/fuzz/targets")
         read -ra command <<<"$tool ${arguments//@@/$finding}"
-        (cd "$FIXTURES" && "${command[@]}" >/dev/null) || same $? 1
+        (cd "$FIXTURES" && "${checker[@]}" "${command[@]}" >/dev/null) || same $? 1
     done
 }
