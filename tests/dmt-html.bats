@@ -138,7 +138,8 @@ load dmt-html
 }
 
 @test "a Callgrind profile gets its files, its lines, and any stacks" {
-    lines 'version: 1' 'creator: callgrind-3.19.0' 'events: Ir' 'fl=a.c' 'fn=main' '1 10' "cfn=f'main" 'calls=2 5' '2 30' "fn=f'main" '5 30' >stacks.out
+    lines 'version: 1' 'creator: callgrind-3.19.0' 'events: Ir' 'fl=a.c' 'fn=main' '1 10' "cfn=f'main" 'calls=2 5' '2 30' "fn=f'main" '5 30' \
+        'totals: 40' >stacks.out
     dmt-html --strict stacks.out >page
     same "$(anchors <page)" "flame exclusive inclusive files lines about"
     same "$(flame <page)" "$(lines '40 (all)' '40 main' '30 main;f')"

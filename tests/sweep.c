@@ -23,7 +23,7 @@
 #include <unistd.h>
 
 enum mode { SOUND, ALLOCATION, READ, WRITE, TRICKLE, CUT, CUT_FRAMED, MODE_COUNT };
-enum { PATIENCE_SECONDS = 60 };
+enum { PATIENCE_SECONDS = 60, LOADER_GAVE_UP = 127 /* inside dlopen, with a message */ };
 
 struct outcome {
     int status;
@@ -127,7 +127,8 @@ static void judge(enum mode mode, long place, const struct outcome *got,
 
     if (WIFSIGNALED(got->status))
         fault = WTERMSIG(got->status) == SIGALRM ? "a hang" : "a crash";
-    else if (WEXITSTATUS(got->status) > 1 && !is_same)
+    else if (WEXITSTATUS(got->status) > 1 && !is_same &&
+             !(mode == ALLOCATION && WEXITSTATUS(got->status) == LOADER_GAVE_UP))
         fault = "a status other than 0 or 1";
     else if (got->status && !got->has_message)
         fault = "a failure without a message";
