@@ -16,8 +16,8 @@ cp README.md "$documents"
 {
     cat <<END
 The programs in this package load these libraries, whose notices are in their own packages:
-PCRE2 (BSD), Zstandard (BSD or GPL-2), zlib (zlib licence), libarchive (BSD), libelf and libdw
-(LGPL-3+ or GPL-2+).
+PCRE2 (BSD), Zstandard (BSD or GPL-2), zlib (zlib licence), liblzma (public domain),
+libbz2 and libarchive (BSD), libelf and libdw (LGPL-3+ or GPL-2+).
 
 Those that demangle C++ and Rust names contain GNU libiberty's demangler, Copyright (C) Free
 Software Foundation, Inc., which comes only as a static library. Its files are under the LGPL,
@@ -38,7 +38,7 @@ Version: $version
 Architecture: $(dpkg --print-architecture)
 Maintainer: ${DEBFULLNAME:-profpipe} <${DEBEMAIL:-profpipe@localhost}>
 Installed-Size: $(du -sk "$root/usr" | cut -f1)
-Depends: ${linked#shlibs:Depends=}, libarchive13 | libarchive13t64, libdw1 | libdw1t64
+Depends: ${linked#shlibs:Depends=}, liblzma5, libbz2-1.0, libarchive13 | libarchive13t64, libdw1 | libdw1t64
 Built-Using: $(dpkg-query -W -f '${source:Package} (= ${source:Version})' libiberty-dev)
 Suggests: binutils, linux-perf, graphviz, bash-completion
 Section: devel

@@ -28,9 +28,10 @@ sweep() {
         SWEEP=$1 SWEEP_FILE=$sample SWEEP_STEP=$step LD_PRELOAD=$BUILD/sweep.so exec "${command[@]}") | tee -a runs
 }
 
-# once_per_target MODE
+# once_per_target MODE: `make faults` takes every sample.
 once_per_target() {
-    [ -e "done-$name" ] || [ "$(wc -c <"$sample")" -gt 100000 ] || { sweep "$1" && touch "done-$name"; }
+    [ -e "done-$name" ] || sweep "$1"
+    [ -n "${EVERY_BYTE-}" ] || touch "done-$name"
 }
 
 report_runs() {
@@ -64,7 +65,7 @@ report_runs() {
 }
 
 @test "a sample may be cut anywhere" {
-    action() { [ "$(wc -c <"$sample")" -gt 100000 ] || sweep cut; }
+    action() { sweep cut; }
     each_sample action
     report_runs
 }

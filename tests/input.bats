@@ -40,6 +40,10 @@ sources() {
         $program -1 -c profile | head -c -3 >short
         fails 1 'short:' massif-cat short
         same "$(pick snapshot <stdout | head -n 1000 | xargs)" "$(seq 0 999 | xargs)"
+        # Only the trailer is lost, and a small profile with it is not.
+        { $program <"$PROFILE" && $program </dev/null; } | head -c -3 >short
+        fails 1 "$program data is cut off" massif-cat short
+        same "$(wc -l <stdout)" 11
         $program -c "$PROFILE" >damaged
         printf 'xxxxxxxx' | dd of=damaged bs=1 seek=400 conv=notrunc status=none
         fails 1 'damaged:' massif-cat damaged

@@ -12,10 +12,10 @@ static inline void *library_open(const char *file)
     return dlopen(file, RTLD_NOW | RTLD_LOCAL);
 }
 
-/* Stores the function's address in the pointer given. False if the library lacks it. */
+/* Stores the function's address in the pointer given. False if the library is NULL or lacks it. */
 static inline bool library_function(void *library, const char *name, void *function_pointer)
 {
-    void *address = dlsym(library, name);
+    void *address = library ? dlsym(library, name) : NULL;
 
     memcpy(function_pointer, &address, sizeof address);
     return address != NULL;

@@ -5,6 +5,8 @@
 #include "base/memory.h"
 #include "io/input.h"
 
+#define BEYOND_MEMORY_LIMIT "does not fit within the limit of memory"
+
 /* The first member of each decoder. */
 struct decoder {
     struct stream stream;

@@ -10,17 +10,14 @@
     X(entry_hardlink)                                                                              \
     X(entry_pathname)                                                                              \
     X(error_string)                                                                                \
-    X(filter_bytes)                                                                                \
     X(read_data_block)                                                                             \
     X(read_free)                                                                                   \
     X(read_new)                                                                                    \
     X(read_next_header)                                                                            \
-    X(read_open)                                                                                   \
+    X(read_open1)                                                                                  \
+    X(read_set_callback_data)                                                                      \
     X(read_set_options)                                                                            \
-    X(read_support_filter_bzip2)                                                                   \
-    X(read_support_filter_xz)                                                                      \
-    X(read_support_format_empty)                                                                   \
-    X(read_support_format_raw)                                                                     \
+    X(read_set_read_callback)                                                                      \
     X(read_support_format_tar)                                                                     \
     X(read_support_format_zip_streamable)
 

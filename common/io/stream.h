@@ -36,7 +36,8 @@ struct stream *stream_from_buffer(struct buffer *bytes);
 /* Decoders. Each takes over `source`, and fails when it does. */
 struct stream *stream_zstd(struct input *source);
 struct stream *stream_gzip(struct input *source);
-struct stream *stream_xz_or_bzip2(struct input *source);
+struct stream *stream_xz(struct input *source);
+struct stream *stream_bzip2(struct input *source);
 struct stream *stream_to_utf8(struct input *source, const char *encoding);
 struct stream *stream_cr_to_lf(struct input *source);
 

@@ -1,4 +1,5 @@
-/* libarchive at work on one input: what archives share with xz and bzip2. Private to io/. */
+/* libarchive at work on one input: feeding it, and taking the data of its entries. Private to io/.
+ */
 #ifndef IO_UNPACKER_H
 #define IO_UNPACKER_H
 
@@ -12,7 +13,7 @@ struct entry_progress {
     bool is_last_block;
 };
 
-/* The first member of each user. As a stream, it reads the current entry. */
+/* The first member of its user. Its stream is never read, and only records a failure. */
 struct unpacker {
     struct decoder decoder;
     const struct libarchive *library;

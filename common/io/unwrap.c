@@ -39,9 +39,9 @@ static struct stream *decompressor(struct input *in)
         return stream_zstd(in);
     if (has_magic(head, 0, SPAN("\x1f\x8b")))
         return stream_gzip(in);
-    if (has_magic(head, 0, SPAN("\xfd\x37zXZ\0")) || is_bzip2(head))
-        return stream_xz_or_bzip2(in);
-    return NULL;
+    if (has_magic(head, 0, SPAN("\xfd\x37zXZ\0")))
+        return stream_xz(in);
+    return is_bzip2(head) ? stream_bzip2(in) : NULL;
 }
 
 /* The wide encoding that a byte-order mark names, or NULL. */

@@ -29,7 +29,7 @@ static struct span next_piece(const struct zstd_stream *zstd)
 static size_t fail(struct stream *stream, size_t error)
 {
     if (ZSTD_getErrorCode(error) == ZSTD_error_memory_allocation)
-        return stream_fail(stream, "the zstd window does not fit within the limit of memory");
+        return stream_fail(stream, "the zstd window " BEYOND_MEMORY_LIMIT);
     return stream_fail(stream, "bad zstd data: %s", ZSTD_getErrorName(error));
 }
 
