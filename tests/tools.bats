@@ -121,6 +121,16 @@ job() {
     done
 }
 
+@test "a hostile file name stays text in a report on a terminal" {
+    export name=$'a\033[2J\a'
+    for tool in asm-hot cg-sort dmt-cat gprof-flat massif-cat; do
+        job "$tool"
+        cp "$sample" "$name"
+        NO_COLOR=1 script -qec "$tool --report \"\$name\"" /dev/null </dev/null >screen
+        same "$tool $(tr -cd '\033\a' <screen)" "$tool "
+    done
+}
+
 @test "common includes nothing from cmd, and no tool includes another" {
     cd "$ROOT"
     same "$(grep -rE '#include "(\.\./|cmd/)' common cmd | grep -vE '^(cmd/[a-z-]+/).*"\1' || true)" ''

@@ -212,10 +212,13 @@ static void put_arguments(struct buffer *out, const struct report *report)
     for (size_t i = 0; i < command->argument_count; i++) {
         const struct argument *argument = &command->arguments[i];
         const bool names_input = !argument->option && strcmp(argument->value, in->name) == 0;
+        const bool is_echoed =
+            argument->group == report->options->echoed || (names_input && !is_named);
 
-        for (size_t word = 0; word < argument->word_count; word++)
-            if (argument->group == report->options->echoed || (names_input && !is_named))
-                put_format(out, " %s", argument->words[word]);
+        for (size_t word = 0; is_echoed && word < argument->word_count; word++) {
+            put_char(out, ' ');
+            put_terminal_safe(out, span_of(argument->words[word]));
+        }
         is_named |= names_input;
     }
     if (!is_named) {
