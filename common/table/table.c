@@ -136,6 +136,7 @@ static void choose_section(void *target, struct span payload)
         section->header = header;
         section->top = (struct ranking){.header = &section->header, .limit = settings.top};
         section->unpacked = ecalloc(header.count, sizeof *section->unpacked);
+        /* NOLINTNEXTLINE(bugprone-sizeof-expression): pointers, since a section must not move */
         RESERVE(table->sections, table->section_capacity, count + 1);
         table->sections[id] = section;
     }

@@ -65,7 +65,11 @@ static struct span contents(int file)
     return (struct span){bytes.data, (size_t)status.st_size};
 }
 
-__attribute__((no_sanitize("address", "undefined", "coverage"))) static void
+#ifdef __clang__
+/* Watching this loop would slow every run, and reward inputs for the size of their output. */
+__attribute__((no_sanitize("address", "undefined", "coverage")))
+#endif
+static void
 demand_text(struct span text)
 {
     for (size_t i = 0, size; i < text.size; i += size) {
