@@ -122,11 +122,11 @@ job() {
 }
 
 @test "a hostile file name stays text in a report on a terminal" {
-    export name=$'a\033[2J\a'
+    export hostile=$'a\033[2J\a'
     for tool in asm-hot cg-sort dmt-cat gprof-flat massif-cat; do
         job "$tool"
-        cp "$sample" "$name"
-        NO_COLOR=1 script -qec "$tool --report \"\$name\"" /dev/null </dev/null >screen
+        cp "$sample" "$hostile"
+        NO_COLOR=1 script -qec "$tool --report \"\$hostile\"" /dev/null </dev/null >screen
         same "$tool $(tr -cd '\033\a' <screen)" "$tool "
     done
 }
