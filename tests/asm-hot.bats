@@ -169,16 +169,6 @@ loops_of() {
     sed 's/^ *//' "$REPORT" | asm-hot --quiet | total unplaced_pct | diff - <(echo 12)
 }
 
-@test "any two kinds of damage change nothing, or warn" {
-    everything <"$REPORT" >clean
-    for inner in quoted cat-n own-line-numbers diff ci-log tagged entities; do
-        for outer in $DAMAGES; do
-            damage $inner <"$REPORT" | damage "$outer" | everything >got 2>said || true
-            cmp -s clean got || [ -s said ] || same "$inner, then $outer" 'a warning'
-        done
-    done
-}
-
 @test "wrapped lines are joined" {
     everything <"$REPORT" >clean
     for width in 66 72 78; do

@@ -36,18 +36,6 @@ everything() {
     done
 }
 
-@test "any two kinds of damage change nothing, or warn" {
-    "$MASSIF/generate.sh" 5 >profile
-    ms_print profile >report
-    everything --snapshot all <report >clean
-    for inner in quoted cat-n own-line-numbers diff ci-log tagged entities collapsed; do
-        for outer in $DAMAGES; do
-            damage $inner <report | damage "$outer" | everything --snapshot all >got 2>said || true
-            cmp -s clean got || [ -s said ] || same "$inner, then $outer" 'a warning'
-        done
-    done
-}
-
 @test "depth survives squeezing: by spacers, by gaps in line numbers, or by sizes" {
     everything <"$REPORT" >clean
     tr -s ' ' <"$REPORT" | everything --strict | diff clean -

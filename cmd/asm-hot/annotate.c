@@ -26,6 +26,7 @@ struct annotate_reader {
     int64_t samples;
     struct buffer title;
     bool is_open, awaits_title, has_addresses, has_source;
+    size_t margin;      /* the indentation of the line about the samples, which has none itself */
     size_t code_column; /* where --stdio2 starts its instructions; 0 if unknown */
 };
 
@@ -247,7 +248,7 @@ static void take_instruction(struct annotate_reader *reader, const struct paste_
 /* --stdio2 indents source code less than instructions. Without that, the looks must do. */
 static void take_bare(struct annotate_reader *reader, const struct paste_line *line)
 {
-    const bool is_collapsed = !span_find(line->body, "  ") && line->indent <= 1;
+    const bool is_collapsed = !span_find(line->body, "  ") && line->indent <= reader->margin + 1;
 
     if (reader->has_addresses ||
         (!is_collapsed && column_of(line, reader->parsed.rest) < reader->code_column))
@@ -280,8 +281,11 @@ static bool gather_title(struct annotate_reader *reader, const struct paste_line
 {
     const bool is_piece =
         line->kind == ANNOTATION_OTHER || (line->kind == ANNOTATION_BARE && !reader->title.size);
+    struct span after_digits = line->body;
 
-    if (is_piece && !span_starts(line->body, "[percent")) {
+    /* A lone number is a line's, which a second margin has hidden from the paste layer. */
+    lex_run(&after_digits, DIGITS);
+    if (is_piece && after_digits.size && !span_starts(line->body, "[percent")) {
         put_char(&reader->title, ' ');
         put_span(&reader->title, line->body);
     }
@@ -302,6 +306,7 @@ static void take_line(void *context, const struct paste_line *line, uint64_t num
     if (line->kind == ANNOTATION_HEAD) {
         take_head(reader);
     } else if (line->kind == ANNOTATION_SAMPLES) {
+        reader->margin = line->indent;
         take_samples(reader);
     } else if (line->kind == ANNOTATION_CAPTION || line->kind == ANNOTATION_SYMBOL) {
         take_symbol(reader, line);
