@@ -2,8 +2,6 @@
 
 #include "io/unpacker.h"
 
-#include <locale.h>
-
 enum { TAR_END_MARK = 512 };
 
 /* The record that ends a zip archive, before a comment. */
@@ -12,7 +10,6 @@ enum { ZIP_END_SIZE = 22, ZIP_END_COUNT_AT = 10, ZIP_LONGEST_COMMENT = UINT16_MA
 
 struct bundle {
     struct unpacker unpacker;
-    locale_t utf8_locale;
     struct buffer member_name;
     uint64_t entry_count;
     bool is_tar, has_bad_header;
@@ -34,7 +31,6 @@ struct bundle *bundle_open(struct input *source)
     bundle->is_tar = is_tar;
     if (!archive)
         return bundle;
-    bundle->utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     if (is_tar) {
         library->read_support_format_tar(archive);
         library->read_set_options(archive, "read_concatenated_archives");
@@ -136,8 +132,10 @@ static bool next_file(struct bundle *bundle, struct bundle_member *member)
 
 bool bundle_next(struct bundle *bundle, struct bundle_member *member)
 {
-    /* libarchive converts names to the locale's encoding, and drops those that it cannot. */
-    const locale_t previous = uselocale(bundle->utf8_locale);
+    if (bundle_error(bundle))
+        return false;
+
+    const locale_t previous = uselocale(bundle->unpacker.library->utf8_locale);
     const bool found = next_file(bundle, member);
 
     uselocale(previous);
@@ -153,8 +151,6 @@ const char *bundle_error(const struct bundle *bundle)
 
 void bundle_close(struct bundle *bundle)
 {
-    if (bundle->utf8_locale)
-        freelocale(bundle->utf8_locale);
     buffer_free(&bundle->member_name);
     unpacker_free(&bundle->unpacker);
 }

@@ -16,6 +16,7 @@ static void load(void)
     is_loaded = is_loaded && library_function(handle, "archive_" #name, &library.name);
     LIBARCHIVE_FUNCTIONS(LOAD)
 #undef LOAD
+    library.utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
 }
 
 const struct libarchive *libarchive_load(void)

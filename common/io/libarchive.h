@@ -4,6 +4,7 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <locale.h>
 
 #define LIBARCHIVE_FUNCTIONS(X)                                                                    \
     X(entry_filetype)                                                                              \
@@ -21,11 +22,13 @@
     X(read_support_format_tar)                                                                     \
     X(read_support_format_zip_streamable)
 
-/* Each member is the library's function of that name, less its "archive_". */
+/* Each function is the library's of that name, less its "archive_". */
 struct libarchive {
 #define DECLARE(name) __typeof__(archive_##name) *(name);
     LIBARCHIVE_FUNCTIONS(DECLARE)
 #undef DECLARE
+    /* It converts names to the locale's encoding, and drops those that it cannot. May be 0. */
+    locale_t utf8_locale;
 };
 
 /* NULL if the library is not installed. */
