@@ -55,7 +55,7 @@ doubled() {
     cp "$PROFILE" profile
     { tar -cf - profile | zstd && cat zeros; } | zstd >bomb
     for tool in massif-cat dmt-html; do
-        fails 1 'bomb: the file unpacks to more than the limit of 100,000 times its size' \
+        fails 1 'bomb: the file unpacks to more than the limit of 40,000 times its size' \
             limited $tool bomb profile
         contains "$(cat stdout)" bomb:profile
     done

@@ -8,7 +8,7 @@ enum {
     LIMIT_EVENTS = 256,
     LIMIT_COLUMNS = 4096,
     LIMIT_CONTAINER_DEPTH = 4,
-    LIMIT_EXPANSION = 100000, /* zstd at its best makes 32,768 bytes of one */
+    LIMIT_EXPANSION = 40000, /* zstd at its best makes 32,768 bytes of one */
 };
 
 #define BEYOND_LINE_LIMIT "line is longer than the limit of 64 MiB"
@@ -16,7 +16,7 @@ enum {
 #define BEYOND_EVENT_LIMIT "more events than the limit of 256"
 #define BEYOND_COLUMN_LIMIT "more columns than the limit of 4,096"
 #define BEYOND_CONTAINER_LIMIT "containers are nested deeper than the limit of 4"
-#define BEYOND_EXPANSION_LIMIT "the file unpacks to more than the limit of 100,000 times its size"
+#define BEYOND_EXPANSION_LIMIT "the file unpacks to more than the limit of 40,000 times its size"
 #define BEYOND_COUNT_LIMIT "a count or sum overflows the limit of signed 64 bits"
 
 #endif

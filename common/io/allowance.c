@@ -6,8 +6,8 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
-/* Work of a second or so, which no file is refused. */
-enum { FREE_BYTES = 256 << 20 };
+/* What no file is refused: enough that an endless line meets its own limit first. */
+enum { FREE_BYTES = LIMIT_LINE_BYTES + (16 << 20) };
 
 struct allowance {
     _Atomic int64_t bytes;
