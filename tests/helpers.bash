@@ -1,7 +1,7 @@
 # Loaded by every test file. Each test runs in an empty folder, with the built tools on the PATH.
 bats_require_minimum_version 1.5.0
 
-ROOT=$(cd "$BATS_TEST_DIRNAME/.." && pwd)
+ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
 BUILD=${BUILD:-$ROOT/build}
 export ROOT BUILD FIXTURES=$ROOT/tests/fixtures LINKS=$BUILD/libexec/profpipe
 export PATH=$BUILD/bin:$PATH LC_ALL=C
@@ -9,14 +9,47 @@ unset COLUMNS NO_COLOR
 # A sanitizer's finding must not pass for the status of bad input.
 export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 TSAN_OPTIONS=exitcode=99
 
-setup() {
-    set -o pipefail
-    cd "$BATS_TEST_TMPDIR" || return
-}
-
 # tools: the name of every tool, one a line.
 tools() {
     ls "$ROOT/cmd"
+}
+
+# readers: those of them that know a format.
+readers() {
+    (cd "$ROOT/cmd" && dirname -- */detect.c)
+}
+
+# The shell drops the status of a command inside $(...) or <(...). So each tool is a function, whose
+# failure outside a condition is noted wherever it happens, and fails the test at its end.
+note_lost_failure() {
+    ((BASH_SUBSHELL <= TEST_SUBSHELL || $1 == 141)) || [[ $BASH_COMMAND != 'command '* ]] ||
+        echo "${FUNCNAME[1]} ended with status $1 in line ${BASH_LINENO[1]}" >>"$BATS_TEST_TMPDIR.lost"
+    return "$1"
+}
+
+# A file may define `prepare` and `clean_up`, which run before and after each of its tests.
+setup() {
+    local tool
+    set -o pipefail
+    cd "$BATS_TEST_TMPDIR" || return
+    for tool in $(tools); do eval "$tool() { command $tool \"\$@\"; }"; done
+    TEST_SUBSHELL=$BASH_SUBSHELL
+    trap 'note_lost_failure $? || bats_error_trap' ERR
+    if declare -F prepare >/dev/null; then prepare; fi
+}
+
+teardown() {
+    if declare -F clean_up >/dev/null; then clean_up; fi
+    # tests/stub-check looks for the tests that pass although the tools that they ran do nothing.
+    if [ -e "$BATS_TEST_TMPDIR.stubbed" ] && [ -n "$BATS_TEST_COMPLETED" ] && [ -z "${BATS_TEST_SKIPPED-}" ]; then
+        echo "${BATS_TEST_FILENAME#"$ROOT"/}: $BATS_TEST_DESCRIPTION" >>"$BUILD/survivors"
+    fi
+    ! cat "$BATS_TEST_TMPDIR.lost" 2>/dev/null
+}
+
+# ordinary_build_only: for a test that learns nothing from another way of compiling.
+ordinary_build_only() {
+    [ -z "${SANITIZED-}" ] || skip 'this does not depend on how the tools were compiled'
 }
 
 # limited COMMAND...: runs it within 1 GiB of address space, unless a sanitizer needs more.
@@ -27,9 +60,24 @@ limited() {
     )
 }
 
-# same GOT WANTED
+# same GOT WANTED: the two are equal, and not just because both are nothing.
 same() {
+    [ -n "$1$2" ] || { echo 'nothing was compared with nothing; is_empty says that' && return 1; }
     [ "$1" = "$2" ] || diff -u --label wanted --label got <(printf '%s\n' "$2") <(printf '%s\n' "$1")
+}
+
+# is_empty TEXT
+is_empty() {
+    same "<$1>" '<>'
+}
+
+# same_rows FILE FILE: the two are equal, and not empty. "-" is standard input.
+same_rows() {
+    local folder
+    folder=$(mktemp -d "$BATS_TEST_TMPDIR.XXXXXX")
+    cat -- "$1" >"$folder/first" && cat -- "$2" >"$folder/second" || return
+    [ -s "$folder/first" ] || { echo 'nothing was compared' && return 1; }
+    diff -u "$folder/first" "$folder/second"
 }
 
 # contains TEXT PART

@@ -9,6 +9,7 @@
  *
  * Prints the number of runs, or what went wrong and exits with 1.
  */
+#include <dlfcn.h>
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -16,6 +17,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -23,7 +25,7 @@
 #include <unistd.h>
 
 enum mode { SOUND, ALLOCATION, READ, WRITE, TRICKLE, CUT, CUT_FRAMED, MODE_COUNT };
-enum { PATIENCE_SECONDS = 60, LOADER_GAVE_UP = 127 /* inside dlopen, with a message */ };
+enum { PATIENCE_SECONDS = 60 };
 
 struct outcome {
     int status;
@@ -36,6 +38,9 @@ void *__libc_malloc(size_t size);
 void *__libc_calloc(size_t count, size_t size);
 void *__libc_realloc(void *memory, size_t size);
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+/* How a library takes a failed allocation is its own business. */
+#define OWN_ALLOCATION_FAILS() (is_in_tool(__builtin_return_address(0)) && fails(ALLOCATION, ENOMEM))
 
 static enum mode active;
 static atomic_long
@@ -50,20 +55,29 @@ static bool fails(enum mode call, int error)
     return true;
 }
 
+static bool is_in_tool(const void *code)
+{
+    Dl_info caller, tool;
+
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives the address as a number */
+    return active == ALLOCATION && dladdr((const void *)getauxval(AT_ENTRY), &tool) &&
+           dladdr(code, &caller) && caller.dli_fbase == tool.dli_fbase;
+}
+
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 void *malloc(size_t size)
 {
-    return fails(ALLOCATION, ENOMEM) ? NULL : __libc_malloc(size);
+    return OWN_ALLOCATION_FAILS() ? NULL : __libc_malloc(size);
 }
 
 void *calloc(size_t count, size_t size)
 {
-    return fails(ALLOCATION, ENOMEM) ? NULL : __libc_calloc(count, size);
+    return OWN_ALLOCATION_FAILS() ? NULL : __libc_calloc(count, size);
 }
 
 void *realloc(void *memory, size_t size)
 {
-    return fails(ALLOCATION, ENOMEM) ? NULL : __libc_realloc(memory, size);
+    return OWN_ALLOCATION_FAILS() ? NULL : __libc_realloc(memory, size);
 }
 
 ssize_t read(int descriptor, void *to, size_t size)
@@ -127,8 +141,7 @@ static void judge(enum mode mode, long place, const struct outcome *got,
 
     if (WIFSIGNALED(got->status))
         fault = WTERMSIG(got->status) == SIGALRM ? "a hang" : "a crash";
-    else if (WEXITSTATUS(got->status) > 1 && !is_same &&
-             !(mode == ALLOCATION && WEXITSTATUS(got->status) == LOADER_GAVE_UP))
+    else if (WEXITSTATUS(got->status) > 1 && !is_same)
         fault = "a status other than 0 or 1";
     else if (got->status && !got->has_message)
         fault = "a failure without a message";
@@ -182,6 +195,10 @@ __attribute__((constructor)) static void sweep(void)
     message_file = memfd_create("messages", MFD_CLOEXEC);
     if (!run(SOUND, 0, &sound))
         return;
+    if (sound.output_hash == 1 && !sound.has_message) {
+        dprintf(STDOUT_FILENO, "the sound run gave no output and no message\n");
+        _Exit(EXIT_FAILURE);
+    }
     for (long place = 0; (place = advance(mode, place)); runs++) {
         if (!run(mode, place, &got))
             return;

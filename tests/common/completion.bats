@@ -1,0 +1,165 @@
+#!/usr/bin/env bats
+# What the tools offer, and what the three real shells make of it.
+load ../helpers
+
+# shellcheck disable=SC2016 # a name that must never be expanded
+NAME='ns::pair<int, char>::swap(it*) $(touch x) "q'"'"
+
+prepare() {
+    "$FIXTURES/massif/stage.sh"
+    awk -v name="$NAME" '{ sub(/read_document/, name) } 1' massif.out | gzip >'c++ run.gz'
+}
+
+clean_up() {
+    tmux -S "$BATS_TEST_TMPDIR/socket" kill-server 2>/dev/null || true
+}
+
+# offers TOOL WORD...: what is offered for the last word.
+offers() {
+    "$1" --complete $(($# - 2)) "${@:2}" | cut -f1 | paste -sd' '
+}
+
+screen() {
+    tmux -S socket capture-pane -pJ
+}
+
+# await TEXT: until it is on the screen.
+await() {
+    for _ in {1..300}; do
+        [[ $(screen) != *"$1"* ]] || return 0
+        sleep 0.1
+    done
+    contains "$(screen)" "$1"
+}
+
+# start SHELL: an interactive one, with the completions as `make install` lays them out.
+start() {
+    local command
+    mkdir -p zsh fish/completions
+    case $1 in
+    bash)
+        lines "PS1='ready> '" ". '$ROOT/completions/profpipe.bash'" >bashrc
+        command='bash --noprofile --rcfile bashrc'
+        ;;
+    zsh)
+        cp "$ROOT/completions/profpipe.zsh" zsh/_profpipe
+        lines "PS1='ready> '" "fpath=('$PWD/zsh' \$fpath)" 'autoload compinit' 'compinit -u' >.zshrc
+        command='zsh -d'
+        ;;
+    fish)
+        cp "$ROOT/completions/profpipe.fish" fish/completions/massif-cat.fish
+        lines "function fish_prompt; echo 'ready> '; end" 'set fish_autosuggestion_enabled 0' >fish/config.fish
+        mkdir -p .local/share/fish/generated_completions
+        command=fish
+        ;;
+    esac
+    tmux -f /dev/null -S socket new-session -d -x 160 -y 60 \
+        env HOME="$PWD" ZDOTDIR="$PWD" XDG_CONFIG_HOME="$PWD" LC_ALL=C.UTF-8 PATH="$PATH" sh -c "exec $command"
+    await 'ready>'
+}
+
+# enter TEXT...: types the pieces with a Tab between them, and runs the line into the file "ran".
+enter() {
+    rm -f ran
+    while (($# > 1)); do
+        tmux -S socket send-keys -l -- "$1"
+        tmux -S socket send-keys Tab
+        shift
+    done
+    tmux -S socket send-keys -l -- "$1 >ran; echo \"done\"-$((++count))"
+    tmux -S socket send-keys Enter
+    await "done-$count"
+    screen
+}
+
+drive() {
+    start "$1"
+    enter 'massif-cat --no-h' ' --vi' ' func' ' --format=cs' ' -n1 massif.out.z' ''
+    same "$(cut -d, -f1,3,7 ran)" 232704,xmalloc,massif.out.zst
+    enter 'massif-cat c++' ' -Hv meta,fu' ' -m ns::p' ''
+    contains "$(screen)" swap
+    same "$(tail -n 1 ran | cut -f1,3)" "120000	$NAME"
+    enter "massif-cat 'c++ run.gz' -Hv functions -m 'ns::pair<i" ''
+    same "$(cut -f1 ran)" 120000
+    [ ! -e x ]
+    tmux -S socket send-keys -l 'massif-cat --m'
+    tmux -S socket send-keys Tab Tab
+    await 'fold stacks with under'
+}
+
+@test "bash completes options, views, files and quoted names" {
+    drive bash
+}
+
+@test "zsh completes options, views, files and quoted names" {
+    drive zsh
+}
+
+@test "fish completes options, views, files and quoted names" {
+    drive fish
+}
+
+@test "every tool is known to every shell, and offers its options with descriptions" {
+    for tool in $(tools); do
+        for script in "$ROOT"/completions/*; do
+            contains "$(cat "$script")" " $tool"
+        done
+        contains "$("$tool" --complete 0 --out)" $'--output\treplace FILE'
+    done
+}
+
+@test "values follow from the tables" {
+    same "$(offers massif-cat --format '')" 'tsv table csv jsonl markdown'
+    same "$(offers massif-cat --view=tree,s)" '--view=tree,snapshots --view=tree,stacks'
+    same "$(offers massif-cat -Hvt)" -Hvtree
+    same "$(offers massif-cat -v stacks -w s)" 'stack= snapshot= source='
+    same "$(offers massif-cat --output=)" ':files 9'
+    same "$(offers massif-cat -- -)" ':files 0'
+    is_empty "$(offers massif-cat -n '')"
+}
+
+@test "values follow from the profile, before or after the cursor" {
+    same "$(offers massif-cat massif.out.zst --snapshot '')" '0 1 2 3 4 5 6 7 8 9 max peak last all'
+    same "$(offers massif-cat massif.out -w kind=p)" 'kind=plain kind=peak'
+    same "$(offers massif-cat runs.tar.zst --member runs/2026-01-05)" runs/2026-01-05.out
+    same "$(offers massif-cat runs --member '')" '2026-01-05.out 2026-01-06.out.zst'
+    same "$(massif-cat --complete 1 -m '^' massif.out | head -n 2)" \
+        "$(lines $'^xmalloc\t232704 self_bytes' $'^read_document\t120000 self_bytes')"
+}
+
+@test "events, columns and threads come from any tool's profile, for consumers too" {
+    cp "$FIXTURES/cachegrind/cachegrind.out" "$FIXTURES/dmtrace/gallery.trace" .
+    gzip cachegrind.out
+    same "$(offers cg-sort cachegrind.out.gz --sort Ir,D1)" 'Ir,D1mr Ir,D1mw'
+    same "$(offers prof-diff cachegrind.out.gz --cost D1)" 'D1mr D1mw'
+    same "$(offers cg-sort cachegrind.out.gz --by file,s)" file,source
+    same "$(offers dmt-html gallery.trace --thread m)" main
+    same "$(offers prof-export massif.out -v t)" tree
+    printf 'misses\tteam\n3\tcore\n' >table
+    same "$(offers prof-diff table --cost '') $(offers prof-diff table -w team=)" 'misses team=core'
+}
+
+@test "the hottest functions are offered from the head of a profile with large trees" {
+    awk 'BEGIN {
+        print "time_unit: i"
+        for (n = 0; n < 9; n++) {
+            print "snapshot=" n "\ntime=0\nmem_heap_B=30000\nmem_heap_extra_B=0\nmem_stacks_B=0"
+            print "heap_tree=detailed\nn30000: 30000 (heap allocation functions)"
+            for (i = 0; i < 30000; i++) print " n0: 1 0x1: allocate (unit.c:" i ")"
+        }
+    }' >large
+    same "$(offers massif-cat large -m '')" allocate
+}
+
+@test "completion reads only the head, and never a pipe" {
+    mkfifo pipe
+    exec 7<>pipe
+    is_empty "$(offers massif-cat pipe - -m '' <&7)"
+    "$FIXTURES/massif/generate.sh" 1 40 | zstd >frame
+    # Gigabytes when unpacked, and the last profile alone has this name.
+    yes "$(cat massif.out)" | head -n 200000 | sed '$d' | zstd >part || true
+    for _ in {1..300}; do cat part; done >large
+    cat frame >>large
+    contains "$(offers massif-cat large -m '')" xmalloc
+    is_empty "$(offers massif-cat large -m ns::)"
+}
