@@ -38,7 +38,7 @@ Version: $version
 Architecture: $(dpkg --print-architecture)
 Maintainer: ${DEBFULLNAME:-profpipe} <${DEBEMAIL:-profpipe@localhost}>
 Installed-Size: $(du -sk "$root/usr" | cut -f1)
-Depends: ${linked#shlibs:Depends=}, liblzma5, libbz2-1.0, libarchive13 | libarchive13t64, libdw1 | libdw1t64
+Depends: ${linked#shlibs:Depends=}, libarchive13 | libarchive13t64
 Built-Using: $(dpkg-query -W -f '${source:Package} (= ${source:Version})' libiberty-dev)
 Suggests: binutils, linux-perf, graphviz, bash-completion
 Section: devel

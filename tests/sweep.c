@@ -40,7 +40,8 @@ void *__libc_realloc(void *memory, size_t size);
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 /* How a library takes a failed allocation is its own business. */
-#define OWN_ALLOCATION_FAILS() (is_in_tool(__builtin_return_address(0)) && fails(ALLOCATION, ENOMEM))
+#define OWN_ALLOCATION_FAILS()                                                                     \
+    (is_in_tool(__builtin_return_address(0)) && fails(ALLOCATION, ENOMEM))
 
 static enum mode active;
 static atomic_long

@@ -1,4 +1,4 @@
-#include "instruction.h"
+#include "asm-hot/instruction.h"
 
 #include "text/lex.h"
 

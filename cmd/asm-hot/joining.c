@@ -1,4 +1,4 @@
-#include "joining.h"
+#include "asm-hot/joining.h"
 
 #include "text/lex.h"
 

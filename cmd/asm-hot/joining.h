@@ -2,7 +2,7 @@
 #ifndef ASM_HOT_JOINING_H
 #define ASM_HOT_JOINING_H
 
-#include "text/paste.h"
+#include "paste/paste.h"
 
 enum { NARROWEST_WRAP = 60 };
 

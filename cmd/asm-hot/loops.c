@@ -1,4 +1,4 @@
-#include "loops.h"
+#include "asm-hot/loops.h"
 
 /* Nodes are numbered as the region's lines; NO_LINE ends a list. */
 struct node {

@@ -5,7 +5,7 @@
 #ifndef ASM_HOT_LOOPS_H
 #define ASM_HOT_LOOPS_H
 
-#include "profile.h"
+#include "asm-hot/profile.h"
 
 struct loop {
     const struct region *region;

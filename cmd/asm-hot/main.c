@@ -1,13 +1,13 @@
 /* asm-hot: hot instructions, loops and inlining, from reports and from raw samples. */
-#include "finish.h"
-#include "readers.h"
-#include "report.h"
-#include "sampled.h"
-#include "views.h"
+#include "asm-hot/readers.h"
+#include "asm-hot/report/report.h"
+#include "asm-hot/resolve.h"
+#include "asm-hot/samples/regions.h"
+#include "asm-hot/views.h"
 
 #include "base/diag.h"
 #include "cli/command.h"
-#include "io/walk.h"
+#include "format/walk.h"
 #include "text/lex.h"
 
 static struct sampling sampling = {

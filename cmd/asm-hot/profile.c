@@ -1,4 +1,4 @@
-#include "profile.h"
+#include "asm-hot/profile.h"
 
 #include "text/lex.h"
 

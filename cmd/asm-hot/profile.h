@@ -7,11 +7,11 @@
 #ifndef ASM_HOT_PROFILE_H
 #define ASM_HOT_PROFILE_H
 
-#include "instruction.h"
+#include "asm-hot/instruction.h"
 
 #include "base/decimal.h"
 #include "base/limits.h"
-#include "model/names.h"
+#include "base/names.h"
 
 #define NO_LINE SIZE_MAX
 

@@ -1,4 +1,4 @@
-/* The readers of printed reports, for io/walk.h. Their context is a struct consumer. */
+/* The readers of printed reports, for format/walk.h. Their context is a struct consumer. */
 #ifndef ASM_HOT_READERS_H
 #define ASM_HOT_READERS_H
 

@@ -1,4 +1,4 @@
-#include "scope.h"
+#include "asm-hot/scope.h"
 
 #include "text/escape.h"
 #include "text/lex.h"

@@ -2,7 +2,7 @@
 #ifndef ASM_HOT_SCOPE_H
 #define ASM_HOT_SCOPE_H
 
-#include "profile.h"
+#include "asm-hot/profile.h"
 
 struct frame {
     struct span name;

@@ -1,4 +1,4 @@
-#include "sums.h"
+#include "asm-hot/sums.h"
 
 void sums_add(struct sums *sums, struct pair key, const double *shares, double weight)
 {

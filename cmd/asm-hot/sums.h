@@ -2,9 +2,9 @@
 #ifndef ASM_HOT_SUMS_H
 #define ASM_HOT_SUMS_H
 
-#include "profile.h"
+#include "asm-hot/profile.h"
 
-#include "model/pairs.h"
+#include "base/pairs.h"
 
 /* Starts zeroed, but for the profile. */
 struct sums {

@@ -1,6 +1,6 @@
-#include "tables.h"
+#include "asm-hot/tables.h"
 
-#include "model/pairs.h"
+#include "base/pairs.h"
 
 /* Sums of equal counts may differ in their last bits. */
 static int compare_entries(const void *first, const void *second)

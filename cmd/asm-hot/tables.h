@@ -2,7 +2,7 @@
 #ifndef ASM_HOT_TABLES_H
 #define ASM_HOT_TABLES_H
 
-#include "profile.h"
+#include "asm-hot/profile.h"
 
 /* The profile has one entry for each region. Sorts them, and adds the other tables and totals. */
 void tables_complete(struct profile *profile);

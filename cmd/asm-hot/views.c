@@ -1,10 +1,10 @@
-#include "views.h"
+#include "asm-hot/views.h"
 
+#include "asm-hot/loops.h"
+#include "asm-hot/sums.h"
 #include "base/diag.h"
-#include "loops.h"
-#include "model/stacks.h"
-#include "sums.h"
-#include "table/rows.h"
+#include "profile/stacks.h"
+#include "table/write/rows.h"
 #include "text/lex.h"
 
 /* Shares computed from counts would not add up if each were rounded to two decimals. */

@@ -2,9 +2,9 @@
 #ifndef ASM_HOT_VIEWS_H
 #define ASM_HOT_VIEWS_H
 
-#include "profile.h"
+#include "asm-hot/profile.h"
 
-#include "table/view.h"
+#include "table/write/view.h"
 
 enum { INSTRUCTIONS, REGIONS, FUNCTIONS, INLINED, LOOPS, STACKS, META };
 

@@ -1,4 +1,4 @@
-#include "context.h"
+#include "cg-sort/context.h"
 
 #include "text/lex.h"
 

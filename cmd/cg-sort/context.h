@@ -2,7 +2,7 @@
 #ifndef CG_SORT_CONTEXT_H
 #define CG_SORT_CONTEXT_H
 
-#include "profile.h"
+#include "cg-sort/profile.h"
 
 /* Other producers' names hold quotes for other reasons. */
 enum context_syntax { CONTEXTS_NONE, CONTEXTS_DEPTH, CONTEXTS_ALL };

@@ -1,10 +1,10 @@
 /* cg-sort: group, sum and rank Cachegrind and Callgrind profiles, and any tool's TSV. */
-#include "report.h"
-#include "views.h"
+#include "cg-sort/report/report.h"
+#include "cg-sort/sum/views.h"
 
 #include "base/diag.h"
 #include "base/jobs.h"
-#include "io/walk.h"
+#include "format/walk.h"
 
 static const double usual_report_threshold = 0.1, largest_report_threshold = 20;
 

@@ -1,4 +1,4 @@
-#include "profile.h"
+#include "cg-sort/profile.h"
 
 #include "base/jobs.h"
 #include "text/lex.h"

@@ -5,13 +5,13 @@
 #ifndef CG_SORT_PROFILE_H
 #define CG_SORT_PROFILE_H
 
-#include "tally.h"
+#include "base/tally.h"
 
 #include "base/limits.h"
+#include "base/pairs.h"
 #include "io/input.h"
-#include "model/pairs.h"
-#include "model/rename.h"
-#include "table/rows.h"
+#include "table/rename.h"
+#include "table/write/rows.h"
 
 enum { NO_NAME = 0 }; /* the empty string, in a profile's names */
 

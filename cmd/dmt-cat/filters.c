@@ -1,7 +1,7 @@
-#include "filters.h"
+#include "dmt-cat/filters.h"
 
-#include "io/unwrap.h"
 #include "text/lex.h"
+#include "unpack/decode.h"
 
 static uint32_t add_term(struct filters *filters, struct span text, struct buffer *scratch)
 {

@@ -1,8 +1,8 @@
 /* The file of --filters: named sets of keys, each of which opens and closes a window of time. */
-#ifndef FILTERS_H
-#define FILTERS_H
+#ifndef DMT_CAT_FILTERS_H
+#define DMT_CAT_FILTERS_H
 
-#include "model/names.h"
+#include "base/names.h"
 
 /* [+]START[,STOP] */
 struct filter_key {

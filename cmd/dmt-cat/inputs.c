@@ -1,8 +1,8 @@
-#include "inputs.h"
+#include "dmt-cat/inputs.h"
 
-#include "filters.h"
-#include "io/walk.h"
-#include "mapping.h"
+#include "dmt-cat/filters.h"
+#include "dmt-cat/mapping.h"
+#include "format/walk.h"
 
 void read_inputs(const struct command *command, struct request request, const char *filters_path,
                  const char *mapping_path)

@@ -1,9 +1,9 @@
 /* From the command line to the readers. */
-#ifndef INPUTS_H
-#define INPUTS_H
+#ifndef DMT_CAT_INPUTS_H
+#define DMT_CAT_INPUTS_H
 
 #include "cli/command.h"
-#include "profile.h"
+#include "dmt-cat/profile.h"
 
 /*
  * Completes the request with the files at these paths, which may be NULL, and reads the operands.

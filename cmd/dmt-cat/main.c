@@ -1,8 +1,8 @@
 /* dmt-cat: Android method traces as tables, or as dmtracedump's report. */
-#include "inputs.h"
-#include "link.h"
-#include "report.h"
-#include "views.h"
+#include "dmt-cat/dmtracedump.h"
+#include "dmt-cat/inputs.h"
+#include "dmt-cat/report/report.h"
+#include "dmt-cat/views.h"
 
 static const char *filters_path, *mapping_path;
 static struct pattern *thread_pattern;

@@ -1,7 +1,7 @@
-#include "mapping.h"
+#include "dmt-cat/mapping.h"
 
-#include "io/unwrap.h"
 #include "text/lex.h"
+#include "unpack/decode.h"
 
 /* Stands for a method's original where one key has several. */
 #define AMBIGUOUS (NO_ID - 1)

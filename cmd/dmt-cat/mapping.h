@@ -1,8 +1,8 @@
 /* The file of --mapping: R8's or ProGuard's list of the names that it shortened. */
-#ifndef MAPPING_H
-#define MAPPING_H
+#ifndef DMT_CAT_MAPPING_H
+#define DMT_CAT_MAPPING_H
 
-#include "profile.h"
+#include "dmt-cat/profile.h"
 
 struct mapping;
 

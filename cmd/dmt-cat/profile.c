@@ -1,6 +1,6 @@
-#include "profile.h"
+#include "dmt-cat/profile.h"
 
-#include "mapping.h"
+#include "dmt-cat/mapping.h"
 #include "text/number.h"
 #include "text/pattern.h"
 

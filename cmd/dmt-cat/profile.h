@@ -1,10 +1,10 @@
 /* One trace or report: readers fill it in, and a sink presents it. Times are in microseconds. */
-#ifndef PROFILE_H
-#define PROFILE_H
+#ifndef DMT_CAT_PROFILE_H
+#define DMT_CAT_PROFILE_H
 
 #include "base/decimal.h"
 #include "io/input.h"
-#include "model/stacks.h"
+#include "profile/stacks.h"
 
 #define METHODS_LACK_THREADS                                                                       \
     "a printed report sums its methods over all threads, so --thread cannot apply"
@@ -179,7 +179,7 @@ bool profile_shows_thread(const struct profile *profile, const struct thread *th
 
 void profile_add_filter(struct profile *profile, struct span name, bool can_wait);
 
-/* The readers, for io/walk.h. Their context is the request. */
+/* The readers, for format/walk.h. Their context is the request. */
 void read_binary(struct input *in, void *request);
 void read_textual(struct input *in, void *request);
 void read_printed(struct input *in, void *request);

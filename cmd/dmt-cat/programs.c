@@ -1,7 +1,7 @@
-#include "programs.h"
+#include "dmt-cat/programs.h"
 
 #include "base/diag.h"
-#include "io/child.h"
+#include "io/process.h"
 
 #include <errno.h>
 #include <stdlib.h>

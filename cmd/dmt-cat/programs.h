@@ -1,6 +1,6 @@
 /* The other programs that the dmtracedump link has do its work. */
-#ifndef PROGRAMS_H
-#define PROGRAMS_H
+#ifndef DMT_CAT_PROGRAMS_H
+#define DMT_CAT_PROGRAMS_H
 
 #include "base/buffer.h"
 

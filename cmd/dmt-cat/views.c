@@ -1,6 +1,6 @@
-#include "views.h"
+#include "dmt-cat/views.h"
 
-#include "table/rows.h"
+#include "table/write/rows.h"
 #include "text/lex.h"
 #include "text/number.h"
 

@@ -1,9 +1,9 @@
 /* A profile as tables. */
-#ifndef VIEWS_H
-#define VIEWS_H
+#ifndef DMT_CAT_VIEWS_H
+#define DMT_CAT_VIEWS_H
 
-#include "profile.h"
-#include "table/view.h"
+#include "dmt-cat/profile.h"
+#include "table/write/view.h"
 
 enum { FUNCTIONS, CALLS, THREADS, FILTERS, STACKS, EVENTS, META, VIEW_COUNT };
 

@@ -1,11 +1,11 @@
 /* --diff: prof-diff's table, and what else the two profiles can add to it. */
-#include "load.h"
-#include "slice.h"
+#include "dmt-html/load.h"
+#include "dmt-html/slice.h"
 
 #include "base/diag.h"
-#include "cli/feed.h"
-#include "io/child.h"
-#include "io/operand.h"
+#include "format/operand.h"
+#include "io/process.h"
+#include "profile/source.h"
 #include "text/lex.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
-#include "load.h"
+#include "dmt-html/load.h"
 
-#include "cli/feed.h"
+#include "profile/source.h"
 
 #define FINE_STACKS "--min-share=0.05"
 /* Each row spells its stack out, so those of a stack overflow would take gigabytes. */

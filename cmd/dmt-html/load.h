@@ -2,7 +2,7 @@
 #ifndef DMT_HTML_LOAD_H
 #define DMT_HTML_LOAD_H
 
-#include "store.h"
+#include "dmt-html/store.h"
 
 #include "cli/command.h"
 

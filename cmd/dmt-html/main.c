@@ -1,10 +1,10 @@
 /* dmt-html: any profile as one self-contained page. */
-#include "load.h"
-#include "page.h"
+#include "dmt-html/load.h"
+#include "dmt-html/page.h"
 
 #include "base/diag.h"
-#include "cli/feed.h"
 #include "io/output.h"
+#include "profile/source.h"
 
 static const char *old_profile, *chosen_cost, *title;
 

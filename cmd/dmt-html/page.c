@@ -1,19 +1,19 @@
-#include "page.h"
+#include "dmt-html/page.h"
 
-#include "plan.h"
+#include "dmt-html/outline.h"
 
 #include "base/diag.h"
 
 static const unsigned char style[] = {
-#include "cmd/dmt-html/page.css.inc"
+#include "cmd/dmt-html/web/page.css.inc"
 };
 
 static const unsigned char script[] = {
-#include "cmd/dmt-html/lists.js.inc"
+#include "cmd/dmt-html/web/lists.js.inc"
 
-#include "cmd/dmt-html/flame.js.inc"
+#include "cmd/dmt-html/web/flame.js.inc"
 
-#include "cmd/dmt-html/page.js.inc"
+#include "cmd/dmt-html/web/page.js.inc"
 };
 
 /* Without folders, unless only those tell the two sides of a comparison apart. */

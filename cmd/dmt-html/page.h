@@ -2,7 +2,7 @@
 #ifndef DMT_HTML_PAGE_H
 #define DMT_HTML_PAGE_H
 
-#include "profile.h"
+#include "dmt-html/chapter.h"
 
 /* There must be a profile. `title` may be NULL. */
 void put_page(struct buffer *out, const struct profiles *profiles, const char *title);

@@ -1,4 +1,4 @@
-#include "slice.h"
+#include "dmt-html/slice.h"
 
 #include "base/diag.h"
 #include "base/limits.h"

@@ -2,7 +2,7 @@
 #ifndef DMT_HTML_SLICE_H
 #define DMT_HTML_SLICE_H
 
-#include "store.h"
+#include "dmt-html/store.h"
 
 /* What a table's columns say it is. */
 enum kind {

@@ -1,4 +1,4 @@
-#include "store.h"
+#include "dmt-html/store.h"
 
 #include "base/diag.h"
 #include "text/lex.h"

@@ -2,7 +2,7 @@
 #ifndef DMT_HTML_STORE_H
 #define DMT_HTML_STORE_H
 
-#include "model/stacks.h"
+#include "profile/stacks.h"
 #include "table/cell.h"
 #include "table/header.h"
 

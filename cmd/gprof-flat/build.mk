@@ -1,2 +1,1 @@
 LINKS += gprof:gprof-flat
-$(BUILD)/bin/gprof-flat: TOOL_LIBRARIES = -lelf -liberty

@@ -1,12 +1,12 @@
 /* gprof-flat: gmon.out files and gprof reports as tables, or as gprof's report. */
-#include "gmon.h"
-#include "graph.h"
-#include "printed.h"
+#include "gprof-flat/gmon/graph.h"
+#include "gprof-flat/gmon/reader.h"
+#include "gprof-flat/printed/reader.h"
 
 #include "base/diag.h"
 #include "base/jobs.h"
 #include "cli/command.h"
-#include "io/walk.h"
+#include "format/walk.h"
 #include "text/lex.h"
 
 static struct request request;

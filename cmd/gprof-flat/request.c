@@ -1,4 +1,4 @@
-#include "request.h"
+#include "gprof-flat/request.h"
 
 #include "base/diag.h"
 #include "text/demangle.h"

@@ -1,11 +1,11 @@
 /*
  * What the command line asks for, and the four ways of answering: from either input, either form.
  */
-#ifndef REQUEST_H
-#define REQUEST_H
+#ifndef GPROF_FLAT_REQUEST_H
+#define GPROF_FLAT_REQUEST_H
 
-#include "executable.h"
-#include "table/view.h"
+#include "gprof-flat/gmon/executable.h"
+#include "table/write/view.h"
 
 enum { FUNCTIONS, GRAPH, CALLS, META };
 

@@ -1,4 +1,4 @@
-#include "sort.h"
+#include "gprof-flat/sort.h"
 
 #include "base/memory.h"
 

@@ -1,6 +1,6 @@
 /* A stable sort by two numbers, for the hundreds of thousands of arcs that a profile may hold. */
-#ifndef SORT_H
-#define SORT_H
+#ifndef GPROF_FLAT_SORT_H
+#define GPROF_FLAT_SORT_H
 
 #include <stddef.h>
 #include <stdint.h>

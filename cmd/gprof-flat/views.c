@@ -1,7 +1,7 @@
-#include "views.h"
+#include "gprof-flat/views.h"
 
-#include "model/names.h"
-#include "sort.h"
+#include "base/names.h"
+#include "gprof-flat/sort.h"
 #include "text/lex.h"
 
 /* Sorted calls lie all over memory, so their rows are fetched this far ahead. */

@@ -1,10 +1,10 @@
 /* The rows of the four views, for one profile of either kind. */
-#ifndef VIEWS_H
-#define VIEWS_H
+#ifndef GPROF_FLAT_VIEWS_H
+#define GPROF_FLAT_VIEWS_H
 
-#include "grammar.h"
-#include "request.h"
-#include "table/rows.h"
+#include "gprof-flat/printed/grammar.h"
+#include "gprof-flat/request.h"
+#include "table/write/rows.h"
 
 /* Each of the rows is NULL unless its view was chosen. */
 struct views {

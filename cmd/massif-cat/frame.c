@@ -1,6 +1,6 @@
-#include "frame.h"
+#include "massif-cat/frame.h"
 
-#include "model/names.h"
+#include "base/names.h"
 #include "text/lex.h"
 #include "text/number.h"
 

@@ -1,8 +1,8 @@
 /* What a tree node's text says. */
-#ifndef MASSIF_FRAME_H
-#define MASSIF_FRAME_H
+#ifndef MASSIF_CAT_FRAME_H
+#define MASSIF_CAT_FRAME_H
 
-#include "profile.h"
+#include "massif-cat/profile.h"
 
 /* The spans borrow the text, and are empty where it says nothing. */
 struct frame {

@@ -1,11 +1,11 @@
 /* massif-cat: heap profiles as tables, or as ms_print's report. */
-#include "choose.h"
-#include "report.h"
-#include "views.h"
+#include "massif-cat/report/report.h"
+#include "massif-cat/views/choose.h"
+#include "massif-cat/views/views.h"
 
 #include "base/diag.h"
 #include "base/memory.h"
-#include "io/walk.h"
+#include "format/walk.h"
 
 enum { SNAPSHOTS, FUNCTIONS, STACKS, TREE, META };
 enum { SMALLEST_GRAPH = 4, LARGEST_GRAPH = 1000 };

@@ -1,4 +1,4 @@
-#include "profile.h"
+#include "massif-cat/profile.h"
 
 #include "text/lex.h"
 

@@ -1,6 +1,6 @@
 /* A heap profile as it streams from a reader (raw.c, printed.c) to the sinks that use it. */
-#ifndef MASSIF_PROFILE_H
-#define MASSIF_PROFILE_H
+#ifndef MASSIF_CAT_PROFILE_H
+#define MASSIF_CAT_PROFILE_H
 
 #include "base/decimal.h"
 #include "io/input.h"
@@ -71,7 +71,7 @@ bool snapshot_add_up(struct snapshot *snapshot);
 /* Takes the metric from an xtree root's text, if it is one. */
 void snapshot_name_metric(struct snapshot *snapshot, struct span root_text);
 
-/* The readers, for io/walk.h; `request` is a struct request. */
+/* The readers, for format/walk.h; `request` is a struct request. */
 void read_raw(struct input *in, void *request);
 void read_printed(struct input *in, void *request);
 

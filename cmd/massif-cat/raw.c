@@ -1,5 +1,5 @@
 /* massif.out, as Valgrind, its xtree and heaptrack write it. */
-#include "profile.h"
+#include "massif-cat/profile.h"
 
 #include "base/limits.h"
 #include "base/memory.h"

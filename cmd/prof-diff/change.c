@@ -1,4 +1,4 @@
-#include "change.h"
+#include "prof-diff/change.h"
 
 #include "text/number.h"
 

@@ -1,6 +1,6 @@
 /* A cost before and after. */
-#ifndef CHANGE_H
-#define CHANGE_H
+#ifndef PROF_DIFF_CHANGE_H
+#define PROF_DIFF_CHANGE_H
 
 #include "table/cell.h"
 

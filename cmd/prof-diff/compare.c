@@ -1,12 +1,12 @@
-#include "compare.h"
+#include "prof-diff/compare.h"
 
 #include "base/diag.h"
 #include "base/limits.h"
 #include "io/output.h"
-#include "table/rows.h"
-#include "table/table.h"
+#include "table/write/rows.h"
+#include "table/write/screen.h"
+#include "table/write/table.h"
 #include "text/number.h"
-#include "text/screen.h"
 
 enum { DELTA_COLUMN, OLD_COLUMN, NEW_COLUMN, PERCENT_COLUMN, FIRST_LABEL };
 

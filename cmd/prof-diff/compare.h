@@ -1,9 +1,9 @@
 /* The two sides, row against row. */
-#ifndef COMPARE_H
-#define COMPARE_H
+#ifndef PROF_DIFF_COMPARE_H
+#define PROF_DIFF_COMPARE_H
 
-#include "gate.h"
-#include "load.h"
+#include "prof-diff/gate.h"
+#include "prof-diff/load.h"
 
 /* Writes the rows of `view` and tests them, or the total, at the gate. Faults are reported. */
 void compare(struct side sides[SIDE_COUNT], const struct view *view, struct gate *gate,

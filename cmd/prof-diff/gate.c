@@ -1,4 +1,4 @@
-#include "gate.h"
+#include "prof-diff/gate.h"
 
 #include "base/diag.h"
 #include "text/number.h"

@@ -1,8 +1,8 @@
 /* --fail-above, --each and --min-delta. */
-#ifndef GATE_H
-#define GATE_H
+#ifndef PROF_DIFF_GATE_H
+#define PROF_DIFF_GATE_H
 
-#include "change.h"
+#include "prof-diff/change.h"
 
 /* Starts zeroed, but for the first five members. */
 struct gate {

@@ -1,7 +1,7 @@
-#include "load.h"
+#include "prof-diff/load.h"
 
 #include "base/diag.h"
-#include "io/operand.h"
+#include "format/operand.h"
 #include "text/lex.h"
 
 enum { MOST_ARGUMENTS = 4 };

@@ -1,8 +1,8 @@
 /* From the operands to the two sides. */
-#ifndef LOAD_H
-#define LOAD_H
+#ifndef PROF_DIFF_LOAD_H
+#define PROF_DIFF_LOAD_H
 
-#include "side.h"
+#include "prof-diff/side.h"
 
 enum { OLD, NEW, SIDE_COUNT };
 

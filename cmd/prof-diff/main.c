@@ -1,5 +1,5 @@
 /* prof-diff: what changed between two profiles, and a gate on it. */
-#include "compare.h"
+#include "prof-diff/compare.h"
 
 #include "base/diag.h"
 #include "text/lex.h"

@@ -1,4 +1,4 @@
-#include "side.h"
+#include "prof-diff/side.h"
 
 #include "base/diag.h"
 #include "text/lex.h"

@@ -1,10 +1,10 @@
 /* One of the two profiles: a single cost, summed by the labels that rows pair up by. */
-#ifndef SIDE_H
-#define SIDE_H
+#ifndef PROF_DIFF_SIDE_H
+#define PROF_DIFF_SIDE_H
 
-#include "cli/feed.h"
-#include "model/rename.h"
+#include "profile/source.h"
 #include "table/group.h"
+#include "table/rename.h"
 
 /* What both sides are measured by. The first table fills in what the user left open. */
 struct terms {

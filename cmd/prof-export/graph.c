@@ -1,7 +1,7 @@
-#include "graph.h"
+#include "prof-export/graph.h"
 
-#include "measure.h"
-#include "model/cycles.h"
+#include "prof-export/measure.h"
+#include "profile/cycles.h"
 
 void graph_open(struct graph *graph)
 {

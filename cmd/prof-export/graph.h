@@ -1,8 +1,8 @@
 /* A call graph: functions with their own cost, and calls with the cost of all below them. */
-#ifndef GRAPH_H
-#define GRAPH_H
+#ifndef PROF_EXPORT_GRAPH_H
+#define PROF_EXPORT_GRAPH_H
 
-#include "tree.h"
+#include "prof-export/tree.h"
 
 /* A sum that stays unknown until something is added to it. */
 struct tally {

@@ -1,7 +1,7 @@
-#include "load.h"
+#include "prof-export/load.h"
 
 #include "base/diag.h"
-#include "loader.h"
+#include "prof-export/loader.h"
 
 #define HOW_TO_RECORD                                                                              \
     "stacks are never guessed from a call graph. Try --to dot or --to callgrind, or record them, " \

@@ -1,11 +1,11 @@
 /* From the operands' tables to the stacks or the call graph that is exported. */
-#ifndef LOAD_H
-#define LOAD_H
+#ifndef PROF_EXPORT_LOAD_H
+#define PROF_EXPORT_LOAD_H
 
-#include "cli/feed.h"
-#include "graph.h"
-#include "measure.h"
-#include "model/rename.h"
+#include "prof-export/graph.h"
+#include "prof-export/measure.h"
+#include "profile/source.h"
+#include "table/rename.h"
 
 enum table_kind { STACK_TABLE, FUNCTION_TABLE, CALL_TABLE, TABLE_KINDS };
 

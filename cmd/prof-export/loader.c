@@ -1,4 +1,4 @@
-#include "loader.h"
+#include "prof-export/loader.h"
 
 #include "base/diag.h"
 #include "base/limits.h"

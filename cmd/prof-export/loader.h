@@ -1,8 +1,8 @@
 /* Adding one table's rows to the profile, once load.c has chosen the table and its cost. */
-#ifndef LOADER_H
-#define LOADER_H
+#ifndef PROF_EXPORT_LOADER_H
+#define PROF_EXPORT_LOADER_H
 
-#include "load.h"
+#include "prof-export/load.h"
 
 /* One operand being loaded. */
 struct loader {

@@ -1,6 +1,6 @@
 /* prof-export: a profile in the format of another viewer. */
-#include "load.h"
-#include "writers.h"
+#include "prof-export/formats/writers.h"
+#include "prof-export/load.h"
 
 #include "base/diag.h"
 #include "io/output.h"

@@ -1,4 +1,4 @@
-#include "measure.h"
+#include "prof-export/measure.h"
 
 #include "base/diag.h"
 #include "base/limits.h"

@@ -1,6 +1,6 @@
 /* The one cost that is exported. Its amounts are whole numbers of 10^-scale. */
-#ifndef MEASURE_H
-#define MEASURE_H
+#ifndef PROF_EXPORT_MEASURE_H
+#define PROF_EXPORT_MEASURE_H
 
 #include "base/buffer.h"
 #include "base/decimal.h"

@@ -1,6 +1,6 @@
-#include "tree.h"
+#include "prof-export/tree.h"
 
-#include "measure.h"
+#include "prof-export/measure.h"
 
 /* A node of the stacks, on its way to a place among the branches. */
 struct bud {

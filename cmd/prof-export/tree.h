@@ -1,8 +1,8 @@
 /* Stacks laid out for writing: each frame before its callees, and siblings by name. */
-#ifndef TREE_H
-#define TREE_H
+#ifndef PROF_EXPORT_TREE_H
+#define PROF_EXPORT_TREE_H
 
-#include "model/stacks.h"
+#include "profile/stacks.h"
 
 struct branch {
     uint32_t frame; /* in tree->frames */

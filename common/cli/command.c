@@ -7,7 +7,7 @@
 #include "io/output.h"
 #include "io/progress.h"
 #include "table/filter.h"
-#include "table/table.h"
+#include "table/write/table.h"
 #include "text/lex.h"
 
 #include <unistd.h>

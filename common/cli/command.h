@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "cli/option.h"
-#include "table/view.h"
+#include "table/write/view.h"
 
 struct example {
     const char *purpose, *command;

@@ -4,14 +4,14 @@
  */
 #include "cli/complete.h"
 
-#include "io/bundle.h"
-#include "io/child.h"
-#include "io/folder.h"
-#include "io/operand.h"
-#include "io/origin.h"
-#include "io/unwrap.h"
-#include "table/tsv.h"
+#include "format/folder.h"
+#include "format/operand.h"
+#include "format/probe.h"
+#include "io/process.h"
+#include "table/read/tsv.h"
 #include "text/lex.h"
+#include "unpack/archive.h"
+#include "unpack/decode.h"
 
 #include <fcntl.h>
 #include <unistd.h>

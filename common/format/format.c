@@ -1,7 +1,7 @@
 #include "format/format.h"
 
 #include "base/memory.h"
-#include "text/clean.h"
+#include "paste/clean.h"
 #include "text/lex.h"
 
 enum { HEAD_SIZE = 1 << 20 };

@@ -15,7 +15,7 @@ enum format_evidence {
      */
     EVIDENCE_OPENING,
     /*
-     * A printed report, somewhere in the first MiB. The head is cleaned (text/clean.h), and each
+     * A printed report, somewhere in the first MiB. The head is cleaned (paste/clean.h), and each
      * run of blanks is one space; margins are still on.
      */
     EVIDENCE_PHRASE,

@@ -1,7 +1,7 @@
 #include "format/format.h"
 
 #include "base/settings.h"
-#include "table/fields.h"
+#include "table/read/fields.h"
 #include "text/lex.h"
 
 enum { SAMPLE_LINES = 20 };

@@ -4,7 +4,7 @@
 #include "base/limits.h"
 #include "base/memory.h"
 #include "base/settings.h"
-#include "io/allowance.h"
+#include "io/bomb_limit.h"
 #include "io/progress.h"
 
 enum { BLOCK_SIZE = 128 * 1024, SMALLEST_READ = BLOCK_SIZE / 4, HEAD_BUDGET = 5 << 20 };

@@ -28,7 +28,7 @@ struct input {
 
     char *name;                  /* "-", a path, or ARCHIVE:MEMBER */
     struct span source;          /* the name, with "#2" in a second report; a NUL follows */
-    const struct format *format; /* set by io/walk.h */
+    const struct format *format; /* set by format/walk.h */
     bool is_plain_file;          /* `name` can be opened to get the same bytes */
     bool is_derived;             /* a spool or a sibling made it, so messages give no place in it */
     bool lacks_last_newline;     /* known once that line is returned */

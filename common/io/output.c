@@ -4,8 +4,8 @@
 #include "base/jobs.h"
 #include "base/memory.h"
 #include "base/settings.h"
+#include "io/atomic_file.h"
 #include "io/compress.h"
-#include "io/replace.h"
 #include "text/escape.h"
 #include "text/lex.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/diag.h"
 #include "base/limits.h"
-#include "table/guard.h"
+#include "table/sum_rules.h"
 #include "text/lex.h"
 
 enum { NOTHING_YET = -1 }; /* as a scale */

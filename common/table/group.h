@@ -31,7 +31,7 @@ void group_close(struct group *group);
 bool group_begin_table(struct group *group, const struct header *header, struct input *in);
 
 /*
- * `unrenamed` is the row before model/rename.h, or `cells` again: functions that only share a new
+ * `unrenamed` is the row before table/rename.h, or `cells` again: functions that only share a new
  * name are not the same. False, after an error the first time, once the group has failed.
  */
 bool group_add(struct group *group, const struct cell *cells, const struct cell *unrenamed);

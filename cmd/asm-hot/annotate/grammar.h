@@ -1,0 +1,37 @@
+/* The lines of perf annotate: --stdio, --stdio2, and copies from its terminal interface. */
+#ifndef ASM_HOT_ANNOTATE_GRAMMAR_H
+#define ASM_HOT_ANNOTATE_GRAMMAR_H
+
+#include "asm-hot/joining.h"
+#include "asm-hot/profile.h"
+
+enum annotation_kind {
+    ANNOTATION_OTHER,
+    ANNOTATION_HEAD,    /* Percent | Source code & Disassembly of ... */
+    ANNOTATION_SAMPLES, /* Samples: 2K of event ... */
+    ANNOTATION_CAPTION, /* Percent, and perhaps a symbol */
+    ANNOTATION_SYMBOL,
+    ANNOTATION_SOURCE,
+    ANNOTATION_INSTRUCTION,
+    ANNOTATION_BARE, /* an instruction by its looks: it has no value, label or arrow */
+};
+
+enum measure { MEASURE_PERCENT, MEASURE_SAMPLES, MEASURE_PERIOD };
+
+struct annotation {
+    enum measure expected; /* the reader's to set: whole numbers may also be line numbers */
+
+    enum measure measure; /* that a head or caption announces */
+    double values[LIMIT_EVENTS];
+    size_t value_count;
+    enum place_type place_type;
+    uint64_t place;
+    struct span rest; /* the instruction, the symbol's name, or what follows the head's words */
+};
+
+/* For paste/paste.h; `context` is a struct annotation. */
+int classify_annotation(struct span body, void *context);
+
+continuation_test annotation_continues;
+
+#endif

@@ -1,1 +1,0 @@
-$(BUILD)/bin/asm-hot: TOOL_LIBRARIES = -liberty

@@ -1,0 +1,119 @@
+#include "asm-hot/code/disassembly.h"
+
+#include "asm-hot/instruction.h"
+#include "text/demangle.h"
+#include "text/lex.h"
+#include "text/number.h"
+
+bool parse_symbol_line(struct span line, uint64_t *address, struct span *name)
+{
+    if (!lex_hex(&line, address) || !lex_literal(&line, " <") || !span_ends(line, ">:"))
+        return false;
+    *name = span_take(line, line.size - strlen(">:"));
+    return true;
+}
+
+bool lex_listed_address(struct span *cursor, uint64_t *address)
+{
+    struct span rest = *cursor;
+
+    lex_blanks(&rest);
+    if (!lex_hex(&rest, address) || !lex_char(&rest, ':') || !lex_blanks(&rest))
+        return false;
+    *cursor = rest;
+    return true;
+}
+
+static void put_frame(struct buffer *out, struct span name, int64_t line)
+{
+    put_string(out, "; - ");
+    put_demangled(out, name);
+    put_string(out, " (line ");
+    put_integer(out, line ? line : -1, 0);
+    put_string(out, ")\n");
+}
+
+/* "path:12", perhaps with a remark in parentheses, which is left in `rest`. */
+static bool parse_position(struct span text, int64_t *line, struct span *rest)
+{
+    for (lex_until(&text, ':'); text.size; lex_until(&text, ':')) {
+        *rest = text;
+        if (lex_count(rest, line) && (rest->size == 0 || lex_literal(rest, " (")))
+            return true;
+    }
+    return false;
+}
+
+static void take_position(struct disassembly *disassembly, struct span line)
+{
+    const bool is_caller = lex_literal(&line, "inlined by ");
+    struct span name;
+    int64_t number;
+
+    if (!parse_position(line, &number, &name))
+        return;
+    if (!is_caller) {
+        disassembly->line = number;
+        return;
+    }
+    disassembly->outermost = disassembly->callers.size;
+    disassembly->outermost_line = number;
+    put_frame(&disassembly->callers, span_take(name, name.size - span_ends(name, ")")), number);
+}
+
+/* As HotSpot does, the scope is written once, at the end of its run of instructions. */
+static void change_scope(struct disassembly *disassembly)
+{
+    struct buffer *next = &disassembly->next_scope;
+    const bool is_inlined = disassembly->callers.size != 0;
+
+    next->size = 0;
+    if (is_inlined) {
+        put_frame(next, buffer_span(&disassembly->function), disassembly->line);
+        put_span(next, span_take(buffer_span(&disassembly->callers), disassembly->outermost));
+    }
+    if (is_inlined || disassembly->line)
+        put_frame(next, disassembly->symbol,
+                  is_inlined ? disassembly->outermost_line : disassembly->line);
+    disassembly->callers.size = 0;
+    if (!span_equal(buffer_span(next), buffer_span(&disassembly->scope))) {
+        put_span(disassembly->out, buffer_span(&disassembly->scope));
+        buffer_set(&disassembly->scope, buffer_span(next));
+    }
+}
+
+static void take_instruction(struct disassembly *disassembly, uint64_t address, struct span rest)
+{
+    const struct instruction_text text = instruction_split(rest);
+
+    /* Bytes alone are the rest of a long instruction. */
+    if (text.is_bytes || text.code.size == 0)
+        return;
+    change_scope(disassembly);
+    put_address(disassembly->out, address);
+    put_string(disassembly->out, ": ");
+    put_span(disassembly->out, span_between(text.code.data, span_end(rest)));
+    put_char(disassembly->out, '\n');
+}
+
+void disassembly_take(struct disassembly *disassembly, struct span line)
+{
+    const size_t suffix_size = span_ends(line, "():") ? strlen("():") : strlen(":");
+    uint64_t address;
+
+    if (lex_listed_address(&line, &address))
+        take_instruction(disassembly, address, line);
+    else if (span_ends(line, ":") && !is_blank(lex_peek(line)))
+        buffer_set(&disassembly->function, span_take(line, line.size - suffix_size));
+    else if (!is_blank(lex_peek(line)))
+        take_position(disassembly, line);
+}
+
+void disassembly_end(struct disassembly *disassembly)
+{
+    put_span(disassembly->out, buffer_span(&disassembly->scope));
+    buffer_free(&disassembly->function);
+    buffer_free(&disassembly->callers);
+    buffer_free(&disassembly->scope);
+    buffer_free(&disassembly->next_scope);
+}

@@ -1,0 +1,63 @@
+/* The lines of a perfasm report. */
+#ifndef ASM_HOT_PERFASM_GRAMMAR_H
+#define ASM_HOT_PERFASM_GRAMMAR_H
+
+#include "asm-hot/joining.h"
+#include "asm-hot/profile.h"
+
+/* Those from KIND_RESULT to KIND_TABLE are in the order in which a report has them. */
+enum kind {
+    KIND_OTHER,
+    KIND_BENCHMARK,
+    KIND_PARAMETERS,
+    KIND_RESULT,
+    KIND_ADDRESS_LINES,
+    KIND_SKIPPED,
+    KIND_COLUMN,
+    KIND_THRESHOLD,
+    KIND_UNIT,
+    KIND_REGION,
+    KIND_TABLE,
+    KIND_DOTS,
+    KIND_GUTTER, /* what wrapping leaves of a line with a comment */
+    KIND_LOCAL,
+    KIND_INSTRUCTION,
+    KIND_COMMENT,
+    KIND_REGION_TOTAL,
+    KIND_ROW,
+};
+
+enum { NARROWEST_CELL = 9 };
+
+/* JMH's showCounts. */
+enum unit { UNIT_PERCENT, UNIT_COUNT, UNIT_PER_CALL };
+
+struct value {
+    double amount;
+    size_t column; /* where it ends */
+};
+
+struct parsed_line {
+    enum unit unit; /* the reader's to set: bare numbers are values only if the report says so */
+
+    struct value values[LIMIT_EVENTS]; /* columns count from the start of the body */
+    size_t value_count;
+    size_t blanks_after;
+    bool is_spaced;   /* several blanks part two values, so they have not been collapsed */
+    bool is_unplaced; /* our own report marks it so */
+
+    int64_t number; /* of a column, region, table, unit or sample count */
+    enum place_type place_type;
+    uint64_t place;
+    struct span rest;
+};
+
+/* For paste/paste.h; `context` is a struct parsed_line. */
+int classify_perfasm(struct span body, void *context);
+
+continuation_test perfasm_continues;
+
+/* Takes blanks and jump arrows, also those that were garbled. */
+void lex_gutter(struct span *cursor);
+
+#endif

@@ -1,0 +1,264 @@
+/* JMH's perfasm reports, and those of its kin: whole logs, pastes and bare fragments. */
+#include "asm-hot/perfasm/reader.h"
+
+#include "asm-hot/joining.h"
+#include "asm-hot/perfasm/label.h"
+#include "asm-hot/readers.h"
+#include "asm-hot/resolve.h"
+#include "text/lex.h"
+
+#include <inttypes.h>
+
+#define ORIGIN "perfasm"
+
+void begin_content(struct perfasm_reader *reader)
+{
+    if (!reader->has_begun)
+        reader->is_wanted = input_begin_report(reader->in);
+    reader->has_begun = reader->has_report = true;
+}
+
+static void check_listing(struct perfasm_reader *reader, const struct region *region)
+{
+    const struct profile *profile = &reader->profile;
+    double slack;
+    const double listed = listed_share(profile, region, &slack);
+
+    for (size_t i = region->first; i < region->end; i++) {
+        const struct span remark = profile_text(profile, profile->lines[i].comment);
+
+        if (!is_listing_notice(remark))
+            continue;
+        if (span_find(remark, "too big"))
+            input_note(reader->in, 0, "region %" PRId64 " was too big for JMH to list",
+                       region->number);
+        return;
+    }
+    if (region->total && listed + slack < region->total[0])
+        input_note(reader->in, 0, "region %" PRId64 " has %.2f%%, but its listing only %.2f%%",
+                   region->number, region->total[0], listed);
+    else if (!region->total)
+        input_note(reader->in, 0, "region %" PRId64 " is an excerpt, without its total",
+                   region->number);
+}
+
+void close_section(struct perfasm_reader *reader)
+{
+    const struct profile *profile = &reader->profile;
+
+    if (reader->section == IN_TITLE && reader->title.size)
+        profile_last_region(profile)->label =
+            label_from_title(&reader->profile, span_trim(buffer_span(&reader->title)));
+    if (reader->section == IN_TABLE)
+        abandon_table(reader);
+    reader->title.size = 0;
+    reader->section = IN_NOTHING;
+}
+
+void end_report(struct perfasm_reader *reader)
+{
+    struct profile *profile = &reader->profile;
+
+    close_section(reader);
+    if (reader->has_begun && reader->is_wanted &&
+        columns_place(&reader->columns, profile, reader->parsed.unit, reader->in)) {
+        for (size_t i = 0; i < profile->region_count && reader->consumer->needs_listings; i++)
+            check_listing(reader, &profile->regions[i]);
+        profile->source = reader->in->source;
+        profile->benchmark = profile_add_text(profile, buffer_span(&reader->benchmark));
+        profile->parameters = profile_add_text(profile, buffer_span(&reader->parameters));
+        if (profile->is_local) /* its tables follow from its listings */
+            profile->entry_count = 0;
+        profile_finish(profile, reader->consumer);
+    }
+    profile_close(profile);
+    profile_open(profile, ORIGIN);
+    columns_free(&reader->columns);
+    reader->has_begun = reader->is_oldest_layout = false;
+    reader->stage = KIND_OTHER;
+    reader->parsed.unit = UNIT_PERCENT;
+}
+
+void advance(struct perfasm_reader *reader, enum kind stage, bool may_repeat)
+{
+    if (stage < reader->stage || (stage == reader->stage && !may_repeat))
+        end_report(reader);
+    reader->stage = stage;
+}
+
+/* `number` is UNKNOWN for a fragment. */
+static void open_region(struct perfasm_reader *reader, int64_t number)
+{
+    struct profile *profile = &reader->profile;
+
+    close_section(reader);
+    advance(reader, KIND_REGION,
+            number == UNKNOWN || !profile->region_count ||
+                number > profile_last_region(profile)->number);
+    begin_content(reader);
+
+    struct region *region = profile_add_region(profile);
+
+    region->number = number == UNKNOWN ? region->number : number;
+    reader->section = number == UNKNOWN ? IN_FRAGMENT : IN_TITLE;
+    reader->last_address = 0;
+}
+
+static void end_title(struct perfasm_reader *reader)
+{
+    if (reader->section == IN_TITLE) {
+        close_section(reader);
+        reader->section = IN_LISTING;
+    }
+}
+
+void keep_values(struct perfasm_reader *reader, const struct paste_line *line, enum owner owner,
+                 size_t index)
+{
+    columns_add(&reader->columns, &reader->parsed, line->indent, reader->line, owner, index);
+}
+
+/* After other text, code from far away is another excerpt. */
+static bool starts_fragment(const struct perfasm_reader *reader)
+{
+    enum { NEAR = 4096, FAR = 1 << 20 };
+    const uint64_t step = reader->parsed.place - reader->last_address;
+
+    if (!is_listing(reader->section))
+        return true;
+    if (!reader->is_interrupted || !reader->last_address ||
+        reader->parsed.place_type != PLACE_ADDRESS)
+        return false;
+    return reader->section == IN_FRAGMENT ? step - 1 >= NEAR : step > FAR && 0 - step > FAR;
+}
+
+static void take_instruction(struct perfasm_reader *reader, const struct paste_line *line)
+{
+    const struct instruction_text text = instruction_split(reader->parsed.rest);
+
+    if (starts_fragment(reader))
+        open_region(reader, UNKNOWN);
+
+    struct line *added = profile_add_instruction(&reader->profile, &text);
+
+    added->place_type = reader->parsed.place_type;
+    added->place = reader->last_address = reader->parsed.place;
+    reader->is_interrupted = false;
+    keep_values(reader, line, OWNER_LINE, reader->profile.line_count - 1);
+    if (text.code.size == 0)
+        input_note(reader->in, reader->line, "an address has lost its instruction");
+    if (text.is_bytes)
+        input_note(reader->in, reader->line, "code is not disassembled: the JVM lacked hsdis");
+}
+
+static void take_region_total(struct perfasm_reader *reader, const struct paste_line *line)
+{
+    if (!is_listing(reader->section))
+        open_region(reader, reader->parsed.number);
+    profile_last_region(&reader->profile)->number = reader->parsed.number;
+    keep_values(reader, line, OWNER_REGION, reader->profile.region_count - 1);
+    close_section(reader);
+}
+
+/* A title may have been wrapped, and the dots above it too. */
+static bool extend_title(struct buffer *title, const struct paste_line *line)
+{
+    struct span text = line->body;
+    const char first = lex_peek(text);
+    const char *blank = span_find_last_byte(buffer_span(title), ' ');
+
+    if (lex_run(&text, ".").size == line->body.size)
+        return title->size == 0;
+    if (title->size &&
+        (first == '<' || first == '[' || first == '#' || line->indent >= NARROWEST_CELL))
+        return false;
+    if (!blank || first == '(' || span_ends(buffer_span(title), ",") ||
+        span_between(blank, span_end(buffer_span(title))).size <= NARROWEST_WRAP)
+        put_char(title, ' ');
+    put_span(title, line->body);
+    return true;
+}
+
+/* In a region with a heading, this is the log's own text: labels, parameters, stub names. */
+static void take_other(struct perfasm_reader *reader, const struct paste_line *line)
+{
+    const bool is_heading_rest = reader->rank == 0 && span_starts(line->body, "....");
+    struct span text = line->body;
+
+    if (reader->section == IN_TITLE && extend_title(&reader->title, line))
+        return;
+    end_title(reader);
+    reader->is_interrupted = true;
+    lex_gutter(&text);
+    if (line->is_elision && is_listing(reader->section)) {
+        profile_add_note(&reader->profile, LINE_GAP, SPAN("..."));
+        input_note(reader->in, reader->line, "lines of a listing were left out");
+    } else if (line->is_elision && reader->section == IN_TABLE && !is_heading_rest) {
+        reader->rank = UNKNOWN;
+        input_note(reader->in, reader->line, "rows of a table were left out");
+    } else if (reader->section == IN_LISTING && text.size) {
+        profile_add_note(&reader->profile, LINE_REMARK, text);
+    }
+}
+
+static void take_line(void *context, const struct paste_line *line, uint64_t number)
+{
+    struct perfasm_reader *reader = context;
+    const struct parsed_line *parsed = &reader->parsed;
+
+    reader->line = number;
+    if (line->kind != KIND_OTHER && (line->kind != KIND_DOTS || reader->title.size))
+        end_title(reader);
+    switch (line->kind) {
+    case KIND_OTHER:
+        take_other(reader, line);
+        break;
+    case KIND_REGION:
+        open_region(reader, parsed->number);
+        break;
+    case KIND_TABLE:
+        open_table(reader, (enum table_name)parsed->number);
+        break;
+    case KIND_LOCAL:
+        if (is_listing(reader->section)) {
+            reader->profile.is_local = true;
+            profile_last_region(&reader->profile)->samples = parsed->number;
+        }
+        break;
+    case KIND_INSTRUCTION:
+        take_instruction(reader, line);
+        break;
+    case KIND_COMMENT:
+        if (is_listing(reader->section))
+            profile_add_note(&reader->profile, LINE_COMMENT, parsed->rest);
+        break;
+    case KIND_REGION_TOTAL:
+        take_region_total(reader, line);
+        break;
+    case KIND_ROW:
+        take_row(reader, line);
+        break;
+    case KIND_DOTS:
+    case KIND_GUTTER:
+        break;
+    default:
+        take_head(reader, (enum kind)line->kind);
+    }
+}
+
+void read_perfasm(struct input *in, void *consumer)
+{
+    static const struct joining joining = {
+        {.classify = classify_perfasm}, perfasm_continues, take_line};
+    struct perfasm_reader reader = {.in = in, .consumer = consumer};
+
+    profile_open(&reader.profile, ORIGIN);
+    read_joined(in, &joining, &reader.parsed, &reader);
+    end_report(&reader);
+    if (!reader.has_report)
+        input_error(in, "the report holds no listing and no table");
+    profile_close(&reader.profile);
+    buffer_free(&reader.benchmark);
+    buffer_free(&reader.parameters);
+    buffer_free(&reader.title);
+}

@@ -1,0 +1,58 @@
+/*
+ * The reader of perfasm reports: perfasm.c has reports and listings, the others heads and tables.
+ */
+#ifndef ASM_HOT_PERFASM_READER_H
+#define ASM_HOT_PERFASM_READER_H
+
+#include "asm-hot/perfasm/event_columns.h"
+
+#include "paste/paste.h"
+
+enum section { IN_NOTHING, IN_TITLE, IN_LISTING, IN_FRAGMENT, IN_TABLE };
+
+struct perfasm_reader {
+    struct input *in;
+    const struct consumer *consumer;
+    struct parsed_line parsed;
+    uint64_t line;
+    struct buffer benchmark, parameters; /* the latest, which several reports may share */
+    bool has_report;
+
+    struct profile profile;
+    struct columns columns;
+    bool has_begun, is_wanted, is_oldest_layout;
+    enum kind stage; /* how far the report has got */
+    enum section section;
+    enum table_name table; /* TABLE_COUNT if its heading is missing */
+    int64_t rank;
+    struct buffer title;
+    uint64_t last_address;
+    bool is_interrupted; /* other text came after the last instruction */
+};
+
+static inline bool is_listing(enum section section)
+{
+    return section == IN_LISTING || section == IN_FRAGMENT;
+}
+
+/* A report counts from its first listing or table. */
+void begin_content(struct perfasm_reader *reader);
+void close_section(struct perfasm_reader *reader);
+void end_report(struct perfasm_reader *reader);
+
+/* A part that comes before the last one, or again, is the next report's. */
+void advance(struct perfasm_reader *reader, enum kind stage, bool may_repeat);
+
+/* Keeps the values of the line just parsed, as columns_add does. */
+void keep_values(struct perfasm_reader *reader, const struct paste_line *line, enum owner owner,
+                 size_t index);
+
+/* perfasm_head.c */
+void take_head(struct perfasm_reader *reader, enum kind kind);
+
+/* perfasm_table.c. TABLE_COUNT opens a table whose heading is missing. */
+void open_table(struct perfasm_reader *reader, enum table_name table);
+void take_row(struct perfasm_reader *reader, const struct paste_line *line);
+void abandon_table(struct perfasm_reader *reader);
+
+#endif

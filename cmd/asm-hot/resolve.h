@@ -1,0 +1,19 @@
+/* What follows from a profile's listings, once they have been read. */
+#ifndef ASM_HOT_RESOLVE_H
+#define ASM_HOT_RESOLVE_H
+
+#include "asm-hot/profile.h"
+
+/* JMH's default: sampled addresses further apart than this lie in different regions. */
+enum { USUAL_MERGE_MARGIN = 32 };
+
+/*
+ * Links jumps, resolves scopes, marks repeated lines, weighs and sums the regions, and hands the
+ * profile to the consumer.
+ */
+void profile_finish(struct profile *profile, const struct consumer *consumer);
+
+/* The first event's share in a region's listing, with the unplaced; `slack` bounds its rounding. */
+double listed_share(const struct profile *profile, const struct region *region, double *slack);
+
+#endif

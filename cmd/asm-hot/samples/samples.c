@@ -1,0 +1,128 @@
+#include "asm-hot/samples/samples.h"
+
+#include "base/jobs.h"
+
+void samples_begin_input(struct samples *samples, const struct input *in)
+{
+    await_turn();
+    if (!samples->source)
+        samples->source = span_duplicate(span_of(in->name));
+}
+
+int samples_event(struct samples *samples, struct span name)
+{
+    struct profile *profile = samples->profile;
+
+    for (size_t i = 0; i < profile->event_count; i++)
+        if (span_equal(profile_text(profile, profile->events[i].name), name))
+            return (int)i;
+    return profile_add_event(profile, name, UNKNOWN) ? (int)profile->event_count - 1 : -1;
+}
+
+uint32_t samples_site(struct samples *samples, struct span key, bool *is_new)
+{
+    const uint32_t id = names_add(&samples->keys, key);
+
+    *is_new = id == samples->site_count;
+    if (*is_new) {
+        RESERVE(samples->sites, samples->site_capacity, samples->site_count + 1);
+        samples->sites[samples->site_count++] =
+            (struct site){.symbol_offset = NO_OFFSET, .file_offset = NO_OFFSET};
+    }
+    return id;
+}
+
+bool samples_count(struct samples *samples, uint32_t site, int event, struct decimal count)
+{
+    const size_t known = samples->cells.count;
+
+    if (!decimal_add(&samples->totals[event], count))
+        return false;
+
+    const uint32_t cell = pairs_add(&samples->cells, site, (uint32_t)event);
+
+    if (cell == known) {
+        RESERVE(samples->cell_counts, samples->cell_capacity, known + 1);
+        samples->cell_counts[cell] = 0;
+    }
+    samples->cell_counts[cell] += count.scale ? decimal_to_double(count) : (double)count.units;
+    return true;
+}
+
+/* perf names the map of a JIT compiler where it has no object. */
+static void label_as_recorded(struct profile *profile, struct site *site)
+{
+    const struct span object = base_name(profile_text(profile, site->path));
+    const bool is_jit = span_starts(object, "perf-") && span_ends(object, ".map");
+    const bool is_named =
+        site->symbol && !span_is(profile_text(profile, site->symbol), "[unknown]");
+
+    if (is_jit && !is_named) {
+        site->label.function = profile_add_text(profile, SPAN("<unknown>"));
+    } else {
+        site->label.compiler = profile_add_text(profile, object.size ? object : SPAN("[unknown]"));
+        site->label.function =
+            site->symbol ? site->symbol : profile_add_text(profile, SPAN(UNKNOWN_NAME));
+    }
+    site->label.title = site->label.function;
+    site->space = site->path;
+    site->place = site->address;
+}
+
+static int compare_addresses(const void *first, const void *second)
+{
+    const struct site *a = first, *b = second;
+
+    if (a->address != b->address)
+        return a->address < b->address ? -1 : 1;
+    return (a->symbol > b->symbol) - (a->symbol < b->symbol);
+}
+
+void samples_close(struct samples *samples)
+{
+    struct profile *profile = samples->profile;
+    size_t kept = 0;
+
+    for (size_t i = 0; i < profile->event_count; i++)
+        profile->events[i].count = samples->totals[i].scale ? UNKNOWN : samples->totals[i].units;
+    for (size_t i = 0; i < samples->cells.count; i++) {
+        struct site *site = &samples->sites[samples->cells.items[i].first];
+
+        site->counts = site->counts ? site->counts : profile_new_shares(profile);
+        site->counts[samples->cells.items[i].second] = samples->cell_counts[i];
+    }
+    for (size_t i = 0; i < samples->site_count; i++) {
+        if (shares_exist(profile, samples->sites[i].counts)) {
+            samples->sites[kept] = samples->sites[i];
+            label_as_recorded(profile, &samples->sites[kept++]);
+        }
+    }
+    samples->site_count = kept;
+    if (kept)
+        qsort(samples->sites, kept, sizeof *samples->sites, compare_addresses);
+    names_free(&samples->keys);
+}
+
+size_t sites_lower_bound(const struct site *sites, size_t count, uint64_t place)
+{
+    size_t low = 0;
+
+    while (low < count) {
+        const size_t middle = low + (count - low) / 2;
+
+        if (sites[middle].place < place)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
+void samples_free(struct samples *samples)
+{
+    free(samples->source);
+    free(samples->sites);
+    free(samples->cell_counts);
+    names_free(&samples->keys);
+    pairs_free(&samples->cells);
+}

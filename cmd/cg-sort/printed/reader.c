@@ -1,0 +1,252 @@
+/* The reports of cg_annotate, old and new, and of callgrind_annotate; whole or pasted. */
+#include "cg-sort/printed/reader.h"
+
+#include "text/lex.h"
+
+enum { MOST_BLANK_LINES = 2 }; /* that a viewer may have dropped */
+
+static size_t count_words(struct span text)
+{
+    size_t count = 0;
+
+    while (lex_word(&text).size)
+        count++;
+    return count;
+}
+
+static void name_events(struct printed_reader *reader)
+{
+    if (reader->events.size)
+        return;
+    input_note(reader->profile->in, 0, "the events are not named, and are called event1 and so on");
+    for (size_t i = 0; i < reader->grammar.width; i++)
+        put_format(&reader->events, "event%zu ", i + 1);
+}
+
+static void end_report(struct printed_reader *reader)
+{
+    struct profile *profile = reader->profile;
+
+    name_events(reader);
+    if (profile_set_events(profile, buffer_span(&reader->events))) {
+        findings_apply(&reader->findings, profile);
+        profile_end_part(profile);
+    }
+    reader->has_delivered = true;
+    findings_free(&reader->findings);
+    reader->events.size = reader->grammar.width = reader->caller_count = 0;
+    reader->group_marker = '\0';
+    reader->current = (struct function){0};
+}
+
+/* Call at whatever can only come before a report's rows. */
+static void expect_start(struct printed_reader *reader)
+{
+    if (!findings_are_empty(&reader->findings)) {
+        end_report(reader);
+        profile_begin(reader->profile);
+    }
+}
+
+/* Headings are padded with underscores. */
+static void take_events(struct printed_reader *reader, struct span names)
+{
+    const size_t count = count_words(names);
+
+    if (count == 0 || count > LIMIT_EVENTS)
+        return;
+    if (count != reader->grammar.width)
+        expect_start(reader);
+    reader->grammar.width = count;
+    reader->events.size = 0;
+    for (struct span name; (name = lex_word(&names)).size;) {
+        while (name.size > 1 && span_ends(name, "_"))
+            name.size--;
+        put_span(&reader->events, name);
+        put_char(&reader->events, ' ');
+    }
+}
+
+static void take_field(struct printed_reader *reader)
+{
+    const struct grammar *grammar = &reader->grammar;
+    struct profile *profile = reader->profile;
+
+    expect_start(reader);
+    reader->grammar.section = SECTION_HEAD;
+    if (grammar->field == FIELD_DATA_FILE) {
+        reader->findings.layout = LAYOUT_CACHEGRIND;
+    } else if (grammar->field == FIELD_PROFILE_FILE) {
+        reader->findings.layout = LAYOUT_CALLGRIND;
+    } else if (grammar->field == FIELD_COMMAND) {
+        buffer_set(&profile->command, grammar->text);
+        profile_describe(profile, SPAN("cmd"), grammar->text);
+    } else if (grammar->field == FIELD_DESCRIPTION) {
+        put_span(&profile->descriptions, grammar->text);
+        put_char(&profile->descriptions, '\n');
+        profile_describe(profile, SPAN("desc"), grammar->text);
+    } else if (grammar->field == FIELD_EVENTS) {
+        take_events(reader, grammar->text);
+        profile_describe(profile, SPAN("events"), grammar->text);
+    }
+}
+
+/* The Perl tools write "FOLDER + FILE" for a source that -I has found. */
+static void take_title(struct printed_reader *reader)
+{
+    const struct span name = reader->grammar.text;
+    const char *plus = span_find(name, " + ");
+
+    if (reader->grammar.title == SECTION_HEAD)
+        expect_start(reader);
+    reader->grammar.section = reader->grammar.title;
+    reader->group_marker = '\0';
+    reader->listed_line = 1;
+    if (reader->grammar.section == SECTION_LISTING)
+        reader->listed_file =
+            findings_name(&reader->findings, plus ? span_between(plus + 3, span_end(name)) : name);
+}
+
+static void take_heading(struct printed_reader *reader)
+{
+    const bool is_by_function = span_ends(buffer_span(&reader->line.text), "function:file");
+    const struct findings *findings = &reader->findings;
+
+    if (tally_size(is_by_function ? &findings->functions : &findings->pairs))
+        expect_start(reader);
+    if (!reader->events.size || count_words(reader->grammar.text) > reader->grammar.width)
+        take_events(reader, reader->grammar.text);
+    reader->grammar.section = SECTION_TABLE;
+    reader->group_marker = '\0';
+}
+
+static void take_totals(struct printed_reader *reader)
+{
+    const struct row *row = &reader->grammar.row;
+
+    expect_start(reader);
+    reader->grammar.width = row->count;
+    if (!reader->events.size && count_words(buffer_span(&reader->candidate)) == row->count)
+        take_events(reader, buffer_span(&reader->candidate));
+    reader->grammar.section = SECTION_TABLE;
+    reader->findings.has_totals = true;
+    memcpy(reader->findings.totals, row->counts, row->count * sizeof *row->counts);
+}
+
+static void take_row(struct printed_reader *reader)
+{
+    const struct grammar *grammar = &reader->grammar;
+
+    if (reader->line.is_doubtful)
+        input_note(reader->profile->in, reader->line.number, "joined a name that seems wrapped");
+    if (span_starts(grammar->text, TOTALS_NAME))
+        take_totals(reader);
+    else if (grammar->section == SECTION_LISTING)
+        take_listed_row(reader);
+    else if (grammar->section == SECTION_TAIL)
+        return;
+    else if (grammar->row.marker)
+        take_group(reader);
+    else if (reader->group_marker)
+        take_member(reader, grammar->text);
+    else
+        take_flat_row(reader);
+}
+
+/* Text that starts as a row does, and so is more likely a damaged one than prose. */
+static bool is_broken_row(struct span text)
+{
+    int64_t count;
+
+    lex_run(&text, "<> \t-");
+    return is_digit(lex_peek(text)) &&
+           (!lex_grouped(&text, &count) || span_find(text, "%") || span_find_byte(text, ':'));
+}
+
+static void take_other(struct printed_reader *reader, struct span text)
+{
+    const bool is_among_rows =
+        reader->grammar.section == SECTION_TABLE ||
+        (reader->grammar.section == SECTION_UNKNOWN && reader->grammar.width);
+
+    if (could_be_events(text)) {
+        buffer_set(&reader->candidate, text);
+    } else if (is_among_rows && is_broken_row(text)) {
+        note_unread(reader);
+        reader->group_marker = (char)(is_digit(text.data[0]) ? reader->group_marker : '\0');
+    }
+}
+
+static int take_line(struct printed_reader *reader)
+{
+    const struct span text = buffer_span(&reader->line.text);
+    const int kind = text.size ? classify_line(text, &reader->grammar) : 0;
+
+    if (kind == LINE_ROW)
+        take_row(reader);
+    else if (kind == LINE_TITLE)
+        take_title(reader);
+    else if (kind == LINE_FIELD)
+        take_field(reader);
+    else if (kind == LINE_HEADING)
+        take_heading(reader);
+    else if (kind == LINE_BREAK)
+        reader->listed_line = reader->grammar.line;
+    else if (!kind && text.size)
+        take_other(reader, text);
+    return kind;
+}
+
+/* What follows a gap may belong to another group, or another line. */
+static void take_gap(struct printed_reader *reader)
+{
+    if (reader->grammar.section == SECTION_LISTING && !(reader->profile->facets & FACET_LINE))
+        return;
+    input_note(reader->profile->in, reader->profile->in->line, "lines were left out here");
+    reader->group_marker = '\0';
+    reader->listed_line = 0;
+    reader->caller_count = 0;
+    reader->current = (struct function){0};
+}
+
+static void read_lines(struct printed_reader *reader, struct input *in)
+{
+    struct paste paste;
+
+    paste_open(&paste, in, &report_grammar, &reader->grammar);
+    for (struct paste_line piece; paste_next(&paste, &piece);) {
+        if (!piece.kind && piece.body.size)
+            piece.kind = classify_line(piece.body, &reader->grammar);
+        if (whole_line_extend(&reader->line, &piece))
+            continue;
+        whole_line_restart(&reader->line, &piece, in->line, take_line(reader));
+        if (piece.is_elision || piece.skipped > MOST_BLANK_LINES)
+            take_gap(reader);
+    }
+    take_line(reader);
+    paste_close(&paste);
+}
+
+void read_printed(struct input *in, const struct request *request)
+{
+    struct printed_reader *reader = ecalloc(1, sizeof *reader);
+
+    reader->profile = profile_open(in, request);
+    reader->profile->dialect = DIALECT_PRINTED;
+    reader->line.grammar = &reader->grammar;
+    profile_begin(reader->profile);
+    read_lines(reader, in);
+    if (!findings_are_empty(&reader->findings))
+        end_report(reader);
+    else if (reader->has_delivered)
+        input_note(in, 0, "this report ends before its costs");
+    else
+        input_error_at(in, 0, "the report has no costs that can be read");
+    findings_free(&reader->findings);
+    profile_close(reader->profile);
+    buffer_free(&reader->line.text);
+    buffer_free(&reader->events);
+    buffer_free(&reader->candidate);
+    free(reader->callers);
+    free(reader);
+}

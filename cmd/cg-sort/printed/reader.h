@@ -1,0 +1,38 @@
+/* What printed.c, which follows a report's sections, shares with the reading of its rows. */
+#ifndef CG_SORT_PRINTED_READER_H
+#define CG_SORT_PRINTED_READER_H
+
+#include "cg-sort/printed/tables.h"
+#include "cg-sort/printed/wrap.h"
+
+/* A "<" row of callgrind_annotate --tree, which comes before the function that it calls. */
+struct caller {
+    struct function function;
+    int64_t counts[LIMIT_EVENTS + 1];
+};
+
+struct printed_reader {
+    struct profile *profile;
+    struct grammar grammar;
+    struct whole_line line;
+    struct findings findings;
+    struct buffer events, candidate; /* the latter is a line that may name the totals' events */
+    bool has_delivered;
+
+    char group_marker; /* of the group that is open, or NUL */
+    uint32_t group;
+    struct function current; /* the last "*" row of a tree */
+    struct caller *callers;
+    size_t caller_count, caller_capacity;
+    uint32_t listed_file;
+    int64_t listed_line; /* of the next row; 0 if unknown */
+};
+
+/* Each is about the row in reader->grammar. */
+void take_group(struct printed_reader *reader);
+void take_member(struct printed_reader *reader, struct span name);
+void take_flat_row(struct printed_reader *reader);
+void take_listed_row(struct printed_reader *reader);
+void note_unread(struct printed_reader *reader);
+
+#endif

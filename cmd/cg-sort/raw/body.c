@@ -1,0 +1,293 @@
+/* The body of a Cachegrind or Callgrind file, from any producer. */
+#include "cg-sort/raw/header.h"
+#include "cg-sort/raw/name_ids.h"
+#include "cg-sort/raw/scan.h"
+
+#include "text/lex.h"
+
+enum { MOST_COMPLAINTS = 10 };
+
+struct raw_reader {
+    struct profile *profile;
+    struct head head;
+    struct aliases aliases;
+    struct site site;
+    uint32_t last_fl;       /* NO_ID before the first */
+    struct function callee; /* NO_ID for a home or object that the next call leaves out */
+    int64_t call_count;
+    enum { OWN_COST, CALL_COST, JUMP_SOURCE } next_cost;
+    uint64_t base[MOST_POSITIONS]; /* of relative positions */
+    uint64_t complaints, report;
+    int64_t counts[LIMIT_EVENTS];
+};
+
+static void complain(struct raw_reader *reader, const char *what, struct span line)
+{
+    reader->head.has_damage = true;
+    if (++reader->complaints <= MOST_COMPLAINTS)
+        input_error(reader->profile->in, "%s: '%.*s'%s", what, SPAN_QUOTE(line),
+                    reader->complaints == MOST_COMPLAINTS ? "; further faults go unreported" : "");
+}
+
+static uint32_t resolve(struct raw_reader *reader, enum name_kind kind, struct span text,
+                        uint32_t *stack)
+{
+    struct context meaning;
+
+    if (!aliases_resolve(&reader->aliases, reader->profile, kind, reader->head.contexts, text,
+                         &meaning))
+        complain(reader, "a name's id was never defined", text);
+    if (stack)
+        *stack = meaning.stack;
+    return meaning.name;
+}
+
+static void note_idle(struct raw_reader *reader)
+{
+    static const int64_t nothing[LIMIT_EVENTS];
+    struct profile *profile = reader->profile;
+
+    if (profile->request->is_for_report && profile->dialect == DIALECT_CACHEGRIND &&
+        profile->width) {
+        profile_add_to(profile, 0, &reader->site, nothing);
+        reader->head.has_body = true;
+    }
+}
+
+static void set_unnamed(struct raw_reader *reader)
+{
+    const bool is_cachegrind = reader->profile->dialect == DIALECT_CACHEGRIND;
+    const struct span name = is_cachegrind ? SPAN("<unspecified>") : SPAN(UNKNOWN_NAME);
+
+    reader->site.function.name = reader->site.stack = names_add(&reader->profile->names, name);
+}
+
+static void take_fl(struct raw_reader *reader, struct span text)
+{
+    reader->last_fl = resolve(reader, NAME_OF_FILE, text, NULL);
+    reader->site.file = reader->site.function.home = reader->last_fl;
+    if (reader->profile->dialect == DIALECT_CACHEGRIND)
+        set_unnamed(reader);
+    note_idle(reader);
+}
+
+/* lsprof has no fl=, and writes fi= in its place. */
+static void take_fn(struct raw_reader *reader, struct span text)
+{
+    struct site *site = &reader->site;
+
+    site->function.name = resolve(reader, NAME_OF_FUNCTION, text, &site->stack);
+    if (reader->last_fl != NO_ID)
+        site->file = reader->last_fl;
+    site->function.home = site->file;
+    note_idle(reader);
+}
+
+/* What follows the count is the target, which no view shows. */
+static void take_calls(struct raw_reader *reader, struct span text, struct span line)
+{
+    lex_blanks(&text);
+    reader->call_count = 0;
+    if (!lex_count(&text, &reader->call_count) || (text.size && !is_blank(text.data[0])))
+        complain(reader,
+                 is_digit(lex_peek(text)) ? BEYOND_COUNT_LIMIT : "expected a count of calls", line);
+    reader->next_cost = CALL_COST;
+}
+
+/* "key=value". Names on call and jump lines must be read too, since they may define ids. */
+static bool take_specification(struct raw_reader *reader, struct span line)
+{
+    struct span text = line;
+
+    if (lex_literal(&text, "jcnd=") || lex_literal(&text, "jump="))
+        reader->next_cost = JUMP_SOURCE;
+    else if (lex_literal(&text, "fn="))
+        take_fn(reader, text);
+    else if (lex_literal(&text, "cfn="))
+        reader->callee.name = resolve(reader, NAME_OF_FUNCTION, text, NULL);
+    else if (lex_literal(&text, "calls="))
+        take_calls(reader, text, line);
+    else if (lex_literal(&text, "fl="))
+        take_fl(reader, text);
+    else if (lex_literal(&text, "fi=") || lex_literal(&text, "fe="))
+        reader->site.file = resolve(reader, NAME_OF_FILE, text, NULL);
+    else if (lex_literal(&text, "cfi=") || lex_literal(&text, "cfl="))
+        reader->callee.home = resolve(reader, NAME_OF_FILE, text, NULL);
+    else if (lex_literal(&text, "ob="))
+        reader->site.function.object = resolve(reader, NAME_OF_OBJECT, text, NULL);
+    else if (lex_literal(&text, "cob="))
+        reader->callee.object = resolve(reader, NAME_OF_OBJECT, text, NULL);
+    else if (lex_literal(&text, "jfi="))
+        resolve(reader, NAME_OF_FILE, text, NULL);
+    else if (lex_literal(&text, "jfn=") || lex_literal(&text, "frfn="))
+        resolve(reader, NAME_OF_FUNCTION, text, NULL);
+    else
+        return span_starts(line, "rec=") || span_starts(line, "bb=") || span_starts(line, "ln=");
+    return true;
+}
+
+static bool lex_position(struct span *cursor, uint64_t *position)
+{
+    const char sign = lex_peek(*cursor);
+    uint64_t value = 0;
+    int64_t decimal;
+
+    if (lex_char(cursor, '*'))
+        return true;
+    if (sign == '+' || sign == '-')
+        lex_take(cursor, 1);
+    if (!span_starts(*cursor, "0x") && lex_count(cursor, &decimal))
+        value = (uint64_t)decimal;
+    else if (!lex_address(cursor, &value))
+        return false;
+    *position = sign == '+' ? *position + value : sign == '-' ? *position - value : value;
+    return true;
+}
+
+static void add_call(struct raw_reader *reader)
+{
+    const struct function *named = &reader->callee;
+    const struct call call = {
+        reader->site.function,
+        {named->name, named->home != NO_ID ? named->home : reader->site.file,
+         named->object != NO_ID ? named->object : reader->site.function.object},
+    };
+
+    reader->profile->names_callee_files |= named->home != NO_ID;
+    if (reader->profile->request->wants_calls)
+        profile_add_call(reader->profile, &call, reader->call_count, reader->counts);
+    reader->callee.home = reader->callee.object = NO_ID;
+}
+
+static void add_own_cost(struct raw_reader *reader, const uint64_t *positions)
+{
+    const uint64_t line = positions[reader->head.line_place];
+
+    reader->site.line = line <= UINT32_MAX ? (uint32_t)line : 0;
+    reader->site.address = positions[reader->head.address_place];
+    profile_add_cost(reader->profile, &reader->site, reader->counts);
+}
+
+static const char *parse_cost_line(struct raw_reader *reader, struct span text, uint64_t *positions)
+{
+    if (!reader->profile->width)
+        return "a cost comes before the events: line";
+    for (size_t i = 0; i < reader->head.position_count; i++)
+        if (!lex_position(&text, &positions[i]) || (!lex_blanks(&text) && text.size))
+            return "a position is missing or not a number";
+    return parse_counts(text, reader->counts, reader->profile->width);
+}
+
+/* Only a function's own costs move the base of relative positions. */
+static void take_cost_line(struct raw_reader *reader, struct span line)
+{
+    uint64_t positions[MOST_POSITIONS + 1] = {0};
+
+    memcpy(positions, reader->base, sizeof reader->base);
+
+    const char *fault = parse_cost_line(reader, line, positions);
+
+    if (fault && (reader->profile->width || !reader->head.has_damage))
+        complain(reader, fault, line);
+    else if (!fault && reader->next_cost == CALL_COST)
+        add_call(reader);
+    else if (!fault && (reader->next_cost == OWN_COST ||
+                        !counts_are_zero(reader->counts, reader->profile->width)))
+        add_own_cost(reader, positions);
+    if (reader->next_cost == OWN_COST)
+        memcpy(reader->base, positions, sizeof reader->base);
+    reader->next_cost = OWN_COST;
+    reader->head.has_body = true;
+}
+
+static void reset_context(struct raw_reader *reader)
+{
+    reader->site = (struct site){0};
+    set_unnamed(reader);
+    reader->callee.name = reader->site.function.name;
+    reader->last_fl = NO_ID;
+    reader->callee.home = reader->callee.object = NO_ID;
+    memset(reader->base, 0, sizeof reader->base);
+    reader->report = reader->profile->in->report;
+}
+
+static bool starts_cost(char byte)
+{
+    return is_digit(byte) || byte == '+' || byte == '-' || byte == '*';
+}
+
+static void take_line(struct raw_reader *reader, struct span line)
+{
+    const bool is_body = !reader->head.is_in_command;
+
+    if (line.size == 0 || (is_blank(line.data[0]) && span_trim(line).size == 0))
+        return;
+    if (is_body && starts_cost(line.data[0])) {
+        take_cost_line(reader, line);
+        return;
+    }
+    if (reader->next_cost == CALL_COST && line.data[0] != '#') {
+        complain(reader, "expected the cost of the calls above", line);
+        reader->callee.home = reader->callee.object = NO_ID;
+    }
+    if (line.data[0] != '#')
+        reader->next_cost = OWN_COST;
+    if (is_body && take_specification(reader, line))
+        return;
+    if (!head_take(&reader->head, line))
+        complain(reader, "not a line of this format", line);
+    if (reader->report != reader->profile->in->report)
+        reset_context(reader);
+}
+
+static void take_plain_costs(struct raw_reader *reader, struct span *lines)
+{
+    struct profile *profile = reader->profile;
+
+    memset(reader->counts, 0, profile->width * sizeof *reader->counts);
+
+    const size_t taken =
+        scan_costs(lines, reader->head.position_count, profile->width, reader->counts);
+
+    profile->in->line += taken;
+    if (taken) {
+        profile_add_cost(profile, &reader->site, reader->counts);
+        reader->head.has_body = true;
+        reader->next_cost = OWN_COST;
+    }
+}
+
+static void take_lines(struct raw_reader *reader, struct span lines)
+{
+    struct profile *profile = reader->profile;
+    const bool needs_positions = profile->facets & (FACET_LINE | FACET_ADDRESS);
+
+    for (struct span line; lines.size;) {
+        if (!needs_positions && reader->next_cost != CALL_COST && profile->width &&
+            starts_cost(lines.data[0]))
+            take_plain_costs(reader, &lines);
+        if (!lex_line(&lines, &line))
+            break;
+        profile->in->line++;
+        take_line(reader, line);
+    }
+}
+
+void read_raw(struct input *in, const struct request *request)
+{
+    struct raw_reader *reader = ecalloc(1, sizeof *reader);
+
+    reader->profile = profile_open(in, request);
+    head_open(&reader->head, reader->profile);
+    reset_context(reader);
+    for (struct span lines; input_lines(in, &lines);)
+        take_lines(reader, lines);
+    if (reader->next_cost == CALL_COST) {
+        input_error(in, "the file is cut off after a calls= line");
+        reader->head.has_damage = true;
+    }
+    head_finish(&reader->head);
+    profile_close(reader->profile);
+    aliases_free(&reader->aliases);
+    free(reader);
+}

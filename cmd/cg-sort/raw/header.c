@@ -1,0 +1,266 @@
+#include "cg-sort/raw/header.h"
+
+#include "text/lex.h"
+
+#include <inttypes.h>
+
+enum key {
+    VERSION,
+    CREATOR,
+    POSITIONS,
+    PID,
+    CMD,
+    DESC,
+    EVENT,
+    PART,
+    THREAD,
+    EVENTS,
+    SUMMARY,
+    TOTALS,
+    OTHER_KEY
+};
+
+static const char *const key_names[] = {"version", "creator", "positions", "pid",
+                                        "cmd",     "desc",    "event",     "part",
+                                        "thread",  "events",  "summary",   "totals"};
+
+static bool has_key(const struct head *head, enum key key)
+{
+    return head->keys_seen & 1U << key;
+}
+
+/* Decimal or hex, perhaps negative; or a point, which the Perl tools read as 0. */
+static bool lex_raw_count(struct span *cursor, int64_t *count)
+{
+    uint64_t bits;
+
+    if (!span_starts(*cursor, "0x"))
+        return lex_count(cursor, count) || lex_integer(cursor, count) || lex_char(cursor, '.');
+    if (!lex_address(cursor, &bits) || bits > INT64_MAX)
+        return false;
+    *count = (int64_t)bits;
+    return true;
+}
+
+const char *parse_counts(struct span text, int64_t *counts, size_t width)
+{
+    memset(counts, 0, width * sizeof *counts);
+    for (size_t i = 0; lex_blanks(&text), text.size; i++) {
+        struct span word = text;
+        int64_t count = 0;
+
+        if (!lex_raw_count(&text, &count) || (text.size && !is_blank(text.data[0]))) {
+            word = lex_word(&word);
+            lex_char(&word, '-');
+            return lex_run(&word, DIGITS).size && !word.size ? BEYOND_COUNT_LIMIT
+                                                             : "a count is not a number";
+        }
+        if (i == width)
+            return "there are more counts than events";
+        counts[i] = count;
+    }
+    return NULL;
+}
+
+static bool set_positions(struct head *head, struct span names)
+{
+    size_t count = 0;
+
+    head->line_place = head->address_place = MOST_POSITIONS;
+    for (struct span name; count < MOST_POSITIONS && (name = lex_word(&names)).size; count++) {
+        if (span_is(name, "line"))
+            head->line_place = count;
+        else if (span_is(name, "instr") || span_is(name, "addr"))
+            head->address_place = count;
+    }
+    head->position_count = count ? count : 1;
+    head->profile->has_lines = head->line_place < MOST_POSITIONS;
+    head->profile->has_addresses = head->address_place < MOST_POSITIONS;
+    return count && names.size == 0;
+}
+
+static void judge_dialect(struct head *head)
+{
+    const bool is_cachegrind = has_key(head, CMD) && !has_key(head, VERSION) &&
+                               !has_key(head, CREATOR) && !has_key(head, POSITIONS);
+
+    head->profile->dialect = is_cachegrind ? DIALECT_CACHEGRIND : DIALECT_CALLGRIND;
+    if (head->creator == BY_CALLGRIND)
+        head->contexts = CONTEXTS_ALL;
+    else
+        head->contexts = is_cachegrind || has_key(head, CREATOR) ? CONTEXTS_NONE : CONTEXTS_DEPTH;
+}
+
+static void begin_profile(struct head *head)
+{
+    head->keys_seen = 0;
+    head->creator = BY_OTHER;
+    profile_begin(head->profile);
+    set_positions(head, SPAN("line"));
+    judge_dialect(head);
+}
+
+void head_open(struct head *head, struct profile *profile)
+{
+    *head = (struct head){.profile = profile};
+    begin_profile(head);
+}
+
+static void check_sums(const struct head *head, const struct declared *declared, const char *key)
+{
+    const struct profile *profile = head->profile;
+    size_t i = 0;
+
+    while (i < profile->width && declared->counts[i] == profile->totals[i])
+        i++;
+    if (!declared->is_valid)
+        input_error_at(profile->in, declared->line,
+                       "%s: expected a count for each event, within the limit of signed 64 bits",
+                       key);
+    else if (i < profile->width)
+        input_error_at(profile->in, declared->line,
+                       "%s: declares %" PRId64 " for %.*s, but the costs add up to %" PRId64
+                       "; the file is damaged or cut off",
+                       key, declared->counts[i],
+                       SPAN_QUOTE(profile_text(profile, profile->events[i])), profile->totals[i]);
+}
+
+/* Callgrind's opening summary can be 0, too large or wrapped round, so it proves nothing alone. */
+static void check_open_end(const struct head *head)
+{
+    const struct profile *profile = head->profile;
+    const struct declared *summary = &head->summary;
+    const bool is_whole =
+        summary->is_valid && summary->counts[0] == profile->totals[0] && head->has_body;
+
+    if (head->creator == BY_CALLGRIND && (summary->line ? !is_whole : !head->has_body))
+        input_error(profile->in, "the file is cut off before its totals: line");
+    else if (head->creator == BY_CALLGRIND)
+        input_note(profile->in, 0, "no totals: line, so calls or later parts may be cut off");
+    else if (head->creator == BY_XDEBUG && !summary->line)
+        input_note(profile->in, 0,
+                   "no summary: line, so the script was killed or the file cut off");
+}
+
+static void check_part(const struct head *head)
+{
+    const struct profile *profile = head->profile;
+
+    if (!profile->width)
+        input_error(profile->in, "the file is cut off before its events: line");
+    else if (head->totals.line)
+        check_sums(head, &head->totals, "totals");
+    else if (profile->dialect != DIALECT_CACHEGRIND)
+        check_open_end(head);
+    else if (head->summary.line)
+        check_sums(head, &head->summary, "summary");
+    else
+        input_error(profile->in, "the file is cut off before its summary: line");
+}
+
+void head_finish(struct head *head)
+{
+    if (!head->has_damage && !head->profile->has_overflowed && !settings.head_only)
+        check_part(head);
+    profile_end_part(head->profile);
+    head->has_body = head->has_damage = false;
+    head->summary.line = head->totals.line = 0;
+    head->summary.is_valid = false;
+}
+
+static bool is_closed(const struct head *head)
+{
+    return head->profile->width &&
+           (head->totals.line ||
+            (head->summary.line && head->profile->dialect == DIALECT_CACHEGRIND));
+}
+
+/* Files joined with cat, and Xdebug's appended runs. */
+static void next_profile(struct head *head)
+{
+    head_finish(head);
+    begin_profile(head);
+}
+
+/* Headers may stand anywhere, so only one that cannot be about the costs above it ends them. */
+static void cross_border(struct head *head, enum key key)
+{
+    const bool is_repeated = key <= CMD && key != POSITIONS && has_key(head, key);
+
+    if (!head->has_body && !is_closed(head))
+        return;
+    if (key == PART || key == THREAD || key == EVENTS || (key == POSITIONS && is_closed(head)))
+        head_finish(head);
+    else if (is_repeated || (key <= EVENT && is_closed(head)))
+        next_profile(head);
+}
+
+static void declare(struct head *head, struct declared *declared, struct span value)
+{
+    declared->line = head->profile->in->line;
+    declared->is_valid = !parse_counts(value, declared->counts, LIMIT_EVENTS) && value.size;
+}
+
+static void take_value(struct head *head, enum key key, struct span value)
+{
+    struct profile *profile = head->profile;
+    const struct span trimmed = span_trim(value);
+
+    if (key == CREATOR && span_starts(trimmed, "callgrind")) {
+        head->creator = BY_CALLGRIND;
+    } else if (key == CREATOR && span_starts(trimmed, "xdebug")) {
+        head->creator = BY_XDEBUG;
+    } else if (key == CMD) {
+        buffer_set(&profile->command, value);
+    } else if (key == DESC && profile->parts_done == 0) {
+        put_span(&profile->descriptions, value);
+        put_char(&profile->descriptions, '\n');
+    } else if (key == PART) {
+        lex_count(&value, &profile->part);
+    } else if (key == THREAD) {
+        profile->thread = names_add(&profile->names, trimmed);
+    } else if (key == POSITIONS && !set_positions(head, trimmed)) {
+        input_error(profile->in, "expected positions from instr, bb and line, not '%.*s'",
+                    SPAN_QUOTE(trimmed));
+        head->has_damage = true;
+    } else if (key == EVENTS) {
+        head->has_damage |= !profile_set_events(profile, value);
+    } else if (key == SUMMARY || key == TOTALS) {
+        declare(head, key == SUMMARY ? &head->summary : &head->totals, trimmed);
+    }
+}
+
+static void take_header(struct head *head, enum key key, struct span name, struct span value)
+{
+    cross_border(head, key);
+    head->keys_seen |= 1U << key;
+    head->is_in_command = key == CMD && !head->profile->width;
+    lex_blanks(&value);
+    take_value(head, key, value);
+    judge_dialect(head);
+    profile_describe(head->profile, name, span_trim(value));
+}
+
+bool head_take(struct head *head, struct span line)
+{
+    struct span value = line;
+    const struct span name = lex_run(&value, "abcdefghijklmnopqrstuvwxyz_-");
+    const bool is_header = name.size && lex_char(&value, ':');
+    enum key key = VERSION;
+
+    while (key < OTHER_KEY && !(is_header && span_is(name, key_names[key])))
+        key++;
+    if (key == OTHER_KEY && head->is_in_command && line.data[0] != '#') {
+        put_char(&head->profile->command, '\n');
+        put_span(&head->profile->command, line);
+    } else if (is_header) {
+        take_header(head, key, name, value);
+    } else if (span_starts(line, "==== NEW PROFILING FILE") ||
+               span_starts(line, "# callgrind format")) {
+        if (head->has_body || is_closed(head))
+            next_profile(head);
+    } else {
+        return line.data[0] == '#';
+    }
+    return true;
+}

@@ -1,0 +1,39 @@
+/* The "key: value" lines of a raw file, which frame its profiles and parts and declare totals. */
+#ifndef CG_SORT_RAW_HEADER_H
+#define CG_SORT_RAW_HEADER_H
+
+#include "cg-sort/context.h"
+
+enum { MOST_POSITIONS = 3 };
+
+/* A line of totals that the costs must add up to. */
+struct declared {
+    uint64_t line; /* 0 if there was none */
+    bool is_valid;
+    int64_t counts[LIMIT_EVENTS];
+};
+
+struct head {
+    struct profile *profile;
+    unsigned keys_seen; /* in this profile, as bits */
+    bool is_in_command; /* whose arguments may hold newlines */
+    enum { BY_OTHER, BY_CALLGRIND, BY_XDEBUG } creator;
+    enum context_syntax contexts;
+    size_t position_count;
+    size_t line_place, address_place; /* among the positions; MOST_POSITIONS if not there */
+    bool has_body, has_damage;        /* this part; set by the reader */
+    struct declared summary, totals;
+};
+
+void head_open(struct head *head, struct profile *profile);
+
+/* Takes a header, a comment or a banner; may end a part. False if the line is none of these. */
+bool head_take(struct head *head, struct span line);
+
+/* Checks and delivers the last part. */
+void head_finish(struct head *head);
+
+/* Reads a cost line's counts; those left out are 0. Returns what is wrong, or NULL. */
+const char *parse_counts(struct span text, int64_t *counts, size_t width);
+
+#endif

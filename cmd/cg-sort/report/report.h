@@ -1,0 +1,22 @@
+/* The report of cg_annotate 3.21 and later. */
+#ifndef CG_SORT_REPORT_REPORT_H
+#define CG_SORT_REPORT_REPORT_H
+
+#include "cg-sort/report/totals.h"
+
+#include "cli/command.h"
+
+struct report_options {
+    const char *show, *sort; /* events parted by commas, or NULL for all */
+    double threshold;
+    bool shows_shares, annotates;
+    uint64_t context;
+    const struct command *command;
+    /* The groups whose options the report repeats, ending with NULL; or NULL for all. */
+    const struct option_group *const *echoed;
+};
+
+/* Writes nothing if the ledger is empty or has failed. */
+void report_write(const struct ledger *ledger, const struct report_options *options);
+
+#endif

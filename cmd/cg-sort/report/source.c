@@ -1,0 +1,75 @@
+#include "cg-sort/report/source.h"
+
+#include "text/lex.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LARGEST_SOURCE = 256 << 20 };
+
+/* A profile may name any path, so no pipe or device is opened, and no more read than stat tells. */
+static bool read_file(struct source *source, const char *path)
+{
+    struct stat status;
+    const int descriptor =
+        stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size <= LARGEST_SOURCE
+            ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)
+            : -1;
+    ssize_t size = 1;
+
+    if (descriptor < 0)
+        return false;
+    source->text.size = 0;
+    source->time = status.st_mtim;
+    for (size_t left; (left = (size_t)status.st_size - source->text.size) && size > 0;) {
+        do
+            size = read(descriptor, buffer_reserve(&source->text, left), left);
+        while (size < 0 && errno == EINTR);
+        source->text.size += size > 0 ? (size_t)size : 0;
+    }
+    close(descriptor);
+    return size >= 0;
+}
+
+/* A tree that has moved keeps the end of each path, so the longest end that exists is taken. */
+bool source_read(struct source *source, struct span name, const struct command *command)
+{
+    struct buffer path = {0};
+
+    put_span(&path, name);
+
+    bool is_read = !span_find_byte(name, '\0') && read_file(source, buffer_string(&path));
+
+    for (; name.size && name.size < PATH_MAX && !is_read; lex_until(&name, '/')) {
+        for (size_t i = 0; i < command->argument_count && !is_read; i++) {
+            const struct argument *argument = &command->arguments[i];
+
+            if (argument->option && argument->option->letter == 'I') {
+                path.size = 0;
+                put_format(&path, "%s/%.*s", argument->value, (int)name.size, name.data);
+                is_read = read_file(source, buffer_string(&path));
+            }
+        }
+    }
+    buffer_free(&path);
+    return is_read;
+}
+
+bool lex_source_line(struct span *text, struct span *line)
+{
+    size_t size = 0;
+
+    if (text->size == 0)
+        return false;
+    while (size < text->size && text->data[size] != '\n' && text->data[size] != '\r')
+        size++;
+    *line = lex_take(text, size);
+    while (text->size == 0 && line->size && (line->data[--line->size] & 0xc0) == 0x80)
+        continue;
+    lex_char(text, '\r');
+    lex_char(text, '\n');
+    return true;
+}

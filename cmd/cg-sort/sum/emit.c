@@ -1,0 +1,205 @@
+#include "cg-sort/sum/emit.h"
+
+#include "cg-sort/sum/graph.h"
+#include "cg-sort/sum/home_file.h"
+#include "cg-sort/sum/plan.h"
+
+struct emitter {
+    struct summary *summary;
+    const struct profile *profile;
+    const struct tally *sites;
+    struct header header;
+    size_t cost_count;
+    enum label label_columns[LABEL_COUNT];
+    struct cell values[LABEL_COUNT];
+    struct cell cells[2 * LIMIT_EVENTS + 1 + LABEL_COUNT];
+};
+
+static void add_costs(struct header *header, const struct profile *profile, enum column_role role)
+{
+    for (size_t i = 0; i < profile->width; i++) {
+        header_add_event(header, role == ROLE_INCLUSIVE ? "incl_" : "",
+                         profile_text(profile, profile->events[i]), "");
+        header->columns[header->count - 1].role = role;
+    }
+}
+
+static void make_header(struct emitter *emitter)
+{
+    const struct summary *summary = emitter->summary;
+    const struct profile *profile = emitter->profile;
+    struct header *header = &emitter->header;
+
+    if (is_view(summary, CALLS))
+        header_add(header, SPAN("calls"));
+    add_costs(header, profile,
+              is_view(summary, CALLS) || profile->is_inclusive ? ROLE_INCLUSIVE : ROLE_COST);
+    if (shows_inclusive(summary) && !profile->is_inclusive) {
+        add_costs(header, profile, ROLE_INCLUSIVE);
+        header_add_event(header, "", SPAN("calls"), "");
+    }
+    emitter->cost_count = header->count;
+    for (enum label label = 0; label < LABEL_COUNT; label++) {
+        if (has_label(summary, label)) {
+            emitter->label_columns[header->count - emitter->cost_count] = label;
+            header_add(header, span_of(label_name(label)));
+        }
+    }
+}
+
+static struct cell name_cell(const struct emitter *emitter, uint32_t name)
+{
+    return cell_text(profile_text(emitter->profile, name));
+}
+
+static struct cell function_cell(const struct emitter *emitter, uint32_t name)
+{
+    return name == NO_NAME ? cell_string(UNKNOWN_NAME) : name_cell(emitter, name);
+}
+
+/* NULL for unknown counts. */
+static void set_counts(struct emitter *emitter, size_t first, const int64_t *counts, size_t width)
+{
+    for (size_t i = 0; i < width; i++)
+        emitter->cells[first + i] = counts ? cell_count(counts[i]) : cell_empty();
+}
+
+static void set_labels(const struct emitter *emitter, struct cell *cells)
+{
+    for (size_t i = emitter->cost_count; i < emitter->header.count; i++)
+        cells[i] = emitter->values[emitter->label_columns[i - emitter->cost_count]];
+}
+
+static void add_site(struct emitter *emitter, const struct site *site, unsigned facets)
+{
+    const struct profile *profile = emitter->profile;
+    struct cell *values = emitter->values;
+
+    values[FUNCTION] = function_cell(emitter, site->function.name);
+    values[FILE_NAME] = name_cell(emitter, facets & FACET_FILE ? site->file : site->function.home);
+    values[OBJECT] = name_cell(emitter, site->function.object);
+    values[LINE] = site->line ? cell_count(site->line) : cell_empty();
+    values[ADDRESS] = profile->has_addresses ? cell_address(site->address) : cell_empty();
+    values[STACK] = cell_stack(profile_text(profile, site->stack));
+    set_labels(emitter, emitter->cells);
+    summary_add(emitter->summary, emitter->cells, emitter->cells);
+}
+
+static void emit_sites(struct emitter *emitter, unsigned facets)
+{
+    const struct profile *profile = emitter->profile;
+    const bool is_one_row = shows_homes(emitter->summary) &&
+                            profile->dialect != DIALECT_CALLGRIND && !profile->is_inclusive;
+    uint32_t *homes = is_one_row ? homes_find(profile, emitter->sites) : NULL;
+    set_counts(emitter, 0, NULL, emitter->cost_count);
+    for (uint32_t entry = 0; entry < tally_size(emitter->sites); entry++) {
+        struct site site;
+
+        tally_key(emitter->sites, entry, &site);
+        if (homes)
+            site.function = home_of(homes, profile, emitter->sites, site.function.name);
+        set_counts(emitter, 0, tally_counts(emitter->sites, entry), profile->width);
+        add_site(emitter, &site, facets);
+    }
+    free(homes);
+}
+
+/* A function's inclusive costs and calls stand in one row: that of its home. */
+static void emit_inclusive(struct emitter *emitter, const struct graph *graph, unsigned facets)
+{
+    static const int64_t nothing[LIMIT_EVENTS];
+    const size_t width = emitter->profile->width;
+
+    for (uint32_t entry = 0; entry < tally_size(&graph->functions); entry++) {
+        const int64_t *counts = tally_counts(&graph->functions, entry);
+        struct site site = {0};
+
+        tally_key(&graph->functions, entry, &site.function);
+        site.file = facets & FACET_FILE ? site.function.home : NO_NAME;
+
+        const uint32_t own = names_find(&emitter->sites->keys, KEY(site));
+
+        if (own != NO_ID)
+            set_counts(emitter, 0, tally_counts(emitter->sites, own), width);
+        else
+            set_counts(emitter, 0, graph->nodes[entry].has_own_block ? nothing : NULL, width);
+        set_counts(emitter, width, graph->nodes[entry].is_in_cycle ? NULL : counts, width);
+        set_counts(emitter, 2 * width, &counts[width], 1);
+        add_site(emitter, &site, facets);
+    }
+    set_counts(emitter, width, NULL, width + 1);
+    for (uint32_t entry = 0; entry < tally_size(emitter->sites) && (facets & FACET_FILE); entry++) {
+        struct site site;
+
+        tally_key(emitter->sites, entry, &site);
+        set_counts(emitter, 0, tally_counts(emitter->sites, entry), width);
+        if (site.file != site.function.home)
+            add_site(emitter, &site, facets);
+    }
+}
+
+static void emit_calls(struct emitter *emitter, const struct graph *graph)
+{
+    const struct profile *profile = emitter->profile;
+
+    for (uint32_t entry = 0; entry < tally_size(&profile->calls); entry++) {
+        const int64_t *counts = tally_counts(&profile->calls, entry);
+        struct call call;
+
+        tally_key(&graph->functions, graph->arcs[entry].first, &call.caller);
+        tally_key(&graph->functions, graph->arcs[entry].second, &call.callee);
+        emitter->values[CALLER] = function_cell(emitter, call.caller.name);
+        emitter->values[CALLEE] = function_cell(emitter, call.callee.name);
+        emitter->values[CALLER_FILE] = name_cell(emitter, call.caller.home);
+        emitter->values[CALLEE_FILE] = name_cell(emitter, call.callee.home);
+        set_counts(emitter, 0, &counts[profile->width], 1);
+        set_counts(emitter, 1, counts, profile->width);
+        set_labels(emitter, emitter->cells);
+        summary_add(emitter->summary, emitter->cells, emitter->cells);
+    }
+}
+
+static void emit_rows(struct emitter *emitter, unsigned facets)
+{
+    const struct profile *profile = emitter->profile;
+    struct graph graph;
+
+    if (!is_view(emitter->summary, CALLS) &&
+        !(shows_inclusive(emitter->summary) && profile->dialect == DIALECT_CALLGRIND)) {
+        emit_sites(emitter, facets);
+        return;
+    }
+
+    const bool fits = graph_open(&graph, profile, emitter->sites);
+
+    if (is_view(emitter->summary, CALLS))
+        emit_calls(emitter, &graph);
+    else if (fits)
+        emit_inclusive(emitter, &graph, facets);
+    else
+        input_error_at(profile->in, 0, "inclusive costs: " BEYOND_COUNT_LIMIT);
+    graph_close(&graph);
+}
+
+void emit(struct summary *summary, const struct profile *profile, const struct tally *sites)
+{
+    const unsigned facets = plan_facets(summary);
+
+    if (!plan_can_be_met(summary, profile, facets))
+        return;
+
+    struct emitter *emitter = emalloc(sizeof *emitter);
+
+    *emitter = (struct emitter){.summary = summary, .profile = profile, .sites = sites};
+    emitter->values[THREAD] = name_cell(emitter, profile->thread);
+    emitter->values[PART] = cell_if_known(profile->part);
+    emitter->values[SOURCE] = cell_text(profile->in->source);
+    make_header(emitter);
+    if (summary_begin_table(summary, &emitter->header, view_labels(summary->view), profile->in)) {
+        summary->is_from_profiles = true;
+        emit_rows(emitter, facets);
+        summary_end_table(summary);
+    }
+    header_free(&emitter->header);
+    free(emitter);
+}

@@ -1,0 +1,10 @@
+/* --min-share, applied to stacks once they have been summed over all inputs. */
+#ifndef CG_SORT_SUM_FOLD_H
+#define CG_SORT_SUM_FOLD_H
+
+#include "table/group.h"
+
+/* A new group of the same columns, which the caller closes; NULL, after an error, on overflow. */
+struct group *fold_stacks(const struct group *group, const char *by, double min_share);
+
+#endif

@@ -1,0 +1,101 @@
+#include "cg-sort/sum/order.h"
+
+#include "base/memory.h"
+#include "text/lex.h"
+
+struct sorted_row {
+    struct decimal cost; /* the first key's, here so that sorting seldom leaves this array */
+    uint32_t row;
+};
+
+struct sorting {
+    const struct group *group;
+    const struct column_list *keys;
+    size_t width, label_count;
+    struct cell *labels; /* of all rows */
+};
+
+static struct span lex_significant_digits(struct span *cursor)
+{
+    lex_run(cursor, "0");
+    return lex_run(cursor, DIGITS);
+}
+
+/* run9 comes before run10. */
+static int compare_naturally(struct span a, struct span b)
+{
+    int order = 0;
+
+    while (!order && a.size && b.size) {
+        if (is_digit(a.data[0]) && is_digit(b.data[0])) {
+            const struct span first = lex_significant_digits(&a),
+                              second = lex_significant_digits(&b);
+
+            order = first.size == second.size  ? span_compare(first, second)
+                    : first.size < second.size ? -1
+                                               : 1;
+        } else {
+            order = (unsigned char)lex_take(&a, 1).data[0] - (unsigned char)lex_take(&b, 1).data[0];
+        }
+    }
+    return order ? order : (a.size != 0) - (b.size != 0);
+}
+
+static const struct cell *label_of(const struct sorting *sorting, uint32_t row, size_t label)
+{
+    return &sorting->labels[row * sorting->label_count + label];
+}
+
+static struct decimal cost_of(const struct sorting *sorting, uint32_t row, size_t column)
+{
+    const struct cell cost =
+        column < sorting->width ? group_cost(sorting->group, row, column) : cell_empty();
+
+    return cell_number(&cost);
+}
+
+static int compare_by(const struct sorting *sorting, size_t column, uint32_t a, uint32_t b)
+{
+    if (column < sorting->width)
+        return decimal_compare_magnitude(cost_of(sorting, b, column), cost_of(sorting, a, column));
+
+    const struct cell *first = label_of(sorting, a, column - sorting->width);
+    const struct cell *second = label_of(sorting, b, column - sorting->width);
+
+    return cell_has_text(first) && cell_has_text(second)
+               ? compare_naturally(first->text, second->text)
+               : cell_compare(first, second);
+}
+
+static int compare_rows(const void *first, const void *second, void *context)
+{
+    const struct sorting *sorting = context;
+    const struct sorted_row *a = first, *b = second;
+    int order = decimal_compare_magnitude(b->cost, a->cost);
+
+    for (size_t i = sorting->keys->items[0] < sorting->width; !order && i < sorting->keys->count;
+         i++)
+        order = compare_by(sorting, sorting->keys->items[i], a->row, b->row);
+    for (size_t i = 0; !order && i < sorting->label_count; i++)
+        order = cell_compare(label_of(sorting, a->row, i), label_of(sorting, b->row, i));
+    return order ? order : (a->row > b->row) - (a->row < b->row);
+}
+
+void order_rows(const struct group *group, const struct column_list *keys, uint32_t *rows,
+                size_t count)
+{
+    const size_t width = group_cost_count(group);
+    struct sorting sorting = {group, keys, width, group_header(group)->count - width, NULL};
+    struct sorted_row *sorted = ecalloc(count, sizeof *sorted);
+
+    sorting.labels = ecalloc(group_row_count(group) * sorting.label_count, sizeof *sorting.labels);
+    for (size_t i = 0; i < count; i++) {
+        sorted[i] = (struct sorted_row){cost_of(&sorting, rows[i], keys->items[0]), rows[i]};
+        group_labels(group, rows[i], &sorting.labels[rows[i] * sorting.label_count]);
+    }
+    qsort_r(sorted, count, sizeof *sorted, compare_rows, &sorting);
+    for (size_t i = 0; i < count; i++)
+        rows[i] = sorted[i].row;
+    free(sorted);
+    free(sorting.labels);
+}

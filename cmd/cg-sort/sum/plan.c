@@ -1,0 +1,103 @@
+#include "cg-sort/sum/plan.h"
+
+static const struct {
+    const char *name;
+    unsigned facet;
+} labels[] = {
+    {"function", FACET_NAME},
+    {"file", FACET_FILE},
+    {"object", FACET_OBJECT},
+    {"line", FACET_LINE},
+    {"address", FACET_ADDRESS},
+    {"stack", FACET_STACK},
+    {"caller", 0},
+    {"callee", 0},
+    {"caller_file", 0},
+    {"callee_file", 0},
+    {"thread", 0},
+    {"part", 0},
+    {"source", 0},
+};
+
+const char *label_name(enum label label)
+{
+    return labels[label].name;
+}
+
+static bool is_asked_for(const struct summary *summary, enum label label)
+{
+    const char *by = summary->choices->by;
+    bool is_asked = list_has(by ? by : view_labels(summary->view), labels[label].name);
+
+    for (const struct condition *where = settings.conditions; where; where = where->next)
+        is_asked |= strcmp(where->column, labels[label].name) == 0;
+    return is_asked;
+}
+
+bool has_label(const struct summary *summary, enum label label)
+{
+    const bool is_of_calls = label >= CALLER && label <= CALLEE_FILE;
+    const bool is_filtered = settings.match || settings.exclude;
+
+    if (is_view(summary, CALLS))
+        return is_of_calls || (label >= THREAD && is_asked_for(summary, label));
+    return !is_of_calls &&
+           (is_asked_for(summary, label) || (label <= OBJECT && shows_inclusive(summary)) ||
+            (is_filtered && label == (is_view(summary, STACKS) ? STACK : FUNCTION)));
+}
+
+unsigned plan_facets(const struct summary *summary)
+{
+    unsigned facets = 0;
+
+    for (enum label label = 0; label < LABEL_COUNT; label++)
+        facets |= has_label(summary, label) ? labels[label].facet : 0;
+    if (shows_homes(summary) || (shows_inclusive(summary) && !is_asked_for(summary, FILE_NAME)))
+        facets &= ~(unsigned)FACET_FILE;
+    if (shows_homes(summary) || shows_inclusive(summary) || is_view(summary, CALLS))
+        facets |= FACET_FUNCTION;
+    return facets;
+}
+
+/* Why the profile cannot fill the view, or NULL. */
+static const char *what_is_missing(const struct summary *summary, const struct profile *profile,
+                                   unsigned facets)
+{
+    if (tally_size(&profile->sites[0]) == 0)
+        return NULL;
+    if ((facets & FACET_STACK) && !profile->has_stacks)
+        return "the profile has no stacks; record it with valgrind --tool=callgrind "
+               "--separate-callers=N";
+    if ((facets & FACET_ADDRESS) && !profile->has_addresses)
+        return "the profile has no addresses; record it with valgrind --tool=callgrind "
+               "--dump-instr=yes";
+    if (is_view(summary, LINES) && !profile->has_lines && profile->dialect == DIALECT_PRINTED)
+        return "the report lists no source lines";
+    if (shows_inclusive(summary) && (facets & ~(unsigned)(FACET_FUNCTION | FACET_FILE)))
+        return "inclusive costs belong to whole functions, not to lines, addresses or stacks";
+    return NULL;
+}
+
+/* Beside other views, an empty table says enough. */
+static void note_missing_calls(const struct summary *summary, const struct profile *profile)
+{
+    if (settings.view_count > 1 || profile->dialect == DIALECT_CALLGRIND)
+        return;
+    if (is_view(summary, CALLS) && !tally_size(&profile->calls))
+        input_note(profile->in, 0, "no calls are recorded here; Callgrind's own files have them");
+    else if (shows_inclusive(summary) && !profile->is_inclusive)
+        input_note(profile->in, 0, "inclusive costs need a Callgrind file, and are left empty");
+}
+
+bool plan_can_be_met(const struct summary *summary, const struct profile *profile, unsigned facets)
+{
+    const char *missing = what_is_missing(summary, profile, facets);
+
+    if (!missing)
+        note_missing_calls(summary, profile);
+    else if (settings.view_count > 1)
+        input_note(profile->in, 0, "%s", missing);
+    else
+        input_error_at(profile->in, 0, "%s", missing);
+    return !missing;
+}

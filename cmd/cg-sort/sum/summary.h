@@ -1,0 +1,63 @@
+/*
+ * One view's table, summed over all inputs: filtered, grouped, and at the end sorted and written.
+ */
+#ifndef CG_SORT_SUM_SUMMARY_H
+#define CG_SORT_SUM_SUMMARY_H
+
+#include "base/names.h"
+#include "table/filter.h"
+#include "table/group.h"
+#include "table/write/view.h"
+
+/* What the command line chose. The lists are parted by commas, and NULL if not given. */
+struct choices {
+    const char *by, *sort, *show;
+    double threshold; /* percent */
+    bool is_inclusive, keeps_contexts;
+    bool has_view; /* -v was given */
+};
+
+/* Starts zeroed, but for the first two members. Touched only with the turn. */
+struct summary {
+    const struct view *view;
+    const struct choices *choices;
+    struct group *group; /* NULL before the first table */
+    struct buffer by;
+    bool has_stacks, is_from_profiles;
+
+    /* What the filters dropped, by column name: shares are of the whole. */
+    struct names dropped_names;
+    double *dropped;
+    size_t dropped_capacity;
+
+    /* The current table. */
+    const struct header *header;
+    struct filter filter;
+    uint32_t *dropped_places;
+    int stack_column;
+    struct cell *cells;
+    struct buffer frames;
+};
+
+/*
+ * The first table decides the labels: those of --by, else `labels`, else (NULL) its own. False,
+ * after an error, if the table does not fit; else add its rows and end it.
+ */
+bool summary_begin_table(struct summary *summary, const struct header *header, const char *labels,
+                         struct input *in);
+void summary_add(struct summary *summary, const struct cell *cells, const struct cell *unrenamed);
+void summary_end_table(struct summary *summary);
+
+/* For --diff: what has been added so far is to be taken from what follows. */
+void summary_negate(struct summary *summary);
+
+/* The sum of a cost column of the group, with what the filters dropped. */
+double summary_total(const struct summary *summary, size_t column);
+
+void summary_write(struct summary *summary);
+void summary_free(struct summary *summary);
+
+/* Whether a list parted by commas has the name, in either spelling. The list may be NULL. */
+bool list_has(const char *list, const char *name);
+
+#endif

@@ -1,0 +1,28 @@
+/* The views, and how profiles and tables become their rows. */
+#ifndef CG_SORT_SUM_VIEWS_H
+#define CG_SORT_SUM_VIEWS_H
+
+#include "cg-sort/profile.h"
+#include "cg-sort/sum/summary.h"
+
+enum view_kind { FUNCTIONS, FILES, LINES, CALLS, INSTRUCTIONS, STACKS, META };
+
+extern const struct view views[];
+
+/* The chosen views, but for meta. Summary N goes with the request's tally N. */
+struct tables {
+    struct summary summaries[MOST_VIEWS];
+    size_t count;
+};
+
+/* Also fills in `request`, which then delivers to `tables`. */
+void tables_open(struct tables *tables, const struct choices *choices, struct request *request);
+void tables_close(struct tables *tables);
+
+/* A view's own labels, parted by commas. The first is the one that its rows are about. */
+const char *view_labels(const struct view *view);
+
+/* Adds any tool's TSV to the tables that `request` delivers to. */
+void read_tsv(struct input *in, const struct request *request);
+
+#endif

@@ -1,0 +1,259 @@
+/*
+ * dmtracedump's reports, as text or HTML, whole or pasted: where each starts, and its wrapped rows.
+ */
+#include "dmt-cat/profile.h"
+
+#include "base/limits.h"
+#include "base/settings.h"
+#include "dmt-cat/printed/methods.h"
+#include "dmt-cat/printed/threads.h"
+#include "paste/paste.h"
+#include "text/lex.h"
+
+/* In the order in which a report has them. */
+enum part { NO_PART, TOTAL_PART, EXCLUSIVE_PART, INCLUSIVE_PART, LATER_PART };
+
+struct printed_reader {
+    struct input *in;
+    const struct request *request;
+    struct parsed_line parsed;
+
+    struct profile profile;
+    struct gathering gathering;
+    struct roster roster;
+    enum part part;
+    bool is_wanted;
+
+    /* The last line waits here, because a wrapped remainder may follow. */
+    enum line_kind held_kind;
+    struct parsed_line held;
+    struct buffer held_text;
+    uint64_t held_line;
+    uint64_t stray_line; /* one right after a row that is no part of the report, or 0 */
+};
+
+static void begin_report(struct printed_reader *reader)
+{
+    struct profile *profile = &reader->profile;
+
+    reader->is_wanted = input_begin_report(reader->in);
+    profile_open(profile, reader->in, reader->request);
+    profile->format = "printed report";
+    profile->is_printed = true;
+    profile->total = UNKNOWN;
+    reader->gathering = (struct gathering){.profile = profile};
+    reader->roster = (struct roster){.profile = profile};
+    reader->part = NO_PART;
+}
+
+static void end_report(struct printed_reader *reader)
+{
+    struct profile *profile = &reader->profile;
+    const bool has_content = profile->total != UNKNOWN || reader->gathering.indices.count ||
+                             profile->thread_ids.count || profile->filter_count;
+
+    if (!has_content)
+        input_error_at(reader->in, 0, "the report holds no rows that can be read");
+    gather_finish(&reader->gathering);
+    roster_finish(&reader->roster);
+    if (reader->request->filters)
+        input_note(reader->in, 0, "a printed report keeps its own filters; --filters is ignored");
+    if (settings.hide)
+        input_note(reader->in, 0, "a printed report has no stacks; --hide is ignored");
+    if (has_content && reader->is_wanted && profile_set_clock(profile, ANY_TIME))
+        profile_begin(profile);
+    profile_close(profile);
+}
+
+static enum part part_of(enum line_kind kind)
+{
+    switch (kind) {
+    case LINE_TOTAL:
+        return TOTAL_PART;
+    case LINE_EXCLUSIVE_HEADING:
+    case LINE_EXCLUSIVE:
+        return EXCLUSIVE_PART;
+    case LINE_INCLUSIVE_HEADING:
+    case LINE_INCLUSIVE:
+        return INCLUSIVE_PART;
+    case LINE_THREAD_HEADING:
+    case LINE_GROUP_HEADING:
+    case LINE_MEMBER:
+        return LATER_PART;
+    default:
+        return NO_PART;
+    }
+}
+
+static bool starts_report(const struct printed_reader *reader, enum line_kind kind,
+                          const struct parsed_line *row)
+{
+    const enum part part = part_of(kind);
+
+    if (part != NO_PART && part < reader->part)
+        return true;
+    if (kind == LINE_TOTAL)
+        return reader->part == TOTAL_PART;
+    if (kind == LINE_EXCLUSIVE_HEADING)
+        return reader->gathering.indices.count != 0;
+    if (kind == LINE_THREAD_HEADING)
+        return reader->profile.thread_ids.count != 0;
+    return kind >= LINE_EXCLUSIVE && gather_contradicts(&reader->gathering, row);
+}
+
+static void take_held(struct printed_reader *reader)
+{
+    const enum line_kind kind = reader->held_kind;
+    const uint64_t line = reader->in->line;
+
+    reader->held.text = buffer_span(&reader->held_text);
+    reader->held_kind = LINE_OTHER;
+    reader->in->line = reader->held_line; /* for messages */
+    if (starts_report(reader, kind, &reader->held)) {
+        end_report(reader);
+        begin_report(reader);
+    }
+    if (part_of(kind) != NO_PART)
+        reader->part = part_of(kind);
+    if (kind == LINE_TOTAL)
+        reader->profile.total = reader->held.time;
+    if (kind == LINE_OVERFLOW)
+        input_error(reader->in, BEYOND_COUNT_LIMIT);
+    gather_line(&reader->gathering, kind, &reader->held);
+    roster_line(&reader->roster, kind, &reader->held);
+    reader->in->line = line;
+}
+
+static bool is_signature_whole(struct span signature)
+{
+    const char *close = span_find_byte(signature, ')');
+
+    if (!close)
+        return false;
+    signature = span_between(close + 1, span_end(signature));
+    lex_run(&signature, "[");
+    return lex_peek(signature) == 'L' ? span_ends(signature, ";") : signature.size != 0;
+}
+
+static bool is_one_word(struct span text)
+{
+    return !span_find_byte(text, ' ') && !span_find_byte(text, '\t');
+}
+
+/* What joins `next` to the method's name before it, or NULL if it is no part of that. */
+static const char *name_joint(struct span text, struct span next)
+{
+    const struct method_name name = parse_method_name(text);
+
+    if (text.size == 0)
+        return "";
+    if (name.signature.size == 0 && span_starts(text, "("))
+        return NULL;
+    if (name.signature.size == 0)
+        return span_starts(next, "(")                       ? " "
+               : span_find(next, " (") || is_one_word(next) ? ""
+                                                            : NULL;
+    if (!is_signature_whole(name.signature) && !span_is(name.signature, "()"))
+        return "";
+    if (!is_one_word(next) || span_ends(name.file, ".java") || span_ends(name.file, ".kt"))
+        return NULL;
+    if (name.file.size)
+        return span_ends(next, "a") || span_ends(next, "t") ? "" : NULL;
+    return span_ends(next, ".java") || span_ends(next, ".kt") || span_is(next, "SourceFile") ? "\t"
+                                                                                             : NULL;
+}
+
+static bool lacks_thread_name(struct span text)
+{
+    for (struct decimal share; lex_percentage(&text, &share);)
+        continue;
+    lex_run(&text, " 0123456789");
+    return text.size == 0;
+}
+
+static const char *joint(const struct printed_reader *reader, struct span next)
+{
+    const struct span text = buffer_span(&reader->held_text);
+
+    switch (reader->held_kind) {
+    case LINE_THREAD_HEADING:
+        return span_ends(text, "ThreadName") ? NULL : " ";
+    case LINE_THREAD:
+        return lacks_thread_name(text) ? " " : NULL;
+    case LINE_GROUP:
+        return text.size ? NULL : "";
+    default:
+        return reader->held_kind >= LINE_EXCLUSIVE ? name_joint(text, next) : NULL;
+    }
+}
+
+static void take_other(struct printed_reader *reader, struct span body)
+{
+    enum { LONGEST_JOIN = 4096 };
+    const char *between =
+        body.size && reader->held_text.size < LONGEST_JOIN ? joint(reader, body) : NULL;
+
+    if (between) {
+        if (!between[0] && reader->held_text.size)
+            input_note(reader->in, reader->in->line, "a name that was broken is joined again");
+        put_string(&reader->held_text, between);
+        put_span(&reader->held_text, body);
+        return;
+    }
+    if (reader->held_kind >= LINE_OUTER_SELF || body.size == 0)
+        reader->stray_line = body.size ? reader->in->line : 0;
+    take_held(reader);
+}
+
+static void take_line(struct printed_reader *reader, enum line_kind kind, struct span body)
+{
+    if (kind == LINE_OTHER || kind == LINE_FLAT_DIFF) {
+        take_other(reader, body);
+        return;
+    }
+    take_held(reader);
+    if (reader->stray_line && kind >= LINE_OUTER_SELF)
+        input_note(reader->in, reader->stray_line, "a line among the rows cannot be read");
+    reader->stray_line = 0;
+    reader->held_kind = kind;
+    reader->held = reader->parsed;
+    reader->held_line = reader->in->line;
+    buffer_set(&reader->held_text, reader->parsed.text);
+}
+
+/* Each line of the diff is still known by the plus sign that it started with. */
+static void take_flat_diff(struct printed_reader *reader, struct span text)
+{
+    while (text.size) {
+        const char *end = span_find(text, " +");
+        const struct span body = span_trim(end ? span_between(text.data, end) : text);
+        const int kind = body.size ? classify_line(body, &reader->parsed) : LINE_OTHER;
+
+        take_line(reader, (enum line_kind)kind, body);
+        text = span_between(end ? end + strlen(" +") : span_end(text), span_end(text));
+    }
+}
+
+void read_printed(struct input *in, void *request)
+{
+    static const struct paste_grammar grammar = {.classify = classify_line};
+    struct printed_reader reader = {.in = in, .request = request};
+    struct paste paste;
+
+    paste_open(&paste, in, &grammar, &reader.parsed);
+    begin_report(&reader);
+    for (struct paste_line line; paste_next(&paste, &line);) {
+        if (line.is_elision) {
+            take_held(&reader);
+            gather_gap(&reader.gathering);
+        } else if (line.kind == LINE_FLAT_DIFF) {
+            take_flat_diff(&reader, line.body);
+        } else {
+            take_line(&reader, (enum line_kind)line.kind, line.body);
+        }
+    }
+    take_held(&reader);
+    end_report(&reader);
+    paste_close(&paste);
+    buffer_free(&reader.held_text);
+}

@@ -1,0 +1,208 @@
+#include "dmt-cat/printed/threads.h"
+
+#include "base/limits.h"
+#include "text/lex.h"
+
+static const struct filter_time unknown_time = {UNKNOWN, UNKNOWN, UNKNOWN};
+
+/* The report gives some times only as a percentage of another. */
+static int64_t part_of(struct input *in, int64_t whole, struct decimal share)
+{
+    enum { LARGEST_EXACT = 10000 }; /* two decimals tell this many parts apart */
+    struct decimal part;
+
+    if (whole == 0 || share.units == 0)
+        part.units = 0;
+    else if (whole == UNKNOWN || share.units == UNKNOWN ||
+             !decimal_from_double(&part, (double)whole * decimal_to_double(share) / 100, 0))
+        return UNKNOWN;
+    if (whole > LARGEST_EXACT)
+        input_note(in, in->line, "exec_us and during_us are worked out from rounded percentages");
+    return part.units;
+}
+
+static struct filter_time *new_times(const struct filter_time *old, size_t old_count, size_t count)
+{
+    struct filter_time *times = ecalloc(count, sizeof *times);
+
+    for (size_t i = 0; i < count; i++)
+        times[i] = i < old_count ? old[i] : unknown_time;
+    return times;
+}
+
+/* NO_ID beyond the limit: each thread has a row for each filter, so a filter is like an event. */
+static uint32_t filter_named(struct roster *roster, struct span name)
+{
+    struct profile *profile = roster->profile;
+    const uint32_t filter = names_find(&roster->filter_names, name);
+
+    if (filter != NO_ID)
+        return filter;
+    if (profile->filter_count == LIMIT_EVENTS) {
+        input_note(profile->in, profile->in->line, "filters beyond the limit of 256 are left out");
+        return NO_ID;
+    }
+    for (size_t i = 0; i < profile->thread_ids.count; i++) {
+        struct filter_time *old = profile->threads[i].filter_times;
+
+        profile->threads[i].filter_times =
+            new_times(old, profile->filter_count, profile->filter_count + 1);
+        free(old);
+    }
+    profile_add_filter(profile, name, false);
+    profile->filters[profile->filter_count - 1].waiting = UNKNOWN;
+    return names_add(&roster->filter_names, name);
+}
+
+static void take_heading(struct roster *roster, struct span text)
+{
+    for (const char *end; (end = span_find(text, " %"));) {
+        filter_named(roster, span_trim(span_between(text.data, end)));
+        text = span_between(end + strlen(" %"), span_end(text));
+    }
+    roster->table = THREAD_TABLE;
+}
+
+static struct thread *add_thread(struct roster *roster, int64_t id, int64_t time, struct span name)
+{
+    struct profile *profile = roster->profile;
+    const uint32_t number = profile_thread(profile, (uint32_t)profile->thread_ids.count, true);
+    const size_t name_count = roster->thread_names.count;
+    struct thread *thread = &profile->threads[number];
+
+    thread->id = id;
+    thread->time = time;
+    thread->filter_times = new_times(NULL, 0, profile->filter_count);
+    profile_name_thread(profile, number, name);
+    if (names_add(&roster->thread_names, name) == name_count) {
+        RESERVE(roster->thread_of_name, roster->name_capacity, name_count + 1);
+        roster->thread_of_name[name_count] = number;
+    }
+    return thread;
+}
+
+/* After the time: its share, the running share, a share for each filter, the id and the name. */
+static bool take_thread(struct roster *roster, const struct parsed_line *row)
+{
+    enum { OWN_SHARES = 2 };
+    struct profile *profile = roster->profile;
+    struct span rest = row->text, shares = row->text;
+    struct decimal share;
+    size_t count = 0;
+    int64_t id;
+
+    while (lex_percentage(&rest, &share))
+        count++;
+    lex_blanks(&rest);
+    if (!lex_count(&rest, &id) || (rest.size && !lex_blanks(&rest)))
+        return false;
+
+    struct thread *thread = add_thread(roster, id, row->time, rest);
+    const bool fits_heading = count == OWN_SHARES + profile->filter_count;
+
+    if (!fits_heading)
+        input_note(profile->in, profile->in->line, "a thread's columns differ from the heading's");
+    for (size_t i = 0; fits_heading && lex_percentage(&shares, &share); i++)
+        if (i >= OWN_SHARES)
+            thread->filter_times[i - OWN_SHARES].exec = part_of(profile->in, row->time, share);
+    return true;
+}
+
+/* Rows come in the thread table's order, which tells threads of one name apart. */
+static struct thread *waiting_thread(struct roster *roster, struct span name)
+{
+    struct profile *profile = roster->profile;
+    const uint32_t known = names_find(&roster->thread_names, name);
+    size_t thread = roster->next_thread;
+
+    if (known == NO_ID)
+        return add_thread(roster, UNKNOWN, UNKNOWN, name);
+    if (thread >= profile->thread_ids.count || !span_equal(profile->threads[thread].name, name))
+        thread = roster->thread_of_name[known];
+    roster->next_thread = thread + 1;
+    if (profile->threads[thread].filter_times[roster->filter].wait != UNKNOWN)
+        return add_thread(roster, UNKNOWN, UNKNOWN, name);
+    return &profile->threads[thread];
+}
+
+/* After the wait: its share, the thread's share of the work meanwhile, and the name. */
+static bool take_wait(struct roster *roster, const struct parsed_line *row)
+{
+    struct profile *profile = roster->profile;
+    struct span rest = row->text;
+    struct decimal share, during;
+
+    if (!lex_percentage(&rest, &share) || !lex_percentage(&rest, &during))
+        return false;
+
+    struct filter_time *time =
+        &waiting_thread(roster, span_trim(rest))->filter_times[roster->filter];
+
+    if (profile->filters[roster->filter].waiting == UNKNOWN)
+        input_note(profile->in, profile->in->line, "a filter's total waiting time is missing");
+    time->wait = row->time;
+    time->during = part_of(profile->in, profile->filters[roster->filter].waiting, during);
+    return true;
+}
+
+void roster_line(struct roster *roster, enum line_kind kind, const struct parsed_line *row)
+{
+    struct profile *profile = roster->profile;
+
+    if (kind == LINE_THREAD_HEADING) {
+        take_heading(roster, row->text);
+    } else if (kind == LINE_FILTER) {
+        roster->filter = filter_named(roster, row->text);
+        roster->table = roster->filter == NO_ID ? NO_TABLE : WAIT_TABLE;
+        roster->next_thread = 0;
+        if (roster->filter != NO_ID)
+            profile->filters[roster->filter].can_wait = true;
+    } else if (kind == LINE_FILTER_TOTAL && roster->table == WAIT_TABLE) {
+        profile->filters[roster->filter].waiting = row->time;
+    } else if (kind == LINE_GROUP_HEADING) {
+        roster->has_ended |= roster->table != NO_TABLE;
+        roster->table = NO_TABLE;
+    } else if (kind == LINE_THREAD &&
+               !(roster->table == THREAD_TABLE ? take_thread(roster, row)
+                                               : roster->table && take_wait(roster, row))) {
+        input_note(profile->in, profile->in->line, "a row that fits no table is left out");
+    }
+}
+
+/* A filter that nobody waited for has no wait table, and one that cannot wait no block at all. */
+static void finish_filter(const struct roster *roster, size_t index)
+{
+    struct profile *profile = roster->profile;
+    struct filter_total *filter = &profile->filters[index];
+
+    if (!filter->can_wait && roster->has_ended)
+        filter->waiting = 0;
+    for (size_t i = 0; i < profile->thread_ids.count; i++) {
+        struct filter_time *time = &profile->threads[i].filter_times[index];
+
+        if (filter->waiting == 0)
+            time->wait = time->during = 0;
+        else if (time->wait == UNKNOWN)
+            input_note(profile->in, 0, "waits for %.*s are missing", SPAN_QUOTE(filter->name));
+    }
+}
+
+static void check_thread_times(const struct profile *profile)
+{
+    int64_t missing = profile->total;
+
+    for (size_t i = 0; i < profile->thread_ids.count && missing > 0; i++)
+        missing -= profile->threads[i].time == UNKNOWN ? 0 : profile->threads[i].time;
+    if (missing > 0 && profile->thread_ids.count)
+        input_note(profile->in, 0, "the threads' times add up to less than the total");
+}
+
+void roster_finish(struct roster *roster)
+{
+    for (size_t i = 0; i < roster->profile->filter_count; i++)
+        finish_filter(roster, i);
+    check_thread_times(roster->profile);
+    names_free(&roster->filter_names);
+    names_free(&roster->thread_names);
+    free(roster->thread_of_name);
+}

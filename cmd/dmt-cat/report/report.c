@@ -1,0 +1,84 @@
+#include "dmt-cat/report/report.h"
+
+#include "dmt-cat/report/columns.h"
+#include "io/output.h"
+
+struct whole_profile_sink {
+    struct sink sink;
+    const struct profile *profile;
+    void (*present)(const struct profile *profile);
+};
+
+static void put_exclusive_section(const struct listing *listing)
+{
+    const struct profile *profile = listing->profile;
+    struct buffer *out = listing->out;
+    int64_t sum = 0;
+
+    put_section_start(out);
+    put_string(out, "Total cycles: ");
+    put_figure(out, profile->total, 0);
+    put_string(out, "\n\nExclusive elapsed times for each method, not including time spent in\n"
+                    "children, sorted by exclusive time.\n\n"
+                    "    Usecs  self %  sum %  Method\n");
+    for (size_t i = 0; i < profile->method_count && listing->by_self[i]->cost->self > 0; i++) {
+        const struct entry *entry = listing->by_self[i];
+
+        sum += entry->cost->self;
+        put_figure(out, entry->cost->self, 9);
+        put_string(out, "  ");
+        put_share(out, entry->cost->self, profile->total, 6, 2);
+        put_char(out, ' ');
+        put_share(out, sum, profile->total, 6, 2);
+        put_string(out, "  ");
+        put_index(out, entry, 0);
+        put_char(out, ' ');
+        put_span(out, entry->label);
+        put_char(out, '\n');
+    }
+}
+
+void put_report(struct buffer *out, const struct profile *profile)
+{
+    struct listing listing;
+
+    listing_open(&listing, profile, out);
+    put_exclusive_section(&listing);
+    put_inclusive_section(&listing);
+    /* Only the dmtracedump that had filters printed threads. */
+    if (profile->filter_count || (profile->is_printed && profile->thread_ids.count))
+        put_thread_section(&listing);
+    put_group_sections(&listing);
+    listing_close(&listing);
+}
+
+static void close_whole(struct sink *sink)
+{
+    const struct whole_profile_sink *whole = (struct whole_profile_sink *)sink;
+
+    if (!whole->profile->is_void)
+        whole->present(whole->profile);
+    free(sink);
+}
+
+struct sink *whole_profile_sink(struct profile *profile, void (*present)(const struct profile *))
+{
+    struct whole_profile_sink *whole = emalloc(sizeof *whole);
+
+    *whole =
+        (struct whole_profile_sink){{.close = close_whole, .needs_arcs = true}, profile, present};
+    return &whole->sink;
+}
+
+static void present_report(const struct profile *profile)
+{
+    if (profile->is_printed && profile->request->threads)
+        input_error_at(profile->in, 0, METHODS_LACK_THREADS);
+    else
+        put_report(output(), profile);
+}
+
+struct sink *report_sink(struct profile *profile)
+{
+    return whole_profile_sink(profile, present_report);
+}

@@ -1,0 +1,374 @@
+#include "dmt-cat/trace/replay.h"
+
+#include "base/limits.h"
+#include "base/settings.h"
+#include "dmt-cat/trace/call_batch.h"
+#include "dmt-cat/trace/filter_times.h"
+#include "text/pattern.h"
+
+#include <inttypes.h>
+
+/* For the steps of the loop over records, which the compiler would leave as calls. */
+#define HOT static inline __attribute__((always_inline))
+
+enum { THREADS_PER_WORD = 64 };
+
+struct frame {
+    uint32_t id, method;
+    uint32_t stack;
+    uint32_t host; /* its own depth; if --hide matches it, that of the nearest caller shown */
+    enum call_kind kind;
+    int64_t start, self;
+};
+
+/* A thread that has records. */
+struct runner {
+    uint32_t thread; /* in the profile */
+    uint32_t number; /* among the runners */
+    bool is_shown;
+    int64_t first, now;   /* without wraps */
+    struct frame *frames; /* the first is (toplevel), whose id no record can have */
+    size_t depth, capacity;
+};
+
+/* What the replay keeps for each method. */
+struct method_state {
+    uint64_t open_on; /* a bit for each of the first runners that has it on its stack */
+    uint32_t frame;   /* its name in the profile's stacks, or NO_ID before it is needed */
+    bool is_hidden;
+};
+
+struct replay {
+    struct profile *profile;
+    struct sink *sink;
+    struct waiting *waiting; /* NULL without filters */
+    const char *failure;
+    struct ledger ledger;
+    int64_t elapsed; /* on all threads, shown or not: no exclusive time can be greater */
+
+    struct pairs runner_ids;
+    struct runner *runners;
+    size_t runner_capacity;
+
+    struct method_state *methods;
+    size_t method_count, method_capacity;
+    struct pairs more_words; /* of open_on, for later runners: a method, and which word */
+    uint64_t *more_open_on;
+    size_t more_capacity;
+};
+
+struct replay *replay_open(struct profile *profile)
+{
+    struct replay *replay = ecalloc(1, sizeof *replay);
+
+    profile_begin(profile);
+    profile->records = 0;
+    replay->profile = replay->ledger.profile = profile;
+    replay->sink = profile->sink;
+    if (profile->request->filters)
+        replay->waiting = waiting_open(profile, profile->request->filters);
+    return replay;
+}
+
+/* A streaming trace declares methods between its records. */
+static void meet_new_methods(struct replay *replay)
+{
+    RESERVE(replay->methods, replay->method_capacity, replay->profile->method_count);
+    for (size_t i = replay->method_count; i < replay->profile->method_count; i++)
+        replay->methods[i] = (struct method_state){
+            0, NO_ID, pattern_matches(settings.hide, replay->profile->methods[i].function)};
+    replay->method_count = replay->profile->method_count;
+}
+
+static struct thread *thread_of(const struct replay *replay, const struct runner *runner)
+{
+    return &replay->profile->threads[runner->thread];
+}
+
+static void start_runner(struct replay *replay, uint32_t number, const struct record *record)
+{
+    struct profile *profile = replay->profile;
+    struct runner runner = {profile_thread(profile, record->thread, false), number,
+                            .first = record->time, .now = record->time};
+    struct thread *thread = thread_of(replay, &runner);
+
+    runner.is_shown = profile_shows_thread(profile, thread);
+    if (runner.is_shown && replay->sink->needs_stacks)
+        thread->stack_root = stacks_add_root(&profile->stacks);
+    RESERVE(runner.frames, runner.capacity, 1);
+    runner.frames[0] = (struct frame){NO_ID, METHOD_TOPLEVEL, .stack = thread->stack_root};
+    RESERVE(replay->runners, replay->runner_capacity, (size_t)number + 1);
+    replay->runners[number] = runner;
+}
+
+static struct runner *runner_of(struct replay *replay, const struct record *record)
+{
+    const size_t count = replay->runner_ids.count;
+    const uint32_t number = pairs_add(&replay->runner_ids, record->thread, 0);
+
+    if (number == count)
+        start_runner(replay, number, record);
+    return &replay->runners[number];
+}
+
+static uint64_t *later_open_word(struct replay *replay, uint32_t method, uint32_t which)
+{
+    const size_t count = replay->more_words.count;
+    const uint32_t word = pairs_add(&replay->more_words, method, which);
+
+    if (word == count) {
+        RESERVE(replay->more_open_on, replay->more_capacity, count + 1);
+        replay->more_open_on[word] = 0;
+    }
+    return &replay->more_open_on[word];
+}
+
+/* The word in which open_bit tells whether the method is on the runner's stack. */
+HOT uint64_t *open_word(struct replay *replay, const struct runner *runner, uint32_t method)
+{
+    return runner->number < THREADS_PER_WORD
+               ? &replay->methods[method].open_on
+               : later_open_word(replay, method, runner->number / THREADS_PER_WORD);
+}
+
+HOT uint64_t open_bit(const struct runner *runner)
+{
+    return (uint64_t)1 << runner->number % THREADS_PER_WORD;
+}
+
+static uint32_t push_stack(struct replay *replay, uint32_t stack, uint32_t method)
+{
+    struct profile *profile = replay->profile;
+    uint32_t *frame = &replay->methods[method].frame;
+
+    if (*frame == NO_ID)
+        *frame = stacks_frame(&profile->stacks, profile->methods[method].function);
+    return stacks_push(&profile->stacks, stack, *frame);
+}
+
+HOT void push(struct replay *replay, struct runner *runner, uint32_t id, int64_t start)
+{
+    const uint32_t method = profile_find_method(replay->profile, id);
+    uint64_t *open = open_word(replay, runner, method);
+
+    RESERVE(runner->frames, runner->capacity, runner->depth + 2);
+
+    struct frame *frame = &runner->frames[++runner->depth];
+
+    *frame = (struct frame){id, method,
+                            .host = replay->methods[method].is_hidden ? frame[-1].host
+                                                                      : (uint32_t)runner->depth,
+                            .kind = *open & open_bit(runner) ? RECURSIVE : PLAIN, .start = start};
+    *open |= open_bit(runner);
+    if (replay->sink->needs_stacks && runner->is_shown)
+        frame->stack = push_stack(replay, frame[-1].stack, method);
+}
+
+HOT void pop(struct replay *replay, struct runner *runner)
+{
+    const struct frame *frame = &runner->frames[runner->depth--];
+    const struct frame *caller = &runner->frames[frame[-1].host];
+
+    /* Multiplying spares a branch that cannot be predicted. */
+    *open_word(replay, runner, frame->method) &= ~(open_bit(runner) * (frame->kind == PLAIN));
+    if (runner->is_shown && frame->host > runner->depth)
+        ledger_add(&replay->ledger, (struct ended_call){frame->method, caller->method, frame->stack,
+                                                        (uint8_t)frame->kind, (uint8_t)caller->kind,
+                                                        frame->self, runner->now - frame->start});
+    else
+        runner->frames[runner->depth].self += frame->self;
+}
+
+static void announce(struct replay *replay, const struct runner *runner, uint32_t word,
+                     size_t depth)
+{
+    const uint32_t id = word & ~(uint32_t)ACTION_BITS;
+    const struct event event = {thread_of(replay, runner),
+                                runner->now,
+                                depth,
+                                (enum action)(word & ACTION_BITS),
+                                profile_find_method(replay->profile, id),
+                                id};
+
+    if (replay->waiting)
+        waiting_follow(replay->waiting, runner->thread, event.method, event.action);
+    if (replay->sink->event && runner->is_shown)
+        replay->sink->event(replay->sink, &event);
+}
+
+/* Moves the runner's clock on to `time`, and returns by how much. */
+HOT int64_t advance(struct replay *replay, struct runner *runner, uint32_t time)
+{
+    const uint32_t last = (uint32_t)runner->now, step = time - last;
+
+    /* A drop by more than half the range is a wrap, which the subtraction has undone. */
+    if (step > INT32_MAX && time < last) {
+        input_note(replay->profile->in, 0,
+                   "the clock of thread %" PRId64 " steps back at %" PRId64
+                   " us, and is held there",
+                   thread_of(replay, runner)->id, runner->now);
+        return 0;
+    }
+    runner->now += step;
+    return step;
+}
+
+/* Ends the calls whose exits were lost, if `method` is below them. Returns whether it is. */
+static bool recover(struct replay *replay, struct runner *runner, uint32_t method)
+{
+    const struct method *methods = replay->profile->methods;
+    const bool is_open = *open_word(replay, runner, method) & open_bit(runner);
+
+    input_note(replay->profile->in, 0,
+               is_open ? "mismatched exit on thread %" PRId64 " at %" PRId64
+                         " us: %.*s ends the calls above it too"
+                       : "mismatched exit on thread %" PRId64 " at %" PRId64
+                         " us: %.*s is not on the stack, and is skipped",
+               thread_of(replay, runner)->id, runner->now, SPAN_QUOTE(methods[method].function));
+    while (is_open && runner->frames[runner->depth].method != method) {
+        if (replay->waiting)
+            waiting_follow(replay->waiting, runner->thread, runner->frames[runner->depth].method,
+                           ACTION_UNWIND);
+        pop(replay, runner);
+    }
+    return is_open;
+}
+
+/* An exit that does not have the id of the top frame, which has just been given `step`. */
+static void take_odd_exit(struct replay *replay, struct runner *runner, uint32_t word, int64_t step)
+{
+    const uint32_t id = word & ~(uint32_t)ACTION_BITS;
+    const uint32_t method = profile_find_method(replay->profile, id);
+
+    /* The call began before the trace did. Like dmtracedump, take that to be at time 0. */
+    if (runner->depth == 0) {
+        push(replay, runner, id, 0);
+        runner->frames[0].self -= step;
+        runner->frames[1].self += step;
+    }
+
+    const bool is_open =
+        runner->frames[runner->depth].method == method || recover(replay, runner, method);
+
+    announce(replay, runner, word, runner->depth + !is_open);
+    if (is_open)
+        pop(replay, runner);
+}
+
+static bool refuse(struct replay *replay, const char *reason)
+{
+    replay->failure = reason;
+    return false;
+}
+
+HOT bool take(struct replay *replay, struct runner *runner, const struct record *record,
+              bool has_listeners)
+{
+    const uint32_t word = record->word, id = word & ~(uint32_t)ACTION_BITS;
+
+    if ((word & ACTION_BITS) == ACTION_INVALID)
+        return refuse(replay, "a record is neither an entry nor an exit; the trace is damaged");
+    if (runner->depth == LIMIT_FRAMES && word == id)
+        return refuse(replay, BEYOND_FRAME_LIMIT);
+
+    const int64_t step = advance(replay, runner, record->time);
+
+    replay->elapsed += step;
+    runner->frames[runner->depth].self += step;
+    if (has_listeners && replay->waiting)
+        waiting_charge(replay->waiting, runner->thread, step);
+    if (word == id) {
+        push(replay, runner, id, runner->now);
+        if (has_listeners)
+            announce(replay, runner, word, runner->depth);
+    } else if (runner->frames[runner->depth].id == id) {
+        if (has_listeners)
+            announce(replay, runner, word, runner->depth);
+        pop(replay, runner);
+    } else {
+        take_odd_exit(replay, runner, word, step);
+    }
+    return true;
+}
+
+size_t replay_records(struct replay *replay, const struct record *records, size_t count)
+{
+    const bool has_listeners = replay->waiting || replay->sink->event;
+    struct runner *runner = NULL;
+    size_t taken = 0;
+
+    /* Each record adds under 2^32, so this one test covers every sum of steps. */
+    if (replay->elapsed / UINT32_MAX + (int64_t)count >= INT32_MAX)
+        return refuse(replay, BEYOND_COUNT_LIMIT);
+    meet_new_methods(replay);
+    for (; taken < count; taken++) {
+        if (taken == 0 || records[taken].thread != records[taken - 1].thread)
+            runner = runner_of(replay, &records[taken]);
+        if (!take(replay, runner, &records[taken], has_listeners))
+            break;
+    }
+    replay->profile->records += (int64_t)taken;
+    return taken;
+}
+
+void replay_explain(const struct replay *replay)
+{
+    input_error(replay->profile->in, "%s", replay->failure);
+}
+
+static void finish_runner(struct replay *replay, struct runner *runner)
+{
+    struct profile *profile = replay->profile;
+    struct thread *thread = thread_of(replay, runner);
+
+    while (runner->depth)
+        pop(replay, runner);
+    thread->time = runner->now - runner->first;
+    if (runner->is_shown) {
+        profile->total += thread->time;
+        profile->costs[METHOD_TOPLEVEL].self += runner->frames[0].self;
+    }
+    if (thread->stack_root != NO_ID) {
+        const uint32_t stack = push_stack(replay, thread->stack_root, METHOD_TOPLEVEL);
+
+        *stacks_costs(&profile->stacks, stack) += runner->frames[0].self;
+    }
+    if (runner->is_shown != profile_shows_thread(profile, thread))
+        input_note(profile->in, 0, "thread %" PRId64 " became %.*s too late for --thread to see it",
+                   thread->id, SPAN_QUOTE(thread->name));
+    free(runner->frames);
+}
+
+static bool shows_any_thread(const struct profile *profile)
+{
+    for (size_t i = 0; i < profile->thread_ids.count; i++)
+        if (profile_shows_thread(profile, &profile->threads[i]))
+            return true;
+    return false;
+}
+
+void replay_close(struct replay *replay)
+{
+    struct profile *profile = replay->profile;
+    struct cost *toplevel = &profile->costs[METHOD_TOPLEVEL];
+
+    for (size_t i = 0; i < replay->runner_ids.count; i++)
+        finish_runner(replay, &replay->runners[i]);
+    ledger_flush(&replay->ledger);
+    if (profile->request->threads && !shows_any_thread(profile))
+        input_note(profile->in, 0, "no thread matches --thread; the threads view lists them");
+    toplevel->outer_self = toplevel->self;
+    toplevel->inclusive = profile->total;
+    if (replay->ledger.has_overflow) {
+        input_error_at(profile->in, 0, BEYOND_COUNT_LIMIT);
+        profile->is_void = true;
+    }
+    if (replay->waiting)
+        waiting_close(replay->waiting);
+    pairs_free(&replay->runner_ids);
+    free(replay->runners);
+    free(replay->methods);
+    pairs_free(&replay->more_words);
+    free(replay->more_open_on);
+    free(replay);
+}

@@ -1,0 +1,26 @@
+/* Which sections a profile gets, in which order, and what they are called. */
+#ifndef DMT_HTML_OUTLINE_H
+#define DMT_HTML_OUTLINE_H
+
+#include "dmt-html/sections/sections.h"
+
+struct section {
+    const char *anchor, *title;
+    const char *explanation; /* or NULL */
+    section_writer *write;
+    const struct slice *slice;
+    size_t repeat; /* how many earlier sections have the same anchor */
+};
+
+/* Starts zeroed. The caller frees `sections`. */
+struct plan {
+    struct section *sections;
+    size_t count, capacity;
+};
+
+void plan_profile(struct plan *plan, const struct profile *profile);
+
+/* "Heap profile", and the like. */
+const char *profile_description(const struct profile *profile);
+
+#endif

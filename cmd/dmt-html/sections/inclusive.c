@@ -1,0 +1,140 @@
+/* Functions by inclusive cost. Each folds open to its callers and callees. */
+#include "dmt-html/sections/sections.h"
+
+#include "text/number.h"
+
+/*
+ * Names would be most of a large page. Past this many functions a caller or callee is given by its
+ * number alone, and lists.js adds the name.
+ */
+enum { FULLY_NAMED = 500 };
+
+struct blocks {
+    struct buffer *out;
+    const struct profile *profile;
+    const struct table *calls; /* or NULL */
+    int count_column, recursive_column;
+};
+
+static void put_neighbour(const struct blocks *blocks, uint32_t function, bool is_named)
+{
+    const struct profile *profile = blocks->profile;
+
+    if (is_named || !has_anchor(profile, function)) {
+        put_reference(blocks->out, profile, function, profile->graph.functions[function].name);
+    } else {
+        open_link(blocks->out, profile, function);
+        put_char(blocks->out, '[');
+        put_integer(blocks->out, function, 0);
+        put_string(blocks->out, "]</a>");
+    }
+}
+
+static void put_arc(const struct blocks *blocks, const struct arc *arc, enum side side)
+{
+    struct buffer *out = blocks->out;
+    const struct graph *graph = &blocks->profile->graph;
+    const struct function *callee = &graph->functions[arc->function[CALLEES]];
+    const struct cell cost = table_cell(blocks->calls, arc->row, graph->arc_cost_column);
+    const uint32_t owner = arc->function[!side];
+
+    put_string(out, "<tr>");
+    put_value_field(out, IN_ROW, cost);
+    put_share_field(out, IN_ROW, percent_of(cost, graph->functions[owner].inclusive));
+    open_field(out, IN_ROW, NULL);
+    put_calls(out, table_cell(blocks->calls, arc->row, blocks->count_column),
+              table_cell(blocks->calls, arc->row, blocks->recursive_column));
+    if (callee->calls.kind) {
+        put_char(out, '/');
+        put_calls(out, callee->calls, callee->recursive_calls);
+    }
+    open_field(out, IN_ROW, NULL);
+    put_neighbour(blocks, arc->function[side], owner < FULLY_NAMED);
+}
+
+static void put_arcs(const struct blocks *blocks, const struct function *function, enum side side)
+{
+    const struct arc *arcs = blocks->profile->graph.arcs;
+
+    if (function->first_arc[side] != NO_ID)
+        put_string(blocks->out, side == CALLERS ? "<tr><th colspan=\"4\">Called by"
+                                                : "<tr><th colspan=\"4\">Calls");
+    for (uint32_t arc = function->first_arc[side]; arc != NO_ID; arc = arcs[arc].next[side])
+        put_arc(blocks, &arcs[arc], side);
+}
+
+static void put_summary(struct buffer *out, const struct profile *profile, uint32_t index)
+{
+    const struct function *function = &profile->graph.functions[index];
+
+    put_string(out, "<summary><span>");
+    open_link(out, profile, index);
+    put_integer(out, index, 0);
+    put_string(out, "</a></span>");
+    put_value_field(out, IN_SUMMARY, function->inclusive);
+    put_share_field(out, IN_SUMMARY, percent_of(function->inclusive, profile->total));
+    open_field(out, IN_SUMMARY, NULL);
+    put_calls(out, function->calls, function->recursive_calls);
+    close_field(out, IN_SUMMARY);
+    put_value_field(out, IN_SUMMARY, function->self);
+    open_field(out, IN_SUMMARY, "name");
+    put_function(out, function);
+    put_string(out, "</span></summary>");
+}
+
+static size_t count_arcs(const struct graph *graph, const struct function *function)
+{
+    size_t count = 0;
+
+    for (int side = CALLERS; side <= CALLEES; side++)
+        for (uint32_t arc = function->first_arc[side]; arc != NO_ID;
+             arc = graph->arcs[arc].next[side])
+            count++;
+    return count;
+}
+
+static void put_block(struct list *list, const struct blocks *blocks, uint32_t index)
+{
+    struct buffer *out = blocks->out;
+    const struct graph *graph = &blocks->profile->graph;
+    const struct function *function = &graph->functions[index];
+
+    put_string(out, "<details id=\"");
+    put_string(out, blocks->profile->prefix);
+    put_char(out, 'm');
+    put_integer(out, index, 0);
+    put_string(out, "\">");
+    put_summary(out, blocks->profile, index);
+    list_open_fold(list, count_arcs(graph, function));
+    put_arcs(blocks, function, CALLERS);
+    put_string(out, "<tr class=\"own\">");
+    put_value_field(out, IN_ROW, function->self);
+    put_share_field(out, IN_ROW, percent_of(function->self, function->inclusive));
+    put_string(out, "<td><td>its own code");
+    put_arcs(blocks, function, CALLEES);
+    list_close_fold(list);
+}
+
+void put_inclusive(struct buffer *out, const struct profile *profile, const struct slice *slice)
+{
+    const struct column *columns = slice->table->header.columns;
+    const int inclusive = profile->graph.inclusive_column;
+    struct list list = {.out = out, .holder = IN_SUMMARY, .class_name = "graph"};
+    struct blocks blocks = {.out = out, .profile = profile};
+
+    if (profile->of[KIND_CALLS]) {
+        blocks.calls = profile->of[KIND_CALLS]->table;
+        blocks.count_column = table_column(blocks.calls, "calls");
+        blocks.recursive_column = table_column(blocks.calls, "recursive_calls");
+    }
+    list_heading(&list, SPAN("#"), false);
+    list_column_heading(&list, inclusive == NO_COLUMN ? "incl_" : columns[inclusive].name, false);
+    list_heading(&list, SPAN("Share"), false);
+    list_heading(&list, SPAN("Calls"), false);
+    list_column_heading(&list, columns[0].name, false);
+    list_heading(&list, profile->is_trace ? SPAN("Method") : SPAN("Function"), true);
+    for (uint32_t i = 0; i < profile->graph.count; i++)
+        if (list_item(&list))
+            put_block(&list, &blocks, i);
+    list_close(&list);
+}

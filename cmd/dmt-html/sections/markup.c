@@ -1,0 +1,233 @@
+#include "dmt-html/sections/markup.h"
+
+#include "base/settings.h"
+#include "text/lex.h"
+#include "text/number.h"
+
+#include <math.h>
+
+#define MICRO "\xc2\xb5"
+
+struct span base_name(struct span path)
+{
+    const char *slash = span_find_last_byte(path, '/');
+
+    return slash && slash + 1 < span_end(path) ? span_between(slash + 1, span_end(path)) : path;
+}
+
+struct span without_package(struct span name)
+{
+    for (struct span rest = name;
+         lex_run(&rest, "abcdefghijklmnopqrstuvwxyz0123456789_").size && lex_char(&rest, '.');)
+        if (lex_peek(rest) >= 'A' && lex_peek(rest) <= 'Z')
+            return rest;
+    return name;
+}
+
+void put_value(struct buffer *out, struct cell value)
+{
+    if (value.kind == CELL_NUMBER)
+        put_grouped_decimal(out, value.number, 0);
+    else
+        put_string(out, DASH);
+}
+
+void put_signed(struct buffer *out, struct cell value)
+{
+    put_string(out, cell_number(&value).units > 0 ? "+" : "");
+    put_value(out, value);
+}
+
+void put_unit(struct buffer *out, const char *column)
+{
+    struct span unit = span_of(column);
+
+    lex_literal(&unit, "self_");
+    if (span_ends(unit, "_pct")) {
+        put_char(out, '%');
+        unit.size -= strlen("_pct");
+    }
+    put_char(out, ' ');
+    put_span(out, span_is(unit, "us") ? SPAN(MICRO "s") : unit);
+}
+
+/* `units` ends with NULL, and each is `step` times the one before. */
+static void put_scaled(struct buffer *out, struct cell cost, double step, const char *const *units)
+{
+    const char *const *unit = units;
+    double size = decimal_to_double(cell_number(&cost));
+
+    for (; fabs(size) >= step && unit[1]; unit++)
+        size /= step;
+    if (unit == units)
+        put_value(out, cost);
+    else
+        put_fixed(out, size, 0, size == (double)(int64_t)size ? 0 : fabs(size) < 10 ? 2 : 1);
+    put_format(out, " %s", *unit);
+}
+
+void put_amount(struct buffer *out, struct cell cost, const char *column)
+{
+    static const char *const times[] = {MICRO "s", "ms", "s", NULL};
+    static const char *const sizes[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB", NULL};
+    const struct span name = span_of(column);
+
+    if (cost.kind != CELL_NUMBER) {
+        put_string(out, DASH);
+    } else if (span_ends(name, "_us")) {
+        put_scaled(out, cost, 1000, times);
+    } else if (span_is(name, "bytes") || span_ends(name, "_bytes")) {
+        put_scaled(out, cost, 1024, sizes);
+    } else {
+        put_value(out, cost);
+        put_unit(out, column);
+    }
+}
+
+static struct span spell_out(struct span word)
+{
+    static const char *const words[][2] = {
+        {"incl", "inclusive"}, {"us", MICRO "s"}, {"pct", "%"}, {"tid", "id"}};
+
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (span_is(word, words[i][0]))
+            return span_of(words[i][1]);
+    return word;
+}
+
+void put_column_title(struct buffer *out, const char *column)
+{
+    struct span rest = span_of(column);
+    /* An event keeps its own spelling. */
+    const bool is_ours = column_meaning(rest) != MEANS_UNKNOWN &&
+                         (!span_ends(rest, "_pct") || span_is(rest, "change_pct"));
+    struct span word = spell_out(lex_until(&rest, '_'));
+
+    if (is_ours && is_letter(lex_peek(word)))
+        put_char(out, (char)(*lex_take(&word, 1).data & ~0x20));
+    put_span(out, word);
+    while (rest.size) {
+        put_char(out, ' ');
+        put_span(out, spell_out(lex_until(&rest, '_')));
+    }
+}
+
+double percent_of(struct cell part, struct cell whole)
+{
+    if (part.kind != CELL_NUMBER || cell_number(&whole).units == 0)
+        return NAN;
+    return 100 * decimal_to_double(part.number) / decimal_to_double(whole.number);
+}
+
+void put_percent(struct buffer *out, double percent)
+{
+    if (isnan(percent)) {
+        put_string(out, DASH);
+    } else {
+        put_fixed(out, percent, 0, 2);
+        put_char(out, '%');
+    }
+}
+
+static void start_tag(struct buffer *out, enum holder holder, const char *class_name)
+{
+    put_span(out, holder == IN_ROW ? SPAN("<td") : SPAN("<span"));
+    if (class_name) {
+        put_string(out, " class=\"");
+        put_string(out, class_name);
+        put_char(out, '"');
+    }
+}
+
+void open_field(struct buffer *out, enum holder holder, const char *class_name)
+{
+    start_tag(out, holder, class_name);
+    put_char(out, '>');
+}
+
+void close_field(struct buffer *out, enum holder holder)
+{
+    if (holder == IN_SUMMARY)
+        put_string(out, "</span>");
+}
+
+void open_bar_field(struct buffer *out, enum holder holder, const char *class_name, double percent)
+{
+    start_tag(out, holder, class_name);
+    if (percent >= 0.5) {
+        put_string(out, " style=\"--bar:");
+        put_integer(out, percent < 100 ? (int64_t)(percent + 0.5) : 100, 0);
+        put_string(out, "%\"");
+    }
+    put_char(out, '>');
+}
+
+void put_value_field(struct buffer *out, enum holder holder, struct cell value)
+{
+    open_field(out, holder, NULL);
+    put_value(out, value);
+    close_field(out, holder);
+}
+
+void put_percent_field(struct buffer *out, enum holder holder, double percent)
+{
+    open_field(out, holder, NULL);
+    put_percent(out, percent);
+    close_field(out, holder);
+}
+
+void put_share_field(struct buffer *out, enum holder holder, double percent)
+{
+    open_bar_field(out, holder, percent >= 0.5 ? "bar" : NULL, percent);
+    put_percent(out, percent);
+    close_field(out, holder);
+}
+
+void put_calls(struct buffer *out, struct cell calls, struct cell recursive_calls)
+{
+    put_value(out, calls);
+    if (cell_number(&recursive_calls).units) {
+        put_char(out, '+');
+        put_value(out, recursive_calls);
+    }
+}
+
+bool has_anchor(const struct profile *profile, uint32_t function)
+{
+    return profile->has_graph && function != NO_ID && function < settings.top;
+}
+
+void open_link(struct buffer *out, const struct profile *profile, uint32_t function)
+{
+    put_string(out, "<a href=\"#");
+    put_string(out, profile->prefix);
+    put_char(out, 'm');
+    put_integer(out, function, 0);
+    put_string(out, "\">");
+}
+
+static void put_qualifier(struct buffer *out, const struct function *function)
+{
+    if (function->qualifier.size && !span_is(function->qualifier, "???")) {
+        put_string(out, " <small>");
+        put_text(out, function->qualifier);
+        put_string(out, "</small>");
+    }
+}
+
+void put_reference(struct buffer *out, const struct profile *profile, uint32_t function,
+                   struct span name)
+{
+    if (has_anchor(profile, function))
+        open_link(out, profile, function);
+    put_text(out, name);
+    if (has_anchor(profile, function))
+        put_string(out, "</a>");
+    put_qualifier(out, &profile->graph.functions[function]);
+}
+
+void put_function(struct buffer *out, const struct function *function)
+{
+    put_text(out, function->name);
+    put_qualifier(out, function);
+}

@@ -1,0 +1,77 @@
+/*
+ * A recording's functions and cycles, with time passed up from callees to callers. Rounding decides
+ * ties in gprof's orders, so each sum here is made in the order in which gprof makes it.
+ */
+#ifndef GPROF_FLAT_GMON_GRAPH_H
+#define GPROF_FLAT_GMON_GRAPH_H
+
+#include "gprof-flat/gmon/recording.h"
+#include "gprof-flat/gmon/symbols.h"
+#include "profile/cycles.h"
+
+/* A function, or a cycle as a whole. Times are in samples. */
+struct node {
+    const char *name; /* mangled; NULL for a cycle */
+    double samples, child_samples;
+    double weight;         /* how much of its time the program is charged with: 1, or 0 */
+    double self, children; /* weighted */
+    int64_t calls;         /* from others: for a cycle, from outside it */
+    int64_t self_calls;    /* for a cycle, between its members */
+    uint32_t cycle;        /* from 1, or 0 */
+    uint32_t index;        /* its place in by_total, from 1 */
+    bool is_overhead, is_unlisted;
+};
+
+/* What a caller inherits through one arc. */
+struct share {
+    double self, children;
+};
+
+struct graph {
+    const struct recording *recording; /* borrowed, as are the names */
+    struct node *nodes;                /* the functions by address, then the cycles by number */
+    uint32_t function_count, node_count;
+    const struct pair *arcs;
+    struct share *shares;
+    struct lists callers, callees; /* arcs, by function */
+    struct components components;
+    uint32_t *cycle_heads; /* by cycle, less 1: the member that was entered first */
+    uint32_t *by_total;    /* the nodes in the call graph's order */
+    double flat_total, graph_total, overhead;
+};
+
+/* The recording's arcs must be merged. */
+void graph_build(struct graph *graph, const struct recording *recording,
+                 const struct symbols *symbols);
+void graph_free(struct graph *graph);
+
+/* Credits the histograms to the nodes' `samples`; part of graph_build. */
+void credit_samples(struct graph *graph, const struct symbols *symbols);
+
+/* The cycle that the function is in, or else the function. */
+static inline struct node *graph_whole(const struct graph *graph, uint32_t function)
+{
+    const uint32_t cycle = graph->nodes[function].cycle;
+
+    return &graph->nodes[cycle ? graph->function_count + cycle - 1 : function];
+}
+
+/* Whether the arc stays within a function or a cycle, and so carries no time. */
+static inline bool graph_is_inner(const struct graph *graph, uint32_t arc)
+{
+    return graph->components.of_node[graph->arcs[arc].first] ==
+           graph->components.of_node[graph->arcs[arc].second];
+}
+
+/* The functions of a cycle, by its number. */
+const uint32_t *graph_members(const struct graph *graph, uint32_t cycle, uint32_t *count);
+
+/* Whether the flat profile has a row for it, and whether the call graph has an entry. */
+bool node_has_row(const struct node *node, bool with_unused);
+bool node_has_entry(const struct node *node, bool with_unused);
+
+/* The nodes from 0 to count - 1, in order; equal ones keep theirs. The caller frees. */
+uint32_t *graph_sorted(const struct graph *graph, uint32_t count,
+                       int (*compare)(const struct node *a, const struct node *b));
+
+#endif

@@ -1,0 +1,92 @@
+/* From bins to functions. As in gprof, addresses are counted in units of two bytes. */
+#include "gprof-flat/gmon/graph.h"
+
+#include "gprof-flat/sort.h"
+
+struct bin {
+    uint64_t low, high;
+    double width; /* what an overlap with it is a fraction of */
+    double samples;
+};
+
+/* Rounding can carry the last bin of a huge range beyond what an integer holds. */
+static uint64_t bin_edge(const struct histogram *histogram, double scale, double place)
+{
+    const double offset = scale * place;
+
+    return histogram->low / 2 + (offset < (double)INT64_MAX ? (uint64_t)offset : INT64_MAX);
+}
+
+/*
+ * gprof divides by the mean width, though it has cut the edges to whole units. Its credits then
+ * miss the number of samples by a little; ours do so only when its rule was asked for.
+ */
+static struct bin find_bin(const struct recording *recording, uint32_t id, enum symbol_rule rule)
+{
+    const struct pair key = recording->bins.keys.items[id];
+    const struct histogram *histogram = &recording->histograms[key.first];
+    const double scale = histogram_scale(recording->histograms);
+    struct bin bin = {bin_edge(histogram, scale, key.second),
+                      bin_edge(histogram, scale, key.second + 1.0), scale,
+                      (double)recording->bins.counts[id]};
+
+    if (rule == SYMBOLS_ALL) {
+        bin.high += bin.high == bin.low;
+        bin.width = (double)(bin.high - bin.low);
+    }
+    return bin;
+}
+
+static uint64_t overlap(const struct bin *bin, const struct symbol *symbol)
+{
+    const uint64_t low = bin->low > symbol->address / 2 ? bin->low : symbol->address / 2;
+    const uint64_t high = bin->high < symbol->end / 2 ? bin->high : symbol->end / 2;
+
+    return high > low ? high - low : 0;
+}
+
+static void credit(struct graph *graph, struct node *node, const struct bin *bin, uint64_t units)
+{
+    const double samples = units ? (double)units * bin->samples / bin->width : 0;
+
+    if (node->is_overhead) {
+        graph->flat_total -= samples;
+        graph->overhead += samples;
+    } else {
+        node->samples += samples;
+    }
+}
+
+static void credit_bin(struct graph *graph, const struct symbols *symbols, const struct bin *bin)
+{
+    /* gprof ends each symbol at the next, and so never credits the last. */
+    const size_t count = symbols->count - (symbols->rule == SYMBOLS_GPROF);
+    uint64_t unclaimed = bin->high - bin->low;
+
+    graph->flat_total += bin->samples;
+    for (size_t i = symbols_floor(symbols, bin->low * 2);
+         i < count && symbols->items[i].address / 2 < bin->high; i++) {
+        const uint64_t units = overlap(bin, &symbols->items[i]);
+
+        credit(graph, &graph->nodes[i], bin, units);
+        unclaimed -= units;
+    }
+    if (symbols->rule == SYMBOLS_ALL)
+        credit(graph, &graph->nodes[symbols->count], bin, unclaimed);
+}
+
+void credit_samples(struct graph *graph, const struct symbols *symbols)
+{
+    const struct pairs *keys = &graph->recording->bins.keys;
+    struct keyed *order = ecalloc(keys->count, sizeof *order);
+
+    for (uint32_t i = 0; i < keys->count; i++)
+        order[i] = (struct keyed){keys->items[i].first, keys->items[i].second, i};
+    sort_keyed(order, keys->count);
+    for (size_t i = 0; i < keys->count; i++) {
+        const struct bin bin = find_bin(graph->recording, order[i].item, symbols->rule);
+
+        credit_bin(graph, symbols, &bin);
+    }
+    free(order);
+}

@@ -1,0 +1,18 @@
+/* gmon.out files, in the GNU form and the two of BSD. */
+#ifndef GPROF_FLAT_GMON_READER_H
+#define GPROF_FLAT_GMON_READER_H
+
+#include "format/format.h"
+#include "gprof-flat/gmon/executable.h"
+#include "gprof-flat/gmon/recording.h"
+
+/* The oldest form has no mark, so it is looked for only when there is an executable. */
+extern const struct format format_old_gmon;
+
+/*
+ * Reads the whole records into an empty recording, which the caller frees. Functions are numbered
+ * as the executable's symbols, and one more stands for all other code. False if none can be used.
+ */
+bool gmon_read(struct input *in, const struct executable *executable, struct recording *recording);
+
+#endif

@@ -1,0 +1,363 @@
+#include "gprof-flat/printed/reader.h"
+
+#include "base/limits.h"
+#include "gprof-flat/printed/units.h"
+#include "gprof-flat/printed/wrap.h"
+#include "paste/paste.h"
+#include "text/lex.h"
+
+#define CUT_SHORT "a row is cut short, so its name may be incomplete"
+#define UNREADABLE "a row cannot be read"
+
+/* GNU indents an arc within a cycle further than this. */
+enum { INNER_ARC_INDENT = 24 };
+
+enum section { SECTION_NONE, SECTION_FLAT, SECTION_GRAPH, SECTION_INDEX };
+
+struct printed_reader {
+    struct input *in;
+    const struct request *request;
+    struct parsed_line parsed;
+    struct open_row open;
+    struct listing listing;
+    bool is_wanted;
+    enum section section;
+    struct units units;
+    bool has_flat_heading;
+    bool follows_row; /* nothing but blank lines has come since the last one */
+    bool follows_blank;
+};
+
+static bool has_tables(const struct listing *listing)
+{
+    return listing->has_flat || listing->has_graph;
+}
+
+static bool is_in_table(const struct printed_reader *reader)
+{
+    return reader->section == SECTION_FLAT || reader->section == SECTION_GRAPH;
+}
+
+static void end_report(struct printed_reader *reader)
+{
+    struct listing *listing = &reader->listing;
+
+    listing_settle(listing);
+    if (reader->is_wanted && has_tables(listing))
+        (reader->request->views ? listing_tabulate : listing_report)(listing, reader->request);
+    listing_close(listing);
+}
+
+/* With `takes_loose_rows`, the arcs that wait for their primary line go to the new report. */
+static void next_report(struct printed_reader *reader, bool takes_loose_rows)
+{
+    struct listing next;
+
+    listing_open(&next, reader->in, !reader->request->views);
+    if (takes_loose_rows)
+        listing_hand_over(&reader->listing, &next);
+    end_report(reader);
+    reader->listing = next;
+    reader->is_wanted = input_begin_report(reader->in);
+    reader->section = SECTION_NONE;
+    reader->units = (struct units){0};
+    reader->has_flat_heading = false;
+}
+
+/* Where headings are missing, another table shows by a running sum that starts afresh. */
+static bool is_first_row(const struct flat_figures *row)
+{
+    return row->self.units > 0 && decimal_compare(row->cumulative, row->self) == 0;
+}
+
+static bool is_another_table(const struct printed_reader *reader, const struct flat_figures *row)
+{
+    const struct listing *listing = &reader->listing;
+
+    if (listing->row_count == 0 || !is_first_row(row))
+        return false;
+    /* Two rows of half a sample each both read "0.01 0.01". */
+    return !reader->follows_row ||
+           (reader->follows_blank &&
+            decimal_compare(row->self, listing->rows[listing->row_count - 1].figures.cumulative));
+}
+
+static void take_flat_row(struct printed_reader *reader, struct flat_figures row,
+                          struct label label)
+{
+    struct listing *listing = &reader->listing;
+    if (is_another_table(reader, &row))
+        next_report(reader, false);
+    if (has_open_bracket(label.name))
+        input_note(reader->in, reader->open.line, CUT_SHORT);
+    if (!listing->per_call_unit[0] && is_known(row.self_per_call))
+        input_note(reader->in, reader->in->line,
+                   "no heading gives the unit of the times per call, so they are left out");
+    units_apply_flat(&reader->units, reader->in, &row);
+    listing_end_entry(listing);
+    listing_add_row(listing, &row, label);
+    listing->has_flat = true;
+    reader->section = SECTION_FLAT;
+}
+
+static void take_graph_row(struct printed_reader *reader, struct parsed_line *parsed)
+{
+    struct graph_figures *row = &parsed->graph;
+
+    if (!parsed->label.index) {
+        parsed->label = mend_label(parsed->label);
+        if (!parsed->label.index)
+            input_note(reader->in, reader->open.line, CUT_SHORT);
+        if (!parsed->label.index && row->kind == GRAPH_PRIMARY)
+            parsed->label.index = parsed->leading_index;
+    }
+    if (row->kind == GRAPH_PRIMARY && listing_contradicts(&reader->listing, &parsed->label))
+        next_report(reader, true);
+    units_apply_graph(&reader->units, reader->in, row);
+    listing_add_graph_row(&reader->listing, row, &parsed->label);
+    reader->section = SECTION_GRAPH;
+}
+
+/* Outside a table, a few numbers in a row are more likely the profiled program's own output. */
+static bool is_plausible(const struct printed_reader *reader, enum line_kind kind,
+                         const struct parsed_line *parsed)
+{
+    const struct flat_figures *flat = &parsed->flat;
+
+    if (kind == LINE_GRAPH_ROW)
+        return reader->section == SECTION_GRAPH || parsed->graph.kind == GRAPH_PRIMARY ||
+               (parsed->label.index && parsed->label.name.size);
+    if (reader->section == SECTION_FLAT && reader->follows_row)
+        return true;
+    return parsed->label.name.size && flat->self.scale == flat->cumulative.scale &&
+           flat->self.scale != 1 && flat->self.units <= flat->cumulative.units &&
+           decimal_compare(flat->percent, (struct decimal){200, 0}) < 0;
+}
+
+static void take_row(struct printed_reader *reader, enum line_kind kind, struct parsed_line *parsed)
+{
+    if (!is_plausible(reader, kind, parsed))
+        return;
+    if (kind == LINE_FLAT_ROW)
+        take_flat_row(reader, parsed->flat, parsed->label);
+    else
+        take_graph_row(reader, parsed);
+    reader->follows_row = true;
+    reader->follows_blank = false;
+}
+
+/* A row that ends before its name may have lost digits too. */
+static bool take_joined_row(struct printed_reader *reader, struct span text)
+{
+    struct parsed_line parsed;
+    enum line_kind kind = (enum line_kind)classify_line(text, &parsed);
+
+    if (kind == LINE_OTHER && !reader->open.may_be_prose && parse_inner_arc(text, &parsed))
+        kind = LINE_GRAPH_ROW;
+    if (kind != LINE_OTHER && parsed.label.name.size) {
+        take_row(reader, kind, &parsed);
+        return true;
+    }
+    if (!reader->open.may_be_prose && is_in_table(reader))
+        input_note(reader->in, reader->open.line, UNREADABLE);
+    return false;
+}
+
+static void add_gap(struct printed_reader *reader)
+{
+    listing_add_gap(&reader->listing);
+    reader->follows_row = false;
+}
+
+/* Doubtful lines between two flat rows are part of the first; after the last, they are prose. */
+static void close_row(struct printed_reader *reader, enum line_kind next_kind)
+{
+    struct open_row *open = &reader->open;
+
+    if (open->kind == LINE_OTHER)
+        return;
+    if (open->kind == LINE_FLAT_ROW && next_kind == LINE_FLAT_ROW &&
+        !is_first_row(&reader->parsed.flat))
+        open->sure_size = open->text.size;
+    if (!take_joined_row(reader, span_take(buffer_span(&open->text), open->sure_size))) {
+        add_gap(reader);
+    } else if (open->sure_size < open->text.size) {
+        input_note(reader->in, open->line, "the text after this row is not taken for its name");
+        add_gap(reader);
+    } else if (open->has_joined_name) {
+        input_note(reader->in, open->line, "a wrapped name is joined, and its blanks may differ");
+    }
+    open->kind = LINE_OTHER;
+}
+
+static void take_flat_heading(struct printed_reader *reader, struct span rest)
+{
+    if (reader->has_flat_heading || reader->listing.row_count)
+        next_report(reader, false);
+    units_from_heading(&reader->units, &reader->listing, rest);
+    reader->listing.has_flat = reader->has_flat_heading = reader->follows_row = true;
+    reader->section = SECTION_FLAT;
+}
+
+static void take_graph_heading(struct printed_reader *reader, struct span rest)
+{
+    struct listing *listing = &reader->listing;
+
+    if (listing->has_graph)
+        next_report(reader, false);
+    /* Only Xtensa's heading lacks the word "time". */
+    if (lex_keywords(&rest, "self") && !listing->has_flat)
+        listing->dimension = SPAN("cycles");
+    listing->has_graph = true;
+    reader->section = SECTION_GRAPH;
+}
+
+static void take_multiples(struct printed_reader *reader, struct span marks)
+{
+    const bool is_graph = reader->section == SECTION_GRAPH;
+
+    if (is_in_table(reader) && !units_from_multiples(&reader->units, marks, is_graph))
+        input_note(reader->in, reader->in->line,
+                   "only some columns have a multiple; they are taken to be the first ones");
+    reader->follows_row = true;
+}
+
+static void take_heading(struct printed_reader *reader, enum line_kind kind, struct span rest)
+{
+    struct listing *listing = &reader->listing;
+
+    listing_end_entry(listing);
+    reader->follows_row = false;
+    switch (kind) {
+    case LINE_FLAT_TITLE:
+    case LINE_BSD_TITLE:
+        if (listing->has_flat ||
+            (listing->has_graph && (kind == LINE_BSD_TITLE || reader->section == SECTION_INDEX)))
+            next_report(reader, false);
+        break;
+    case LINE_INDEX_TITLE:
+        reader->section = SECTION_INDEX;
+        break;
+    case LINE_SAMPLE:
+        if (listing->has_flat)
+            next_report(reader, false);
+        units_from_sample(listing, rest);
+        break;
+    case LINE_GRANULARITY: /* BSD repeats it before the flat profile, so it opens no report */
+        if (!listing->has_graph)
+            listing->granularity = arena_copy(&listing->arena, rest);
+        break;
+    case LINE_FLAT_HEADING:
+        take_flat_heading(reader, rest);
+        break;
+    case LINE_GRAPH_HEADING:
+        take_graph_heading(reader, rest);
+        break;
+    case LINE_MULTIPLES:
+        take_multiples(reader, rest);
+        break;
+    default:
+        listing->is_spontaneous = kind == LINE_SPONTANEOUS;
+        break;
+    }
+}
+
+/* An arc within a cycle whose index is in the next line, or was cut off. */
+static bool starts_inner_arc(struct printed_reader *reader, const struct paste_line *line)
+{
+    const struct listing *listing = &reader->listing;
+
+    if (reader->section != SECTION_GRAPH || !parse_inner_arc(line->body, &reader->parsed))
+        return false;
+    return line->indent >= INNER_ARC_INDENT ||
+           (reader->open.kind == LINE_OTHER && listing->last_gap != listing->line_count);
+}
+
+static void take_stranger(struct printed_reader *reader, struct span body)
+{
+    if (is_in_table(reader) && looks_like_row(body)) {
+        if (has_huge_number(body))
+            input_error(reader->in, BEYOND_COUNT_LIMIT);
+        else
+            input_note(reader->in, reader->in->line, UNREADABLE);
+    }
+    add_gap(reader);
+}
+
+static bool may_continue_row(const struct open_row *open, const struct paste_line *line)
+{
+    struct span rest = line->body;
+
+    if (open->kind == LINE_OTHER || (open->is_parted && !parse_label(rest).index))
+        return false;
+
+    /* This ends the parameters of a variadic function. */
+    if (span_is(rest, "...)"))
+        return true;
+    lex_run(&rest, "-=_ ");
+    return rest.size && !line->is_elision && !looks_like_row(line->body);
+}
+
+/* A line that the grammar does not know is the rest of a wrapped row, or is not the report's. */
+static void take_other(struct printed_reader *reader, const struct paste_line *line)
+{
+    if (starts_inner_arc(reader, line)) {
+        close_row(reader, LINE_GRAPH_ROW);
+        open_row_start(&reader->open, LINE_GRAPH_ROW, reader->in->line, line->body,
+                       reader->parsed.label.name);
+        reader->open.may_be_prose = line->indent < INNER_ARC_INDENT;
+    } else if (reader->open.kind == LINE_GRAPH_ROW && line->body.size == 0) {
+        reader->open.is_parted = true;
+    } else if (may_continue_row(&reader->open, line)) {
+        if (open_row_join(&reader->open, line->body))
+            close_row(reader, LINE_OTHER);
+    } else {
+        close_row(reader, LINE_OTHER);
+        if (line->is_elision && is_in_table(reader))
+            input_note(reader->in, reader->in->line, "lines were left out");
+        if (line->body.size)
+            take_stranger(reader, line->body);
+        else
+            reader->follows_blank = true;
+    }
+}
+
+static void take_line(struct printed_reader *reader, const struct paste_line *line)
+{
+    const enum line_kind kind = (enum line_kind)line->kind;
+
+    if (kind == LINE_OTHER) {
+        take_other(reader, line);
+        return;
+    }
+    close_row(reader, kind);
+    if (kind < LINE_FLAT_ROW)
+        take_heading(reader, kind, reader->parsed.rest);
+    else if (reader->parsed.label.index)
+        take_row(reader, kind, &reader->parsed);
+    else
+        open_row_start(&reader->open, kind, reader->in->line, line->body,
+                       reader->parsed.label.name);
+}
+
+void read_printed(struct input *in, const struct request *request)
+{
+    static const struct paste_grammar grammar = {.classify = classify_line};
+    struct printed_reader reader = {.in = in, .request = request};
+    struct paste paste;
+
+    paste_open(&paste, in, &grammar, &reader.parsed);
+    listing_open(&reader.listing, in, !request->views);
+    reader.is_wanted = input_begin_report(in);
+    for (struct paste_line line; paste_next(&paste, &line);) {
+        if (line.skipped)
+            listing_add_gap(&reader.listing);
+        take_line(&reader, &line);
+    }
+    close_row(&reader, LINE_OTHER);
+    if (!has_tables(&reader.listing) && in->report == 1)
+        input_error_at(in, 0, "it speaks of a gprof report, but holds none of its tables");
+    end_report(&reader);
+    paste_close(&paste);
+    buffer_free(&reader.open.text);
+}

@@ -1,0 +1,208 @@
+/* The views of a printed report. */
+#include "gprof-flat/printed/model.h"
+
+#include "text/lex.h"
+
+static struct function_row row_of_entry(const struct listing *listing, const struct entry *entry)
+{
+    const struct label *label = &listing->functions[entry->function].label;
+    const struct graph_figures *figures = &entry->figures;
+
+    return (struct function_row){
+        .self = cell_figure(figures->self),
+        .inclusive = cell_figure(listing_inclusive(listing, figures)),
+        .calls = cell_if_known(figures->calls),
+        .recursive_calls = cell_if_known(figures->calls < 0 ? UNCOUNTED : figures->more_calls),
+        .name = label->name,
+        .cycle = label->cycle,
+        .index = label->index,
+    };
+}
+
+static void add_entries(const struct listing *listing, const struct views *views)
+{
+    struct decimal total = {0, 0};
+    bool has_total = true;
+
+    for (size_t i = 0; i < listing->entry_count; i++)
+        if (!listing->functions[listing->entries[i].function].is_cycle)
+            has_total &= is_known(listing->entries[i].figures.self) &&
+                         decimal_add(&total, listing->entries[i].figures.self);
+    if (views->graph && has_total)
+        rows_set_total(views->graph, total);
+    for (size_t i = 0; i < listing->entry_count; i++) {
+        const struct function_row row = row_of_entry(listing, &listing->entries[i]);
+
+        if (views->graph)
+            views_add_entry(views, &row);
+        if (views->functions && listing->row_count == 0 &&
+            !listing->functions[listing->entries[i].function].is_cycle)
+            views_add_function(views, &row);
+    }
+}
+
+/*
+ * Names repeat, so a flat row is matched to an entry by as much as it takes to leave only one:
+ * the name and the calls, then the time too. An index, where the row has one, settles it.
+ */
+enum likeness { SAME_INDEX, SAME_CALLS, SAME_TIME, SAME_NAME, LIKENESSES };
+
+struct matcher {
+    struct names keys;
+    struct candidate {
+        const struct entry *entry;
+        bool is_ambiguous;
+    } * candidates; /* by key */
+    size_t capacity;
+    struct buffer key;
+};
+
+static struct span make_key(struct matcher *matcher, enum likeness likeness,
+                            const struct label *label, int64_t calls, struct decimal self)
+{
+    const int64_t numbers[] = {likeness, likeness == SAME_INDEX ? label->index : 0,
+                               likeness == SAME_NAME || calls < 0 ? 0 : calls,
+                               likeness == SAME_TIME ? self.units : 0};
+
+    matcher->key.size = 0;
+    put_bytes(&matcher->key, numbers, sizeof numbers);
+    /* Wrapping may have added or lost a blank. */
+    for (struct span name = label->name; name.size;)
+        put_span(&matcher->key, lex_word(&name));
+    return buffer_span(&matcher->key);
+}
+
+static bool are_interchangeable(const struct listing *listing, const struct entry *a,
+                                const struct entry *b)
+{
+    return decimal_compare(a->figures.self, b->figures.self) == 0 &&
+           decimal_compare(a->figures.children, b->figures.children) == 0 &&
+           a->figures.more_calls == b->figures.more_calls &&
+           listing->functions[a->function].label.cycle ==
+               listing->functions[b->function].label.cycle;
+}
+
+static void add_candidate(struct matcher *matcher, const struct listing *listing,
+                          const struct entry *entry)
+{
+    for (enum likeness likeness = 0; likeness < LIKENESSES; likeness++) {
+        const size_t known = matcher->keys.count;
+        const uint32_t id = names_add(
+            &matcher->keys, make_key(matcher, likeness, &listing->functions[entry->function].label,
+                                     entry->figures.calls, entry->figures.self));
+
+        RESERVE(matcher->candidates, matcher->capacity, matcher->keys.count);
+        if (id == known)
+            matcher->candidates[id] = (struct candidate){entry, false};
+        else if (!are_interchangeable(listing, entry, matcher->candidates[id].entry))
+            matcher->candidates[id].is_ambiguous = true;
+    }
+}
+
+/* NULL if there is none, or no telling which. */
+static const struct entry *find_entry(struct matcher *matcher, const struct listing *listing,
+                                      const struct flat_row *row)
+{
+    bool is_ambiguous = false;
+
+    for (enum likeness likeness = row->label.index ? SAME_INDEX : SAME_CALLS; likeness < LIKENESSES;
+         likeness++) {
+        const uint32_t id =
+            names_find(&matcher->keys, make_key(matcher, likeness, &row->label, row->figures.calls,
+                                                row->figures.self));
+
+        if (id == NO_ID)
+            continue;
+        if (likeness != SAME_NAME && !matcher->candidates[id].is_ambiguous)
+            return matcher->candidates[id].entry;
+        if (likeness != SAME_NAME)
+            is_ambiguous = true;
+        else if (is_ambiguous)
+            input_note(listing->in, 0,
+                       "several entries could be the row of %.*s, so its inclusive time is unknown",
+                       SPAN_QUOTE(row->label.name));
+        else
+            input_note(listing->in, 0,
+                       "the flat profile and the call graph disagree on the calls of %.*s; both "
+                       "are kept as printed, and not joined",
+                       SPAN_QUOTE(row->label.name));
+    }
+    return NULL;
+}
+
+static struct cell per_call_cell(const struct listing *listing, struct decimal figure)
+{
+    enum { TERA = 12 };
+
+    /* gprof falls back on its largest unit when it has no figure to show. */
+    if (!listing->per_call_unit[0] || (listing->per_call_exponent == TERA && figure.units == 0))
+        return cell_empty();
+    return cell_figure(figure);
+}
+
+static void add_rows(const struct listing *listing, const struct views *views)
+{
+    struct matcher matcher = {0};
+
+    for (size_t i = 0; i < listing->entry_count; i++)
+        add_candidate(&matcher, listing, &listing->entries[i]);
+    for (size_t i = 0; i < listing->row_count; i++) {
+        const struct flat_row *flat = &listing->rows[i];
+        const struct entry *entry = find_entry(&matcher, listing, flat);
+        struct function_row row = entry ? row_of_entry(listing, entry)
+                                        : (struct function_row){.cycle = flat->label.cycle};
+
+        row.name = flat->label.name;
+        row.self = cell_figure(flat->figures.self);
+        if (flat->figures.calls >= 0)
+            row.calls = cell_count(flat->figures.calls);
+        row.self_per_call = per_call_cell(listing, flat->figures.self_per_call);
+        row.inclusive_per_call = per_call_cell(listing, flat->figures.total_per_call);
+        views_add_function(views, &row);
+    }
+    names_free(&matcher.keys);
+    free(matcher.candidates);
+    buffer_free(&matcher.key);
+}
+
+static void add_calls(const struct listing *listing, const struct views *views)
+{
+    struct span *names = ecalloc(listing->function_count, sizeof *names);
+
+    for (size_t i = 0; i < listing->function_count; i++)
+        names[i] = listing->functions[i].label.name;
+    views_add_calls(views, names, listing->function_count, listing->calls.items,
+                    listing->calls.count);
+    free(names);
+}
+
+static void add_meta(const struct listing *listing, const struct views *views)
+{
+    const char *covers = span_find(listing->granularity, "covers ");
+    struct span rest = covers ? span_between(covers, span_end(listing->granularity)) : SPAN("");
+    int64_t bytes;
+
+    views_add_meta(views, "unit", cell_text(listing->dimension));
+    views_add_meta(views, "sample_period", cell_figure(listing->sample_period));
+    if (lex_keywords(&rest, "covers ") && lex_count(&rest, &bytes))
+        views_add_meta(views, "sample_bytes", cell_count(bytes));
+    if (listing->row_count)
+        views_add_meta(views, "total",
+                       cell_figure(listing->rows[listing->row_count - 1].figures.cumulative));
+}
+
+void listing_tabulate(const struct listing *listing, const struct request *request)
+{
+    struct views views =
+        views_open(request, listing->in->source, listing->dimension, listing->has_lines);
+
+    add_entries(listing, &views);
+    if (views.functions)
+        add_rows(listing, &views);
+    if (views.calls)
+        add_calls(listing, &views);
+    if ((views.calls || views.graph) && !listing->has_graph)
+        input_note(listing->in, 0, "the report has no call graph");
+    add_meta(listing, &views);
+    views_close(&views);
+}

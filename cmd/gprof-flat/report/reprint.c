@@ -1,0 +1,96 @@
+/* A printed report in GNU's layout again. Its name index is left out: that needs mangled names. */
+#include "gprof-flat/printed/model.h"
+
+#include "io/output.h"
+
+#include <math.h>
+
+static double value_of(struct decimal figure)
+{
+    return is_known(figure) ? decimal_to_double(figure) : -NAN;
+}
+
+static double per_call_value(const struct listing *listing, struct decimal figure)
+{
+    if (is_known(figure) && !decimal_shift(&figure, -listing->per_call_exponent))
+        figure = NO_FIGURE;
+    return value_of(figure);
+}
+
+static void put_flat_profile(struct buffer *out, const struct listing *listing)
+{
+    put_string(out, FLAT_TITLE);
+    if (is_known(listing->sample_period))
+        put_format(out, "Each sample counts as %g %s.\n", value_of(listing->sample_period),
+                   listing->dimension.data);
+    put_flat_heading(out, listing->dimension.data,
+                     listing->per_call_unit[0] ? listing->per_call_unit : "??");
+    for (size_t i = 0; i < listing->row_count; i++) {
+        const struct flat_figures *row = &listing->rows[i].figures;
+
+        put_flat_figures(out, &(struct flat_line){value_of(row->percent), value_of(row->cumulative),
+                                                  value_of(row->self), row->calls,
+                                                  per_call_value(listing, row->self_per_call),
+                                                  per_call_value(listing, row->total_per_call)});
+        put_label(out, &listing->rows[i].label);
+        put_char(out, '\n');
+    }
+}
+
+static void put_row(struct buffer *out, const struct function *function,
+                    const struct graph_figures *figures)
+{
+    struct label label = function->label;
+
+    put_graph_figures(out,
+                      &(struct graph_line){figures->kind, label.index, value_of(figures->percent),
+                                           value_of(figures->self), value_of(figures->children),
+                                           figures->calls, figures->more_calls});
+    if (function->is_cycle)
+        label.cycle = 0;
+    put_label(out, &label);
+    put_char(out, '\n');
+}
+
+static void put_lines(struct buffer *out, const struct listing *listing, size_t first, size_t count)
+{
+    for (size_t i = first; i < first + count; i++)
+        put_row(out, &listing->functions[listing->lines[i].function], &listing->lines[i].figures);
+}
+
+static void put_call_graph(struct buffer *out, const struct listing *listing)
+{
+    put_string(out, GRAPH_TITLE);
+    if (listing->granularity.size) {
+        put_string(out, "granularity: ");
+        put_terminal_safe(out, listing->granularity);
+        put_string(out, "\n\n");
+    }
+    put_string(out, GRAPH_HEADING);
+    for (size_t i = 0; i < listing->entry_count; i++) {
+        const struct entry *entry = &listing->entries[i];
+
+        if (entry->is_spontaneous)
+            put_string(out, SPONTANEOUS);
+        put_lines(out, listing, entry->first_line, entry->caller_count);
+        put_row(out, &listing->functions[entry->function], &entry->figures);
+        put_lines(out, listing, entry->first_line + entry->caller_count, entry->callee_count);
+        put_string(out, RULE);
+    }
+    put_string(out, PAGE_BREAK);
+}
+
+void listing_report(const struct listing *listing, const struct request *request)
+{
+    const unsigned parts = request_parts(
+        request, (listing->has_flat ? PART_FLAT : 0U) | (listing->has_graph ? PART_GRAPH : 0U),
+        listing->in->source);
+    struct buffer *out = output();
+
+    if (parts & PART_FLAT)
+        put_flat_profile(out, listing);
+    if (parts == (PART_FLAT | PART_GRAPH))
+        put_string(out, PAGE_BREAK);
+    if (parts & PART_GRAPH)
+        put_call_graph(out, listing);
+}

@@ -1,0 +1,365 @@
+/* ms_print reports, whole or pasted. The graph and the percentages follow from the rest. */
+#include "massif-cat/profile.h"
+
+#include "base/memory.h"
+#include "base/pairs.h"
+#include "massif-cat/frame.h"
+#include "massif-cat/printed/grammar.h"
+#include "massif-cat/printed/tree_depth.h"
+#include "paste/paste.h"
+#include "text/lex.h"
+
+#include <inttypes.h>
+
+enum { TAB_WIDTH = 8, LONGEST_ROW = 200 };
+
+struct printed_reader {
+    struct input *in;
+    const struct request *request;
+    struct profile profile;
+    struct parsed_line parsed;
+    enum line_kind open_kind; /* of the last line, while a wrapped remainder may follow */
+
+    struct buffer heading_unit, detailed_list;
+    struct pairs detailed; /* each listed snapshot, and whether it is the peak */
+    int64_t last_number;   /* UNKNOWN before the first row */
+    bool has_content;
+
+    struct snapshot row; /* waiting for its tree */
+    uint64_t row_line;   /* 0 if none is */
+    struct buffer wrapped_row;
+    struct printed_tree tree;
+    int64_t lines_since_node;
+};
+
+/* Until now a node's text has had its bytes in front. */
+static void finish_node(struct printed_reader *reader)
+{
+    struct printed_tree *tree = &reader->tree;
+    struct printed_node *node = &tree->lines[tree->line_count - 1];
+    struct span text = span_drop(buffer_span(&tree->text), node->text_start);
+
+    if (lex_node_bytes(&text, &node->bytes) && text.size) {
+        node->text_start = tree->text.size - text.size;
+        node->text_size = text.size;
+    } else {
+        input_note(reader->in, node->line, "a node that is cut short is left out");
+        tree->line_count--;
+    }
+}
+
+static void close_open_line(struct printed_reader *reader)
+{
+    if (reader->open_kind == LINE_NODE)
+        finish_node(reader);
+    reader->open_kind = LINE_OTHER;
+}
+
+static void send_snapshot(struct printed_reader *reader, struct snapshot *snapshot, bool is_whole)
+{
+    const struct printed_tree *tree = &reader->tree;
+
+    snapshot->has_tree = tree->node_count != 0;
+    if (snapshot->has_tree) {
+        snapshot_name_metric(snapshot, tree->nodes[0].text);
+        if (snapshot->kind == SNAPSHOT_PLAIN)
+            snapshot->kind = SNAPSHOT_DETAILED;
+    }
+    profile_begin(&reader->profile, snapshot);
+    for (size_t i = 0; i < tree->node_count && is_whole; i++)
+        profile_node(&reader->profile, &tree->nodes[i]);
+    profile_end(&reader->profile, is_whole);
+    reader->has_content = true;
+}
+
+static void send_row_alone(struct printed_reader *reader)
+{
+    const size_t node_count = reader->tree.node_count;
+
+    if (reader->row.kind != SNAPSHOT_PLAIN)
+        input_note(reader->in, reader->row_line, "the tree of snapshot %" PRId64 " is missing",
+                   reader->row.number);
+    reader->tree.node_count = 0;
+    send_snapshot(reader, &reader->row, true);
+    reader->tree.node_count = node_count;
+}
+
+/* Sends the waiting row and the tree after it, together if the root shows that they belong so. */
+static void flush(struct printed_reader *reader)
+{
+    struct printed_tree *tree = &reader->tree;
+    const bool is_whole = tree->line_count == 0 || printed_tree_shape(tree, reader->in);
+    const struct node *root = tree->node_count ? tree->nodes : NULL;
+
+    if (root && reader->row_line &&
+        (root->text.size ? root->bytes == reader->row.heap : root->bytes <= reader->row.heap)) {
+        send_snapshot(reader, &reader->row, is_whole);
+    } else {
+        if (reader->row_line)
+            send_row_alone(reader);
+        if (root) {
+            struct snapshot lost = {.number = UNKNOWN, .total = root->bytes, .heap = root->bytes};
+
+            input_note(reader->in, tree->lines[0].line,
+                       "this tree's row is missing, so its snapshot and overhead are unknown");
+            send_snapshot(reader, &lost, is_whole);
+        }
+    }
+    reader->row_line = 0;
+    tree->line_count = tree->node_count = tree->text.size = 0;
+}
+
+static void note_missing_rows(struct printed_reader *reader, uint64_t line, int64_t next_number)
+{
+    const int64_t first = reader->last_number + 1;
+
+    if (next_number == first + 1)
+        input_note(reader->in, line, "the row of snapshot %" PRId64 " is missing", first);
+    else if (next_number > first)
+        input_note(reader->in, line, "the rows of snapshots %" PRId64 " to %" PRId64 " are missing",
+                   first, next_number - 1);
+}
+
+static void end_report(struct printed_reader *reader)
+{
+    reader->tree.is_last = true;
+    flush(reader);
+    reader->tree.is_last = false;
+    if (reader->last_number < reader->profile.declared_snapshots - 1)
+        note_missing_rows(reader, 0, reader->profile.declared_snapshots);
+    if (!reader->has_content && reader->in->report == 1 &&
+        reader->profile.declared_snapshots == UNKNOWN)
+        input_error(reader->in, "the report holds no snapshot and no tree");
+    else if (!reader->has_content)
+        input_note(reader->in, 0, "this report is only a head");
+    profile_close(&reader->profile);
+    pairs_free(&reader->detailed);
+}
+
+static void begin_report(struct printed_reader *reader)
+{
+    profile_open(&reader->profile, reader->in, reader->request);
+    reader->profile.is_printed = true;
+    reader->detailed_list.size = 0;
+    reader->last_number = UNKNOWN;
+    reader->has_content = reader->tree.shows_spacers = reader->tree.has_wide_gaps = false;
+}
+
+/* A head after a table starts the next report. */
+static void expect_head(struct printed_reader *reader)
+{
+    if (reader->has_content || reader->row_line || reader->tree.line_count) {
+        end_report(reader);
+        begin_report(reader);
+    }
+}
+
+/* "[1, 6, 29 (peak)]" */
+static void parse_detailed_list(struct printed_reader *reader)
+{
+    struct span list = buffer_span(&reader->detailed_list);
+    int64_t number;
+
+    for (lex_run(&list, "[ "); lex_count(&list, &number); lex_run(&list, ", "))
+        pairs_add(&reader->detailed, (uint32_t)number, lex_keywords(&list, "(peak)"));
+    reader->detailed_list.size = 0;
+}
+
+static void take_row(struct printed_reader *reader, struct snapshot row, struct span body)
+{
+    const int64_t printed_total = row.total;
+
+    if (!snapshot_add_up(&row) || row.total != printed_total) {
+        input_note(reader->in, reader->in->line, "a row whose sizes do not add up is left out");
+        return;
+    }
+    if (row.number <= reader->last_number)
+        expect_head(reader);
+    flush(reader);
+    buffer_set(&reader->profile.time_unit, buffer_span(&reader->heading_unit));
+    parse_detailed_list(reader);
+    note_missing_rows(reader, reader->in->line, row.number);
+    if (pairs_find(&reader->detailed, (uint32_t)row.number, true) != NO_ID)
+        row.kind = SNAPSHOT_PEAK;
+    else if (pairs_find(&reader->detailed, (uint32_t)row.number, false) != NO_ID)
+        row.kind = SNAPSHOT_DETAILED;
+    reader->row = row;
+    reader->row_line = reader->in->line;
+    reader->last_number = row.number;
+    reader->tree.has_wide_gaps = span_find(body, "  ") != NULL;
+}
+
+static void take_node(struct printed_reader *reader, const struct paste_line *line)
+{
+    const struct parsed_line *parsed = &reader->parsed;
+    struct printed_tree *tree = &reader->tree;
+
+    if (parsed->is_root && tree->line_count)
+        flush(reader);
+
+    struct printed_node node = {
+        .text_start = tree->text.size,
+        .line = reader->in->line,
+        .is_root = parsed->is_root,
+        .indent = line->indent,
+        .column = line->indent,
+        .lines_before = reader->lines_since_node,
+    };
+
+    for (size_t i = 0; i < parsed->prefix.size; i++) {
+        node.bars += parsed->prefix.data[i] == '|';
+        node.column += parsed->prefix.data[i] == '\t' ? TAB_WIDTH - node.column % TAB_WIDTH : 1;
+    }
+    tree->has_wide_gaps |= span_find(parsed->prefix, "  ") != NULL;
+    tree->shows_spacers |= line->is_numbered;
+    put_span(&tree->text, parsed->rest);
+    RESERVE(tree->lines, tree->line_capacity, tree->line_count + 1);
+    tree->lines[tree->line_count++] = node;
+    reader->lines_since_node = 0;
+}
+
+static void take_description(struct profile *profile, struct span text)
+{
+    /* Without a description, the next item shares this line. */
+    if (!span_starts(text, "ms_print arguments:")) {
+        buffer_set(&profile->description, SPAN(" "));
+        put_span(&profile->description, text);
+        put_char(&profile->description, '\n');
+    }
+}
+
+static void take_line(struct printed_reader *reader, const struct paste_line *line)
+{
+    struct span rest = reader->parsed.rest;
+
+    if (line->kind >= LINE_COMMAND && line->kind <= LINE_DETAILED_LIST)
+        expect_head(reader);
+    switch (line->kind) {
+    case LINE_COMMAND:
+        buffer_set(&reader->profile.command, rest);
+        break;
+    case LINE_MASSIF_ARGUMENTS:
+        take_description(&reader->profile, rest);
+        break;
+    case LINE_SNAPSHOT_COUNT:
+        lex_count(&rest, &reader->profile.declared_snapshots);
+        break;
+    case LINE_DETAILED_LIST:
+        buffer_set(&reader->detailed_list, rest);
+        break;
+    case LINE_HEADING:
+        flush(reader);
+        buffer_set(&reader->heading_unit, rest);
+        break;
+    case LINE_ROW:
+        take_row(reader, reader->parsed.row, line->body);
+        break;
+    case LINE_NODE:
+        take_node(reader, line);
+        break;
+    case LINE_SPACER:
+        reader->lines_since_node++;
+        reader->tree.shows_spacers |= reader->tree.line_count != 0;
+        break;
+    default:
+        break;
+    }
+    reader->open_kind = (enum line_kind)line->kind;
+    reader->wrapped_row.size = 0;
+}
+
+static bool node_goes_on(const struct printed_tree *tree, struct span next)
+{
+    struct span text =
+        span_drop(buffer_span(&tree->text), tree->lines[tree->line_count - 1].text_start);
+    struct frame frame;
+    int64_t bytes;
+
+    if (!lex_node_bytes(&text, &bytes) || text.size == 0)
+        return true;
+    frame_parse(&frame, text);
+    if (frame.is_placeholder)
+        return !span_ends(text, ")");
+    if (span_ends(text, "???"))
+        return span_starts(next, "(");
+    return !frame.has_location && !span_ends(text, "etc.") && !span_ends(text, "...");
+}
+
+static void append_words(struct buffer *text, struct span words)
+{
+    if (text->size)
+        put_char(text, ' ');
+    put_span(text, words);
+}
+
+/* A row is 80 columns wide, so mail wraps its last fields. */
+static bool join_row(struct printed_reader *reader, struct span body)
+{
+    struct span rest = body;
+
+    if (lex_run(&rest, "0123456789, \t").size != body.size ||
+        reader->wrapped_row.size > LONGEST_ROW) {
+        reader->wrapped_row.size = 0;
+        return false;
+    }
+    append_words(&reader->wrapped_row, body);
+    if (classify_line(buffer_span(&reader->wrapped_row), &reader->parsed) == LINE_ROW) {
+        take_row(reader, reader->parsed.row, body);
+        reader->wrapped_row.size = 0;
+    }
+    return true;
+}
+
+/* A line that the grammar does not know is the rest of a wrapped one, or is not the report's. */
+static void take_other(struct printed_reader *reader, const struct paste_line *line)
+{
+    struct profile *profile = &reader->profile;
+
+    if (line->body.size == 0 || line->is_elision) {
+        close_open_line(reader);
+        if (line->is_elision && reader->tree.line_count)
+            input_note(reader->in, reader->in->line, "lines of a tree were left out");
+    } else if (reader->open_kind == LINE_NODE && node_goes_on(&reader->tree, line->body)) {
+        append_words(&reader->tree.text, line->body);
+        input_note(reader->in, reader->in->line, "a wrapped line is joined with a space");
+    } else if (reader->open_kind == LINE_COMMAND) {
+        append_words(&profile->command, line->body);
+    } else if (reader->open_kind == LINE_MASSIF_ARGUMENTS && profile->description.size) {
+        profile->description.size--;
+        append_words(&profile->description, line->body);
+        put_char(&profile->description, '\n');
+    } else if (reader->open_kind == LINE_DETAILED_LIST) {
+        append_words(&reader->detailed_list, line->body);
+    } else {
+        close_open_line(reader);
+        if (!join_row(reader, line->body) && span_find(line->body, "% (") &&
+            span_find(line->body, "B)"))
+            input_note(reader->in, reader->in->line, "a tree line cannot be read");
+    }
+}
+
+void read_printed(struct input *in, void *request)
+{
+    static const struct paste_grammar grammar = {.classify = classify_line};
+    struct printed_reader reader = {.in = in, .request = request};
+    struct paste paste;
+
+    paste_open(&paste, in, &grammar, &reader.parsed);
+    begin_report(&reader);
+    for (struct paste_line line; paste_next(&paste, &line);) {
+        reader.lines_since_node += line.skipped < INT16_MAX ? line.skipped : INT16_MAX;
+        if (line.kind == LINE_OTHER) {
+            take_other(&reader, &line);
+        } else {
+            close_open_line(&reader);
+            take_line(&reader, &line);
+        }
+    }
+    close_open_line(&reader);
+    end_report(&reader);
+    paste_close(&paste);
+    printed_tree_free(&reader.tree);
+    buffer_free(&reader.heading_unit);
+    buffer_free(&reader.detailed_list);
+    buffer_free(&reader.wrapped_row);
+}

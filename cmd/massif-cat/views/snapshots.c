@@ -1,0 +1,97 @@
+/* The views that need no tree: snapshots and meta. */
+#include "massif-cat/views/views.h"
+
+#include "base/memory.h"
+#include "text/lex.h"
+
+#include <inttypes.h>
+
+struct listing {
+    struct sink sink;
+    const struct profile *profile;
+    struct rows *rows;
+    int64_t snapshot_count;
+    struct buffer metrics; /* a line of key and value for each */
+};
+
+static void close_listing(struct sink *sink)
+{
+    struct listing *listing = (struct listing *)sink;
+
+    rows_close(listing->rows);
+    buffer_free(&listing->metrics);
+    free(listing);
+}
+
+static struct sink *new_listing(struct sink sink, const struct profile *profile, struct rows *rows)
+{
+    struct listing *listing = emalloc(sizeof *listing);
+
+    *listing = (struct listing){sink, profile, .rows = rows};
+    return &listing->sink;
+}
+
+static void add_snapshot_row(struct sink *sink, const struct snapshot *snapshot)
+{
+    static const char *const kinds[] = {
+        [SNAPSHOT_PLAIN] = "plain", [SNAPSHOT_DETAILED] = "detailed", [SNAPSHOT_PEAK] = "peak"};
+    const struct listing *listing = (struct listing *)sink;
+    const bool has_row = snapshot->number != UNKNOWN;
+
+    rows_add(listing->rows, (const struct cell[]){
+                                has_row ? cell_count(snapshot->total) : cell_empty(),
+                                cell_count(snapshot->heap),
+                                has_row ? cell_count(snapshot->extra) : cell_empty(),
+                                has_row ? cell_count(snapshot->stacks) : cell_empty(),
+                                has_row ? cell_decimal(snapshot->time) : cell_empty(),
+                                cell_text(buffer_span(&listing->profile->time_unit)),
+                                cell_if_known(snapshot->number),
+                                cell_string(kinds[snapshot->kind]),
+                                cell_text(listing->profile->in->source),
+                            });
+}
+
+struct sink *snapshots_view(struct profile *profile, struct rows *rows)
+{
+    return new_listing((struct sink){.begin = add_snapshot_row, .close = close_listing}, profile,
+                       rows);
+}
+
+static void count_snapshot(struct sink *sink, const struct snapshot *snapshot)
+{
+    struct listing *listing = (struct listing *)sink;
+
+    listing->snapshot_count++;
+    if (snapshot->metric[0])
+        put_format(&listing->metrics, "metric_%" PRId64 " %s\n", snapshot->number,
+                   snapshot->metric);
+}
+
+static void close_meta(struct sink *sink)
+{
+    const struct listing *listing = (struct listing *)sink;
+    const struct profile *profile = listing->profile;
+    const struct span source = profile->in->source;
+    struct span descriptions = buffer_span(&profile->description);
+    struct span metrics = buffer_span(&listing->metrics);
+
+    rows_add_meta(listing->rows, "format", cell_string(profile->is_printed ? "ms_print" : "massif"),
+                  source);
+    rows_add_meta(listing->rows, "cmd", cell_text(buffer_span(&profile->command)), source);
+    for (struct span line; lex_line(&descriptions, &line);)
+        rows_add_meta(listing->rows, "desc", cell_text(span_trim(line)), source);
+    rows_add_meta(listing->rows, "time_unit", cell_text(buffer_span(&profile->time_unit)), source);
+    rows_add_meta(listing->rows, "snapshots", cell_count(listing->snapshot_count), source);
+    for (struct span line; lex_line(&metrics, &line);) {
+        const struct span key = lex_until(&line, ' ');
+
+        rows_add(listing->rows,
+                 (const struct cell[]){cell_text(key), cell_text(line), cell_text(source)});
+    }
+    close_listing(sink);
+}
+
+struct sink *meta_view(struct profile *profile, struct rows *rows)
+{
+    return new_listing((struct sink){.begin = count_snapshot, .close = close_meta}, profile, rows);
+}

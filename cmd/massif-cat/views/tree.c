@@ -1,0 +1,106 @@
+/* The tree view: a row for each node, as it comes. */
+#include "massif-cat/views/views.h"
+
+#include "base/names.h"
+#include "massif-cat/frame.h"
+#include "text/pattern.h"
+
+enum { BYTES, DEPTH, FUNCTION, FILE_NAME, LINE, OBJECT, ADDRESS, SNAPSHOT, SOURCE, COLUMN_COUNT };
+enum { MOST_FRAMES = 8192 };
+
+/* Few texts make up most nodes, so each is parsed once, into a row that lacks only its numbers. */
+struct known_frame {
+    struct cell row[COLUMN_COUNT];
+    bool is_hidden;
+};
+
+struct tree_view {
+    struct sink sink;
+    struct rows *rows;
+    int64_t snapshot;
+    struct names texts;
+    struct known_frame *frames, root;
+    size_t frame_capacity;
+    size_t *shown_depths; /* by depth, counting only ancestors that --hide leaves */
+    size_t depth_capacity;
+    struct buffer scratch;
+};
+
+static void learn_frame(struct tree_view *view, uint32_t id)
+{
+    struct frame frame;
+
+    frame_parse(&frame, view->texts.items[id]);
+
+    const struct span name = arena_copy(&view->texts.arena, frame_name(&frame, &view->scratch));
+
+    RESERVE(view->frames, view->frame_capacity, view->texts.count);
+    view->frames[id] = (struct known_frame){
+        .row = {[FUNCTION] = cell_text(name),
+                [FILE_NAME] = cell_text(frame.file),
+                [LINE] = cell_if_known(frame.line),
+                [OBJECT] = cell_text(frame.object),
+                [ADDRESS] = frame.has_address ? cell_address(frame.address) : cell_empty(),
+                [SOURCE] = view->root.row[SOURCE]},
+        .is_hidden = pattern_matches(settings.hide, name),
+    };
+}
+
+static struct known_frame *find_frame(struct tree_view *view, struct span text)
+{
+    if (view->texts.count == MOST_FRAMES)
+        names_free(&view->texts);
+
+    const size_t count = view->texts.count;
+    const uint32_t id = names_add(&view->texts, text);
+
+    if (id == count)
+        learn_frame(view, id);
+    return &view->frames[id];
+}
+
+static void begin(struct sink *sink, const struct snapshot *snapshot)
+{
+    struct tree_view *view = (struct tree_view *)sink;
+
+    view->snapshot = snapshot->number;
+    rows_set_total(view->rows, (struct decimal){snapshot->total, 0});
+}
+
+static void take_node(struct sink *sink, const struct node *node)
+{
+    struct tree_view *view = (struct tree_view *)sink;
+    struct known_frame *frame = node->depth ? find_frame(view, node->text) : &view->root;
+    const size_t depth = node->depth ? view->shown_depths[node->depth - 1] + !frame->is_hidden : 0;
+
+    RESERVE(view->shown_depths, view->depth_capacity, node->depth + 1);
+    view->shown_depths[node->depth] = depth;
+    if (frame->is_hidden || node->text.size == 0)
+        return;
+    frame->row[BYTES] = cell_count(node->bytes);
+    frame->row[DEPTH] = cell_count((int64_t)depth);
+    frame->row[SNAPSHOT] = cell_if_known(view->snapshot);
+    rows_add(view->rows, frame->row);
+}
+
+static void close_view(struct sink *sink)
+{
+    struct tree_view *view = (struct tree_view *)sink;
+
+    rows_close(view->rows);
+    names_free(&view->texts);
+    free(view->frames);
+    free(view->shown_depths);
+    buffer_free(&view->scratch);
+    free(view);
+}
+
+struct sink *tree_view(struct profile *profile, struct rows *rows)
+{
+    struct tree_view *view = emalloc(sizeof *view);
+
+    *view = (struct tree_view){{begin, take_node, NULL, close_view}, .rows = rows};
+    view->root.row[FUNCTION] = cell_string("(all)");
+    view->root.row[SOURCE] = cell_text(profile->in->source);
+    return &view->sink;
+}

@@ -1,1 +1,0 @@
-$(BUILD)/bin/prof-diff: TOOL_LIBRARIES = -liberty

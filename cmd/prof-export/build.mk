@@ -1,1 +1,0 @@
-$(BUILD)/bin/prof-export: TOOL_LIBRARIES = -liberty

@@ -1,0 +1,41 @@
+/* Distinct strings, numbered from 0 in order of first appearance. Any bytes make a name. */
+#ifndef BASE_NAMES_H
+#define BASE_NAMES_H
+
+#include "base/memory.h"
+
+#include <stdint.h>
+
+/* The function that stands for what is unknown, or was left below a threshold. */
+#define OTHER_NAME "(other)"
+
+/* What every tool calls a function that has no name, as valgrind does. */
+#define UNKNOWN_NAME "???"
+
+/* gprof's call graph lists a cycle's members and also their sum, which a total must leave out. */
+static inline bool is_whole_cycle(struct span name)
+{
+    return span_starts(name, "<cycle ") && span_ends(name, " as a whole>");
+}
+
+#define NO_ID UINT32_MAX
+
+/* Starts zeroed. */
+struct names {
+    struct span *items; /* by id; each is followed by a NUL, and lasts until names_free */
+    size_t count, capacity;
+    struct name_slot *slots;
+    size_t slot_count;
+    struct arena arena;
+};
+
+/* The name's id. A new name is copied, and gets the id that names->count had. */
+uint32_t names_add(struct names *names, struct span name);
+
+/* NO_ID if it was never added. */
+uint32_t names_find(const struct names *names, struct span name);
+
+/* Leaves the set empty and usable. */
+void names_free(struct names *names);
+
+#endif

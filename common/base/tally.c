@@ -1,0 +1,51 @@
+#include "base/tally.h"
+
+uint32_t tally_entry(struct tally *tally, struct span key)
+{
+    const size_t size = tally->keys.count;
+    const uint32_t entry = names_add(&tally->keys, key);
+
+    if (entry == size) {
+        RESERVE(tally->counts, tally->capacity, (size + 1) * tally->width);
+        memset(tally_counts(tally, entry), 0, tally->width * sizeof *tally->counts);
+    }
+    return entry;
+}
+
+bool tally_add(struct tally *tally, struct span key, const int64_t *counts)
+{
+    return counts_add(tally_counts(tally, tally_entry(tally, key)), counts, tally->width);
+}
+
+void tally_free(struct tally *tally)
+{
+    names_free(&tally->keys);
+    free(tally->counts);
+    *tally = (struct tally){.width = tally->width};
+}
+
+bool counts_add(int64_t *sums, const int64_t *counts, size_t width)
+{
+    bool overflows = false;
+
+    for (size_t i = 0; i < width; i++)
+        overflows |= __builtin_add_overflow(sums[i], counts[i], &sums[i]);
+    return !overflows;
+}
+
+bool counts_subtract(int64_t *sums, const int64_t *counts, size_t width)
+{
+    bool overflows = false;
+
+    for (size_t i = 0; i < width; i++)
+        overflows |= __builtin_sub_overflow(sums[i], counts[i], &sums[i]);
+    return !overflows;
+}
+
+bool counts_are_zero(const int64_t *counts, size_t width)
+{
+    for (size_t i = 0; i < width; i++)
+        if (counts[i])
+            return false;
+    return true;
+}

@@ -1,0 +1,47 @@
+#include "format/operand.h"
+
+#include "base/memory.h"
+#include "base/settings.h"
+#include "text/lex.h"
+#include "text/pattern.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct span operand_path(const char *operand, uint64_t *report)
+{
+    const char *mark = strrchr(operand, '#');
+    struct span digits = span_of(mark ? mark + 1 : "");
+    int64_t number = 0;
+    const bool is_split = lex_count(&digits, &number) && digits.size == 0 && number > 0 &&
+                          mark != operand && access(operand, F_OK) != 0;
+
+    *report = is_split ? (uint64_t)number : 0;
+    return is_split ? span_between(operand, mark) : span_of(operand);
+}
+
+bool operand_is_stored(const char *operand)
+{
+    uint64_t report;
+    char *path = span_duplicate(operand_path(operand, &report));
+    struct stat status;
+    const bool is_stored = strcmp(path, "-") != 0 && stat(path, &status) == 0 &&
+                           (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode));
+
+    free(path);
+    return is_stored;
+}
+
+struct span member_name(const char *path, const char *name)
+{
+    struct span rest = span_drop(span_of(name), strlen(path));
+
+    if (!lex_char(&rest, ':'))
+        lex_char(&rest, '/');
+    return rest;
+}
+
+bool member_is_chosen(const char *path, const char *name)
+{
+    return !settings.member || pattern_matches(settings.member, member_name(path, name));
+}

@@ -1,0 +1,25 @@
+/* From operands to readers: files, pipes, folders and archives, unwrapped and known by content. */
+#ifndef FORMAT_WALK_H
+#define FORMAT_WALK_H
+
+#include "format/format.h"
+#include "io/input.h"
+
+/* A tool lists one for each format that it reads, and ends the list with {0}. */
+struct reader {
+    const struct format *format;
+    /*
+     * Reads one input, which stays the walk's. Several calls may run at once (base/jobs.h), so a
+     * reader keeps its state to itself and does not write to `context` without the turn.
+     */
+    void (*read)(struct input *in, void *context);
+};
+
+/*
+ * Reads every operand, or standard input if there is none, and returns when all are done. An
+ * operand FILE#N, unless a file has that name, asks for the Nth report. Failures are reported, and
+ * the other inputs are still read.
+ */
+void walk(const char *const *operands, size_t count, const struct reader *readers, void *context);
+
+#endif

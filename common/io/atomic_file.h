@@ -1,0 +1,17 @@
+/*
+ * One file replaced whole or not at all. The new contents go to a temporary file beside it, which
+ * is removed if a signal ends the program. A device or a pipe is simply written to.
+ */
+#ifndef IO_ATOMIC_FILE_H
+#define IO_ATOMIC_FILE_H
+
+#include <stdbool.h>
+
+/* A descriptor that the caller writes to and closes; -1, with errno set, on failure. */
+int replacement_open(const char *path);
+
+/* Both do nothing when there is no temporary file. Committing sets errno if it fails. */
+bool replacement_commit(void);
+void replacement_discard(void);
+
+#endif

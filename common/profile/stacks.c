@@ -1,0 +1,322 @@
+#include "profile/stacks.h"
+
+#include "base/decimal.h"
+#include "base/settings.h"
+#include "text/escape.h"
+#include "text/lex.h"
+#include "text/pattern.h"
+
+/*
+ * Most nodes have few children, made soon after them and so near them in memory. Following a short
+ * chain finds those sooner than a hash table would, whose every probe misses the cache.
+ */
+enum { LONGEST_CHAIN = 8 };
+
+/* The root is nobody's child, so 0 means none. */
+struct stack_link {
+    uint32_t frame, first_child, next_sibling;
+};
+
+static uint32_t add_node(struct stacks *stacks, uint32_t parent, uint32_t frame)
+{
+    const size_t node = stacks->nodes.count++;
+
+    memory_checked(node < NO_ID ? stacks : NULL);
+    RESERVE(stacks->nodes.items, stacks->nodes.capacity, node + 1);
+    RESERVE(stacks->links, stacks->link_capacity, node + 1);
+    RESERVE(stacks->costs, stacks->cost_capacity, (node + 1) * stacks->width);
+    stacks->nodes.items[node] = (struct pair){parent, frame};
+    stacks->links[node] = (struct stack_link){.frame = frame};
+    memset(stacks_costs(stacks, (uint32_t)node), 0, stacks->width * sizeof *stacks->costs);
+    return (uint32_t)node;
+}
+
+static uint32_t unlinked_child_of(struct stacks *stacks, uint32_t parent, uint32_t frame)
+{
+    const size_t count = stacks->unlinked.count;
+    const uint32_t place = pairs_add(&stacks->unlinked, parent, frame);
+
+    if (place == count) {
+        RESERVE(stacks->unlinked_nodes, stacks->unlinked_capacity, count + 1);
+        stacks->unlinked_nodes[place] = add_node(stacks, parent, frame);
+    }
+    return stacks->unlinked_nodes[place];
+}
+
+static uint32_t child_of(struct stacks *stacks, uint32_t parent, uint32_t frame)
+{
+    uint32_t node = stacks->links[parent].first_child, last = 0;
+    size_t length = 0;
+
+    for (; node; last = node, node = stacks->links[node].next_sibling, length++)
+        if (stacks->links[node].frame == frame)
+            return node;
+    if (length == LONGEST_CHAIN)
+        return unlinked_child_of(stacks, parent, frame);
+    node = add_node(stacks, parent, frame);
+    *(last ? &stacks->links[last].next_sibling : &stacks->links[parent].first_child) = node;
+    return node;
+}
+
+void stacks_open(struct stacks *stacks, size_t width)
+{
+    *stacks = (struct stacks){.width = width};
+    stacks_add_root(stacks);
+}
+
+uint32_t stacks_add_root(struct stacks *stacks)
+{
+    return add_node(stacks, NO_ID, NO_ID);
+}
+
+void stacks_close(struct stacks *stacks)
+{
+    names_free(&stacks->frames);
+    free(stacks->nodes.items);
+    free(stacks->links);
+    pairs_free(&stacks->unlinked);
+    free(stacks->unlinked_nodes);
+    free(stacks->costs);
+    free(stacks->is_hidden);
+    buffer_free(&stacks->last_frames);
+    free(stacks->steps);
+}
+
+uint32_t stacks_frame(struct stacks *stacks, struct span name)
+{
+    const size_t count = stacks->frames.count;
+    const uint32_t frame = names_add(&stacks->frames, name);
+
+    if (frame == count) {
+        RESERVE(stacks->is_hidden, stacks->hidden_capacity, count + 1);
+        stacks->is_hidden[frame] = pattern_matches(settings.hide, name);
+    }
+    return frame;
+}
+
+uint32_t stacks_push(struct stacks *stacks, uint32_t node, uint32_t frame)
+{
+    return stacks->is_hidden[frame] ? node : child_of(stacks, node, frame);
+}
+
+/* The node that was reached with the frames before `offset`. */
+struct stack_step {
+    size_t offset;
+    uint32_t node;
+};
+
+static void add_step(struct stacks *stacks, size_t offset, uint32_t node)
+{
+    RESERVE(stacks->steps, stacks->step_capacity, stacks->step_count + 1);
+    stacks->steps[stacks->step_count++] = (struct stack_step){offset, node};
+}
+
+/* Rows in a table mostly share all but their last frames, which saves looking the others up. */
+static struct stack_step retrace(struct stacks *stacks, uint32_t node, struct span frames)
+{
+    const struct span last = buffer_span(&stacks->last_frames);
+
+    if (stacks->step_count && stacks->steps[0].node != node)
+        stacks->step_count = 0;
+    if (stacks->step_count == 0)
+        add_step(stacks, 0, node);
+
+    size_t shared = 0;
+
+    for (size_t beyond = stacks->step_count; beyond - shared > 1;) {
+        const size_t middle = (shared + beyond) / 2, size = stacks->steps[middle].offset;
+
+        if (span_equal(span_take(frames, size), span_take(last, size)))
+            shared = middle;
+        else
+            beyond = middle;
+    }
+    stacks->step_count = shared + 1;
+    return stacks->steps[shared];
+}
+
+uint32_t stacks_push_all(struct stacks *stacks, uint32_t node, struct span frames)
+{
+    const struct stack_step start = retrace(stacks, node, frames);
+    struct span rest = span_drop(frames, start.offset);
+
+    stacks->last_frames.size = start.offset;
+    put_span(&stacks->last_frames, rest);
+    for (node = start.node; rest.size;) {
+        node = stacks_push(stacks, node, stacks_frame(stacks, lex_until(&rest, FRAME_SEPARATOR)));
+        if (rest.size)
+            add_step(stacks, frames.size - rest.size, node);
+    }
+    return node;
+}
+
+struct span visible_frames(struct span frames, struct buffer *scratch)
+{
+    scratch->size = 0;
+    while (frames.size) {
+        const struct span frame = lex_until(&frames, FRAME_SEPARATOR);
+
+        if (pattern_matches(settings.hide, frame))
+            continue;
+        if (scratch->size)
+            put_char(scratch, FRAME_SEPARATOR);
+        put_span(scratch, frame);
+    }
+    return scratch->size ? buffer_span(scratch) : SPAN(OTHER_NAME);
+}
+
+static uint32_t parent_of(const struct stacks *stacks, uint32_t node)
+{
+    return stacks->nodes.items[node].first;
+}
+
+static bool is_root(const struct stacks *stacks, uint32_t node)
+{
+    return parent_of(stacks, node) == NO_ID;
+}
+
+static bool has_cost(const struct stacks *stacks, uint32_t node)
+{
+    for (size_t i = 0; i < stacks->width; i++)
+        if (stacks_costs(stacks, node)[i])
+            return true;
+    return false;
+}
+
+static bool move_to_other(struct stacks *stacks, uint32_t from, uint32_t caller)
+{
+    if (!has_cost(stacks, from))
+        return true;
+
+    const uint32_t other = stacks_frame(stacks, SPAN(OTHER_NAME));
+    const uint32_t to =
+        stacks->nodes.items[caller].second == other ? caller : child_of(stacks, caller, other);
+
+    for (size_t i = 0; i < stacks->width && to != from; i++) {
+        if (!count_add(&stacks_costs(stacks, to)[i], stacks_costs(stacks, from)[i]))
+            return false;
+        stacks_costs(stacks, from)[i] = 0;
+    }
+    return true;
+}
+
+/* `inclusive` has each node's first cost, with that of its callees. */
+static bool fold_small(struct stacks *stacks, const int64_t *inclusive, double smallest)
+{
+    const size_t count = stacks->nodes.count;
+    const uint64_t deepest = settings.max_depth ? settings.max_depth : UINT64_MAX;
+    /* The node itself, or its nearest kept caller. */
+    struct {
+        uint32_t node, depth;
+    } *kept = ecalloc(count, sizeof *kept);
+    bool fits = true;
+
+    for (uint32_t node = 1; node < count && fits; node++) {
+        const uint32_t parent = parent_of(stacks, node);
+
+        if (is_root(stacks, node)) {
+            kept[node].node = node;
+        } else if (kept[parent].node == parent && kept[parent].depth < deepest &&
+                   (double)count_magnitude(inclusive[node]) >= smallest) {
+            kept[node].node = node;
+            kept[node].depth = kept[parent].depth + 1;
+        } else {
+            kept[node] = kept[parent];
+            fits = move_to_other(stacks, node, kept[node].node);
+        }
+    }
+    free(kept);
+    return fits;
+}
+
+bool stacks_fold(struct stacks *stacks, double min_share, int64_t *total)
+{
+    int64_t *inclusive = ecalloc(stacks->nodes.count, sizeof *inclusive);
+    bool fits = true;
+
+    *total = 0;
+    for (uint32_t node = (uint32_t)stacks->nodes.count; node-- > 0 && fits;)
+        fits = count_add(&inclusive[node], stacks_costs(stacks, node)[0]) &&
+               count_add(is_root(stacks, node) ? total : &inclusive[parent_of(stacks, node)],
+                         inclusive[node]);
+    if (fits && (min_share > 0 || settings.max_depth))
+        fits = fold_small(stacks, inclusive, (double)count_magnitude(*total) * min_share / 100);
+    free(inclusive);
+    for (uint32_t node = 0; node < stacks->nodes.count && fits; node++)
+        fits = !is_root(stacks, node) || move_to_other(stacks, node, node);
+    return fits;
+}
+
+void stack_cursor_open(struct stack_cursor *cursor, const struct stacks *stacks)
+{
+    const size_t count = stacks->nodes.count;
+
+    *cursor = (struct stack_cursor){.stacks = stacks,
+                                    .first_child = ecalloc(count, sizeof(uint32_t)),
+                                    .next_sibling = ecalloc(count, sizeof(uint32_t))};
+    /* Only branches that lead to a cost are linked. The root is nobody's child, so 0 means none. */
+    for (uint32_t node = (uint32_t)count - 1; node > STACKS_ROOT; node--) {
+        if (!is_root(stacks, node) && (cursor->first_child[node] || has_cost(stacks, node))) {
+            cursor->next_sibling[node] = cursor->first_child[parent_of(stacks, node)];
+            cursor->first_child[parent_of(stacks, node)] = node;
+        }
+    }
+}
+
+void stack_cursor_restart(struct stack_cursor *cursor, uint32_t root)
+{
+    cursor->node = root;
+    cursor->frames.size = 0;
+}
+
+static struct span name_of(const struct stacks *stacks, uint32_t node)
+{
+    return stacks->frames.items[stacks->nodes.items[node].second];
+}
+
+static void enter(struct stack_cursor *cursor, uint32_t node)
+{
+    struct span name = name_of(cursor->stacks, node);
+
+    if (!is_root(cursor->stacks, parent_of(cursor->stacks, node)))
+        put_char(&cursor->frames, FRAME_SEPARATOR);
+    /* A NUL inside a name would split the frame. */
+    while (span_find_byte(name, FRAME_SEPARATOR)) {
+        put_span(&cursor->frames, lex_until(&name, FRAME_SEPARATOR));
+        put_char(&cursor->frames, '?');
+    }
+    put_span(&cursor->frames, name);
+    cursor->node = node;
+}
+
+static void leave(struct stack_cursor *cursor)
+{
+    const uint32_t parent = parent_of(cursor->stacks, cursor->node);
+
+    cursor->frames.size -=
+        name_of(cursor->stacks, cursor->node).size + !is_root(cursor->stacks, parent);
+    cursor->node = parent;
+}
+
+bool stack_cursor_next(struct stack_cursor *cursor)
+{
+    do {
+        uint32_t next = cursor->first_child[cursor->node];
+
+        while (!next && !is_root(cursor->stacks, cursor->node)) {
+            next = cursor->next_sibling[cursor->node];
+            leave(cursor);
+        }
+        if (!next)
+            return false;
+        enter(cursor, next);
+    } while (!has_cost(cursor->stacks, cursor->node));
+    return true;
+}
+
+void stack_cursor_close(struct stack_cursor *cursor)
+{
+    free(cursor->first_child);
+    free(cursor->next_sibling);
+    buffer_free(&cursor->frames);
+}

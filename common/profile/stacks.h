@@ -1,0 +1,79 @@
+/*
+ * Costs by call stack, kept as a tree of shared prefixes. --hide and --min-share are applied here.
+ */
+#ifndef PROFILE_STACKS_H
+#define PROFILE_STACKS_H
+
+#include "base/buffer.h"
+#include "base/pairs.h"
+
+/* The empty stack. Every other node has a greater number than its parent. */
+enum { STACKS_ROOT = 0 };
+
+struct stacks {
+    size_t width;        /* costs per node */
+    struct names frames; /* read-only to callers */
+    struct {
+        struct pair *items; /* each is its parent (NO_ID for a root) and its frame */
+        size_t count, capacity;
+    } nodes;                  /* likewise */
+    struct stack_link *links; /* by node */
+    size_t link_capacity;
+    struct pairs unlinked; /* the nodes that their parent's chain has no room for */
+    uint32_t *unlinked_nodes;
+    size_t unlinked_capacity;
+    int64_t *costs;
+    size_t cost_capacity;
+    bool *is_hidden; /* by frame */
+    size_t hidden_capacity;
+    struct buffer last_frames; /* of the last stacks_push_all, and the way that it took */
+    struct stack_step *steps;
+    size_t step_count, step_capacity;
+};
+
+void stacks_open(struct stacks *stacks, size_t width);
+void stacks_close(struct stacks *stacks);
+
+/* Another empty stack, for costs that stay apart (a thread's, say) and share the total. */
+uint32_t stacks_add_root(struct stacks *stacks);
+
+/* The id of a frame's name, for stacks_push. */
+uint32_t stacks_frame(struct stacks *stacks, struct span name);
+
+/* The stack `node` with `frame` called from it; `node` itself if --hide matches the frame. */
+uint32_t stacks_push(struct stacks *stacks, uint32_t node, uint32_t frame);
+
+/* The node for the frames of a stack cell, below `node`. */
+uint32_t stacks_push_all(struct stacks *stacks, uint32_t node, struct span frames);
+
+/* A stack cell's frames less those that --hide matches, in `scratch`; (other) if none is left. */
+struct span visible_frames(struct span frames, struct buffer *scratch);
+
+/* A node's own costs, to read and add to; valid until the next push. */
+static inline int64_t *stacks_costs(const struct stacks *stacks, uint32_t node)
+{
+    return &stacks->costs[node * stacks->width];
+}
+
+/*
+ * Moves the costs of each subtree that lies beyond --max-depth, or has under `min_share` percent of
+ * the first cost's total, to a frame (other) below its caller, and a root's own costs to (other)
+ * too. Returns false if a sum overflows; else `total` is the first cost's.
+ */
+bool stacks_fold(struct stacks *stacks, double min_share, int64_t *total);
+
+/* A pass over the stacks that have a cost: callers before callees, siblings as they first came. */
+struct stack_cursor {
+    const struct stacks *stacks;
+    uint32_t node;
+    struct buffer frames; /* the node's stack, for cell_stack */
+    uint32_t *first_child, *next_sibling;
+};
+
+/* Fold first. The stacks must not change during the pass. */
+void stack_cursor_open(struct stack_cursor *cursor, const struct stacks *stacks);
+void stack_cursor_restart(struct stack_cursor *cursor, uint32_t root); /* for an added root */
+bool stack_cursor_next(struct stack_cursor *cursor);
+void stack_cursor_close(struct stack_cursor *cursor);
+
+#endif

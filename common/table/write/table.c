@@ -1,0 +1,212 @@
+#include "table/write/table.h"
+
+#include "base/diag.h"
+#include "base/jobs.h"
+#include "base/names.h"
+#include "io/output.h"
+#include "io/spool.h"
+#include "table/write/ranking.h"
+#include "table/write/writer.h"
+#include "text/lex.h"
+
+/* The rows under one header. */
+struct section {
+    struct header header;
+    struct ranking top;
+    struct cell *unpacked;
+};
+
+struct table {
+    struct names headers; /* of the sections, in the order met */
+    struct section **sections, *current;
+    size_t section_capacity;
+    struct sheet sheet; /* its header is NULL until the first row */
+    struct spool spool; /* holds every table but the first */
+    uint64_t row_count;
+    bool is_refusing;
+};
+
+static struct table tables[MOST_VIEWS];
+
+struct table *table_of(const struct view *view)
+{
+    size_t i = 0;
+
+    while (settings.views[i] != view)
+        i++;
+    return &tables[i];
+}
+
+static const struct view *view_of(const struct table *table)
+{
+    return settings.views[table - tables];
+}
+
+enum table_format table_format(void)
+{
+    if (settings.format != AS_DEFAULT)
+        return (enum table_format)settings.format;
+    return output_is_terminal() ? AS_TERMINAL : AS_TSV;
+}
+
+static void put_gap(struct buffer *out)
+{
+    if (table_format() != AS_JSONL)
+        put_char(out, '\n');
+}
+
+static void begin_sheet(struct table *table, const struct header *header)
+{
+    struct buffer *out = table == tables ? output() : &table->spool.buffer;
+
+    if (table->sheet.header) {
+        sheet_end(&table->sheet);
+        put_gap(out);
+    } else if (table != tables) {
+        spool_open(&table->spool);
+    }
+    sheet_begin(&table->sheet, table_format(), view_of(table)->name, header, out);
+}
+
+static void write_row(struct table *table, const struct header *header, const struct cell *cells,
+                      struct decimal total)
+{
+    if (table->sheet.header != header) {
+        if (table->sheet.header && table_format() == AS_CSV) {
+            if (!table->is_refusing)
+                diag_error("CSV holds one table, and some rows have other columns; use TSV");
+            table->is_refusing = true;
+            return;
+        }
+        begin_sheet(table, header);
+    }
+    table->sheet.add(&table->sheet, cells, total);
+}
+
+static void add_row(struct table *table, const struct cell *cells, struct decimal total)
+{
+    if (settings.top != UINT64_MAX && !(view_of(table)->flags & VIEW_SORTED))
+        ranking_add(&table->current->top, cells, total);
+    else if (table->row_count++ < settings.top)
+        write_row(table, &table->current->header, cells, total);
+}
+
+static void add_packed_row(void *target, struct span packed)
+{
+    struct table *table = target;
+    struct decimal total;
+
+    memcpy(&total, lex_take(&packed, sizeof total).data, sizeof total);
+    unpack_cells(packed, table->current->unpacked, table->current->header.count);
+    add_row(table, table->current->unpacked, total);
+}
+
+void table_add(struct table *table, const struct cell *cells, size_t count, struct decimal total,
+               struct buffer *scratch)
+{
+    if (has_turn()) {
+        add_row(table, cells, total);
+        return;
+    }
+    scratch->size = 0;
+    put_bytes(scratch, &total, sizeof total);
+    put_packed_cells(scratch, cells, count);
+    in_order(add_packed_row, table, buffer_span(scratch));
+}
+
+/* Takes over the header in `payload`. */
+static void choose_section(void *target, struct span payload)
+{
+    struct table *table = target;
+    const size_t count = table->headers.count;
+    struct buffer line = {0};
+    struct header header;
+
+    memcpy(&header, payload.data, sizeof header);
+    put_header(&line, &header, " ");
+
+    const uint32_t id = names_add(&table->headers, buffer_span(&line));
+
+    buffer_free(&line);
+    if (id < count) {
+        header_free(&header);
+    } else {
+        struct section *section = ecalloc(1, sizeof *section);
+
+        section->header = header;
+        section->top = (struct ranking){.header = &section->header, .limit = settings.top};
+        section->unpacked = ecalloc(header.count, sizeof *section->unpacked);
+        /* NOLINTNEXTLINE(bugprone-sizeof-expression): pointers, since a section must not move */
+        RESERVE(table->sections, table->section_capacity, count + 1);
+        table->sections[id] = section;
+    }
+    table->current = table->sections[id];
+}
+
+void table_use_header(struct table *table, const struct header *header)
+{
+    const struct header copy = header_copy(header);
+
+    in_order(choose_section, table, (struct span){(const char *)&copy, sizeof copy});
+}
+
+/* For a view that no input reached. */
+static void use_declared_header(struct table *table)
+{
+    struct header header = {0};
+
+    header_add_all(&header, view_of(table)->columns);
+    table_use_header(table, &header);
+    header_free(&header);
+}
+
+static void write_held_rows(struct table *table)
+{
+    for (size_t id = 0; id < table->headers.count; id++) {
+        struct section *section = table->sections[id];
+
+        ranking_sort(&section->top);
+        for (size_t i = 0; i < section->top.count; i++)
+            write_row(table, &section->header, section->top.rows[i].cells,
+                      section->top.rows[i].total);
+    }
+    /* A header alone says "no rows", which is not true of input that could not be read. */
+    if (!table->sheet.header && diag_status() != STATUS_FAILED) {
+        if (!table->sections)
+            use_declared_header(table);
+        begin_sheet(table, &table->current->header);
+    }
+}
+
+static void free_sections(struct table *table)
+{
+    for (size_t id = 0; id < table->headers.count; id++) {
+        struct section *section = table->sections[id];
+
+        ranking_free(&section->top);
+        header_free(&section->header);
+        free(section->unpacked);
+        free(section);
+    }
+    free(table->sections);
+    names_free(&table->headers);
+    *table = (struct table){0};
+}
+
+void tables_finish(void)
+{
+    bool is_first = true;
+
+    for (struct table *table = tables; table < tables + settings.view_count; table++) {
+        write_held_rows(table);
+        if (table->sheet.header) {
+            sheet_end(&table->sheet);
+            if (!is_first)
+                put_gap(output());
+            if (table != tables)
+                spool_copy(&table->spool, output());
+            is_first = false;
+        }
+        free_sections(table);
+    }
+}

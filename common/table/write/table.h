@@ -1,0 +1,26 @@
+/* Each chosen view's one table, which all inputs add to. Tools use it through table/write/rows.h.
+ */
+#ifndef TABLE_WRITE_TABLE_H
+#define TABLE_WRITE_TABLE_H
+
+#include "table/cell.h"
+#include "table/header.h"
+#include "table/write/view.h"
+
+struct table;
+
+/* The view must be a chosen one. */
+struct table *table_of(const struct view *view);
+
+/* These two take effect in input order. A header unlike the last one starts another table. */
+void table_use_header(struct table *table, const struct header *header);
+void table_add(struct table *table, const struct cell *cells, size_t count, struct decimal total,
+               struct buffer *scratch);
+
+/* Writes what had to wait for the end: the rows of -n, and every view but the first. */
+void tables_finish(void);
+
+/* What --format and the kind of output add up to; never AS_DEFAULT. */
+enum table_format table_format(void);
+
+#endif

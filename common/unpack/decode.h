@@ -1,0 +1,19 @@
+/* Compression and text encodings, known by their first bytes and taken off. */
+#ifndef UNPACK_DECODE_H
+#define UNPACK_DECODE_H
+
+#include "io/input.h"
+
+/* Takes over `in`; returns it, or another input of the same name that decodes it. */
+struct input *unwrap(struct input *in);
+
+/* Whether an unwrapped input is a tar or zip archive. */
+bool is_archive(struct input *in);
+
+/*
+ * For a file that an option names: opens it ("-" is standard input) and unwraps it. Reports a
+ * failure and returns NULL; else the caller closes the input.
+ */
+struct input *open_unwrapped(const char *path);
+
+#endif

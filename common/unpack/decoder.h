@@ -1,0 +1,42 @@
+/* What the streams that decode another input share. Private to io/. */
+#ifndef UNPACK_DECODER_H
+#define UNPACK_DECODER_H
+
+#include "base/memory.h"
+#include "io/input.h"
+
+#define BEYOND_MEMORY_LIMIT "does not fit within the limit of memory"
+
+/* The first member of each decoder. */
+struct decoder {
+    struct stream stream;
+    struct input *source; /* owned */
+};
+
+/* Allocates `size` zeroed bytes that start with a decoder. */
+static inline void *decoder_new(size_t size, struct input *source,
+                                size_t (*read)(struct stream *, char *, size_t),
+                                void (*close)(struct stream *))
+{
+    struct decoder *decoder = ecalloc(1, size);
+
+    *decoder = (struct decoder){
+        {.read = read, .close = close, .may_block = source->stream->may_block}, source};
+    return decoder;
+}
+
+/* The source has ended: passes its failure on, or reports that `unfinished` data was cut off. */
+static inline size_t decoder_end(struct decoder *decoder, const char *unfinished)
+{
+    if (decoder->source->stream->error[0])
+        return stream_fail(&decoder->stream, "%s", decoder->source->stream->error);
+    return unfinished ? stream_fail(&decoder->stream, "%s data is cut off", unfinished) : 0;
+}
+
+static inline void decoder_free(struct decoder *decoder)
+{
+    input_discard(decoder->source);
+    free(decoder);
+}
+
+#endif

@@ -1,0 +1,76 @@
+/* Text as Windows shells and Mac spreadsheets save it, turned into UTF-8 with line feeds. */
+#include "unpack/decoder.h"
+
+#include <errno.h>
+#include <iconv.h>
+
+struct encoded_stream {
+    struct decoder decoder;
+    const char *encoding;
+    iconv_t converter;
+    bool has_converter;
+};
+
+static size_t read_encoded(struct stream *stream, char *to, size_t room)
+{
+    struct encoded_stream *encoded = (struct encoded_stream *)stream;
+    char *out = to;
+
+    if (!encoded->has_converter)
+        return stream_fail(stream, "this system cannot convert %s", encoded->encoding);
+    for (size_t wanted = 1; out == to;) {
+        const struct span bytes = input_peek(encoded->decoder.source, wanted);
+        char *in = encoded->decoder.source->next;
+        size_t left = bytes.size;
+
+        if (bytes.size < wanted)
+            return decoder_end(&encoded->decoder, bytes.size ? encoded->encoding : NULL);
+        if (iconv(encoded->converter, &in, &left, &out, &room) == (size_t)-1 && errno == EILSEQ &&
+            out == to)
+            return stream_fail(stream, "invalid %s", encoded->encoding);
+        input_skip(encoded->decoder.source, bytes.size - left);
+        wanted = left + 1;
+    }
+    return (size_t)(out - to);
+}
+
+static void close_encoded(struct stream *stream)
+{
+    struct encoded_stream *encoded = (struct encoded_stream *)stream;
+
+    if (encoded->has_converter)
+        iconv_close(encoded->converter);
+    decoder_free(&encoded->decoder);
+}
+
+struct stream *stream_to_utf8(struct input *source, const char *encoding)
+{
+    struct encoded_stream *encoded =
+        decoder_new(sizeof *encoded, source, read_encoded, close_encoded);
+
+    encoded->encoding = encoding;
+    encoded->converter = iconv_open("UTF-8", encoding);
+    encoded->has_converter = (intptr_t)encoded->converter != -1;
+    return &encoded->decoder.stream;
+}
+
+static size_t read_with_line_feeds(struct stream *stream, char *to, size_t room)
+{
+    struct decoder *decoder = (struct decoder *)stream;
+    const struct span bytes = span_take(input_peek(decoder->source, 1), room);
+
+    for (size_t i = 0; i < bytes.size; i++)
+        to[i] = (char)(bytes.data[i] == '\r' ? '\n' : bytes.data[i]);
+    input_skip(decoder->source, bytes.size);
+    return bytes.size ? bytes.size : decoder_end(decoder, NULL);
+}
+
+static void close_with_line_feeds(struct stream *stream)
+{
+    decoder_free((struct decoder *)stream);
+}
+
+struct stream *stream_cr_to_lf(struct input *source)
+{
+    return decoder_new(sizeof(struct decoder), source, read_with_line_feeds, close_with_line_feeds);
+}
