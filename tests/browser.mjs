@@ -4,7 +4,7 @@
 // Opens a file in headless Chromium and takes the steps, one a line, by mouse and keyboard:
 //
 //     click SELECTOR    press KEY    type TEXT    back    picture FILE
-//     text SELECTOR     prints what each visible match says, with its fields parted by "|"
+//     text SELECTOR     prints what each visible match says, with its fields separated by "|"
 //     value EXPRESSION  prints it
 //
 // Fails if the page logs anything, throws, or asks for anything but itself.

@@ -102,7 +102,7 @@ warns() {
     fails 0 "$@"
 }
 
-# pick COLUMN...: those columns of the rows of the TSV on standard input, parted by "|".
+# pick COLUMN...: those columns of the rows of the TSV on standard input, separated by "|".
 pick() {
     awk -F'\t' -v names="$*" '
         NR == 1 {

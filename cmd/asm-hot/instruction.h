@@ -28,7 +28,7 @@ struct flow instruction_flow(const struct instruction_text *text);
 /* Whether a call's operand or comment names something that never returns. */
 bool names_dead_end(struct span text);
 
-/* The words of `text`, parted by single spaces. */
+/* The words of `text`, separated by single spaces. */
 void put_single_spaced(struct buffer *out, struct span text);
 
 #endif

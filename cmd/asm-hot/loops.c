@@ -1,30 +1,30 @@
 #include "asm-hot/loops.h"
 
 /* Nodes are numbered as the region's lines; NO_LINE ends a list. */
-struct node {
+struct flow_node {
     size_t next, previous;         /* by falling through */
     size_t target;                 /* by jumping */
     size_t first_jump, other_jump; /* the list of jumps that lead to a node */
     size_t leads_to, reached_from; /* the last header for which each was found true */
 };
 
-struct graph {
+struct flow_graph {
     const struct line *lines;
-    struct node *nodes;
+    struct flow_node *nodes;
     size_t *queue, queued;
 };
 
-static void link_nodes(const struct graph *graph, const struct region *region)
+static void link_nodes(const struct flow_graph *graph, const struct region *region)
 {
     const size_t count = region->end - region->first;
     size_t previous = NO_LINE;
 
     for (size_t i = 0; i < count; i++)
         graph->nodes[i] =
-            (struct node){NO_LINE, NO_LINE, NO_LINE, NO_LINE, NO_LINE, NO_LINE, NO_LINE};
+            (struct flow_node){NO_LINE, NO_LINE, NO_LINE, NO_LINE, NO_LINE, NO_LINE, NO_LINE};
     for (size_t i = 0; i < count; i++) {
         const struct line *line = &graph->lines[i];
-        struct node *node = &graph->nodes[i];
+        struct flow_node *node = &graph->nodes[i];
 
         if (line->type != LINE_INSTRUCTION)
             continue;
@@ -42,7 +42,7 @@ static void link_nodes(const struct graph *graph, const struct region *region)
     }
 }
 
-static void visit_backwards(struct graph *graph, size_t node, size_t header)
+static void visit_backwards(struct flow_graph *graph, size_t node, size_t header)
 {
     if (node != NO_LINE && node >= header && graph->nodes[node].leads_to != header) {
         graph->nodes[node].leads_to = header;
@@ -50,7 +50,7 @@ static void visit_backwards(struct graph *graph, size_t node, size_t header)
     }
 }
 
-static void visit_forwards(struct graph *graph, size_t node, size_t header)
+static void visit_forwards(struct flow_graph *graph, size_t node, size_t header)
 {
     if (node != NO_LINE && graph->nodes[node].leads_to == header &&
         graph->nodes[node].reached_from != header) {
@@ -60,12 +60,12 @@ static void visit_forwards(struct graph *graph, size_t node, size_t header)
 }
 
 /* Leaves the loop's nodes in the queue; none if there is no cycle. */
-static void find_body(struct graph *graph, size_t header)
+static void find_body(struct flow_graph *graph, size_t header)
 {
     graph->queued = 0;
     visit_backwards(graph, header, header);
     for (size_t i = 0; i < graph->queued; i++) {
-        const struct node *node = &graph->nodes[graph->queue[i]];
+        const struct flow_node *node = &graph->nodes[graph->queue[i]];
 
         visit_backwards(graph, node->previous, header);
         for (size_t jump = node->first_jump; jump != NO_LINE; jump = graph->nodes[jump].other_jump)
@@ -80,7 +80,7 @@ static void find_body(struct graph *graph, size_t header)
     }
 }
 
-void loops_find(const struct profile *profile, const struct region *region,
+void loops_find(const struct asm_profile *profile, const struct region *region,
                 void (*take)(const struct loop *loop, void *context), void *context)
 {
     const size_t count = region->end - region->first;
@@ -88,8 +88,9 @@ void loops_find(const struct profile *profile, const struct region *region,
     if (count == 0)
         return;
 
-    struct graph graph = {&profile->lines[region->first], ecalloc(count, sizeof(struct node)),
-                          ecalloc(count, sizeof(size_t)), 0};
+    struct flow_graph graph = {&profile->lines[region->first],
+                               ecalloc(count, sizeof(struct flow_node)),
+                               ecalloc(count, sizeof(size_t)), 0};
 
     link_nodes(&graph, region);
     for (size_t header = 0; header < count; header++) {

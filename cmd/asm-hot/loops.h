@@ -15,7 +15,7 @@ struct loop {
 };
 
 /* Calls `take` for each loop, from the top; an inner loop's instructions count in the outer too. */
-void loops_find(const struct profile *profile, const struct region *region,
+void loops_find(const struct asm_profile *profile, const struct region *region,
                 void (*take)(const struct loop *loop, void *context), void *context);
 
 #endif

@@ -85,14 +85,14 @@ static void ask_for_samples(struct input *in, void *unused)
                    in->format->description);
 }
 
-static struct consumer choose_consumer(void)
+static struct asm_request choose_consumer(void)
 {
     const bool sums_listings = view_is_chosen(&views[INLINED]) || view_is_chosen(&views[LOOPS]) ||
                                view_is_chosen(&views[STACKS]);
 
     if (settings.report)
-        return (struct consumer){write_report, .needs_listings = true};
-    return (struct consumer){
+        return (struct asm_request){write_report, .needs_listings = true};
+    return (struct asm_request){
         write_views,
         .needs_listings = sums_listings || view_is_chosen(&views[INSTRUCTIONS]),
         .compares_regions =
@@ -109,17 +109,17 @@ int main(int argc, char **argv)
         {&format_objdump, ask_for_samples},     {0},
     };
     const struct command *command = command_start(&asm_hot, argc, argv);
-    struct consumer consumer = choose_consumer();
+    struct asm_request request = choose_consumer();
 
     if (settings.report)
         command_forbid(command, "top match exclude where hide min-share",
                        "cannot be combined with --report");
     if (sampling.path) {
-        read_sampled(&sampling, command->operands, command->operand_count, &consumer);
+        read_sampled(&sampling, command->operands, command->operand_count, &request);
     } else {
         command_forbid(command, "delay length hot-threshold merge-margin print-margin columns",
                        "needs --samples");
-        walk(command->operands, command->operand_count, readers, &consumer);
+        walk(command->operands, command->operand_count, readers, &request);
     }
     return command_finish();
 }

@@ -2,13 +2,13 @@
 
 #include "text/lex.h"
 
-void profile_open(struct profile *profile, const char *origin)
+void asm_open(struct asm_profile *profile, const char *origin)
 {
-    *profile = (struct profile){.origin = origin};
+    *profile = (struct asm_profile){.origin = origin};
     names_add(&profile->texts, SPAN(""));
 }
 
-void profile_close(struct profile *profile)
+void asm_close(struct asm_profile *profile)
 {
     free(profile->lines);
     free(profile->regions);
@@ -18,14 +18,14 @@ void profile_close(struct profile *profile)
     buffer_free(&profile->scratch);
 }
 
-uint32_t profile_add_text(struct profile *profile, struct span text)
+uint32_t asm_add_text(struct asm_profile *profile, struct span text)
 {
     profile->scratch.size = 0;
     put_single_spaced(&profile->scratch, text);
     return profile->scratch.size ? names_add(&profile->texts, buffer_span(&profile->scratch)) : 0;
 }
 
-bool profile_add_event(struct profile *profile, struct span name, int64_t count)
+bool asm_add_event(struct asm_profile *profile, struct span name, int64_t count)
 {
     struct buffer numbered = {0};
 
@@ -33,21 +33,21 @@ bool profile_add_event(struct profile *profile, struct span name, int64_t count)
         return false;
     put_format(&numbered, "event%zu", profile->event_count + 1);
     profile->events[profile->event_count++] =
-        (struct event){profile_add_text(profile, name.size ? name : buffer_span(&numbered)), count};
+        (struct asm_event){asm_add_text(profile, name.size ? name : buffer_span(&numbered)), count};
     buffer_free(&numbered);
     return true;
 }
 
-double *profile_new_shares(struct profile *profile)
+double *asm_new_shares(struct asm_profile *profile)
 {
     const size_t size = (profile->event_count + 1) * sizeof(double);
 
     return memset(arena_allocate(&profile->arena, size), 0, size);
 }
 
-struct region *profile_add_region(struct profile *profile)
+struct region *asm_add_region(struct asm_profile *profile)
 {
-    const int64_t previous = profile->region_count ? profile_last_region(profile)->number : 0;
+    const int64_t previous = profile->region_count ? asm_last_region(profile)->number : 0;
 
     RESERVE(profile->regions, profile->region_capacity, profile->region_count + 1);
     profile->regions[profile->region_count++] = (struct region){
@@ -57,17 +57,17 @@ struct region *profile_add_region(struct profile *profile)
         .samples = UNKNOWN,
         .weight = 1,
     };
-    return profile_last_region(profile);
+    return asm_last_region(profile);
 }
 
-struct entry *profile_add_entry(struct profile *profile, enum table_name table)
+struct table_entry *asm_add_entry(struct asm_profile *profile, enum table_name table)
 {
     RESERVE(profile->entries, profile->entry_capacity, profile->entry_count + 1);
-    profile->entries[profile->entry_count] = (struct entry){.table = table, .rank = UNKNOWN};
+    profile->entries[profile->entry_count] = (struct table_entry){.table = table, .rank = UNKNOWN};
     return &profile->entries[profile->entry_count++];
 }
 
-static struct line *add_line(struct profile *profile, enum line_type type, struct span comment)
+static struct line *add_line(struct asm_profile *profile, enum line_type type, struct span comment)
 {
     RESERVE(profile->lines, profile->line_capacity, profile->line_count + 1);
     profile->lines[profile->line_count] = (struct line){
@@ -76,25 +76,25 @@ static struct line *add_line(struct profile *profile, enum line_type type, struc
         .target = NO_LINE,
         .source_line = UNKNOWN,
     };
-    profile_last_region(profile)->end = ++profile->line_count;
+    asm_last_region(profile)->end = ++profile->line_count;
     return &profile->lines[profile->line_count - 1];
 }
 
-struct line *profile_add_instruction(struct profile *profile, const struct instruction_text *text)
+struct line *asm_add_instruction(struct asm_profile *profile, const struct instruction_text *text)
 {
     struct line *line = add_line(profile, LINE_INSTRUCTION, text->comment);
 
-    line->code = profile_add_text(profile, text->code);
+    line->code = asm_add_text(profile, text->code);
     line->flow = instruction_flow(text);
     return line;
 }
 
-void profile_add_note(struct profile *profile, enum line_type type, struct span text)
+void asm_add_note(struct asm_profile *profile, enum line_type type, struct span text)
 {
     add_line(profile, type, span_trim(text));
 }
 
-bool profile_has_table(const struct profile *profile, enum table_name table)
+bool asm_has_table(const struct asm_profile *profile, enum table_name table)
 {
     for (size_t i = 0; i < profile->entry_count; i++)
         if (profile->entries[i].table == table && profile->entries[i].type == ENTRY_NAMED)
@@ -102,13 +102,13 @@ bool profile_has_table(const struct profile *profile, enum table_name table)
     return false;
 }
 
-void shares_add(const struct profile *profile, double *sum, const double *shares, double weight)
+void shares_add(const struct asm_profile *profile, double *sum, const double *shares, double weight)
 {
     for (size_t i = 0; shares && i <= profile->event_count; i++)
         sum[i] += shares[i] * weight;
 }
 
-bool shares_exist(const struct profile *profile, const double *shares)
+bool shares_exist(const struct asm_profile *profile, const double *shares)
 {
     for (size_t i = 0; shares && i <= profile->event_count; i++)
         if (shares[i] > 0)

@@ -11,7 +11,7 @@
 
 #include "base/decimal.h"
 #include "base/limits.h"
-#include "base/names.h"
+#include "collections/names.h"
 
 #define NO_LINE SIZE_MAX
 
@@ -41,7 +41,7 @@ struct line {
     double *shares;
     struct flow flow;
 
-    /* Set by profile_finish. */
+    /* Set by asm_finish. */
     size_t target; /* the line that it jumps to in its region, or NO_LINE */
     uint32_t inlined, stack;
     int64_t source_line;
@@ -52,7 +52,7 @@ struct region {
     int64_t number;
     struct label label;
     size_t first, end; /* its lines */
-    double *total;     /* as printed; else profile_finish adds it up */
+    double *total;     /* as printed; else asm_finish adds it up */
     bool is_excerpt;   /* its total was missing */
     int64_t samples;   /* what local shares are of, or UNKNOWN */
     double weight;     /* turns its shares into the profile's */
@@ -61,7 +61,7 @@ struct region {
 enum table_name { TABLE_REGIONS, TABLE_METHODS, TABLE_SOURCES, TABLE_COUNT };
 enum entry_type { ENTRY_NAMED, ENTRY_OTHERS, ENTRY_TOTALS };
 
-struct entry {
+struct table_entry {
     enum table_name table;
     enum entry_type type;
     struct label label;
@@ -69,12 +69,12 @@ struct entry {
     double *shares;
 };
 
-struct event {
+struct asm_event {
     uint32_t name;
     int64_t count; /* or UNKNOWN */
 };
 
-struct profile {
+struct asm_profile {
     const char *origin; /* the kind of input */
     struct span source; /* borrowed */
     uint32_t benchmark, parameters;
@@ -84,11 +84,11 @@ struct profile {
 
     bool has_whole_tables; /* no row stands for "others" */
 
-    struct event events[LIMIT_EVENTS];
+    struct asm_event events[LIMIT_EVENTS];
     size_t event_count;
     struct line *lines;
     struct region *regions;
-    struct entry *entries;
+    struct table_entry *entries;
     size_t line_count, region_count, entry_count;
     size_t line_capacity, region_capacity, entry_capacity;
 
@@ -98,40 +98,40 @@ struct profile {
 };
 
 /* Where a reader sends each profile, which stays the reader's. */
-struct consumer {
-    void (*take)(const struct profile *profile);
+struct asm_request {
+    void (*take)(const struct asm_profile *profile);
     bool needs_listings, compares_regions;
 };
 
-void profile_open(struct profile *profile, const char *origin);
-void profile_close(struct profile *profile);
+void asm_open(struct asm_profile *profile, const char *origin);
+void asm_close(struct asm_profile *profile);
 
 /* The id of `text`, single-spaced, so that a paste gives the same names as its original. */
-uint32_t profile_add_text(struct profile *profile, struct span text);
+uint32_t asm_add_text(struct asm_profile *profile, struct span text);
 
-static inline struct span profile_text(const struct profile *profile, uint32_t id)
+static inline struct span asm_text(const struct asm_profile *profile, uint32_t id)
 {
     return profile->texts.items[id];
 }
 
 /* False beyond the limit of events. An empty name becomes event1, event2 and so on. */
-bool profile_add_event(struct profile *profile, struct span name, int64_t count);
+bool asm_add_event(struct asm_profile *profile, struct span name, int64_t count);
 
 /* A row of zeros that lasts as long as the profile. No event may be added afterwards. */
-double *profile_new_shares(struct profile *profile);
+double *asm_new_shares(struct asm_profile *profile);
 
 /* What these return is valid until the next of its kind is added. Lines go to the last region. */
-struct region *profile_add_region(struct profile *profile);
-struct entry *profile_add_entry(struct profile *profile, enum table_name table);
-struct line *profile_add_instruction(struct profile *profile, const struct instruction_text *text);
-void profile_add_note(struct profile *profile, enum line_type type, struct span text);
+struct region *asm_add_region(struct asm_profile *profile);
+struct table_entry *asm_add_entry(struct asm_profile *profile, enum table_name table);
+struct line *asm_add_instruction(struct asm_profile *profile, const struct instruction_text *text);
+void asm_add_note(struct asm_profile *profile, enum line_type type, struct span text);
 
-static inline struct region *profile_last_region(const struct profile *profile)
+static inline struct region *asm_last_region(const struct asm_profile *profile)
 {
     return &profile->regions[profile->region_count - 1];
 }
 
-bool profile_has_table(const struct profile *profile, enum table_name table);
+bool asm_has_table(const struct asm_profile *profile, enum table_name table);
 
 static inline double share_at(const double *shares, size_t column)
 {
@@ -139,10 +139,11 @@ static inline double share_at(const double *shares, size_t column)
 }
 
 /* Adds `shares` times `weight` to `sum`. */
-void shares_add(const struct profile *profile, double *sum, const double *shares, double weight);
+void shares_add(const struct asm_profile *profile, double *sum, const double *shares,
+                double weight);
 
 /* Whether any of them is not zero. */
-bool shares_exist(const struct profile *profile, const double *shares);
+bool shares_exist(const struct asm_profile *profile, const double *shares);
 
 /* Rounds halves up, as JMH does. */
 struct decimal share_rounded(double share, int decimals);

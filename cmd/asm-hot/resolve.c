@@ -3,7 +3,7 @@
 #include "asm-hot/scope.h"
 #include "asm-hot/tables.h"
 #include "base/diag.h"
-#include "base/pairs.h"
+#include "collections/pairs.h"
 
 #define ROUNDING 0.00501
 
@@ -38,7 +38,7 @@ static void index_free(struct line_index *index)
     free(index->lines);
 }
 
-static void link_jumps(struct profile *profile, const struct region *region)
+static void link_jumps(struct asm_profile *profile, const struct region *region)
 {
     struct line_index index = {0};
     struct line *instruction = NULL;
@@ -48,7 +48,7 @@ static void link_jumps(struct profile *profile, const struct region *region)
             index_add(&index, profile->lines[i].place, i);
     for (size_t i = region->first; i < region->end; i++) {
         struct line *line = &profile->lines[i];
-        const struct span comment = profile_text(profile, line->comment);
+        const struct span comment = asm_text(profile, line->comment);
 
         if (line->type == LINE_INSTRUCTION)
             instruction = line;
@@ -61,7 +61,7 @@ static void link_jumps(struct profile *profile, const struct region *region)
     index_free(&index);
 }
 
-static bool is_same_reading(const struct profile *profile, const struct line *a,
+static bool is_same_reading(const struct asm_profile *profile, const struct line *a,
                             const struct line *b)
 {
     for (size_t i = 0; i <= profile->event_count; i++)
@@ -71,7 +71,7 @@ static bool is_same_reading(const struct profile *profile, const struct line *a,
 }
 
 /* Of two printings, the one with a scope counts: the other lay at the end of its listing. */
-static void mark_repeats(struct profile *profile, const struct region *region,
+static void mark_repeats(struct asm_profile *profile, const struct region *region,
                          struct line_index *index)
 {
     for (size_t i = region->first; i < region->end; i++) {
@@ -92,7 +92,7 @@ static void mark_repeats(struct profile *profile, const struct region *region,
 }
 
 /* Excerpts may be of different runs, which agree by chance. */
-static void mark_all_repeats(struct profile *profile)
+static void mark_all_repeats(struct asm_profile *profile)
 {
     struct line_index index = {0};
 
@@ -102,7 +102,7 @@ static void mark_all_repeats(struct profile *profile)
     index_free(&index);
 }
 
-double listed_share(const struct profile *profile, const struct region *region, double *slack)
+double listed_share(const struct asm_profile *profile, const struct region *region, double *slack)
 {
     double sum = 0;
 
@@ -117,7 +117,7 @@ double listed_share(const struct profile *profile, const struct region *region, 
 }
 
 /* The costliest run of sampled addresses that lie at most `margin` apart. Returns its share. */
-static double find_range(const struct profile *profile, struct region *region, uint64_t margin)
+static double find_range(const struct asm_profile *profile, struct region *region, uint64_t margin)
 {
     struct label *label = &region->label;
     uint64_t start = 0, end = 0;
@@ -145,7 +145,7 @@ static double find_range(const struct profile *profile, struct region *region, u
 }
 
 /* A listing's margins may show samples of its neighbours; the total tells whether they do. */
-static void complete_region(struct profile *profile, struct region *region)
+static void complete_region(struct asm_profile *profile, struct region *region)
 {
     double slack;
 
@@ -157,13 +157,13 @@ static void complete_region(struct profile *profile, struct region *region)
     if (region->total)
         return;
     region->is_excerpt = !profile->is_local;
-    region->total = profile_new_shares(profile);
+    region->total = asm_new_shares(profile);
     for (size_t i = region->first; i < region->end; i++)
         shares_add(profile, region->total, profile->lines[i].shares, 1);
 }
 
 /* False if that cannot be done. */
-static bool weigh_regions(struct profile *profile, bool warns)
+static bool weigh_regions(struct asm_profile *profile, bool warns)
 {
     double total = 0;
 
@@ -188,21 +188,21 @@ static bool weigh_regions(struct profile *profile, bool warns)
     return true;
 }
 
-static void tabulate_regions(struct profile *profile)
+static void tabulate_regions(struct asm_profile *profile)
 {
     for (size_t i = 0; i < profile->region_count; i++) {
         const struct region *region = &profile->regions[i];
-        struct entry *entry = profile_add_entry(profile, TABLE_REGIONS);
+        struct table_entry *entry = asm_add_entry(profile, TABLE_REGIONS);
 
         entry->label = region->label;
         entry->rank = region->number;
-        entry->shares = profile_new_shares(profile);
+        entry->shares = asm_new_shares(profile);
         shares_add(profile, entry->shares, region->total, region->weight);
     }
     tables_complete(profile);
 }
 
-void profile_finish(struct profile *profile, const struct consumer *consumer)
+void asm_finish(struct asm_profile *profile, const struct asm_request *request)
 {
     bool fits = true;
 
@@ -216,7 +216,7 @@ void profile_finish(struct profile *profile, const struct consumer *consumer)
         mark_all_repeats(profile);
     for (size_t i = 0; i < profile->region_count; i++)
         complete_region(profile, &profile->regions[i]);
-    if (profile->is_local && weigh_regions(profile, consumer->compares_regions))
+    if (profile->is_local && weigh_regions(profile, request->compares_regions))
         tabulate_regions(profile);
-    consumer->take(profile);
+    request->take(profile);
 }

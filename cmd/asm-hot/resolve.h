@@ -11,9 +11,9 @@ enum { USUAL_MERGE_MARGIN = 32 };
  * Links jumps, resolves scopes, marks repeated lines, weighs and sums the regions, and hands the
  * profile to the consumer.
  */
-void profile_finish(struct profile *profile, const struct consumer *consumer);
+void asm_finish(struct asm_profile *profile, const struct asm_request *request);
 
 /* The first event's share in a region's listing, with the unplaced; `slack` bounds its rounding. */
-double listed_share(const struct profile *profile, const struct region *region, double *slack);
+double listed_share(const struct asm_profile *profile, const struct region *region, double *slack);
 
 #endif

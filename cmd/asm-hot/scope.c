@@ -6,7 +6,7 @@
 
 /* The frames on and below one instruction, innermost first. */
 struct scope {
-    struct frame *frames;
+    struct scope_frame *frames;
     size_t count, capacity;
     size_t end; /* the line after them */
 };
@@ -33,7 +33,7 @@ static struct span without_index(struct span text)
     return lex_integer(&rest, &index) ? span_between(text.data, at) : text;
 }
 
-bool frame_find(struct span comment, struct frame *frame)
+bool frame_find(struct span comment, struct scope_frame *frame)
 {
     do {
         lex_until(&comment, ';');
@@ -53,7 +53,7 @@ bool frame_find(struct span comment, struct frame *frame)
     return frame->name.size && (has_line || frame->name.size < comment.size);
 }
 
-static void gather(const struct profile *profile, const struct region *region, size_t first,
+static void gather(const struct asm_profile *profile, const struct region *region, size_t first,
                    struct scope *scope)
 {
     bool is_closed = false;
@@ -61,8 +61,8 @@ static void gather(const struct profile *profile, const struct region *region, s
     scope->count = 0;
     for (scope->end = first; scope->end < region->end; scope->end++) {
         const struct line *line = &profile->lines[scope->end];
-        const struct span comment = profile_text(profile, line->comment);
-        struct frame frame;
+        const struct span comment = asm_text(profile, line->comment);
+        struct scope_frame frame;
 
         if (line->type == LINE_GAP || (line->type == LINE_INSTRUCTION && scope->end > first))
             break;
@@ -87,16 +87,16 @@ static bool names_function(struct span frame, struct span function)
 }
 
 /* A listing may end halfway through a stack, which then lacks its outer frames. */
-static bool may_be_cut(const struct profile *profile, const struct region *region,
+static bool may_be_cut(const struct asm_profile *profile, const struct region *region,
                        const struct scope *scope)
 {
     return scope->end == region->end || profile->lines[scope->end].type == LINE_GAP;
 }
 
-static uint32_t add_stack(struct profile *profile, const struct region *region,
+static uint32_t add_stack(struct asm_profile *profile, const struct region *region,
                           const struct scope *scope)
 {
-    const struct span function = profile_text(profile, region->label.function);
+    const struct span function = asm_text(profile, region->label.function);
     struct buffer *stack = &profile->scratch;
     size_t left = scope->count;
 
@@ -118,7 +118,7 @@ static uint32_t add_stack(struct profile *profile, const struct region *region,
 }
 
 /* The outermost frame of a whole stack, else the first address. */
-static uint32_t infer_function(struct profile *profile, const struct region *region,
+static uint32_t infer_function(struct asm_profile *profile, const struct region *region,
                                struct scope *scope)
 {
     const struct line *first = NULL;
@@ -129,32 +129,32 @@ static uint32_t infer_function(struct profile *profile, const struct region *reg
         first = first ? first : &profile->lines[i];
         gather(profile, region, i, scope);
         if (scope->count && !may_be_cut(profile, region, scope))
-            return profile_add_text(profile, scope->frames[scope->count - 1].name);
+            return asm_add_text(profile, scope->frames[scope->count - 1].name);
     }
     if (!first || first->place_type != PLACE_ADDRESS)
-        return profile_add_text(profile, SPAN(UNKNOWN_NAME));
+        return asm_add_text(profile, SPAN(UNKNOWN_NAME));
     profile->scratch.size = 0;
     put_address(&profile->scratch, first->place);
     return names_add(&profile->texts, buffer_span(&profile->scratch));
 }
 
-static struct line describe(struct profile *profile, const struct region *region,
+static struct line describe(struct asm_profile *profile, const struct region *region,
                             const struct scope *scope)
 {
     const uint32_t function = region->label.function;
-    const struct frame *innermost = &scope->frames[0];
+    const struct scope_frame *innermost = &scope->frames[0];
 
     return (struct line){
         .stack = add_stack(profile, region, scope),
-        .inlined = names_function(innermost->name, profile_text(profile, function))
+        .inlined = names_function(innermost->name, asm_text(profile, function))
                        ? function
-                       : profile_add_text(profile, innermost->name),
+                       : asm_add_text(profile, innermost->name),
         .source_line = innermost->line,
     };
 }
 
 /* HotSpot marks the end of a run of instructions, so scopes are handed upwards. */
-bool scopes_resolve(struct profile *profile, struct region *region)
+bool scopes_resolve(struct asm_profile *profile, struct region *region)
 {
     struct scope scope = {0};
     bool fits = true;

@@ -4,11 +4,11 @@
 
 #include "asm-hot/profile.h"
 
-#include "base/pairs.h"
+#include "collections/pairs.h"
 
 /* Starts zeroed, but for the profile. */
 struct sums {
-    const struct profile *profile;
+    const struct asm_profile *profile;
     struct pairs keys;
     double *shares;
     size_t capacity;

@@ -1,36 +1,36 @@
 #include "asm-hot/tables.h"
 
-#include "base/pairs.h"
+#include "collections/pairs.h"
 
 /* Sums of equal counts may differ in their last bits. */
 static int compare_entries(const void *first, const void *second)
 {
     enum { DECIMALS = 7 };
-    const struct entry *a = first, *b = second;
+    const struct table_entry *a = first, *b = second;
     const int order = decimal_compare(share_rounded(b->shares[0], DECIMALS),
                                       share_rounded(a->shares[0], DECIMALS));
 
     return order ? order : (a->rank > b->rank) - (a->rank < b->rank);
 }
 
-static void close_table(struct profile *profile, enum table_name table, size_t first)
+static void close_table(struct asm_profile *profile, enum table_name table, size_t first)
 {
-    double *totals = profile_new_shares(profile);
+    double *totals = asm_new_shares(profile);
 
-    qsort(&profile->entries[first], profile->entry_count - first, sizeof(struct entry),
+    qsort(&profile->entries[first], profile->entry_count - first, sizeof(struct table_entry),
           compare_entries);
     for (size_t i = first; i < profile->entry_count; i++)
         shares_add(profile, totals, profile->entries[i].shares, 1);
 
-    struct entry *entry = profile_add_entry(profile, table);
+    struct table_entry *entry = asm_add_entry(profile, table);
 
     entry->type = ENTRY_TOTALS;
     entry->shares = totals;
-    entry->label.title = profile_add_text(profile, SPAN("<totals>"));
+    entry->label.title = asm_add_text(profile, SPAN("<totals>"));
     entry->label.title_is_all = true;
 }
 
-static void add_table(struct profile *profile, enum table_name table, size_t region_count)
+static void add_table(struct asm_profile *profile, enum table_name table, size_t region_count)
 {
     const size_t first = profile->entry_count;
     struct pairs keys = {0};
@@ -41,11 +41,11 @@ static void add_table(struct profile *profile, enum table_name table, size_t reg
         const size_t place = first + pairs_add(&keys, label.compiler, title);
 
         if (place == profile->entry_count) {
-            struct entry *entry = profile_add_entry(profile, table);
+            struct table_entry *entry = asm_add_entry(profile, table);
 
             entry->label = (struct label){label.compiler, label.function, .title = title};
             entry->rank = (int64_t)i;
-            entry->shares = profile_new_shares(profile);
+            entry->shares = asm_new_shares(profile);
         }
         shares_add(profile, profile->entries[place].shares, profile->entries[i].shares, 1);
     }
@@ -53,7 +53,7 @@ static void add_table(struct profile *profile, enum table_name table, size_t reg
     close_table(profile, table, first);
 }
 
-void tables_complete(struct profile *profile)
+void tables_complete(struct asm_profile *profile)
 {
     const size_t region_count = profile->entry_count;
 

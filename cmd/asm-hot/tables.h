@@ -5,6 +5,6 @@
 #include "asm-hot/profile.h"
 
 /* The profile has one entry for each region. Sorts them, and adds the other tables and totals. */
-void tables_complete(struct profile *profile);
+void tables_complete(struct asm_profile *profile);
 
 #endif

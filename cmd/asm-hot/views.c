@@ -30,17 +30,17 @@ const struct view views[] = {
 };
 /* clang-format on */
 
-struct writer {
-    const struct profile *profile;
+struct view_writer {
+    const struct asm_profile *profile;
     struct rows *rows;
     struct span benchmark;
     int decimals;
     bool is_sum; /* a sum shows its placed shares beside its unplaced one */
 };
 
-static struct cell text_cell(const struct writer *writer, uint32_t id)
+static struct cell text_cell(const struct view_writer *writer, uint32_t id)
 {
-    return cell_text(profile_text(writer->profile, id));
+    return cell_text(asm_text(writer->profile, id));
 }
 
 static struct cell address_cell(const struct line *line)
@@ -48,8 +48,8 @@ static struct cell address_cell(const struct line *line)
     return line->place_type == PLACE_ADDRESS ? cell_address(line->place) : cell_empty();
 }
 
-static void write_row(const struct writer *writer, const double *shares, const struct cell *labels,
-                      size_t label_count)
+static void write_row(const struct view_writer *writer, const double *shares,
+                      const struct cell *labels, size_t label_count)
 {
     const size_t events = writer->profile->event_count;
     struct cell cells[LIMIT_EVENTS + 1 + MOST_LABELS];
@@ -72,9 +72,9 @@ static void write_row(const struct writer *writer, const double *shares, const s
     rows_add(writer->rows, cells);
 }
 
-static void write_instructions(struct writer *writer)
+static void write_instructions(struct view_writer *writer)
 {
-    const struct profile *profile = writer->profile;
+    const struct asm_profile *profile = writer->profile;
 
     writer->decimals = PRINTED_DECIMALS;
     for (size_t r = 0; r < profile->region_count; r++) {
@@ -97,7 +97,7 @@ static void write_instructions(struct writer *writer)
     }
 }
 
-static void write_region(const struct writer *writer, const double *shares, struct label label,
+static void write_region(const struct view_writer *writer, const double *shares, struct label label,
                          const struct label *range, int64_t number)
 {
     const struct cell labels[] = {
@@ -112,14 +112,14 @@ static void write_region(const struct writer *writer, const double *shares, stru
 }
 
 /* A row's rank is the number of its listing, which tells where the region lies. */
-static void write_region_table(const struct writer *writer)
+static void write_region_table(const struct view_writer *writer)
 {
-    const struct profile *profile = writer->profile;
+    const struct asm_profile *profile = writer->profile;
     const struct region *region = profile->regions;
     size_t left = profile->region_count;
 
     for (size_t i = 0; i < profile->entry_count; i++) {
-        const struct entry *entry = &profile->entries[i];
+        const struct table_entry *entry = &profile->entries[i];
 
         if (entry->table != TABLE_REGIONS || entry->type == ENTRY_TOTALS)
             continue;
@@ -133,11 +133,11 @@ static void write_region_table(const struct writer *writer)
     }
 }
 
-static void write_regions(struct writer *writer)
+static void write_regions(struct view_writer *writer)
 {
-    const struct profile *profile = writer->profile;
+    const struct asm_profile *profile = writer->profile;
 
-    if (profile_has_table(profile, TABLE_REGIONS)) {
+    if (asm_has_table(profile, TABLE_REGIONS)) {
         write_region_table(writer);
         return;
     }
@@ -151,7 +151,7 @@ static void write_regions(struct writer *writer)
 }
 
 /* Keys are a function and, if `label_count` is 2, a compiler. Frees the sums. */
-static void write_sums(const struct writer *writer, struct sums *sums, size_t label_count)
+static void write_sums(const struct view_writer *writer, struct sums *sums, size_t label_count)
 {
     for (size_t i = 0; i < sums->keys.count; i++) {
         const struct pair key = sums->keys.items[i];
@@ -170,12 +170,12 @@ static struct pair key_of(const struct label *label)
     return (struct pair){label->function, label->compiler};
 }
 
-static void write_functions(struct writer *writer)
+static void write_functions(struct view_writer *writer)
 {
-    const struct profile *profile = writer->profile;
+    const struct asm_profile *profile = writer->profile;
     const enum table_name table =
-        profile_has_table(profile, TABLE_METHODS) ? TABLE_METHODS : TABLE_REGIONS;
-    const bool has_table = profile_has_table(profile, table);
+        asm_has_table(profile, TABLE_METHODS) ? TABLE_METHODS : TABLE_REGIONS;
+    const bool has_table = asm_has_table(profile, table);
     struct sums sums = {.profile = profile};
 
     for (size_t i = 0; i < profile->entry_count && has_table; i++)
@@ -188,7 +188,7 @@ static void write_functions(struct writer *writer)
 }
 
 /* Sums the sampled instructions by their stack, or by its innermost frame. */
-static struct sums sum_listings(const struct profile *profile, bool by_stack)
+static struct sums sum_listings(const struct asm_profile *profile, bool by_stack)
 {
     struct sums sums = {.profile = profile};
 
@@ -204,7 +204,7 @@ static struct sums sum_listings(const struct profile *profile, bool by_stack)
     return sums;
 }
 
-static void write_inlined(struct writer *writer)
+static void write_inlined(struct view_writer *writer)
 {
     struct sums sums = sum_listings(writer->profile, false);
 
@@ -214,7 +214,7 @@ static void write_inlined(struct writer *writer)
 
 static void write_loop(const struct loop *loop, void *context)
 {
-    const struct writer *writer = context;
+    const struct view_writer *writer = context;
     const struct cell labels[] = {
         cell_count(loop->length),         address_cell(loop->first),
         address_cell(loop->last),         text_cell(writer, loop->region->label.function),
@@ -225,7 +225,7 @@ static void write_loop(const struct loop *loop, void *context)
         write_row(writer, loop->shares, labels, COUNT_OF(labels));
 }
 
-static void write_loops(struct writer *writer)
+static void write_loops(struct view_writer *writer)
 {
     writer->is_sum = true;
     for (size_t i = 0; i < writer->profile->region_count; i++)
@@ -233,7 +233,7 @@ static void write_loops(struct writer *writer)
 }
 
 /* What all the report's regions add up to, listed or not. */
-static void add_totals(const struct profile *profile, double *totals)
+static void add_totals(const struct asm_profile *profile, double *totals)
 {
     for (size_t i = 0; i < profile->entry_count; i++) {
         if (profile->entries[i].type == ENTRY_TOTALS) {
@@ -244,15 +244,15 @@ static void add_totals(const struct profile *profile, double *totals)
 }
 
 /* What no listing shows is left on the root, which folding turns into (other). */
-static void fill_stacks(const struct writer *writer, struct stacks *stacks)
+static void fill_stacks(const struct view_writer *writer, struct stacks *stacks)
 {
-    const struct profile *profile = writer->profile;
+    const struct asm_profile *profile = writer->profile;
     struct sums sums = sum_listings(profile, true);
     double rest[LIMIT_EVENTS + 1] = {0};
 
     add_totals(profile, rest);
     for (size_t i = 0; i < sums.keys.count; i++) {
-        const struct span frames = profile_text(profile, sums.keys.items[i].first);
+        const struct span frames = asm_text(profile, sums.keys.items[i].first);
         int64_t *costs = stacks_costs(stacks, stacks_push_all(stacks, STACKS_ROOT, frames));
 
         for (size_t event = 0; event < stacks->width; event++)
@@ -266,7 +266,7 @@ static void fill_stacks(const struct writer *writer, struct stacks *stacks)
     sums_free(&sums);
 }
 
-static void write_stacks(struct writer *writer)
+static void write_stacks(struct view_writer *writer)
 {
     struct stacks stacks;
     struct stack_cursor cursor;
@@ -290,19 +290,19 @@ static void write_stacks(struct writer *writer)
     stacks_close(&stacks);
 }
 
-static void write_meta(struct writer *writer)
+static void write_meta(struct view_writer *writer)
 {
-    const struct profile *profile = writer->profile;
+    const struct asm_profile *profile = writer->profile;
     const struct span source = profile->source;
     struct buffer key = {0};
 
     rows_add_meta(writer->rows, "format", cell_string(profile->origin), source);
     rows_add_meta(writer->rows, "benchmark", cell_text(writer->benchmark), source);
     for (size_t i = 0; i < profile->event_count; i++) {
-        const struct event *event = &profile->events[i];
+        const struct asm_event *event = &profile->events[i];
 
         rows_add_meta(writer->rows, "event", text_cell(writer, event->name), source);
-        buffer_set(&key, profile_text(profile, event->name));
+        buffer_set(&key, asm_text(profile, event->name));
         put_string(&key, " total");
         rows_add_meta(writer->rows, buffer_string(&key), cell_if_known(event->count), source);
     }
@@ -313,14 +313,14 @@ static void write_meta(struct writer *writer)
     buffer_free(&key);
 }
 
-static struct rows *open_view(const struct profile *profile, const struct view *view)
+static struct rows *open_view(const struct asm_profile *profile, const struct view *view)
 {
     struct span columns = span_of(view->columns);
     struct header header = {0};
 
     if (lex_keywords(&columns, "SHARES")) {
         for (size_t i = 0; i < profile->event_count; i++)
-            header_add_event(&header, "", profile_text(profile, profile->events[i].name), "_pct");
+            header_add_event(&header, "", asm_text(profile, profile->events[i].name), "_pct");
         header_add_event(&header, "", SPAN("unplaced"), "_pct");
     }
     header_add_all(&header, span_trim(columns).data);
@@ -331,9 +331,9 @@ static struct rows *open_view(const struct profile *profile, const struct view *
     return rows;
 }
 
-void write_views(const struct profile *profile)
+void write_views(const struct asm_profile *profile)
 {
-    static void (*const writers[])(struct writer * writer) = {
+    static void (*const writers[])(struct view_writer * writer) = {
         [INSTRUCTIONS] = write_instructions,
         [REGIONS] = write_regions,
         [FUNCTIONS] = write_functions,
@@ -344,15 +344,16 @@ void write_views(const struct profile *profile)
     };
     struct buffer benchmark = {0};
 
-    put_span(&benchmark, profile_text(profile, profile->benchmark));
+    put_span(&benchmark, asm_text(profile, profile->benchmark));
     put_repeated(&benchmark, ' ', profile->benchmark && profile->parameters);
-    put_span(&benchmark, profile_text(profile, profile->parameters));
+    put_span(&benchmark, asm_text(profile, profile->parameters));
     for (size_t i = 0; i < COUNT_OF(writers); i++) {
         if (!view_is_chosen(&views[i]))
             continue;
 
-        struct writer writer = {profile, open_view(profile, &views[i]), buffer_span(&benchmark),
-                                profile->is_computed ? SUMMED_DECIMALS : PRINTED_DECIMALS, false};
+        struct view_writer writer = {
+            profile, open_view(profile, &views[i]), buffer_span(&benchmark),
+            profile->is_computed ? SUMMED_DECIMALS : PRINTED_DECIMALS, false};
 
         if (i != META)
             rows_set_total(writer.rows, (struct decimal){100, 0});

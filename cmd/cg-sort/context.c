@@ -35,7 +35,7 @@ static struct span lex_frame(struct span *name, enum context_syntax syntax)
     return lex_take(name, name->size);
 }
 
-static uint32_t name_with_context(struct profile *profile, struct span name,
+static uint32_t name_with_context(struct cg_profile *profile, struct span name,
                                   enum context_syntax syntax)
 {
     profile->scratch.size = 0;
@@ -50,7 +50,7 @@ static uint32_t name_with_context(struct profile *profile, struct span name,
 }
 
 /* Callgrind lists callers from the innermost out, and a stack runs the other way. */
-static uint32_t stack_of(struct profile *profile, struct span name, enum context_syntax syntax)
+static uint32_t stack_of(struct cg_profile *profile, struct span name, enum context_syntax syntax)
 {
     struct span *frames = NULL;
     size_t count = 0, capacity = 0;
@@ -76,7 +76,8 @@ static uint32_t stack_of(struct profile *profile, struct span name, enum context
     return names_add(&profile->names, buffer_span(&profile->scratch));
 }
 
-struct context context_parse(struct profile *profile, struct span name, enum context_syntax syntax)
+struct context context_parse(struct cg_profile *profile, struct span name,
+                             enum context_syntax syntax)
 {
     struct context context = {NO_NAME, NO_NAME};
 

@@ -13,6 +13,7 @@ struct context {
 };
 
 /* Cuts the name as the request says, and renames each function in it. */
-struct context context_parse(struct profile *profile, struct span name, enum context_syntax syntax);
+struct context context_parse(struct cg_profile *profile, struct span name,
+                             enum context_syntax syntax);
 
 #endif

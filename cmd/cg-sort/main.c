@@ -17,7 +17,7 @@ static void set_list(const struct option_spec *option, const char *value)
     const struct span list = span_of(value);
 
     if (list.size == 0 || span_starts(list, ",") || span_ends(list, ",") || span_find(list, ",,"))
-        option_refuse(option, value, "names parted by commas");
+        option_refuse(option, value, "names separated by commas");
     set_string(option, value);
 }
 
@@ -117,8 +117,8 @@ static const struct tool cg_annotate = {
 /* clang-format on */
 
 /* One walk over some of the operands. */
-struct pass {
-    const struct request *request;
+struct cg_pass {
+    const struct cg_request *request;
     uint64_t profile_count, empty_count; /* written only with the turn */
 };
 
@@ -130,7 +130,7 @@ static void count_input(void *target, struct span unused)
 
 static void read_input(struct input *in, void *context)
 {
-    struct pass *pass = context;
+    struct cg_pass *pass = context;
 
     if (in->format == &format_callgrind)
         read_raw(in, pass->request);
@@ -145,13 +145,13 @@ static void read_input(struct input *in, void *context)
 }
 
 /* Beside its files for each thread, Callgrind leaves an empty one. */
-static void read_all(const char *const *operands, size_t count, const struct request *request)
+static void read_all(const char *const *operands, size_t count, const struct cg_request *request)
 {
     static const struct reader readers[] = {
         {&format_callgrind, read_input}, {&format_cg_report, read_input}, {&format_tsv, read_input},
         {&format_empty, read_input},     {&format_loose_tsv, read_input}, {0},
     };
-    struct pass pass = {.request = request};
+    struct cg_pass pass = {.request = request};
 
     walk(operands, count, readers, &pass);
     if (pass.empty_count && !pass.profile_count)
@@ -162,30 +162,30 @@ static void read_all(const char *const *operands, size_t count, const struct req
 
 static void write_tables(const struct command *command)
 {
-    struct tables tables;
-    struct request request;
+    struct summaries tables;
+    struct cg_request request;
 
     command_forbid(command, "show-percs no-show-percs annotate no-annotate auto context include",
                    "needs --report");
     if (!view_is_chosen(&views[FUNCTIONS]) && !view_is_chosen(&views[CALLS]))
         command_forbid(command, "inclusive", "needs the functions view");
     choices.has_view = command_has(command, "view");
-    tables_open(&tables, &choices, &request);
+    summaries_open(&tables, &choices, &request);
     if (is_diff) {
         read_all(command->operands, 1, &request);
         for (size_t i = 0; i < tables.count; i++)
             summary_negate(&tables.summaries[i]);
     }
     read_all(command->operands + is_diff, command->operand_count - is_diff, &request);
-    tables_close(&tables);
+    summaries_close(&tables);
 }
 
 static void write_report(const struct command *command)
 {
     static const struct option_group *const echoed[] = {&choice_options, &substitution_options,
                                                         &layout_options, NULL};
-    struct ledger ledger;
-    struct request request;
+    struct report_totals sums;
+    struct cg_request request;
 
     command_forbid(command, "top by inclusive where hide min-share columns",
                    "cannot be combined with --report");
@@ -197,15 +197,15 @@ static void write_report(const struct command *command)
     report.show = choices.show;
     report.threshold =
         command_has(command, "threshold") ? choices.threshold : usual_report_threshold;
-    ledger_open(&ledger, report.annotates, &request);
+    totals_open(&sums, report.annotates, &request);
     request.keeps_contexts = choices.keeps_contexts;
     if (is_diff) {
         read_all(command->operands, 1, &request);
-        ledger_negate(&ledger);
+        totals_negate(&sums);
     }
     read_all(command->operands + is_diff, command->operand_count - is_diff, &request);
-    report_write(&ledger, &report);
-    ledger_close(&ledger);
+    report_write(&sums, &report);
+    totals_close(&sums);
 }
 
 int main(int argc, char **argv)

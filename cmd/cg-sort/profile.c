@@ -3,9 +3,9 @@
 #include "base/jobs.h"
 #include "text/lex.h"
 
-struct profile *profile_open(struct input *in, const struct request *request)
+struct cg_profile *cg_open(struct input *in, const struct cg_request *request)
 {
-    struct profile *profile = ecalloc(1, sizeof *profile);
+    struct cg_profile *profile = ecalloc(1, sizeof *profile);
 
     profile->in = in;
     profile->request = request;
@@ -16,7 +16,7 @@ struct profile *profile_open(struct input *in, const struct request *request)
     return profile;
 }
 
-static void empty_tallies(struct profile *profile)
+static void empty_tallies(struct cg_profile *profile)
 {
     for (size_t i = 0; i < profile->request->tally_count; i++)
         tally_free(&profile->sites[i]);
@@ -25,7 +25,7 @@ static void empty_tallies(struct profile *profile)
     profile->has_overflowed = false;
 }
 
-void profile_close(struct profile *profile)
+void cg_close(struct cg_profile *profile)
 {
     empty_tallies(profile);
     rows_close(profile->meta);
@@ -38,7 +38,7 @@ void profile_close(struct profile *profile)
     free(profile);
 }
 
-void profile_begin(struct profile *profile)
+void cg_begin(struct cg_profile *profile)
 {
     profile->is_wanted = input_begin_report(profile->in);
     profile->parts_done = 0;
@@ -49,7 +49,7 @@ void profile_begin(struct profile *profile)
     profile->has_stacks = profile->names_callee_files = profile->is_inclusive = false;
 }
 
-bool profile_set_events(struct profile *profile, struct span names)
+bool cg_set_events(struct cg_profile *profile, struct span names)
 {
     size_t width = 0;
 
@@ -65,30 +65,30 @@ bool profile_set_events(struct profile *profile, struct span names)
     return profile->width != 0;
 }
 
-void profile_describe(struct profile *profile, struct span key, struct span value)
+void cg_describe(struct cg_profile *profile, struct span key, struct span value)
 {
     if (profile->meta && profile->is_wanted && value.size)
         rows_add(profile->meta, (const struct cell[]){cell_text(key), cell_text(value),
                                                       cell_text(profile->in->source)});
 }
 
-static void describe_part(struct profile *profile)
+static void describe_part(struct cg_profile *profile)
 {
     static const char *const formats[] = {[DIALECT_CALLGRIND] = "callgrind",
                                           [DIALECT_CACHEGRIND] = "cachegrind",
                                           [DIALECT_PRINTED] = "report"};
 
     if (profile->parts_done == 0)
-        profile_describe(profile, SPAN("format"), span_of(formats[profile->dialect]));
+        cg_describe(profile, SPAN("format"), span_of(formats[profile->dialect]));
     for (size_t i = 0; i < profile->width && !profile->lacks_totals; i++) {
         buffer_set(&profile->scratch, SPAN("total_"));
-        put_column_name(&profile->scratch, profile_text(profile, profile->events[i]));
+        put_column_name(&profile->scratch, cg_text(profile, profile->events[i]));
         rows_add_meta(profile->meta, buffer_string(&profile->scratch),
                       cell_count(profile->totals[i]), profile->in->source);
     }
 }
 
-void profile_end_part(struct profile *profile)
+void cg_end_part(struct cg_profile *profile)
 {
     if (profile->is_wanted && profile->width && !profile->has_overflowed) {
         if (profile->meta)
@@ -101,7 +101,7 @@ void profile_end_part(struct profile *profile)
     empty_tallies(profile);
 }
 
-uint32_t profile_file(struct profile *profile, struct span name)
+uint32_t cg_file(struct cg_profile *profile, struct span name)
 {
     const uint32_t original = names_add(&profile->names, name);
     const uint32_t file = rename_is_active()
@@ -112,16 +112,16 @@ uint32_t profile_file(struct profile *profile, struct span name)
     return file;
 }
 
-void profile_check(struct profile *profile, bool fits)
+void cg_check(struct cg_profile *profile, bool fits)
 {
     if (!fits && !profile->has_overflowed)
         input_error(profile->in, BEYOND_COUNT_LIMIT);
     profile->has_overflowed |= !fits;
 }
 
-static struct site site_key(const struct site *site, unsigned facets)
+static struct cg_site site_key(const struct cg_site *site, unsigned facets)
 {
-    return (struct site){
+    return (struct cg_site){
         {facets & FACET_NAME ? site->function.name : 0,
          facets & FACET_HOME ? site->function.home : 0,
          facets & FACET_OBJECT ? site->function.object : 0},
@@ -132,26 +132,26 @@ static struct site site_key(const struct site *site, unsigned facets)
     };
 }
 
-void profile_add_to(struct profile *profile, size_t tally, const struct site *site,
-                    const int64_t *counts)
+void cg_add_to(struct cg_profile *profile, size_t tally, const struct cg_site *site,
+               const int64_t *counts)
 {
-    const struct site key = site_key(site, profile->request->facets[tally]);
+    const struct cg_site key = site_key(site, profile->request->facets[tally]);
 
-    profile_check(profile, tally_add(&profile->sites[tally], KEY(key), counts));
+    cg_check(profile, tally_add(&profile->sites[tally], KEY(key), counts));
 }
 
-void profile_add_cost(struct profile *profile, const struct site *site, const int64_t *counts)
+void cg_add_cost(struct cg_profile *profile, const struct cg_site *site, const int64_t *counts)
 {
-    profile_check(profile, counts_add(profile->totals, counts, profile->width));
+    cg_check(profile, counts_add(profile->totals, counts, profile->width));
     for (size_t i = 0; i < profile->request->tally_count; i++)
-        profile_add_to(profile, i, site, counts);
+        cg_add_to(profile, i, site, counts);
 }
 
-void profile_add_call(struct profile *profile, const struct call *call, int64_t count,
-                      const int64_t *inclusive)
+void cg_add_call(struct cg_profile *profile, const struct cg_call *call, int64_t count,
+                 const int64_t *inclusive)
 {
     int64_t *sums = tally_counts(&profile->calls, tally_entry(&profile->calls, KEY(*call)));
 
-    profile_check(profile, counts_add(sums, inclusive, profile->width) &&
-                               count_add(&sums[profile->width], count));
+    cg_check(profile, counts_add(sums, inclusive, profile->width) &&
+                          count_add(&sums[profile->width], count));
 }

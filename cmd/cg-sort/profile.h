@@ -5,17 +5,17 @@
 #ifndef CG_SORT_PROFILE_H
 #define CG_SORT_PROFILE_H
 
-#include "base/tally.h"
+#include "collections/tally.h"
 
 #include "base/limits.h"
-#include "base/pairs.h"
+#include "collections/pairs.h"
 #include "io/input.h"
 #include "table/rename.h"
 #include "table/write/rows.h"
 
 enum { NO_NAME = 0 }; /* the empty string, in a profile's names */
 
-/* The members of struct site that a tally tells apart; the others stay 0. */
+/* The members of struct cg_site that a tally tells apart; the others stay 0. */
 enum facet {
     FACET_NAME = 1,
     FACET_HOME = 2,
@@ -27,42 +27,42 @@ enum facet {
     FACET_FUNCTION = FACET_NAME | FACET_HOME | FACET_OBJECT,
 };
 
-struct function {
+struct cg_function {
     uint32_t name, home, object;
 };
 
 /* Where a cost arose. */
-struct site {
-    struct function function;
+struct cg_site {
+    struct cg_function function;
     uint32_t file; /* the line's: another than the home in inlined code */
     uint32_t stack;
     uint32_t line; /* 0 if unknown */
     uint64_t address;
 };
 
-struct call {
-    struct function caller, callee;
+struct cg_call {
+    struct cg_function caller, callee;
 };
 
-struct profile;
+struct cg_profile;
 
 /* What the command line needs of every profile. */
-struct request {
+struct cg_request {
     unsigned facets[MOST_VIEWS]; /* for each tally */
     size_t tally_count;
     bool wants_calls, keeps_contexts;
     bool is_for_report; /* which also lists what a Cachegrind file names without a cost */
     const struct view *meta;
     /* Called with the turn. */
-    void (*deliver)(const struct profile *profile, void *target);
+    void (*deliver)(const struct cg_profile *profile, void *target);
     void *target;
 };
 
 enum dialect { DIALECT_CALLGRIND, DIALECT_CACHEGRIND, DIALECT_PRINTED };
 
-struct profile {
+struct cg_profile {
     struct input *in;
-    const struct request *request;
+    const struct cg_request *request;
     unsigned facets;    /* of all tallies together */
     struct rows *meta;  /* may be NULL */
     struct names names; /* of functions, files, objects, stacks and events, after renaming */
@@ -88,42 +88,43 @@ struct profile {
     struct tally calls; /* the inclusive costs, then how many calls */
 };
 
-struct profile *profile_open(struct input *in, const struct request *request);
-void profile_close(struct profile *profile);
+struct cg_profile *cg_open(struct input *in, const struct cg_request *request);
+void cg_close(struct cg_profile *profile);
 
 /* Starts the input's next profile or report, the first too. */
-void profile_begin(struct profile *profile);
+void cg_begin(struct cg_profile *profile);
 
-/* Takes names parted by blanks, at the start of a part. False, after an error, if they won't do. */
-bool profile_set_events(struct profile *profile, struct span names);
+/* Takes names separated by blanks, at the start of a part. False, after an error, if they won't do.
+ */
+bool cg_set_events(struct cg_profile *profile, struct span names);
 
 /* Delivers the part, and empties the tallies for the next. */
-void profile_end_part(struct profile *profile);
+void cg_end_part(struct cg_profile *profile);
 
 /* A row of the meta view. */
-void profile_describe(struct profile *profile, struct span key, struct span value);
+void cg_describe(struct cg_profile *profile, struct span key, struct span value);
 
-static inline struct span profile_text(const struct profile *profile, uint32_t name)
+static inline struct span cg_text(const struct cg_profile *profile, uint32_t name)
 {
     return profile->names.items[name];
 }
 
 /* The id of a file's or object's name, renamed. */
-uint32_t profile_file(struct profile *profile, struct span name);
+uint32_t cg_file(struct cg_profile *profile, struct span name);
 
 /* Each takes one count for each event. */
-void profile_add_cost(struct profile *profile, const struct site *site, const int64_t *counts);
-void profile_add_call(struct profile *profile, const struct call *call, int64_t count,
-                      const int64_t *inclusive);
+void cg_add_cost(struct cg_profile *profile, const struct cg_site *site, const int64_t *counts);
+void cg_add_call(struct cg_profile *profile, const struct cg_call *call, int64_t count,
+                 const int64_t *inclusive);
 
 /* The same for one tally, and not for the totals. */
-void profile_add_to(struct profile *profile, size_t tally, const struct site *site,
-                    const int64_t *counts);
+void cg_add_to(struct cg_profile *profile, size_t tally, const struct cg_site *site,
+               const int64_t *counts);
 
 /* Unless `fits`, reports an overflow, once; the part is then not delivered. */
-void profile_check(struct profile *profile, bool fits);
+void cg_check(struct cg_profile *profile, bool fits);
 
-void read_raw(struct input *in, const struct request *request);
-void read_printed(struct input *in, const struct request *request);
+void read_raw(struct input *in, const struct cg_request *request);
+void read_printed(struct input *in, const struct cg_request *request);
 
 #endif

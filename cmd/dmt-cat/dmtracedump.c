@@ -88,7 +88,7 @@ static void write_differences(const char *path)
     }
 }
 
-static void present(const struct profile *profile)
+static void present(const struct trace *profile)
 {
     await_turn();
     if (!wants_page)
@@ -97,7 +97,7 @@ static void present(const struct profile *profile)
         draw_graph(profile, &graph);
 }
 
-static struct sink *profile_sink(struct profile *profile)
+static struct trace_sink *trace_sink(struct trace *profile)
 {
     return whole_profile_sink(profile, present);
 }
@@ -105,7 +105,8 @@ static struct sink *profile_sink(struct profile *profile)
 int link_main(int argc, char **argv)
 {
     const struct command *command = command_start(&dmtracedump, argc, argv);
-    const struct request request = {wants_records ? dump_sink : profile_sink, .clock = ANY_TIME};
+    const struct trace_request request = {wants_records ? dump_sink : trace_sink,
+                                          .clock = ANY_TIME};
 
     if (command->operand_count != 1)
         usage_error("expected one trace");

@@ -57,7 +57,7 @@ static void read_lines(struct filters *filters, struct input *in)
 
 bool filters_read(struct filters *filters, const char *path)
 {
-    struct input *in = open_unwrapped(path);
+    struct input *in = open_decoded(path);
 
     if (!in)
         return false;

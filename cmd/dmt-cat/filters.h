@@ -2,7 +2,7 @@
 #ifndef DMT_CAT_FILTERS_H
 #define DMT_CAT_FILTERS_H
 
-#include "base/names.h"
+#include "collections/names.h"
 
 /* [+]START[,STOP] */
 struct filter_key {

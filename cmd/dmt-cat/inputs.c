@@ -4,8 +4,8 @@
 #include "dmt-cat/mapping.h"
 #include "format/walk.h"
 
-void read_inputs(const struct command *command, struct request request, const char *filters_path,
-                 const char *mapping_path)
+void read_inputs(const struct command *command, struct trace_request request,
+                 const char *filters_path, const char *mapping_path)
 {
     static const struct reader readers[] = {
         {&format_method_trace, read_binary},
@@ -14,7 +14,7 @@ void read_inputs(const struct command *command, struct request request, const ch
         {0},
     };
     struct filters filters = {0};
-    struct mapping *mapping = mapping_path ? mapping_read(mapping_path) : NULL;
+    struct name_mapping *mapping = mapping_path ? mapping_read(mapping_path) : NULL;
 
     request.filters = filters_path ? &filters : NULL;
     request.mapping = mapping;

@@ -8,7 +8,7 @@
 /*
  * Completes the request with the files at these paths, which may be NULL, and reads the operands.
  */
-void read_inputs(const struct command *command, struct request request, const char *filters_path,
-                 const char *mapping_path);
+void read_inputs(const struct command *command, struct trace_request request,
+                 const char *filters_path, const char *mapping_path);
 
 #endif

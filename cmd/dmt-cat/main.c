@@ -52,9 +52,9 @@ int main(int argc, char **argv)
         return link_main(argc, argv);
 
     const struct command *command = command_start(&dmt_cat, argc, argv);
-    const struct request request = {settings.report ? report_sink : views_sink,
-                                    .threads = thread_pattern,
-                                    .clock = (enum trace_clock)clock_choice};
+    const struct trace_request request = {settings.report ? report_sink : views_sink,
+                                          .threads = thread_pattern,
+                                          .clock = (enum trace_clock)clock_choice};
 
     if (settings.report)
         command_forbid(command, "top match exclude where hide min-share max-depth",

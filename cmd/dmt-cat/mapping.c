@@ -12,7 +12,7 @@ struct class
     uint32_t name, file; /* the original ones; the file may be NO_ID */
 };
 
-struct mapping {
+struct name_mapping {
     struct names words;
     struct pairs short_classes; /* a short name, and 0 */
     struct class *classes;
@@ -24,16 +24,16 @@ struct mapping {
 };
 
 /* "1:3:void name(int):10:12 -> a", until the next line shows whether it was inlined there. */
-struct member {
+struct mapped_member {
     int64_t first_line, last_line; /* in the shortened code; UNKNOWN if not given */
     uint32_t short_method, original, signature;
     uint32_t short_signature; /* NO_ID unless R8 changed the parameters */
 };
 
 struct mapping_reader {
-    struct mapping *mapping;
+    struct name_mapping *mapping;
     uint32_t class; /* NO_ID before the first */
-    struct member member;
+    struct mapped_member member;
     bool has_member;
     struct buffer scratch;
 };
@@ -63,7 +63,8 @@ static void put_descriptor(struct buffer *out, struct span type)
     put_char(out, ';');
 }
 
-static void add_key(struct mapping *mapping, const struct member *member, uint32_t signature)
+static void add_key(struct name_mapping *mapping, const struct mapped_member *member,
+                    uint32_t signature)
 {
     const size_t count = mapping->keys.count;
     const uint32_t key = pairs_add(&mapping->keys, member->short_method, signature);
@@ -75,7 +76,7 @@ static void add_key(struct mapping *mapping, const struct member *member, uint32
 
 static void keep_member(struct mapping_reader *reader)
 {
-    const struct member *member = &reader->member;
+    const struct mapped_member *member = &reader->member;
 
     if (reader->has_member) {
         add_key(reader->mapping, member,
@@ -98,8 +99,8 @@ static uint32_t add_signature(struct mapping_reader *reader, struct span paramet
 
 static bool take_method(struct mapping_reader *reader, struct span text, struct span short_name)
 {
-    struct mapping *mapping = reader->mapping;
-    struct member member = {UNKNOWN, UNKNOWN, .short_signature = NO_ID};
+    struct name_mapping *mapping = reader->mapping;
+    struct mapped_member member = {UNKNOWN, UNKNOWN, .short_signature = NO_ID};
 
     if (lex_count(&text, &member.first_line) &&
         !(lex_char(&text, ':') && lex_count(&text, &member.last_line) && lex_char(&text, ':')))
@@ -125,7 +126,7 @@ static bool take_method(struct mapping_reader *reader, struct span text, struct 
 
 static void take_class(struct mapping_reader *reader, struct span name, struct span short_name)
 {
-    struct mapping *mapping = reader->mapping;
+    struct name_mapping *mapping = reader->mapping;
 
     keep_member(reader);
     reader->class = pairs_add(&mapping->short_classes, names_add(&mapping->words, short_name), 0);
@@ -134,7 +135,7 @@ static void take_class(struct mapping_reader *reader, struct span name, struct s
 }
 
 /* The string that follows `key` in a line of JSON, as a word; NO_ID if there is none. */
-static uint32_t json_word(struct mapping *mapping, struct span line, const char *key)
+static uint32_t json_word(struct name_mapping *mapping, struct span line, const char *key)
 {
     const char *found = span_find(line, key);
 
@@ -148,7 +149,7 @@ static uint32_t json_word(struct mapping *mapping, struct span line, const char 
 /* R8's comments say more about the line before them. */
 static void take_comment(struct mapping_reader *reader, struct span line)
 {
-    struct mapping *mapping = reader->mapping;
+    struct name_mapping *mapping = reader->mapping;
 
     if (reader->class != NO_ID && span_find(line, "\"sourceFile\""))
         mapping->classes[reader->class].file = json_word(mapping, line, "\"fileName\"");
@@ -184,14 +185,15 @@ static bool take_line(struct mapping_reader *reader, struct span line)
     return true;
 }
 
-struct mapping *mapping_read(const char *path)
+struct name_mapping *mapping_read(const char *path)
 {
-    struct input *in = open_unwrapped(path);
+    struct input *in = open_decoded(path);
 
     if (!in)
         return NULL;
 
-    struct mapping_reader reader = {.mapping = ecalloc(1, sizeof(struct mapping)), .class = NO_ID};
+    struct mapping_reader reader = {.mapping = ecalloc(1, sizeof(struct name_mapping)),
+                                    .class = NO_ID};
 
     for (struct span line; !in->has_errors && input_line(in, &line);)
         if (!take_line(&reader, span_trim(line)))
@@ -208,7 +210,7 @@ struct mapping *mapping_read(const char *path)
     return reader.mapping;
 }
 
-void mapping_free(struct mapping *mapping)
+void mapping_free(struct name_mapping *mapping)
 {
     if (!mapping)
         return;
@@ -222,7 +224,8 @@ void mapping_free(struct mapping *mapping)
 }
 
 /* NO_ID if it is not listed. Works past the end of `scratch`, whose contents stay. */
-static uint32_t find_class(const struct mapping *mapping, struct span name, struct buffer *scratch)
+static uint32_t find_class(const struct name_mapping *mapping, struct span name,
+                           struct buffer *scratch)
 {
     const size_t start = scratch->size;
 
@@ -234,7 +237,7 @@ static uint32_t find_class(const struct mapping *mapping, struct span name, stru
     return pairs_find(&mapping->short_classes, word, 0);
 }
 
-static void put_restored_signature(struct buffer *out, const struct mapping *mapping,
+static void put_restored_signature(struct buffer *out, const struct name_mapping *mapping,
                                    struct span signature)
 {
     while (signature.size) {
@@ -257,7 +260,7 @@ static void put_restored_signature(struct buffer *out, const struct mapping *map
 }
 
 /* By the signature as R8 left it, as it was written, or by the short name alone. */
-static uint32_t find_original(const struct mapping *mapping, uint32_t class,
+static uint32_t find_original(const struct name_mapping *mapping, uint32_t class,
                               const struct method_name *name, struct span restored_signature)
 {
     const struct span signatures[] = {name->signature, restored_signature};
@@ -287,7 +290,7 @@ static void take_original(struct method_name *name, struct span original)
     }
 }
 
-bool mapping_restore(const struct mapping *mapping, struct method_name *name,
+bool mapping_restore(const struct name_mapping *mapping, struct method_name *name,
                      struct buffer *scratch)
 {
     const struct span *words = mapping->words.items;

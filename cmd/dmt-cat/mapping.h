@@ -4,17 +4,17 @@
 
 #include "dmt-cat/profile.h"
 
-struct mapping;
+struct name_mapping;
 
 /* NULL after an error; else the caller frees it. */
-struct mapping *mapping_read(const char *path);
-void mapping_free(struct mapping *mapping); /* which may be NULL */
+struct name_mapping *mapping_read(const char *path);
+void mapping_free(struct name_mapping *mapping); /* which may be NULL */
 
 /*
  * Gives back the names from the source code, which then point into the mapping and `scratch`.
  * False if the method could be one of several; its class and signature are still restored.
  */
-bool mapping_restore(const struct mapping *mapping, struct method_name *name,
+bool mapping_restore(const struct name_mapping *mapping, struct method_name *name,
                      struct buffer *scratch);
 
 #endif

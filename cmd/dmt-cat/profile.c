@@ -6,21 +6,21 @@
 
 enum { MOST_SMALL_IDS = 1 << 20 };
 
-void profile_open(struct profile *profile, struct input *in, const struct request *request)
+void trace_open(struct trace *profile, struct input *in, const struct trace_request *request)
 {
-    *profile = (struct profile){.in = in, .request = request, .clock = ANY_TIME};
+    *profile = (struct trace){.in = in, .request = request, .clock = ANY_TIME};
     profile->version = profile->start_time = profile->records = UNKNOWN;
     stacks_open(&profile->stacks, 1);
-    profile_add_method(profile, NO_ID, (struct method_name){.class = SPAN("(toplevel)")});
-    profile_add_method(profile, NO_ID, (struct method_name){.class = SPAN("(unknown)")});
+    trace_add_method(profile, NO_ID, (struct method_name){.class = SPAN("(toplevel)")});
+    trace_add_method(profile, NO_ID, (struct method_name){.class = SPAN("(unknown)")});
 }
 
-void profile_begin(struct profile *profile)
+void trace_begin(struct trace *profile)
 {
     profile->sink = profile->request->open_sink(profile);
 }
 
-void profile_close(struct profile *profile)
+void trace_close(struct trace *profile)
 {
     if (profile->sink)
         profile->sink->close(profile->sink);
@@ -42,7 +42,7 @@ void profile_close(struct profile *profile)
     buffer_free(&profile->scratch);
 }
 
-bool profile_set_clock(struct profile *profile, enum trace_clock clock)
+bool trace_set_clock(struct trace *profile, enum trace_clock clock)
 {
     const enum trace_clock wanted = profile->request->clock;
 
@@ -73,10 +73,10 @@ static struct span function_name(struct arena *arena, const struct method_name *
     return size ? (struct span){text, size} : SPAN(UNKNOWN_NAME);
 }
 
-void profile_name_method(struct profile *profile, uint32_t method, struct method_name name)
+void trace_name_method(struct trace *profile, uint32_t method, struct method_name name)
 {
     struct arena *arena = &profile->arena;
-    const struct mapping *mapping = profile->request->mapping;
+    const struct name_mapping *mapping = profile->request->mapping;
 
     if (mapping && !mapping_restore(mapping, &name, &profile->scratch))
         input_note(profile->in, 0, "the mapping has several names for %.*s.%.*s, so it keeps this",
@@ -87,52 +87,52 @@ void profile_name_method(struct profile *profile, uint32_t method, struct method
         arena_copy(arena, name.signature), arena_copy(arena, name.file), name.has_line};
 }
 
-uint32_t profile_add_method(struct profile *profile, uint32_t id, struct method_name name)
+uint32_t trace_add_method(struct trace *profile, uint32_t id, struct method_name name)
 {
     const uint32_t method = (uint32_t)profile->method_count++;
 
     RESERVE(profile->methods, profile->method_capacity, profile->method_count);
     RESERVE(profile->costs, profile->cost_capacity, profile->method_count);
     profile->methods[method].id = id;
-    profile->costs[method] = (struct cost){0};
-    profile_name_method(profile, method, name);
+    profile->costs[method] = (struct method_cost){0};
+    trace_name_method(profile, method, name);
     return method;
 }
 
-void profile_declare_method(struct profile *profile, uint32_t id, struct method_name name)
+void trace_declare_method(struct trace *profile, uint32_t id, struct method_name name)
 {
-    if (profile_find_method(profile, id) != METHOD_UNDECLARED)
+    if (trace_find_method(profile, id) != METHOD_UNDECLARED)
         return;
     if (id / 4 < MOST_SMALL_IDS) {
         RESERVE(profile->method_of_small_id, profile->small_id_capacity, id / 4 + 1);
         while (profile->small_id_count <= id / 4)
             profile->method_of_small_id[profile->small_id_count++] = METHOD_UNDECLARED;
-        profile->method_of_small_id[id / 4] = profile_add_method(profile, id, name);
+        profile->method_of_small_id[id / 4] = trace_add_method(profile, id, name);
     } else {
         const uint32_t place = pairs_append(&profile->large_ids, id / 4, 0);
 
         RESERVE(profile->method_of_large_id, profile->large_id_capacity, profile->large_ids.count);
-        profile->method_of_large_id[place] = profile_add_method(profile, id, name);
+        profile->method_of_large_id[place] = trace_add_method(profile, id, name);
     }
 }
 
-uint32_t profile_find_large_id(const struct profile *profile, uint32_t id)
+uint32_t trace_find_large_id(const struct trace *profile, uint32_t id)
 {
     const uint32_t place = pairs_find(&profile->large_ids, id / 4, 0);
 
     return place == NO_ID ? METHOD_UNDECLARED : profile->method_of_large_id[place];
 }
 
-struct arc *profile_add_arc(struct profile *profile, uint32_t caller, uint32_t callee)
+struct trace_arc *trace_add_arc(struct trace *profile, uint32_t caller, uint32_t callee)
 {
     const uint32_t arc = pairs_append(&profile->arc_ends, caller, callee);
 
     RESERVE(profile->arcs, profile->arc_capacity, profile->arc_ends.count);
-    profile->arcs[arc] = (struct arc){0};
+    profile->arcs[arc] = (struct trace_arc){0};
     return &profile->arcs[arc];
 }
 
-uint32_t profile_thread(struct profile *profile, uint32_t id, bool is_apart)
+uint32_t trace_thread(struct trace *profile, uint32_t id, bool is_apart)
 {
     const size_t count = profile->thread_ids.count;
     const uint32_t thread = pairs_add(&profile->thread_ids, id, is_apart);
@@ -144,13 +144,13 @@ uint32_t profile_thread(struct profile *profile, uint32_t id, bool is_apart)
     return thread;
 }
 
-void profile_name_thread(struct profile *profile, uint32_t thread, struct span name)
+void trace_name_thread(struct trace *profile, uint32_t thread, struct span name)
 {
     if (name.size && !span_equal(name, profile->threads[thread].name))
         profile->threads[thread].name = arena_copy(&profile->arena, name);
 }
 
-bool profile_shows_thread(const struct profile *profile, const struct thread *thread)
+bool trace_shows_thread(const struct trace *profile, const struct thread *thread)
 {
     const struct pattern *pattern = profile->request->threads;
     struct buffer id = {0};
@@ -165,7 +165,7 @@ bool profile_shows_thread(const struct profile *profile, const struct thread *th
     return matches;
 }
 
-void profile_add_filter(struct profile *profile, struct span name, bool can_wait)
+void trace_add_filter(struct trace *profile, struct span name, bool can_wait)
 {
     RESERVE(profile->filters, profile->filter_capacity, profile->filter_count + 1);
     profile->filters[profile->filter_count++] =

@@ -31,20 +31,20 @@ struct method {
 };
 
 /* Apart from the names, so that replaying a trace touches little memory. */
-struct cost {
+struct method_cost {
     int64_t self, inclusive;
     int64_t outer_self; /* in plain calls only */
     /* If only the recursive calls are UNKNOWN, they count among the plain ones. */
     int64_t calls[CALL_KINDS];
 };
 
-struct tally {
+struct call_total {
     int64_t calls, time;
 };
 
 /* The same calls twice, split by the kind of call that the callee, or the caller, was in. */
-struct arc {
-    struct tally by_callee[CALL_KINDS], by_caller[CALL_KINDS];
+struct trace_arc {
+    struct call_total by_callee[CALL_KINDS], by_caller[CALL_KINDS];
 };
 
 struct filter_time {
@@ -70,7 +70,7 @@ struct filter_total {
     int64_t waiting; /* the time during which any thread waited */
 };
 
-struct event {
+struct trace_event {
     const struct thread *thread;
     int64_t time;
     size_t depth; /* 1 for a call from (toplevel) */
@@ -78,27 +78,27 @@ struct event {
     uint32_t method, method_id;
 };
 
-struct sink {
-    void (*event)(struct sink *sink, const struct event *event); /* may be NULL */
-    void (*close)(struct sink *sink);                            /* presents, and frees */
+struct trace_sink {
+    void (*event)(struct trace_sink *sink, const struct trace_event *event); /* may be NULL */
+    void (*close)(struct trace_sink *sink); /* presents, and frees */
     bool needs_arcs, needs_stacks;
 };
 
-struct profile;
+struct trace;
 
 /* What the command line asks of every input. */
-struct request {
-    struct sink *(*open_sink)(struct profile *profile);
+struct trace_request {
+    struct trace_sink *(*open_sink)(struct trace *profile);
     const struct filters *filters; /* these three may be NULL */
-    const struct mapping *mapping;
+    const struct name_mapping *mapping;
     const struct pattern *threads;
     enum trace_clock clock;
 };
 
-struct profile {
+struct trace {
     struct input *in;
-    const struct request *request;
-    struct sink *sink; /* NULL until profile_begin */
+    const struct trace_request *request;
+    struct trace_sink *sink; /* NULL until trace_begin */
 
     const char *format;
     int64_t version, start_time, records; /* each may be UNKNOWN */
@@ -111,7 +111,7 @@ struct profile {
     int64_t unexplained; /* the part of the total that an excerpt has no rows for */
 
     struct method *methods;
-    struct cost *costs; /* by method */
+    struct method_cost *costs; /* by method */
     size_t method_count, method_capacity, cost_capacity;
     uint32_t *method_of_small_id; /* by a quarter of the id */
     size_t small_id_count, small_id_capacity;
@@ -120,7 +120,7 @@ struct profile {
     size_t large_id_capacity;
 
     struct pairs arc_ends; /* caller and callee */
-    struct arc *arcs;
+    struct trace_arc *arcs;
     size_t arc_capacity;
 
     struct pairs thread_ids; /* the id in records, and 0; else the key's id, and 1 */
@@ -135,49 +135,49 @@ struct profile {
     struct buffer scratch;
 };
 
-void profile_open(struct profile *profile, struct input *in, const struct request *request);
+void trace_open(struct trace *profile, struct input *in, const struct trace_request *request);
 
 /* Call once the input has proved readable. Without this, closing the profile shows nothing. */
-void profile_begin(struct profile *profile);
-void profile_close(struct profile *profile);
+void trace_begin(struct trace *profile);
+void trace_close(struct trace *profile);
 
 /* Checks the clock that the times are on against --clock. False after an error. */
-bool profile_set_clock(struct profile *profile, enum trace_clock clock);
+bool trace_set_clock(struct trace *profile, enum trace_clock clock);
 
 /* These copy the name, after --mapping has restored it. The first returns the new method. */
-uint32_t profile_add_method(struct profile *profile, uint32_t id, struct method_name name);
-void profile_name_method(struct profile *profile, uint32_t method, struct method_name name);
+uint32_t trace_add_method(struct trace *profile, uint32_t id, struct method_name name);
+void trace_name_method(struct trace *profile, uint32_t method, struct method_name name);
 
 /* Adds a method that records can name. An id keeps its first declaration. */
-void profile_declare_method(struct profile *profile, uint32_t id, struct method_name name);
+void trace_declare_method(struct trace *profile, uint32_t id, struct method_name name);
 
-uint32_t profile_find_large_id(const struct profile *profile, uint32_t id);
+uint32_t trace_find_large_id(const struct trace *profile, uint32_t id);
 
 /* ART counts its ids up in fours; Dalvik's are addresses. */
-static inline uint32_t profile_find_method(const struct profile *profile, uint32_t id)
+static inline uint32_t trace_find_method(const struct trace *profile, uint32_t id)
 {
     return id / 4 < profile->small_id_count ? profile->method_of_small_id[id / 4]
-                                            : profile_find_large_id(profile, id);
+                                            : trace_find_large_id(profile, id);
 }
 
-struct arc *profile_add_arc(struct profile *profile, uint32_t caller, uint32_t callee);
+struct trace_arc *trace_add_arc(struct trace *profile, uint32_t caller, uint32_t callee);
 
 /* The arc, which is added if it is new; valid until the next is. */
-static inline struct arc *profile_arc(struct profile *profile, uint32_t caller, uint32_t callee)
+static inline struct trace_arc *trace_arc(struct trace *profile, uint32_t caller, uint32_t callee)
 {
     const uint32_t arc = pairs_find(&profile->arc_ends, caller, callee);
 
-    return arc != NO_ID ? &profile->arcs[arc] : profile_add_arc(profile, caller, callee);
+    return arc != NO_ID ? &profile->arcs[arc] : trace_add_arc(profile, caller, callee);
 }
 
 /* The thread with this pair in `thread_ids`, which is added if it is new. */
-uint32_t profile_thread(struct profile *profile, uint32_t id, bool is_apart);
-void profile_name_thread(struct profile *profile, uint32_t thread, struct span name);
+uint32_t trace_thread(struct trace *profile, uint32_t id, bool is_apart);
+void trace_name_thread(struct trace *profile, uint32_t thread, struct span name);
 
 /* Whether --thread picks it: by its name, or by its id if it has none. */
-bool profile_shows_thread(const struct profile *profile, const struct thread *thread);
+bool trace_shows_thread(const struct trace *profile, const struct thread *thread);
 
-void profile_add_filter(struct profile *profile, struct span name, bool can_wait);
+void trace_add_filter(struct trace *profile, struct span name, bool can_wait);
 
 /* The readers, for format/walk.h. Their context is the request. */
 void read_binary(struct input *in, void *request);

@@ -23,13 +23,13 @@ const struct view views[VIEW_COUNT + 1] = {
 /* clang-format on */
 
 struct views_sink {
-    struct sink sink;
-    struct profile *profile;
+    struct trace_sink sink;
+    struct trace *profile;
     struct rows *rows[VIEW_COUNT]; /* NULL unless chosen */
 };
 
-static void add_function(const struct profile *profile, struct rows *rows,
-                         const struct method *method, const struct cost *cost)
+static void add_function(const struct trace *profile, struct rows *rows,
+                         const struct method *method, const struct method_cost *cost)
 {
     const struct method_name *name = &method->name;
     const size_t class_size = name->method.size ? name->class.size : 0;
@@ -48,25 +48,26 @@ static void add_function(const struct profile *profile, struct rows *rows,
                    });
 }
 
-static void add_functions(struct profile *profile, struct rows *rows)
+static void add_functions(struct trace *profile, struct rows *rows)
 {
     for (size_t i = 0; i < profile->method_count; i++) {
-        const struct cost *cost = &profile->costs[i];
+        const struct method_cost *cost = &profile->costs[i];
 
         if (cost->self > 0 || cost->inclusive > 0 || cost->calls[PLAIN] > 0)
             add_function(profile, rows, &profile->methods[i], cost);
     }
     if (profile->unexplained)
-        add_function(profile, rows, &(struct method){.function = SPAN(OTHER_NAME)},
-                     &(struct cost){profile->unexplained, UNKNOWN, UNKNOWN, {UNKNOWN, UNKNOWN}});
+        add_function(
+            profile, rows, &(struct method){.function = SPAN(OTHER_NAME)},
+            &(struct method_cost){profile->unexplained, UNKNOWN, UNKNOWN, {UNKNOWN, UNKNOWN}});
 }
 
-static void add_calls(struct profile *profile, struct rows *rows)
+static void add_calls(struct trace *profile, struct rows *rows)
 {
     for (size_t i = 0; i < profile->arc_ends.count; i++) {
         const struct method *caller = &profile->methods[profile->arc_ends.items[i].first];
         const struct method *callee = &profile->methods[profile->arc_ends.items[i].second];
-        const struct tally *tallies = profile->arcs[i].by_callee;
+        const struct call_total *tallies = profile->arcs[i].by_callee;
 
         rows_add(rows, (const struct cell[]){
                            cell_if_known(tallies[PLAIN].calls),
@@ -81,12 +82,12 @@ static void add_calls(struct profile *profile, struct rows *rows)
     }
 }
 
-static void add_threads(struct profile *profile, struct rows *rows)
+static void add_threads(struct trace *profile, struct rows *rows)
 {
     for (size_t i = 0; i < profile->thread_ids.count; i++) {
         const struct thread *thread = &profile->threads[i];
 
-        if (profile_shows_thread(profile, thread))
+        if (trace_shows_thread(profile, thread))
             rows_add(rows, (const struct cell[]){
                                cell_if_known(thread->time),
                                cell_if_known(thread->id),
@@ -96,11 +97,11 @@ static void add_threads(struct profile *profile, struct rows *rows)
     }
 }
 
-static void add_filters(struct profile *profile, struct rows *rows)
+static void add_filters(struct trace *profile, struct rows *rows)
 {
     for (size_t i = 0; i < profile->thread_ids.count; i++) {
         const struct thread *thread = &profile->threads[i];
-        const size_t count = profile_shows_thread(profile, thread) ? profile->filter_count : 0;
+        const size_t count = trace_shows_thread(profile, thread) ? profile->filter_count : 0;
 
         for (size_t filter = 0; filter < count; filter++) {
             const struct filter_time time = thread_filter_time(thread, filter);
@@ -119,14 +120,14 @@ static void add_filters(struct profile *profile, struct rows *rows)
 }
 
 /* With no tid column here, a thread without a name goes by its id. */
-static struct cell thread_label(struct profile *profile, const struct thread *thread)
+static struct cell thread_label(struct trace *profile, const struct thread *thread)
 {
     profile->scratch.size = 0;
     put_integer(&profile->scratch, thread->id, 0);
     return cell_text(thread->name.size ? thread->name : buffer_span(&profile->scratch));
 }
 
-static void add_stacks(struct profile *profile, struct rows *rows)
+static void add_stacks(struct trace *profile, struct rows *rows)
 {
     struct stack_cursor cursor;
     int64_t total;
@@ -151,7 +152,7 @@ static void add_stacks(struct profile *profile, struct rows *rows)
     stack_cursor_close(&cursor);
 }
 
-static void add_meta(struct profile *profile, struct rows *rows)
+static void add_meta(struct trace *profile, struct rows *rows)
 {
     static const char *const clocks[] = {[CPU_TIME] = "cpu", [WALL_TIME] = "wall", [ANY_TIME] = ""};
     const struct span source = profile->in->source;
@@ -170,7 +171,7 @@ static void add_meta(struct profile *profile, struct rows *rows)
     }
 }
 
-static void add_event(struct sink *sink, const struct event *event)
+static void add_event(struct trace_sink *sink, const struct trace_event *event)
 {
     static const char *const actions[] = {"enter", "exit", "unwind"};
     const struct views_sink *tables = (struct views_sink *)sink;
@@ -188,9 +189,9 @@ static void add_event(struct sink *sink, const struct event *event)
                                    });
 }
 
-static void close_views(struct sink *sink)
+static void close_views(struct trace_sink *sink)
 {
-    static void (*const adders[VIEW_COUNT])(struct profile * profile, struct rows * rows) = {
+    static void (*const adders[VIEW_COUNT])(struct trace * profile, struct rows * rows) = {
         [FUNCTIONS] = add_functions, [CALLS] = add_calls,   [THREADS] = add_threads,
         [FILTERS] = add_filters,     [STACKS] = add_stacks, [META] = add_meta,
     };
@@ -207,7 +208,7 @@ static void close_views(struct sink *sink)
 }
 
 /* Why the input cannot give this view, or NULL if it can. */
-static const char *lack(const struct profile *profile, const struct view *view)
+static const char *lack(const struct trace *profile, const struct view *view)
 {
     if (!profile->is_printed)
         return view == &views[FILTERS] && !profile->request->filters
@@ -222,7 +223,7 @@ static const char *lack(const struct profile *profile, const struct view *view)
     return NULL;
 }
 
-struct sink *views_sink(struct profile *profile)
+struct trace_sink *views_sink(struct trace *profile)
 {
     struct views_sink *tables = ecalloc(1, sizeof *tables);
     /* Among several views, one that the input cannot give is an empty table. */
@@ -236,7 +237,7 @@ struct sink *views_sink(struct profile *profile)
     for (size_t i = 0; i < VIEW_COUNT && !fault; i++)
         tables->rows[i] = rows_open(&views[i], NULL);
     tables->profile = profile;
-    tables->sink = (struct sink){tables->rows[EVENTS] ? add_event : NULL, close_views,
-                                 tables->rows[CALLS] != NULL, tables->rows[STACKS] != NULL};
+    tables->sink = (struct trace_sink){tables->rows[EVENTS] ? add_event : NULL, close_views,
+                                       tables->rows[CALLS] != NULL, tables->rows[STACKS] != NULL};
     return &tables->sink;
 }

@@ -10,6 +10,6 @@ enum { FUNCTIONS, CALLS, THREADS, FILTERS, STACKS, EVENTS, META, VIEW_COUNT };
 extern const struct view views[VIEW_COUNT + 1];
 
 /* Writes the chosen views. */
-struct sink *views_sink(struct profile *profile);
+struct trace_sink *views_sink(struct trace *profile);
 
 #endif

@@ -9,34 +9,34 @@ enum { MOST_CHAPTERS = 64 };
 
 /* The tables of one operand. */
 struct batch {
-    struct table *const *tables;
+    struct stored_table *const *tables;
     size_t count;
     struct pairs parts; /* each a source and a benchmark */
 };
 
-static struct profile *add_profile(struct profiles *profiles, struct span source)
+static struct chapter *add_chapter(struct chapters *chapters, struct span source)
 {
-    RESERVE(profiles->items, profiles->capacity, profiles->count + 1);
+    RESERVE(chapters->items, chapters->capacity, chapters->count + 1);
 
-    struct profile *profile = &profiles->items[profiles->count++];
+    struct chapter *chapter = &chapters->items[chapters->count++];
 
-    *profile = (struct profile){.source = source};
-    if (profiles->count > 1)
-        snprintf(profile->prefix, sizeof profile->prefix, "p%zu-", profiles->count);
-    return profile;
+    *chapter = (struct chapter){.source = source};
+    if (chapters->count > 1)
+        snprintf(chapter->prefix, sizeof chapter->prefix, "p%zu-", chapters->count);
+    return chapter;
 }
 
 /* Tables come one after another, so only the last slice can be this table's. */
-static struct slice *slice_of(struct profile *profile, const struct table *table)
+static struct slice *slice_of(struct chapter *chapter, const struct stored_table *table)
 {
-    if (!profile->slice_count || profile->slices[profile->slice_count - 1].table != table) {
-        RESERVE(profile->slices, profile->slice_capacity, profile->slice_count + 1);
-        profile->slices[profile->slice_count++] = (struct slice){.table = table};
+    if (!chapter->slice_count || chapter->slices[chapter->slice_count - 1].table != table) {
+        RESERVE(chapter->slices, chapter->slice_capacity, chapter->slice_count + 1);
+        chapter->slices[chapter->slice_count++] = (struct slice){.table = table};
     }
-    return &profile->slices[profile->slice_count - 1];
+    return &chapter->slices[chapter->slice_count - 1];
 }
 
-static bool is_meta(const struct table *table)
+static bool is_meta(const struct stored_table *table)
 {
     return table_has(table, "key value");
 }
@@ -44,7 +44,7 @@ static bool is_meta(const struct table *table)
 static void find_parts(struct batch *batch)
 {
     for (size_t i = 0; i < batch->count; i++) {
-        const struct table *table = batch->tables[i];
+        const struct stored_table *table = batch->tables[i];
         const int source = table_column(table, "source");
         const int benchmark = table_column(table, "benchmark");
 
@@ -56,7 +56,7 @@ static void find_parts(struct batch *batch)
 /* A lone table of several sources is there to compare them, unless it makes a picture. */
 static bool wants_chapters(const struct batch *batch)
 {
-    const struct table *first = batch->tables[0];
+    const struct stored_table *first = batch->tables[0];
     const bool is_picture = table_has(first, "stack") || table_has(first, "instruction") ||
                             table_has(first, "total_bytes time");
 
@@ -70,8 +70,8 @@ static struct span text_or(const struct store *store, uint32_t id, struct span o
 }
 
 /* A row of meta names no benchmark, and goes to each chapter of its source. */
-static void deal_rows(const struct batch *batch, const struct table *table,
-                      struct profile *chapters)
+static void deal_rows(const struct batch *batch, const struct stored_table *table,
+                      struct chapter *chapters)
 {
     const int source = table_column(table, "source"), benchmark = table_column(table, "benchmark");
     const bool is_for_all = is_meta(table);
@@ -86,31 +86,31 @@ static void deal_rows(const struct batch *batch, const struct table *table,
     }
 }
 
-static void add_chapters(struct profiles *profiles, const struct batch *batch, struct span origin)
+static void add_chapters(struct chapters *chapters, const struct batch *batch, struct span origin)
 {
     const struct store *store = batch->tables[0]->store;
-    const size_t first = profiles->count;
+    const size_t first = chapters->count;
 
     for (size_t i = 0; i < batch->parts.count; i++) {
         const struct pair part = batch->parts.items[i];
 
-        add_profile(profiles, text_or(store, part.first, origin))->benchmark =
+        add_chapter(chapters, text_or(store, part.first, origin))->benchmark =
             text_or(store, part.second, SPAN(""));
     }
     for (size_t i = 0; i < batch->count; i++)
-        deal_rows(batch, batch->tables[i], &profiles->items[first]);
+        deal_rows(batch, batch->tables[i], &chapters->items[first]);
 }
 
-static void add_whole(struct profiles *profiles, const struct batch *batch, struct span origin)
+static void add_whole(struct chapters *chapters, const struct batch *batch, struct span origin)
 {
     const struct store *store = batch->tables[0]->store;
     const struct pair part =
         batch->parts.count == 1 ? batch->parts.items[0] : (struct pair){NO_ID, NO_ID};
-    struct profile *profile = add_profile(profiles, text_or(store, part.first, origin));
+    struct chapter *chapter = add_chapter(chapters, text_or(store, part.first, origin));
 
-    profile->benchmark = text_or(store, part.second, SPAN(""));
+    chapter->benchmark = text_or(store, part.second, SPAN(""));
     for (size_t i = 0; i < batch->count; i++) {
-        struct slice *slice = slice_of(profile, batch->tables[i]);
+        struct slice *slice = slice_of(chapter, batch->tables[i]);
 
         for (uint32_t row = 0; row < batch->tables[i]->row_count; row++)
             slice_add_row(slice, row);
@@ -123,31 +123,31 @@ static bool is_of_one_profile(const struct slice *slice)
            slice_is_constant(slice, table_column(slice->table, "benchmark"));
 }
 
-static void classify(struct profile *profile)
+static void classify(struct chapter *chapter)
 {
-    for (size_t i = 0; i < profile->slice_count; i++) {
-        struct slice *slice = &profile->slices[i];
+    for (size_t i = 0; i < chapter->slice_count; i++) {
+        struct slice *slice = &chapter->slices[i];
         const enum kind kind = slice_kind(slice);
 
         /* A reader writes every view that it is asked for, also one that its input lacks. */
-        slice->is_spare = !slice->count && profile->slice_count > 1 && kind != KIND_FUNCTIONS &&
+        slice->is_spare = !slice->count && chapter->slice_count > 1 && kind != KIND_FUNCTIONS &&
                           kind != KIND_DIFF;
         if (slice->is_spare)
             continue;
-        if (kind != KIND_DIFF && (profile->of[kind] || !is_of_one_profile(slice)))
+        if (kind != KIND_DIFF && (chapter->of[kind] || !is_of_one_profile(slice)))
             continue;
         slice->kind = kind;
-        profile->of[kind] = profile->of[kind] ? profile->of[kind] : slice;
+        chapter->of[kind] = chapter->of[kind] ? chapter->of[kind] : slice;
     }
 }
 
 /* A filter takes rows from the functions, but not time from the threads. */
-static void find_total(struct profile *profile)
+static void find_total(struct chapter *chapter)
 {
     static const enum kind kinds[] = {KIND_FUNCTIONS, KIND_THREADS, KIND_STACKS};
 
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        const struct slice *slice = profile->of[kinds[i]];
+        const struct slice *slice = chapter->of[kinds[i]];
 
         if (!slice)
             continue;
@@ -155,18 +155,18 @@ static void find_total(struct profile *profile)
         const char *name = slice->table->header.columns[0].name;
         const struct cell sum = slice_sum(slice, 0);
 
-        if (!profile->cost_name || (kinds[i] == KIND_THREADS && !strcmp(name, profile->cost_name) &&
-                                    cell_compare(&sum, &profile->total) > 0)) {
-            profile->total = sum;
-            profile->cost_name = name;
+        if (!chapter->cost_name || (kinds[i] == KIND_THREADS && !strcmp(name, chapter->cost_name) &&
+                                    cell_compare(&sum, &chapter->total) > 0)) {
+            chapter->total = sum;
+            chapter->cost_name = name;
         }
     }
 }
 
 /* cg-sort names each profile's whole cost, which rows that were filtered fall short of. */
-static void raise_total(struct profile *profile)
+static void raise_total(struct chapter *chapter)
 {
-    const struct slice *meta = profile->of[KIND_META];
+    const struct slice *meta = chapter->of[KIND_META];
     const int value = table_column(meta->table, "value");
     struct cell sum = cell_count(0);
 
@@ -175,41 +175,41 @@ static void raise_total(struct profile *profile)
         struct span text = table_text(meta->table, meta->rows[i], value);
         int64_t count;
 
-        if (lex_literal(&key, "total_") && span_is(key, profile->cost_name) &&
+        if (lex_literal(&key, "total_") && span_is(key, chapter->cost_name) &&
             lex_count(&text, &count))
             sum_add(&sum, cell_count(count));
     }
-    if (profile->total.kind && cell_compare(&sum, &profile->total) > 0)
-        profile->total = sum;
+    if (chapter->total.kind && cell_compare(&sum, &chapter->total) > 0)
+        chapter->total = sum;
 }
 
-static void prepare(struct profile *profile)
+static void prepare(struct chapter *chapter)
 {
-    classify(profile);
-    find_total(profile);
-    if (profile->cost_name && profile->of[KIND_META])
-        raise_total(profile);
+    classify(chapter);
+    find_total(chapter);
+    if (chapter->cost_name && chapter->of[KIND_META])
+        raise_total(chapter);
 
-    struct slice *functions = profile->of[KIND_FUNCTIONS];
-    const struct slice *snapshots = profile->of[KIND_SNAPSHOTS];
+    struct slice *functions = chapter->of[KIND_FUNCTIONS];
+    const struct slice *snapshots = chapter->of[KIND_SNAPSHOTS];
 
-    profile->has_timeline =
+    chapter->has_timeline =
         snapshots && !slice_is_constant(snapshots, table_column(snapshots->table, "time"));
 
-    if (profile->of[KIND_THREADS])
-        slice_rank(profile->of[KIND_THREADS]);
+    if (chapter->of[KIND_THREADS])
+        slice_rank(chapter->of[KIND_THREADS]);
     if (!functions)
         return;
     slice_rank(functions);
-    graph_build(&profile->graph, functions, profile->of[KIND_CALLS]);
-    profile->is_trace = table_has(functions->table, "self_us incl_us class method");
-    profile->has_graph = profile->is_trace || profile->of[KIND_CALLS];
+    graph_build(&chapter->graph, functions, chapter->of[KIND_CALLS]);
+    chapter->is_trace = table_has(functions->table, "self_us incl_us class method");
+    chapter->has_graph = chapter->is_trace || chapter->of[KIND_CALLS];
 }
 
-void profiles_gather(struct profiles *profiles, const struct store *store)
+void chapters_gather(struct chapters *chapters, const struct store *store)
 {
     for (size_t first = 0, end = 0; first < store->count; first = end) {
-        const struct table *table = store->tables[first];
+        const struct stored_table *table = store->tables[first];
 
         while (end < store->count && store->tables[end]->operand == table->operand &&
                store->tables[end]->origin == table->origin)
@@ -219,31 +219,31 @@ void profiles_gather(struct profiles *profiles, const struct store *store)
 
         find_parts(&batch);
         if (batch.parts.count > 1 && wants_chapters(&batch))
-            add_chapters(profiles, &batch, store->texts.items[table->origin]);
+            add_chapters(chapters, &batch, store->texts.items[table->origin]);
         else
-            add_whole(profiles, &batch, store->texts.items[table->origin]);
+            add_whole(chapters, &batch, store->texts.items[table->origin]);
         pairs_free(&batch.parts);
     }
-    for (size_t i = 0; i < profiles->count; i++)
-        prepare(&profiles->items[i]);
+    for (size_t i = 0; i < chapters->count; i++)
+        prepare(&chapters->items[i]);
 }
 
-void profiles_free(struct profiles *profiles)
+void chapters_free(struct chapters *chapters)
 {
-    for (size_t i = 0; i < profiles->count; i++) {
-        struct profile *profile = &profiles->items[i];
+    for (size_t i = 0; i < chapters->count; i++) {
+        struct chapter *chapter = &chapters->items[i];
 
-        for (size_t j = 0; j < profile->slice_count; j++)
-            free(profile->slices[j].rows);
-        free(profile->slices);
-        graph_free(&profile->graph);
+        for (size_t j = 0; j < chapter->slice_count; j++)
+            free(chapter->slices[j].rows);
+        free(chapter->slices);
+        graph_free(&chapter->graph);
     }
-    free(profiles->items);
+    free(chapters->items);
 }
 
-struct span profile_meta(const struct profile *profile, const char *key)
+struct span chapter_meta(const struct chapter *chapter, const char *key)
 {
-    const struct slice *meta = profile->of[KIND_META];
+    const struct slice *meta = chapter->of[KIND_META];
 
     for (size_t i = 0; meta && i < meta->count; i++)
         if (span_is(table_text(meta->table, meta->rows[i], 0), key))

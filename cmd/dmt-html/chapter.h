@@ -4,7 +4,7 @@
 
 #include "dmt-html/ranking.h"
 
-struct profile {
+struct chapter {
     struct span source, benchmark;
     char prefix[24]; /* of its anchors; "" in the first profile */
     struct slice *slices;
@@ -16,19 +16,19 @@ struct profile {
     bool is_trace;         /* of Android methods */
     bool has_graph;        /* callers, callees and anchors for its functions */
     bool has_timeline;     /* not just one snapshot, or an xtree's measures of one moment */
-    struct graph graph;
+    struct function_ranking graph;
 };
 
 /* Starts zeroed, and borrows from the store. */
-struct profiles {
-    struct profile *items;
+struct chapters {
+    struct chapter *items;
     size_t count, capacity;
 };
 
-void profiles_gather(struct profiles *profiles, const struct store *store);
-void profiles_free(struct profiles *profiles);
+void chapters_gather(struct chapters *chapters, const struct store *store);
+void chapters_free(struct chapters *chapters);
 
 /* The value of a row of the meta table, or "". */
-struct span profile_meta(const struct profile *profile, const char *key);
+struct span chapter_meta(const struct chapter *chapter, const char *key);
 
 #endif

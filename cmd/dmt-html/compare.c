@@ -13,7 +13,7 @@
 
 enum { MOST_OWN_WORDS = 8 };
 
-struct comparison {
+struct diff_section {
     struct store *store;
     const struct command *command;
     const char *kept;
@@ -27,7 +27,7 @@ static bool is_handed_on(const struct argument *argument, const char *kept)
 }
 
 /* The user's options follow `defaults`, which end with NULL. The words live in `arena`. */
-static const char **diff_command(const struct comparison *comparison, const char *const *defaults,
+static const char **diff_command(const struct diff_section *comparison, const char *const *defaults,
                                  struct arena *arena)
 {
     const struct command *command = comparison->command;
@@ -59,11 +59,11 @@ static const char **diff_command(const struct comparison *comparison, const char
     return words;
 }
 
-static struct table *read_diff(const struct comparison *comparison, struct input *in)
+static struct stored_table *read_diff(const struct diff_section *comparison, struct input *in)
 {
     const char *const columns = settings.columns;
     struct tsv *tsv = tsv_open(in);
-    struct table *table = NULL;
+    struct stored_table *table = NULL;
 
     settings.columns = NULL; /* --columns is about the user's tables */
 
@@ -79,11 +79,12 @@ static struct table *read_diff(const struct comparison *comparison, struct input
 }
 
 /* Returns prof-diff's table, or NULL if the run has failed. */
-static struct table *run_diff(const struct comparison *comparison, const char *const *defaults)
+static struct stored_table *run_diff(const struct diff_section *comparison,
+                                     const char *const *defaults)
 {
     struct arena arena = {0};
     const char *const *words = diff_command(comparison, defaults, &arena);
-    struct table *table = NULL;
+    struct stored_table *table = NULL;
     struct child child;
     int status = STATUS_FAILED;
 
@@ -104,7 +105,7 @@ static struct table *run_diff(const struct comparison *comparison, const char *c
 }
 
 struct tally {
-    struct table *diff;
+    struct stored_table *diff;
     struct cell total;
 };
 
@@ -125,7 +126,7 @@ static void add_up(struct feed *feed, const struct header *header, void *context
 }
 
 /* prof-diff's table names no unit and lacks the unchanged rows. Returns whether both are traces. */
-static bool find_totals(const struct comparison *comparison, struct table *diff)
+static bool find_totals(const struct diff_section *comparison, struct stored_table *diff)
 {
     static const char *const quietly[] = {"--quiet", NULL};
     struct feed feed = {comparison->command, .kept = "strict"};
@@ -145,7 +146,7 @@ static bool find_totals(const struct comparison *comparison, struct table *diff)
 }
 
 /* Whether prof-diff compared the functions just as their readers give them. */
-static bool is_plain(const struct comparison *comparison)
+static bool is_plain(const struct diff_section *comparison)
 {
     static const char *const options[] = {"view", "snapshot", "hide", "min-share", "normalize"};
 
@@ -155,9 +156,9 @@ static bool is_plain(const struct comparison *comparison)
     return operand_is_stored(comparison->operands[0]) && operand_is_stored(comparison->operands[1]);
 }
 
-static void add_trace_diff(const struct comparison *comparison, const char *option)
+static void add_trace_diff(const struct diff_section *comparison, const char *option)
 {
-    struct table *table =
+    struct stored_table *table =
         run_diff(comparison, (const char *[]){option, "--by=function,signature", "--quiet", NULL});
 
     if (table)
@@ -166,13 +167,13 @@ static void add_trace_diff(const struct comparison *comparison, const char *opti
 
 void load_diff(struct store *store, const struct command *command, struct diff_request request)
 {
-    struct comparison comparison = {
+    struct diff_section comparison = {
         store, command, request.kept,
         .operands = {request.old, command->operand_count ? command->operands[0] : "-"}};
 
     put_format(&comparison.name, "%s" ARROW "%s", comparison.operands[0], comparison.operands[1]);
 
-    struct table *diff = run_diff(&comparison, (const char *[]){NULL});
+    struct stored_table *diff = run_diff(&comparison, (const char *[]){NULL});
 
     if (diff)
         diff->compared = request.cost;

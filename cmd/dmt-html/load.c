@@ -45,7 +45,7 @@ struct loading {
 static void take_table(struct feed *feed, const struct header *header, void *context)
 {
     const struct loading *loading = context;
-    struct table *table = store_add_table(
+    struct stored_table *table = store_add_table(
         loading->store, header, feed->origin.tool ? span_of(feed->origin.path) : feed->in->source);
 
     table->operand = loading->operand;

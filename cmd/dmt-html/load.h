@@ -11,7 +11,7 @@ void load_operands(struct store *store, const struct command *command);
 struct diff_request {
     const char *old;
     const char *cost; /* or NULL */
-    const char *kept; /* the options that prof-diff is not handed, parted by spaces */
+    const char *kept; /* the options that prof-diff is not handed, separated by spaces */
 };
 
 void load_diff(struct store *store, const struct command *command, struct diff_request request);

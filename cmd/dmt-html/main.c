@@ -80,17 +80,17 @@ static void load(struct store *store, const struct command *command)
 int main(int argc, char **argv)
 {
     const struct command *command = command_start(&dmt_html, argc, argv);
-    struct profiles profiles = {0};
+    struct chapters chapters = {0};
     struct store store;
 
     store_open(&store);
     load(&store, command);
-    profiles_gather(&profiles, &store);
+    chapters_gather(&chapters, &store);
     if (has_substance(&store))
-        put_page(output(), &profiles, title);
+        put_page(output(), &chapters, title);
     else if (diag_status() == STATUS_DONE)
         diag_error("the input holds no profile, and no table with rows");
-    profiles_free(&profiles);
+    chapters_free(&chapters);
     store_close(&store);
     return command_finish();
 }

@@ -3,7 +3,7 @@
 enum { DIFF, HEAP, LISTING, FLAME, EXCLUSIVE, FUNCTIONS, INCLUSIVE, THREAD, CLASS, METHOD, ABOUT };
 
 /* clang-format off */
-static const struct section known[] = {
+static const struct page_section known[] = {
     [DIFF] = {"diff", "Changes", "New minus old. What did not change is left out.",
         .write = put_diff},
     [HEAP] = {"heap", "Memory over time",
@@ -11,7 +11,7 @@ static const struct section known[] = {
         .write = put_heap_chart},
     [LISTING] = {"listing", "Hot code",
         "The deeper the colour, the larger the share. A jump links to its target.",
-        .write = put_listing},
+        .write = put_assembly},
     [FLAME] = {"flame", "Flame graph",
         "Callers are above their callees, and width is cost.", .write = put_flame},
     [EXCLUSIVE] = {"exclusive", "Exclusive profile",
@@ -51,29 +51,29 @@ static const struct {
 };
 /* clang-format on */
 
-static void add(struct plan *plan, struct section section, const struct slice *slice)
+static void add(struct outline *outline, struct page_section section, const struct slice *slice)
 {
     section.slice = slice;
-    for (size_t i = plan->count; i-- > 0 && !section.repeat;)
-        if (strcmp(plan->sections[i].anchor, section.anchor) == 0)
-            section.repeat = plan->sections[i].repeat + 1;
-    RESERVE(plan->sections, plan->capacity, plan->count + 1);
-    plan->sections[plan->count++] = section;
+    for (size_t i = outline->count; i-- > 0 && !section.repeat;)
+        if (strcmp(outline->sections[i].anchor, section.anchor) == 0)
+            section.repeat = outline->sections[i].repeat + 1;
+    RESERVE(outline->sections, outline->capacity, outline->count + 1);
+    outline->sections[outline->count++] = section;
 }
 
-static void add_if_there(struct plan *plan, size_t which, const struct slice *slice)
+static void add_if_there(struct outline *outline, size_t which, const struct slice *slice)
 {
     if (slice)
-        add(plan, known[which], slice);
+        add(outline, known[which], slice);
 }
 
-static bool has_threads(const struct profile *profile)
+static bool has_threads(const struct chapter *chapter)
 {
-    return profile->of[KIND_THREADS] != NULL;
+    return chapter->of[KIND_THREADS] != NULL;
 }
 
 /* Whether the known sections show all of the slice that needs showing. */
-static bool is_shown(const struct profile *profile, const struct slice *slice)
+static bool is_shown(const struct chapter *chapter, const struct slice *slice)
 {
     switch (slice->kind) {
     case KIND_PLAIN:
@@ -81,76 +81,78 @@ static bool is_shown(const struct profile *profile, const struct slice *slice)
     case KIND_HISTORY:
         return slice->is_spare || slice->table->is_background;
     case KIND_CALLS:
-        return profile->has_graph;
+        return chapter->has_graph;
     case KIND_FILTERS:
-        return has_threads(profile);
+        return has_threads(chapter);
     default:
         return true;
     }
 }
 
-static void add_other(struct plan *plan, const struct profile *profile, const struct slice *slice)
+static void add_other(struct outline *outline, const struct chapter *chapter,
+                      const struct slice *slice)
 {
-    const struct table *table = slice->table;
+    const struct stored_table *table = slice->table;
     size_t i = 0;
 
     while (!table_has(table, others[i].columns))
         i++;
 
-    struct section section = {others[i].anchor, others[i].title, table->note, .write = put_table};
+    struct page_section section = {others[i].anchor, others[i].title, table->note,
+                                   .write = put_table};
 
     /* asm-hot's two tables of functions differ only in that one names the compiler. */
-    if (profile->of[KIND_FUNCTIONS] && table_has(profile->of[KIND_FUNCTIONS]->table, "compiler") &&
+    if (chapter->of[KIND_FUNCTIONS] && table_has(chapter->of[KIND_FUNCTIONS]->table, "compiler") &&
         strcmp(section.anchor, "functions") == 0 && !table_has(table, "compiler"))
-        section = (struct section){"inlined", "Inlined methods", .write = put_table};
-    add(plan, section, slice);
+        section = (struct page_section){"inlined", "Inlined methods", .write = put_table};
+    add(outline, section, slice);
 }
 
-static void add_diff(struct plan *plan, const struct slice *slice)
+static void add_diff(struct outline *outline, const struct slice *slice)
 {
     const struct span cost = span_of(slice->table->compared ? slice->table->compared : "");
-    struct section section = known[DIFF];
+    struct page_section section = known[DIFF];
 
     if (span_starts(cost, "incl_"))
         section.title = "Inclusive changes";
     else if (span_is(cost, "calls"))
         section.title = "Changes in calls";
-    add(plan, section, slice);
+    add(outline, section, slice);
 }
 
-void plan_profile(struct plan *plan, const struct profile *profile)
+void outline_chapter(struct outline *outline, const struct chapter *chapter)
 {
-    struct slice *const *of = profile->of;
+    struct slice *const *of = chapter->of;
 
-    for (size_t i = 0; i < profile->slice_count; i++)
-        if (profile->slices[i].kind == KIND_DIFF)
-            add_diff(plan, &profile->slices[i]);
-    add_if_there(plan, LISTING, of[KIND_INSTRUCTIONS]);
-    add_if_there(plan, HEAP, profile->has_timeline ? of[KIND_SNAPSHOTS] : NULL);
-    add_if_there(plan, FLAME, of[KIND_STACKS]);
-    add_if_there(plan, profile->has_graph ? EXCLUSIVE : FUNCTIONS, of[KIND_FUNCTIONS]);
-    add_if_there(plan, INCLUSIVE, profile->has_graph ? of[KIND_FUNCTIONS] : NULL);
-    if (profile->is_trace || has_threads(profile))
-        add(plan, known[THREAD], of[KIND_THREADS]);
-    add_if_there(plan, CLASS, profile->is_trace ? of[KIND_FUNCTIONS] : NULL);
-    add_if_there(plan, METHOD, profile->is_trace ? of[KIND_FUNCTIONS] : NULL);
-    for (size_t i = 0; i < profile->slice_count; i++)
-        if (!is_shown(profile, &profile->slices[i]))
-            add_other(plan, profile, &profile->slices[i]);
-    add_if_there(plan, ABOUT, of[KIND_META]);
+    for (size_t i = 0; i < chapter->slice_count; i++)
+        if (chapter->slices[i].kind == KIND_DIFF)
+            add_diff(outline, &chapter->slices[i]);
+    add_if_there(outline, LISTING, of[KIND_INSTRUCTIONS]);
+    add_if_there(outline, HEAP, chapter->has_timeline ? of[KIND_SNAPSHOTS] : NULL);
+    add_if_there(outline, FLAME, of[KIND_STACKS]);
+    add_if_there(outline, chapter->has_graph ? EXCLUSIVE : FUNCTIONS, of[KIND_FUNCTIONS]);
+    add_if_there(outline, INCLUSIVE, chapter->has_graph ? of[KIND_FUNCTIONS] : NULL);
+    if (chapter->is_trace || has_threads(chapter))
+        add(outline, known[THREAD], of[KIND_THREADS]);
+    add_if_there(outline, CLASS, chapter->is_trace ? of[KIND_FUNCTIONS] : NULL);
+    add_if_there(outline, METHOD, chapter->is_trace ? of[KIND_FUNCTIONS] : NULL);
+    for (size_t i = 0; i < chapter->slice_count; i++)
+        if (!is_shown(chapter, &chapter->slices[i]))
+            add_other(outline, chapter, &chapter->slices[i]);
+    add_if_there(outline, ABOUT, of[KIND_META]);
 }
 
-const char *profile_description(const struct profile *profile)
+const char *chapter_description(const struct chapter *chapter)
 {
-    const struct span cost = span_of(profile->cost_name ? profile->cost_name : "");
+    const struct span cost = span_of(chapter->cost_name ? chapter->cost_name : "");
 
-    if (profile->of[KIND_DIFF])
+    if (chapter->of[KIND_DIFF])
         return "Comparison";
-    if (profile->is_trace || has_threads(profile))
+    if (chapter->is_trace || has_threads(chapter))
         return "Method trace";
-    if (profile->of[KIND_SNAPSHOTS] || span_ends(cost, "bytes"))
+    if (chapter->of[KIND_SNAPSHOTS] || span_ends(cost, "bytes"))
         return "Heap profile";
-    if (profile->of[KIND_INSTRUCTIONS] || span_ends(cost, "_pct"))
+    if (chapter->of[KIND_INSTRUCTIONS] || span_ends(cost, "_pct"))
         return "Hot code";
     return cost.size ? "Profile" : "Table";
 }

@@ -4,7 +4,7 @@
 
 #include "dmt-html/sections/sections.h"
 
-struct section {
+struct page_section {
     const char *anchor, *title;
     const char *explanation; /* or NULL */
     section_writer *write;
@@ -13,14 +13,14 @@ struct section {
 };
 
 /* Starts zeroed. The caller frees `sections`. */
-struct plan {
-    struct section *sections;
+struct outline {
+    struct page_section *sections;
     size_t count, capacity;
 };
 
-void plan_profile(struct plan *plan, const struct profile *profile);
+void outline_chapter(struct outline *outline, const struct chapter *chapter);
 
 /* "Heap profile", and the like. */
-const char *profile_description(const struct profile *profile);
+const char *chapter_description(const struct chapter *chapter);
 
 #endif

@@ -31,28 +31,28 @@ static void put_source(struct buffer *out, struct span source)
     put_text(out, span_equal(first, last) ? source : last);
 }
 
-static void put_name(struct buffer *out, const struct profile *profile)
+static void put_name(struct buffer *out, const struct chapter *chapter)
 {
-    if (profile->benchmark.size)
-        put_text(out, without_package(profile->benchmark));
-    else if (span_is(profile->source, "-"))
-        put_string(out, profile_description(profile));
+    if (chapter->benchmark.size)
+        put_text(out, without_package(chapter->benchmark));
+    else if (span_is(chapter->source, "-"))
+        put_string(out, chapter_description(chapter));
     else
-        put_source(out, profile->source);
+        put_source(out, chapter->source);
 }
 
-static void put_title(struct buffer *out, const struct profiles *profiles, const char *title)
+static void put_title(struct buffer *out, const struct chapters *chapters, const char *title)
 {
     if (title)
         put_text(out, span_of(title));
-    else if (profiles->count == 1)
-        put_name(out, &profiles->items[0]);
+    else if (chapters->count == 1)
+        put_name(out, &chapters->items[0]);
     else
-        put_format(out, "%zu profiles", profiles->count);
+        put_format(out, "%zu profiles", chapters->count);
 }
 
 /* The policy makes sure that opening the page tells nobody. */
-static void put_head(struct buffer *out, const struct profiles *profiles, const char *title)
+static void put_head(struct buffer *out, const struct chapters *chapters, const char *title)
 {
     put_string(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
@@ -60,43 +60,43 @@ static void put_head(struct buffer *out, const struct profiles *profiles, const 
                     "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
                     "style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:\">\n"
                     "<link rel=\"icon\" href=\"data:,\">\n<title>");
-    put_title(out, profiles, title);
+    put_title(out, chapters, title);
     put_string(out, "</title>\n<style>\n");
     put_bytes(out, style, sizeof style);
     put_string(out, "</style>\n</head>\n<body>\n");
 }
 
-static void put_anchor(struct buffer *out, const struct profile *profile,
-                       const struct section *section)
+static void put_anchor(struct buffer *out, const struct chapter *chapter,
+                       const struct page_section *section)
 {
-    put_format(out, "%s%s", profile->prefix, section->anchor);
+    put_format(out, "%s%s", chapter->prefix, section->anchor);
     if (section->repeat)
         put_format(out, "-%zu", section->repeat + 1);
 }
 
-static void put_section_link(struct buffer *out, const struct profile *profile,
-                             const struct section *section)
+static void put_section_link(struct buffer *out, const struct chapter *chapter,
+                             const struct page_section *section)
 {
     put_string(out, "<a href=\"#");
-    put_anchor(out, profile, section);
+    put_anchor(out, chapter, section);
     put_format(out, "\">%s</a>", section->title);
 }
 
-static void put_contents(struct buffer *out, const struct profiles *profiles,
-                         const struct plan *plans)
+static void put_contents(struct buffer *out, const struct chapters *chapters,
+                         const struct outline *outlines)
 {
     put_string(out, "<nav id=\"contents\" aria-label=\"Contents\">\n");
-    for (size_t i = 0; i < profiles->count; i++) {
-        const struct profile *profile = &profiles->items[i];
+    for (size_t i = 0; i < chapters->count; i++) {
+        const struct chapter *chapter = &chapters->items[i];
 
-        put_format(out, "<a class=\"chapter\" href=\"#%soverview\">", profile->prefix);
-        if (profiles->count > 1)
-            put_name(out, profile);
+        put_format(out, "<a class=\"chapter\" href=\"#%soverview\">", chapter->prefix);
+        if (chapters->count > 1)
+            put_name(out, chapter);
         else
             put_string(out, "Overview");
         put_string(out, "</a>\n");
-        for (size_t j = 0; j < plans[i].count; j++) {
-            put_section_link(out, profile, &plans[i].sections[j]);
+        for (size_t j = 0; j < outlines[i].count; j++) {
+            put_section_link(out, chapter, &outlines[i].sections[j]);
             put_char(out, '\n');
         }
     }
@@ -112,23 +112,23 @@ static void put_subtitle(struct buffer *out, const char *prompt, struct span tex
     }
 }
 
-static void put_heading(struct buffer *out, const struct profile *profile, const char *title)
+static void put_heading(struct buffer *out, const struct chapter *chapter, const char *title)
 {
-    const struct span command = profile_meta(profile, "cmd");
-    const bool has_path = !span_is(profile->source, "-") && (title || profile->benchmark.size ||
-                                                             span_find_byte(profile->source, '/'));
+    const struct span command = chapter_meta(chapter, "cmd");
+    const bool has_path = !span_is(chapter->source, "-") && (title || chapter->benchmark.size ||
+                                                             span_find_byte(chapter->source, '/'));
 
-    put_format(out, "<header id=\"%soverview\">\n<p class=\"kind\">%s</p>\n<h1>", profile->prefix,
-               profile_description(profile));
+    put_format(out, "<header id=\"%soverview\">\n<p class=\"kind\">%s</p>\n<h1>", chapter->prefix,
+               chapter_description(chapter));
     if (title)
         put_text(out, span_of(title));
     else
-        put_name(out, profile);
+        put_name(out, chapter);
     put_string(out, "</h1>\n");
-    put_subtitle(out, "", profile->benchmark);
-    put_subtitle(out, "", has_path ? profile->source : SPAN(""));
+    put_subtitle(out, "", chapter->benchmark);
+    put_subtitle(out, "", has_path ? chapter->source : SPAN(""));
     put_subtitle(out, "$ ", command);
-    put_overview(out, profile);
+    put_overview(out, chapter);
     put_string(out, "</header>\n");
 }
 
@@ -144,15 +144,15 @@ static void put_snapshot(struct buffer *out, const struct slice *slice)
     }
 }
 
-static void put_section(struct buffer *out, const struct profile *profile,
-                        const struct section *section)
+static void put_section(struct buffer *out, const struct chapter *chapter,
+                        const struct page_section *section)
 {
     const struct slice *slice = section->slice;
 
     put_string(out, "<section id=\"");
-    put_anchor(out, profile, section);
+    put_anchor(out, chapter, section);
     put_string(out, "\">\n<h2>");
-    put_section_link(out, profile, section);
+    put_section_link(out, chapter, section);
     if (slice && slice->count && (slice->kind == KIND_FUNCTIONS || slice->kind == KIND_STACKS))
         put_snapshot(out, slice);
     if (slice && slice->table->compared) {
@@ -163,30 +163,30 @@ static void put_section(struct buffer *out, const struct profile *profile,
     put_string(out, "</h2>\n");
     if (section->explanation)
         put_format(out, "<p class=\"note\">%s</p>\n", section->explanation);
-    section->write(out, profile, slice);
+    section->write(out, chapter, slice);
     put_string(out, "</section>\n");
 }
 
-void put_page(struct buffer *out, const struct profiles *profiles, const char *title)
+void put_page(struct buffer *out, const struct chapters *chapters, const char *title)
 {
-    struct plan *plans = ecalloc(profiles->count, sizeof *plans);
+    struct outline *outlines = ecalloc(chapters->count, sizeof *outlines);
 
-    for (size_t i = 0; i < profiles->count; i++)
-        plan_profile(&plans[i], &profiles->items[i]);
-    put_head(out, profiles, title);
-    put_contents(out, profiles, plans);
+    for (size_t i = 0; i < chapters->count; i++)
+        outline_chapter(&outlines[i], &chapters->items[i]);
+    put_head(out, chapters, title);
+    put_contents(out, chapters, outlines);
     put_string(out, "<main>\n");
     if (diag_status() == STATUS_FAILED)
         put_string(
             out, "<p class=\"alert\">The input was faulty, so this page may be incomplete.</p>\n");
-    for (size_t i = 0; i < profiles->count; i++) {
-        put_heading(out, &profiles->items[i], profiles->count == 1 ? title : NULL);
-        for (size_t j = 0; j < plans[i].count; j++)
-            put_section(out, &profiles->items[i], &plans[i].sections[j]);
-        free(plans[i].sections);
+    for (size_t i = 0; i < chapters->count; i++) {
+        put_heading(out, &chapters->items[i], chapters->count == 1 ? title : NULL);
+        for (size_t j = 0; j < outlines[i].count; j++)
+            put_section(out, &chapters->items[i], &outlines[i].sections[j]);
+        free(outlines[i].sections);
     }
     put_string(out, "</main>\n<script>\n");
     put_bytes(out, script, sizeof script);
     put_string(out, "</script>\n</body>\n</html>\n");
-    free(plans);
+    free(outlines);
 }

@@ -5,6 +5,6 @@
 #include "dmt-html/chapter.h"
 
 /* There must be a profile. `title` may be NULL. */
-void put_page(struct buffer *out, const struct profiles *profiles, const char *title);
+void put_page(struct buffer *out, const struct chapters *chapters, const char *title);
 
 #endif

@@ -5,7 +5,7 @@
 #define ANY_QUALIFIER (NO_ID - 1)
 
 /* The inclusive twin of the functions' first column: incl_us for self_us, incl_Ir for Ir. */
-static int inclusive_column(const struct table *table, const struct table *functions)
+static int inclusive_column(const struct stored_table *table, const struct stored_table *functions)
 {
     struct span cost = span_of(functions->header.columns[0].name);
     struct buffer name = {0};
@@ -20,16 +20,18 @@ static int inclusive_column(const struct table *table, const struct table *funct
     return column;
 }
 
-static struct function *add_function(struct graph *graph, struct span name, struct span qualifier)
+static struct ranked_function *add_function(struct function_ranking *graph, struct span name,
+                                            struct span qualifier)
 {
     RESERVE(graph->functions, graph->capacity, graph->count + 1);
     graph->functions[graph->count] =
-        (struct function){name, qualifier, NO_ID, .first_arc = {NO_ID, NO_ID}};
+        (struct ranked_function){name, qualifier, NO_ID, .first_arc = {NO_ID, NO_ID}};
     return &graph->functions[graph->count++];
 }
 
 /* The first function to claim a key keeps it. */
-static void add_key(struct graph *graph, uint32_t name, uint32_t qualifier, size_t function)
+static void add_key(struct function_ranking *graph, uint32_t name, uint32_t qualifier,
+                    size_t function)
 {
     if (pairs_find(&graph->keys, name, qualifier) != NO_ID)
         return;
@@ -37,27 +39,27 @@ static void add_key(struct graph *graph, uint32_t name, uint32_t qualifier, size
     graph->by_key[pairs_append(&graph->keys, name, qualifier)] = (uint32_t)function;
 }
 
-static uint32_t find(const struct graph *graph, uint32_t name, uint32_t qualifier)
+static uint32_t find(const struct function_ranking *graph, uint32_t name, uint32_t qualifier)
 {
     const uint32_t key = pairs_find(&graph->keys, name, qualifier);
 
     return key == NO_ID ? NO_ID : graph->by_key[key];
 }
 
-uint32_t graph_find(const struct graph *graph, uint32_t name)
+uint32_t graph_find(const struct function_ranking *graph, uint32_t name)
 {
     return name == NO_ID ? NO_ID : find(graph, name, ANY_QUALIFIER);
 }
 
 /* A member of a cycle has no inclusive cost, and at least its own. */
-static struct decimal weight(const struct function *function)
+static struct decimal weight(const struct ranked_function *function)
 {
     return cell_number(function->inclusive.kind ? &function->inclusive : &function->self);
 }
 
 static int compare_functions(const void *left, const void *right)
 {
-    const struct function *a = left, *b = right;
+    const struct ranked_function *a = left, *b = right;
     int order = decimal_compare(weight(b), weight(a));
 
     order = order ? order : span_compare(a->name, b->name);
@@ -65,16 +67,16 @@ static int compare_functions(const void *left, const void *right)
     return order ? order : (a->row > b->row) - (a->row < b->row);
 }
 
-static void add_functions(struct graph *graph, const struct slice *slice)
+static void add_functions(struct function_ranking *graph, const struct slice *slice)
 {
-    const struct table *table = slice->table;
+    const struct stored_table *table = slice->table;
     const int name = table_column(table, "function"), calls = table_column(table, "calls");
     const int recursive_calls = table_column(table, "recursive_calls");
 
     for (size_t i = 0; i < slice->count; i++) {
         const uint32_t row = slice->rows[i];
-        struct function *function = add_function(graph, table_text(table, row, name),
-                                                 table_text(table, row, graph->qualifier_column));
+        struct ranked_function *function = add_function(
+            graph, table_text(table, row, name), table_text(table, row, graph->qualifier_column));
 
         function->row = row;
         function->self = table_cell(table, row, 0);
@@ -100,7 +102,8 @@ struct end {
     bool is_exact; /* another signature is another method; another file may be inlined code */
 };
 
-static struct end find_end(const struct table *calls, const struct table *functions, enum side side)
+static struct end find_end(const struct stored_table *calls, const struct stored_table *functions,
+                           enum arc_side side)
 {
     static const char *const columns[][3] = {
         [CALLERS] = {"caller", "caller_signature", "caller_file"},
@@ -112,8 +115,8 @@ static struct end find_end(const struct table *calls, const struct table *functi
                         table_column(calls, columns[side][is_exact ? 1 : 2]), is_exact};
 }
 
-static uint32_t function_at(struct graph *graph, const struct table *calls, uint32_t row,
-                            const struct end *end)
+static uint32_t function_at(struct function_ranking *graph, const struct stored_table *calls,
+                            uint32_t row, const struct end *end)
 {
     const uint32_t name = table_id(calls, row, end->name);
     const uint32_t qualifier = table_id(calls, row, end->qualifier);
@@ -128,9 +131,10 @@ static uint32_t function_at(struct graph *graph, const struct table *calls, uint
     return (uint32_t)graph->count - 1;
 }
 
-static void add_arcs(struct graph *graph, const struct slice *calls, const struct table *functions)
+static void add_arcs(struct function_ranking *graph, const struct slice *calls,
+                     const struct stored_table *functions)
 {
-    const struct table *table = calls->table;
+    const struct stored_table *table = calls->table;
     const struct end ends[] = {find_end(table, functions, CALLERS),
                                find_end(table, functions, CALLEES)};
     struct ranked *order = ecalloc(calls->count, sizeof *order);
@@ -160,9 +164,10 @@ static void add_arcs(struct graph *graph, const struct slice *calls, const struc
     free(order);
 }
 
-void graph_build(struct graph *graph, const struct slice *functions, const struct slice *calls)
+void graph_build(struct function_ranking *graph, const struct slice *functions,
+                 const struct slice *calls)
 {
-    const struct table *table = functions->table;
+    const struct stored_table *table = functions->table;
 
     graph->qualifier_column =
         table_column(table, table_has(table, "signature") ? "signature" : "file");
@@ -172,7 +177,7 @@ void graph_build(struct graph *graph, const struct slice *functions, const struc
         add_arcs(graph, calls, table);
 }
 
-void graph_free(struct graph *graph)
+void graph_free(struct function_ranking *graph)
 {
     free(graph->functions);
     free(graph->by_row);

@@ -4,9 +4,9 @@
 
 #include "dmt-html/slice.h"
 
-enum side { CALLERS, CALLEES };
+enum arc_side { CALLERS, CALLEES };
 
-struct function {
+struct ranked_function {
     struct span name, qualifier; /* its signature, else its file */
     uint32_t row;                /* NO_ID if only the table of calls knows it */
     struct cell self, inclusive, calls, recursive_calls;
@@ -19,8 +19,8 @@ struct arc {
 };
 
 /* Starts zeroed. A function's index is the N of its anchor, #mN. */
-struct graph {
-    struct function *functions;
+struct function_ranking {
+    struct ranked_function *functions;
     size_t count, capacity;
     uint32_t *by_row; /* of the table of functions */
     struct arc *arcs;
@@ -33,11 +33,12 @@ struct graph {
 };
 
 /* `calls` may be NULL. The graph borrows the store's text. */
-void graph_build(struct graph *graph, const struct slice *functions, const struct slice *calls);
+void graph_build(struct function_ranking *graph, const struct slice *functions,
+                 const struct slice *calls);
 
 /* The costliest function with this name, which is an id in the store's texts; or NO_ID. */
-uint32_t graph_find(const struct graph *graph, uint32_t name);
+uint32_t graph_find(const struct function_ranking *graph, uint32_t name);
 
-void graph_free(struct graph *graph);
+void graph_free(struct function_ranking *graph);
 
 #endif

@@ -10,7 +10,7 @@ void slice_add_row(struct slice *slice, uint32_t row)
     slice->rows[slice->count++] = row;
 }
 
-static bool has_any(const struct table *table, const char *names)
+static bool has_any(const struct stored_table *table, const char *names)
 {
     for (struct span rest = span_of(names); rest.size;)
         if (header_find(&table->header, lex_word(&rest)) != NO_COLUMN)
@@ -18,7 +18,7 @@ static bool has_any(const struct table *table, const char *names)
     return false;
 }
 
-static bool starts_with(const struct table *table, const char *column)
+static bool starts_with(const struct stored_table *table, const char *column)
 {
     return strcmp(table->header.columns[0].name, column) == 0;
 }
@@ -28,7 +28,7 @@ static bool has_one_snapshot(const struct slice *slice)
     return slice_is_constant(slice, table_column(slice->table, "snapshot"));
 }
 
-static bool holds_functions(const struct table *table)
+static bool holds_functions(const struct stored_table *table)
 {
     return table_has(table, "function") &&
            !has_any(table, "line address start_address region thread tid part");
@@ -36,7 +36,7 @@ static bool holds_functions(const struct table *table)
 
 enum kind slice_kind(const struct slice *slice)
 {
-    const struct table *table = slice->table;
+    const struct stored_table *table = slice->table;
 
     if (starts_with(table, "key") && table_has(table, "value"))
         return KIND_META;
@@ -63,7 +63,7 @@ enum kind slice_kind(const struct slice *slice)
     return holds_functions(table) ? KIND_FUNCTIONS : KIND_PLAIN;
 }
 
-static bool is_same(const struct table *table, uint32_t row, uint32_t other, int column)
+static bool is_same(const struct stored_table *table, uint32_t row, uint32_t other, int column)
 {
     const uint32_t id = table_id(table, row, column);
 
@@ -93,7 +93,7 @@ bool slice_is_blank(const struct slice *slice, int column)
 
 bool slice_adds_up(const struct slice *slice)
 {
-    const struct table *table = slice->table;
+    const struct stored_table *table = slice->table;
 
     /* A tree's levels, a graph's whole cycles and a trace's filters overlap. */
     if (table->header.columns[0].role != ROLE_COST || has_any(table, "depth index filter") ||

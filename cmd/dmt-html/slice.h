@@ -21,7 +21,7 @@ enum kind {
 };
 
 struct slice {
-    const struct table *table;
+    const struct stored_table *table;
     enum kind kind;
     bool is_spare;  /* empty, beside others */
     uint32_t *rows; /* owned */

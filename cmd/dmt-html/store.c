@@ -32,18 +32,20 @@ void store_close(struct store *store)
     stacks_close(&store->stacks);
 }
 
-struct table *store_add_table(struct store *store, const struct header *header, struct span origin)
+struct stored_table *store_add_table(struct store *store, const struct header *header,
+                                     struct span origin)
 {
-    struct table *table = emalloc(sizeof *table);
+    struct stored_table *table = emalloc(sizeof *table);
 
-    *table = (struct table){store, header_copy(header), .origin = names_add(&store->texts, origin)};
+    *table = (struct stored_table){store, header_copy(header),
+                                   .origin = names_add(&store->texts, origin)};
     /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
     RESERVE(store->tables, store->capacity, store->count + 1);
     return store->tables[store->count++] = table;
 }
 
 /* A column often repeats the row above, and comparing is cheaper than hashing. */
-static uint32_t add_text(struct table *table, size_t at, struct span text)
+static uint32_t add_text(struct stored_table *table, size_t at, struct span text)
 {
     struct names *texts = &table->store->texts;
     const size_t above = at - table->header.count;
@@ -88,7 +90,7 @@ static uint32_t add_stack(struct store *store, struct span frames)
     return step.node;
 }
 
-static void set_value(struct table *table, size_t at, const struct cell *cell)
+static void set_value(struct stored_table *table, size_t at, const struct cell *cell)
 {
     int64_t value = 0;
     int tag = TAG_EMPTY;
@@ -116,7 +118,7 @@ static bool is_name(const struct column *column)
     return column->meaning == MEANS_FUNCTION || column->meaning == MEANS_TEXT;
 }
 
-void table_add_row(struct table *table, const struct cell *cells)
+void table_add_row(struct stored_table *table, const struct cell *cells)
 {
     const size_t width = table->header.count, start = table->row_count * width;
     struct buffer scratch = {0};
@@ -136,12 +138,12 @@ void table_add_row(struct table *table, const struct cell *cells)
     buffer_free(&scratch);
 }
 
-int table_column(const struct table *table, const char *name)
+int table_column(const struct stored_table *table, const char *name)
 {
     return header_column(&table->header, name);
 }
 
-bool table_has(const struct table *table, const char *names)
+bool table_has(const struct stored_table *table, const char *names)
 {
     for (struct span rest = span_of(names); rest.size;)
         if (header_find(&table->header, lex_word(&rest)) == NO_COLUMN)
@@ -149,12 +151,12 @@ bool table_has(const struct table *table, const char *names)
     return true;
 }
 
-static size_t place_of(const struct table *table, uint32_t row, int column)
+static size_t place_of(const struct stored_table *table, uint32_t row, int column)
 {
     return row * table->header.count + (size_t)column;
 }
 
-struct cell table_cell(const struct table *table, uint32_t row, int column)
+struct cell table_cell(const struct stored_table *table, uint32_t row, int column)
 {
     if (column == NO_COLUMN)
         return cell_empty();
@@ -175,14 +177,14 @@ struct cell table_cell(const struct table *table, uint32_t row, int column)
     }
 }
 
-uint32_t table_id(const struct table *table, uint32_t row, int column)
+uint32_t table_id(const struct stored_table *table, uint32_t row, int column)
 {
     if (column == NO_COLUMN || table->tags[place_of(table, row, column)] < TAG_TEXT)
         return NO_ID;
     return (uint32_t)table->values[place_of(table, row, column)];
 }
 
-struct span table_text(const struct table *table, uint32_t row, int column)
+struct span table_text(const struct stored_table *table, uint32_t row, int column)
 {
     const struct cell cell = table_cell(table, row, column);
 

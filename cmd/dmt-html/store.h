@@ -9,7 +9,7 @@
 /* Between the two files in the name of a comparison. */
 #define ARROW " \xe2\x86\x92 "
 
-struct table {
+struct stored_table {
     struct store *store;
     struct header header;
     uint32_t origin;       /* the text that names its input */
@@ -38,7 +38,7 @@ struct store {
     struct buffer last_stack;
     struct step *steps; /* its frames, outermost first */
     size_t step_count, step_capacity;
-    struct table **tables;
+    struct stored_table **tables;
     size_t count, capacity;
 };
 
@@ -46,24 +46,25 @@ void store_open(struct store *store);
 void store_close(struct store *store);
 
 /* The store owns the table. The header and the name are copied. */
-struct table *store_add_table(struct store *store, const struct header *header, struct span origin);
+struct stored_table *store_add_table(struct store *store, const struct header *header,
+                                     struct span origin);
 
-void table_add_row(struct table *table, const struct cell *cells);
+void table_add_row(struct stored_table *table, const struct cell *cells);
 
 /* NO_COLUMN if there is none; the functions below take that for a column of empty cells. */
-int table_column(const struct table *table, const char *name);
+int table_column(const struct stored_table *table, const char *name);
 
-/* Whether it has all of these columns, which spaces part. */
-bool table_has(const struct table *table, const char *names);
+/* Whether it has all of these columns, separated by spaces. */
+bool table_has(const struct stored_table *table, const char *names);
 
 /* A stack gives an empty CELL_STACK: use table_id. */
-struct cell table_cell(const struct table *table, uint32_t row, int column);
+struct cell table_cell(const struct stored_table *table, uint32_t row, int column);
 
 /* A text's id in store->texts, a stack's node in store->stacks, or NO_ID. */
-uint32_t table_id(const struct table *table, uint32_t row, int column);
+uint32_t table_id(const struct stored_table *table, uint32_t row, int column);
 
 /* The cell's text, or "". */
-struct span table_text(const struct table *table, uint32_t row, int column);
+struct span table_text(const struct stored_table *table, uint32_t row, int column);
 
 /* Replaces `path` with the nodes from a stack's own outwards, without the root. */
 void store_path(const struct store *store, uint32_t node, struct path *path);

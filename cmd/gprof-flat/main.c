@@ -9,7 +9,7 @@
 #include "format/walk.h"
 #include "text/lex.h"
 
-static struct request request;
+static struct gprof_request request;
 static int symbol_rule;
 static uint64_t load_address;
 
@@ -51,7 +51,7 @@ static const struct view views[] = {
     {0},
 };
 
-static const struct option_group symbol_options = {"Symbols", (const struct option_spec[]){
+static const struct option_group address_options = {"Symbols", (const struct option_spec[]){
     {"symbols", 0, "WHICH", "all, or only those that gprof keeps (the default for --report)",
      set_choice, .target = &symbol_rule, .choices = "all gprof"},
     {"load-address", 0, "ADDRESS", "where the executable was loaded, if gmon.out holds run-time "
@@ -97,7 +97,7 @@ static const struct tool gprof_flat = {
     "gprof-flat", "[PROGRAM] [FILE]...",
     "Turn gmon.out files and gprof reports into tables.",
     (const struct option_group *const[]){
-        &view_options, &table_options, &filter_options, &symbol_options, &name_options,
+        &view_options, &table_options, &filter_options, &address_options, &name_options,
         &report_options, &input_options, &general_options, NULL},
     views,
     (const struct example[]){
@@ -154,7 +154,7 @@ static void read_report(struct input *in, void *context)
 
 static void write_sum(struct sum *sum)
 {
-    struct graph graph;
+    struct gprof_graph graph;
 
     arcs_merge(&sum->recording.arcs);
     graph_build(&graph, &sum->recording, &sum->executable.symbols);

@@ -3,7 +3,7 @@
 #include "base/diag.h"
 #include "text/demangle.h"
 
-unsigned request_parts(const struct request *request, unsigned present, struct span source)
+unsigned request_parts(const struct gprof_request *request, unsigned present, struct span source)
 {
     const unsigned asked = request->asked_parts & ~request->refused_parts;
 
@@ -13,7 +13,8 @@ unsigned request_parts(const struct request *request, unsigned present, struct s
     return (asked ? asked : ~request->refused_parts) & present;
 }
 
-struct span request_name(const struct request *request, const char *symbol, struct arena *arena)
+struct span request_name(const struct gprof_request *request, const char *symbol,
+                         struct arena *arena)
 {
     struct buffer demangled = {0};
     struct span name = span_of(symbol);

@@ -12,27 +12,28 @@ enum { FUNCTIONS, GRAPH, CALLS, META };
 /* The parts of a report. */
 enum { PART_FLAT = 1, PART_GRAPH = 2 };
 
-struct request {
+struct gprof_request {
     const struct view *views; /* NULL for a report */
     unsigned asked_parts, refused_parts;
     bool with_unused, keeps_mangling;
 };
 
 /* The parts to write, when the profile has those `present`. Reports any that it cannot give. */
-unsigned request_parts(const struct request *request, unsigned present, struct span source);
+unsigned request_parts(const struct gprof_request *request, unsigned present, struct span source);
 
 /* A symbol's name as it is to be shown; lasts as long as the symbol and the arena. */
-struct span request_name(const struct request *request, const char *symbol, struct arena *arena);
+struct span request_name(const struct gprof_request *request, const char *symbol,
+                         struct arena *arena);
 
-struct graph;
-struct listing;
+struct gprof_graph;
+struct printed_report;
 
 /* `files` names the gmon.out files that were summed. */
-void graph_tabulate(const struct graph *graph, const struct request *request,
+void graph_tabulate(const struct gprof_graph *graph, const struct gprof_request *request,
                     const struct executable *executable, const struct names *files);
-void graph_report(const struct graph *graph, const struct request *request,
+void graph_report(const struct gprof_graph *graph, const struct gprof_request *request,
                   const struct executable *executable, struct span source);
-void listing_tabulate(const struct listing *listing, const struct request *request);
-void listing_report(const struct listing *listing, const struct request *request);
+void listing_tabulate(const struct printed_report *listing, const struct gprof_request *request);
+void listing_report(const struct printed_report *listing, const struct gprof_request *request);
 
 #endif

@@ -1,7 +1,7 @@
 #include "gprof-flat/views.h"
 
-#include "base/names.h"
-#include "gprof-flat/sort.h"
+#include "collections/names.h"
+#include "collections/sort.h"
 #include "text/lex.h"
 
 /* Sorted calls lie all over memory, so their rows are fetched this far ahead. */
@@ -31,8 +31,8 @@ static struct rows *open_view(const struct view *view, struct span unit, const c
     return rows;
 }
 
-struct views views_open(const struct request *request, struct span source, struct span dimension,
-                        bool has_lines)
+struct views views_open(const struct gprof_request *request, struct span source,
+                        struct span dimension, bool has_lines)
 {
     const struct span unit = span_is(dimension, "seconds") ? SPAN("s") : dimension;
 
@@ -115,19 +115,19 @@ static uint32_t *rank_names(struct ranked_name *names, size_t count)
 
 /* Sorting by the names' ranks is many times faster than leaving it to the table. */
 static void add_sorted_calls(const struct views *views, const struct ranked_name *names,
-                             const uint32_t *ranks, const struct call *calls, size_t count)
+                             const uint32_t *ranks, const struct gprof_call *calls, size_t count)
 {
-    struct keyed *order = ecalloc(count, sizeof *order);
+    struct sort_key *order = ecalloc(count, sizeof *order);
     struct decimal total = {0, 0};
     bool has_total = true;
 
     for (uint32_t i = 0; i < count; i++) {
         const uint64_t caller = ranks[calls[i].caller], callee = ranks[calls[i].callee];
 
-        order[i] = (struct keyed){~(uint64_t)calls[i].count, caller << 32 | callee, i};
+        order[i] = (struct sort_key){~(uint64_t)calls[i].count, caller << 32 | callee, i};
         has_total &= count_add(&total.units, calls[i].count);
     }
-    sort_keyed(order, count);
+    sort_keys(order, count);
     if (has_total)
         rows_set_total(views->calls, total);
     for (size_t i = 0; i < count; i++) {
@@ -147,7 +147,7 @@ static void add_sorted_calls(const struct views *views, const struct ranked_name
 }
 
 void views_add_calls(const struct views *views, const struct span *names, size_t name_count,
-                     const struct call *calls, size_t count)
+                     const struct gprof_call *calls, size_t count)
 {
     struct ranked_name *sorted = ecalloc(name_count, sizeof *sorted);
 

@@ -20,7 +20,7 @@ struct function_row {
     int64_t cycle, index; /* 0 for none */
 };
 
-struct call {
+struct gprof_call {
     uint32_t caller, callee; /* places in a list of names */
     int64_t count;
     struct decimal inclusive;
@@ -32,8 +32,8 @@ static inline struct cell cell_figure(struct decimal figure)
 }
 
 /* `dimension` names the columns of time. With `has_lines`, functions gains a file and a line. */
-struct views views_open(const struct request *request, struct span source, struct span dimension,
-                        bool has_lines);
+struct views views_open(const struct gprof_request *request, struct span source,
+                        struct span dimension, bool has_lines);
 void views_close(struct views *views);
 
 void views_add_function(const struct views *views, const struct function_row *row);
@@ -41,7 +41,7 @@ void views_add_entry(const struct views *views, const struct function_row *row);
 
 /* All calls at once. */
 void views_add_calls(const struct views *views, const struct span *names, size_t name_count,
-                     const struct call *calls, size_t count);
+                     const struct gprof_call *calls, size_t count);
 
 void views_add_meta(const struct views *views, const char *key, struct cell value);
 

@@ -1,6 +1,6 @@
 #include "massif-cat/frame.h"
 
-#include "base/names.h"
+#include "collections/names.h"
 #include "text/lex.h"
 #include "text/number.h"
 
@@ -35,7 +35,7 @@ static const char *find_last_group(struct span text)
     return open == text.data || open[-1] == ' ' ? open : NULL;
 }
 
-static bool parse_location(struct frame *frame, struct span inside)
+static bool parse_location(struct heap_frame *frame, struct span inside)
 {
     size_t digits = 0;
 
@@ -60,9 +60,10 @@ static bool parse_location(struct frame *frame, struct span inside)
     return true;
 }
 
-void frame_parse(struct frame *frame, struct span text)
+void frame_parse(struct heap_frame *frame, struct span text)
 {
-    *frame = (struct frame){.line = UNKNOWN, .is_placeholder = !text.size || is_placeholder(text)};
+    *frame =
+        (struct heap_frame){.line = UNKNOWN, .is_placeholder = !text.size || is_placeholder(text)};
     if (frame->is_placeholder)
         return;
     frame->has_address = lex_address(&text, &frame->address);
@@ -77,7 +78,7 @@ void frame_parse(struct frame *frame, struct span text)
         unless_unknown(frame->has_location ? span_trim_end(span_between(text.data, open)) : text);
 }
 
-struct span frame_name(const struct frame *frame, struct buffer *scratch)
+struct span frame_name(const struct heap_frame *frame, struct buffer *scratch)
 {
     if (frame->is_placeholder)
         return SPAN(OTHER_NAME);

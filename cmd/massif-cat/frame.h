@@ -5,7 +5,7 @@
 #include "massif-cat/profile.h"
 
 /* The spans borrow the text, and are empty where it says nothing. */
-struct frame {
+struct heap_frame {
     struct span function, file, object;
     int64_t line; /* or UNKNOWN */
     uint64_t address;
@@ -15,10 +15,10 @@ struct frame {
 };
 
 /* Not for the root. */
-void frame_parse(struct frame *frame, struct span text);
+void frame_parse(struct heap_frame *frame, struct span text);
 
 /* The function, else its address, else ???. May use, and replace the contents of, `scratch`. */
-struct span frame_name(const struct frame *frame, struct buffer *scratch);
+struct span frame_name(const struct heap_frame *frame, struct buffer *scratch);
 
 /* "in 3 places, all below massif's threshold", or ms_print's "in 3+ places". */
 bool is_placeholder(struct span text);

@@ -12,7 +12,7 @@ enum { SMALLEST_GRAPH = 4, LARGEST_GRAPH = 1000 };
 
 static struct choice choice;
 static bool has_choice;
-static struct report_options report = {.threshold = 1, .width = 72, .height = 20};
+static struct ms_print_layout report = {.threshold = 1, .width = 72, .height = 20};
 
 static void set_snapshot(const struct option_spec *option, const char *value)
 {
@@ -88,10 +88,10 @@ static const struct tool ms_print = {
 };
 /* clang-format on */
 
-static void attach_views(struct profile *profile)
+static void attach_views(struct heap_profile *profile)
 {
     static const struct {
-        struct sink *(*open)(struct profile *profile, struct rows *rows);
+        struct heap_sink *(*open)(struct heap_profile *profile, struct rows *rows);
         enum tree_need need;
         struct choice usual;
     } makers[] = {
@@ -110,7 +110,7 @@ static void attach_views(struct profile *profile)
         profile->sinks[profile->sink_count++] = meta_view(profile, rows_open(&views[META], NULL));
 }
 
-static void attach_report(struct profile *profile)
+static void attach_report(struct heap_profile *profile)
 {
     profile->sinks[profile->sink_count++] = report_sink(profile, &report);
 }
@@ -125,7 +125,7 @@ int main(int argc, char **argv)
     };
     const bool is_link = command_is_named(argv, ms_print.name);
     const struct command *command = command_start(is_link ? &ms_print : &massif_cat, argc, argv);
-    struct request request = {is_link || settings.report ? attach_report : attach_views};
+    struct heap_request request = {is_link || settings.report ? attach_report : attach_views};
 
     if (request.attach == attach_report)
         command_forbid(command, "top snapshot match exclude where hide min-share",

@@ -2,14 +2,14 @@
 
 #include "text/lex.h"
 
-void profile_open(struct profile *profile, struct input *in, const struct request *request)
+void heap_open(struct heap_profile *profile, struct input *in, const struct heap_request *request)
 {
-    *profile = (struct profile){.in = in, .declared_snapshots = UNKNOWN};
+    *profile = (struct heap_profile){.in = in, .declared_snapshots = UNKNOWN};
     if (input_begin_report(in))
         request->attach(profile);
 }
 
-void profile_close(struct profile *profile)
+void heap_close(struct heap_profile *profile)
 {
     for (size_t i = 0; i < profile->sink_count; i++)
         profile->sinks[i]->close(profile->sinks[i]);
@@ -18,14 +18,14 @@ void profile_close(struct profile *profile)
     buffer_free(&profile->time_unit);
 }
 
-void profile_begin(const struct profile *profile, const struct snapshot *snapshot)
+void heap_begin(const struct heap_profile *profile, const struct snapshot *snapshot)
 {
     for (size_t i = 0; i < profile->sink_count; i++)
         if (profile->sinks[i]->begin)
             profile->sinks[i]->begin(profile->sinks[i], snapshot);
 }
 
-void profile_end(const struct profile *profile, bool is_whole)
+void heap_end(const struct heap_profile *profile, bool is_whole)
 {
     for (size_t i = 0; i < profile->sink_count; i++)
         if (profile->sinks[i]->end)

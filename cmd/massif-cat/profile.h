@@ -19,46 +19,46 @@ struct snapshot {
 };
 
 /* Nodes come in preorder. A child is its parent's caller; children never outweigh their parent. */
-struct node {
+struct heap_node {
     int64_t bytes, children;
     size_t depth;     /* 0 for the root */
     struct span text; /* valid during the call; empty if a paste lost the node's line */
 };
 
 /* The first member of each user of a profile. Any function but `close` may be NULL. */
-struct sink {
-    void (*begin)(struct sink *sink, const struct snapshot *snapshot);
-    void (*node)(struct sink *sink, const struct node *node);
-    void (*end)(struct sink *sink, bool is_whole);
-    void (*close)(struct sink *sink); /* the profile has ended; frees the sink */
+struct heap_sink {
+    void (*begin)(struct heap_sink *sink, const struct snapshot *snapshot);
+    void (*node)(struct heap_sink *sink, const struct heap_node *node);
+    void (*end)(struct heap_sink *sink, bool is_whole);
+    void (*close)(struct heap_sink *sink); /* the profile has ended; frees the sink */
 };
 
-struct profile {
+struct heap_profile {
     struct input *in;
     struct buffer command;
     struct buffer description; /* all that follows each "desc:", with its newline */
     struct buffer time_unit;
     int64_t declared_snapshots; /* by a printed report, or UNKNOWN */
     bool is_printed;
-    struct sink *sinks[MOST_SINKS];
+    struct heap_sink *sinks[MOST_SINKS];
     size_t sink_count;
 };
 
 /* What the command line asks of each profile. */
-struct request {
+struct heap_request {
     /* Adds the sinks. */
-    void (*attach)(struct profile *profile);
+    void (*attach)(struct heap_profile *profile);
 };
 
 /* Starts the input's next profile. */
-void profile_open(struct profile *profile, struct input *in, const struct request *request);
-void profile_close(struct profile *profile);
+void heap_open(struct heap_profile *profile, struct input *in, const struct heap_request *request);
+void heap_close(struct heap_profile *profile);
 
 /* These reach every sink. */
-void profile_begin(const struct profile *profile, const struct snapshot *snapshot);
-void profile_end(const struct profile *profile, bool is_whole);
+void heap_begin(const struct heap_profile *profile, const struct snapshot *snapshot);
+void heap_end(const struct heap_profile *profile, bool is_whole);
 
-static inline void profile_node(const struct profile *profile, const struct node *node)
+static inline void heap_node(const struct heap_profile *profile, const struct heap_node *node)
 {
     for (size_t i = 0; i < profile->sink_count; i++)
         if (profile->sinks[i]->node)
@@ -71,7 +71,7 @@ bool snapshot_add_up(struct snapshot *snapshot);
 /* Takes the metric from an xtree root's text, if it is one. */
 void snapshot_name_metric(struct snapshot *snapshot, struct span root_text);
 
-/* The readers, for format/walk.h; `request` is a struct request. */
+/* The readers, for format/walk.h; `request` is a struct heap_request. */
 void read_raw(struct input *in, void *request);
 void read_printed(struct input *in, void *request);
 

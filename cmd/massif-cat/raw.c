@@ -12,10 +12,10 @@ struct parent {
     int64_t children_left, bytes_left;
 };
 
-struct raw_reader {
+struct massif_reader {
     struct input *in;
-    const struct request *request;
-    struct profile profile;
+    const struct heap_request *request;
+    struct heap_profile profile;
     int64_t snapshot_count;
     bool has_header;
     struct parent *parents;
@@ -125,7 +125,7 @@ static void check_last_line(struct input *in, struct span line)
 }
 
 /* "nCHILDREN: BYTES TEXT". As for ms_print, the counts give the shape and not the indentation. */
-static inline bool read_node(struct input *in, struct node *node)
+static inline bool read_node(struct input *in, struct heap_node *node)
 {
     struct span line;
 
@@ -149,7 +149,7 @@ static inline bool read_node(struct input *in, struct node *node)
 }
 
 /* `node` is the root, which has been read. */
-static bool read_tree(struct raw_reader *reader, struct node *node, int64_t heap)
+static bool read_tree(struct massif_reader *reader, struct heap_node *node, int64_t heap)
 {
     RESERVE(reader->parents, reader->parent_capacity, 1);
     reader->parents[0] = (struct parent){1, heap};
@@ -167,7 +167,7 @@ static bool read_tree(struct raw_reader *reader, struct node *node, int64_t heap
         }
         parent->bytes_left -= node->bytes;
         parent->children_left--;
-        profile_node(&reader->profile, node);
+        heap_node(&reader->profile, node);
 
         node->depth++;
         RESERVE(reader->parents, reader->parent_capacity, node->depth + 1);
@@ -179,10 +179,10 @@ static bool read_tree(struct raw_reader *reader, struct node *node, int64_t heap
     return false;
 }
 
-static bool read_snapshot(struct raw_reader *reader, struct snapshot *snapshot)
+static bool read_snapshot(struct massif_reader *reader, struct snapshot *snapshot)
 {
     struct input *in = reader->in;
-    struct node root = {0};
+    struct heap_node root = {0};
 
     if (!read_time(in, &snapshot->time) || !read_count(in, "mem_heap_B=", &snapshot->heap) ||
         !read_count(in, "mem_heap_extra_B=", &snapshot->extra) ||
@@ -197,29 +197,29 @@ static bool read_snapshot(struct raw_reader *reader, struct snapshot *snapshot)
 
     if (is_whole)
         snapshot_name_metric(snapshot, root.text);
-    profile_begin(&reader->profile, snapshot);
+    heap_begin(&reader->profile, snapshot);
     is_whole = is_whole && (!snapshot->has_tree || read_tree(reader, &root, snapshot->heap));
-    profile_end(&reader->profile, is_whole);
+    heap_end(&reader->profile, is_whole);
     return is_whole;
 }
 
-static void end_profile(struct raw_reader *reader)
+static void end_profile(struct massif_reader *reader)
 {
     if (reader->snapshot_count == 0 && !reader->in->has_errors)
         input_error(reader->in, "the file is cut off before its first snapshot");
-    profile_close(&reader->profile);
+    heap_close(&reader->profile);
 }
 
 /* Files that were joined with cat. */
-static void next_profile(struct raw_reader *reader)
+static void next_profile(struct massif_reader *reader)
 {
     end_profile(reader);
-    profile_open(&reader->profile, reader->in, reader->request);
+    heap_open(&reader->profile, reader->in, reader->request);
     reader->snapshot_count = 0;
     reader->has_header = false;
 }
 
-static bool take_snapshot(struct raw_reader *reader, struct span number)
+static bool take_snapshot(struct massif_reader *reader, struct span number)
 {
     struct snapshot snapshot = {0};
 
@@ -233,9 +233,9 @@ static bool take_snapshot(struct raw_reader *reader, struct span number)
     return read_snapshot(reader, &snapshot);
 }
 
-static void take_header_line(struct raw_reader *reader, struct span line)
+static void take_header_line(struct massif_reader *reader, struct span line)
 {
-    struct profile *profile = &reader->profile;
+    struct heap_profile *profile = &reader->profile;
     /* heaptrack writes its header after its snapshots. */
     const bool is_trailing =
         !reader->has_header && (profile->description.size ? !span_starts(line, "desc:")
@@ -258,11 +258,11 @@ static void take_header_line(struct raw_reader *reader, struct span line)
 
 void read_raw(struct input *in, void *request)
 {
-    struct raw_reader reader = {.in = in, .request = request};
+    struct massif_reader reader = {.in = in, .request = request};
     bool is_in_step = true; /* after damage, all up to the next snapshot is passed over */
     bool ends_in_rule = false;
 
-    profile_open(&reader.profile, in, request);
+    heap_open(&reader.profile, in, request);
     for (struct span line; input_line(in, &line);) {
         if (span_trim(line).size == 0)
             continue;

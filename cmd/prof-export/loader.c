@@ -89,20 +89,20 @@ static uint32_t function_at(struct graph *graph, const struct cell *cells, struc
 }
 
 /* The columns that say whether a table's rows can be added. */
-struct guard {
+struct sum_rules {
     int snapshot, source, benchmark;
     bool is_share;
     struct buffer key;
 };
 
-static struct guard guard_for(const struct header *header, int cost)
+static struct sum_rules sum_rules_for(const struct header *header, int cost)
 {
-    return (struct guard){header_column(header, "snapshot"), header_column(header, "source"),
-                          header_column(header, "benchmark"),
-                          .is_share = span_ends(span_of(header->columns[cost].name), "_pct")};
+    return (struct sum_rules){header_column(header, "snapshot"), header_column(header, "source"),
+                              header_column(header, "benchmark"),
+                              .is_share = span_ends(span_of(header->columns[cost].name), "_pct")};
 }
 
-static bool can_add(struct loader *loader, struct guard *guard, const struct cell *cells)
+static bool can_add(struct loader *loader, struct sum_rules *guard, const struct cell *cells)
 {
     struct profile *profile = loader->profile;
     const struct cell source =
@@ -138,7 +138,7 @@ static size_t count_frames(struct span stack)
 void load_stacks(struct loader *loader, const struct header *header, int cost)
 {
     struct stacks *stacks = &loader->profile->stacks;
-    struct guard guard = guard_for(header, cost);
+    struct sum_rules guard = sum_rules_for(header, cost);
     const int column = header_column(header, "stack");
 
     for (const struct cell *cells;
@@ -174,7 +174,7 @@ static int inclusive_column(const struct header *header, const char *cost)
 void load_functions(struct loader *loader, const struct header *header, int cost)
 {
     struct graph *graph = &loader->profile->functions;
-    struct guard guard = guard_for(header, cost);
+    struct sum_rules guard = sum_rules_for(header, cost);
     /* Those of functions that only share a new name may overlap; the calls will tell. */
     const int inclusive =
         rename_is_active() ? NO_COLUMN : inclusive_column(header, header->columns[cost].name);

@@ -60,7 +60,8 @@ bool command_has(const struct command *command, const char *name);
 /* The last value given for the option with this long name, or "". */
 const char *command_value(const struct command *command, const char *name);
 
-/* A usage error if any of the options `names` (parted by spaces) was given: "--X `complaint`". */
+/* A usage error if any of the options `names` (separated by spaces) was given: "--X `complaint`".
+ */
 void command_forbid(const struct command *command, const char *names, const char *complaint);
 
 /* Setters for the shared options. */

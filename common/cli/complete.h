@@ -9,8 +9,8 @@
 #ifndef CLI_COMPLETE_H
 #define CLI_COMPLETE_H
 
-#include "base/names.h"
 #include "cli/command.h"
+#include "collections/names.h"
 
 void complete(const struct tool *tool, const char *const *words, size_t count);
 

@@ -153,17 +153,17 @@ static void offer_file(const char *path, void *context)
 
 static void offer_members(struct completion *completion, const char *path)
 {
-    struct input *in = open_unwrapped(path);
+    struct input *in = open_decoded(path);
 
     if (in && is_archive(in)) {
-        struct bundle *bundle = bundle_open(in);
+        struct archive_reader *bundle = archive_open(in);
 
-        for (struct bundle_member member; bundle_next(bundle, &member);) {
+        for (struct archive_member member; archive_next(bundle, &member);) {
             offer_pattern(completion, member_name(path, member.name), SPAN(""));
             if (member.in)
                 input_discard(member.in);
         }
-        bundle_close(bundle);
+        archive_close(bundle);
     } else if (in) {
         input_discard(in);
         folder_visit(path, offer_file, &(struct folder_listing){completion, path});

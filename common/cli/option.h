@@ -29,7 +29,7 @@ struct option_spec {
     /* `value` is NULL without an argument, and lasts as long as the program. */
     void (*set)(const struct option_spec *option, const char *value);
     void *target;
-    const char *choices; /* parted by spaces */
+    const char *choices; /* separated by spaces */
     enum offer offer;
 };
 

@@ -125,23 +125,23 @@ static void visit(struct pass *pass, struct input *in, int depth)
         return;
     }
 
-    struct bundle *bundle = bundle_open(in);
+    struct archive_reader *bundle = archive_open(in);
 
-    for (struct bundle_member member; !is_over(pass) && bundle_next(bundle, &member);) {
+    for (struct archive_member member; !is_over(pass) && archive_next(bundle, &member);) {
         if (member.in)
-            visit(pass, unwrap(member.in), depth + 1);
+            visit(pass, input_decode(member.in), depth + 1);
         else
             pass->skipped++;
     }
-    if (bundle_error(bundle))
-        fail_archive(pass, in->name, bundle_error(bundle));
-    bundle_close(bundle);
+    if (archive_failure(bundle))
+        fail_archive(pass, in->name, archive_failure(bundle));
+    archive_close(bundle);
 }
 
 static void visit_path(const char *path, void *context)
 {
     struct pass *pass = context;
-    struct input *in = is_over(pass) ? NULL : open_unwrapped(path);
+    struct input *in = is_over(pass) ? NULL : open_decoded(path);
 
     if (in)
         visit(pass, in, 0);
@@ -161,7 +161,7 @@ static void visit_members(struct pass *pass)
         const int descriptor = fcntl(origin->copy, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
 
         lseek(origin->copy, 0, SEEK_SET);
-        visit(pass, unwrap(input_open(stream_from_descriptor(descriptor), origin->path)), 0);
+        visit(pass, input_decode(input_open(stream_from_descriptor(descriptor), origin->path)), 0);
     }
 }
 
@@ -197,7 +197,7 @@ static bool look_into_file(struct origin *origin, int descriptor)
     *tap = (struct tap){{read_tap, close_tap, .may_block = is_pipe}, source, origin};
     origin->is_recording = is_pipe;
 
-    struct input *in = unwrap(input_open(&tap->stream, origin->path));
+    struct input *in = input_decode(input_open(&tap->stream, origin->path));
     const bool has_members = is_archive(in);
 
     origin->format = in->format = has_members ? NULL : format_identify(in, NULL, 0);

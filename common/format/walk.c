@@ -124,9 +124,9 @@ static bool can_set_aside(struct input *member)
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than LIMIT_CONTAINER_DEPTH */
 static void read_archive(const struct task *task, struct input *in)
 {
-    struct bundle *bundle = bundle_open(in);
+    struct archive_reader *bundle = archive_open(in);
 
-    for (struct bundle_member member; bundle_next(bundle, &member);) {
+    for (struct archive_member member; archive_next(bundle, &member);) {
         if (!member.in) {
             diag_warning(member.name, "a hard link to an earlier member, which is not read again");
             continue;
@@ -141,18 +141,18 @@ static void read_archive(const struct task *task, struct input *in)
         else
             run_task(inner);
     }
-    if (bundle_error(bundle))
-        diag_error("%s: %s", task->name, bundle_error(bundle));
+    if (archive_failure(bundle))
+        diag_error("%s: %s", task->name, archive_failure(bundle));
     record(task->operand,
-           (struct outcome){bundle_error(bundle) ? MEMBER_FAILED : CONTAINER_OPENED, NULL});
-    bundle_close(bundle);
+           (struct outcome){archive_failure(bundle) ? MEMBER_FAILED : CONTAINER_OPENED, NULL});
+    archive_close(bundle);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than LIMIT_CONTAINER_DEPTH */
 static void run_task(void *argument)
 {
     struct task *task = argument;
-    struct input *in = task->in ? unwrap(task->in) : open_unwrapped(task->name);
+    struct input *in = task->in ? input_decode(task->in) : open_decoded(task->name);
 
     if (in && !is_archive(in)) {
         if (!task->is_member || member_is_chosen(task->operand->path, task->name))

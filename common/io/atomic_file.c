@@ -14,7 +14,7 @@
 static char target[PATH_MAX], temporary[PATH_MAX + 32];
 static atomic_bool has_temporary;
 
-void replacement_discard(void)
+void atomic_file_discard(void)
 {
     if (atomic_exchange(&has_temporary, false))
         unlink(temporary);
@@ -22,7 +22,7 @@ void replacement_discard(void)
 
 static void discard_and_die(int signal_number)
 {
-    replacement_discard();
+    atomic_file_discard();
     signal(signal_number, SIG_DFL);
     raise(signal_number);
 }
@@ -63,7 +63,7 @@ static int create_temporary(mode_t mode)
     return descriptor;
 }
 
-int replacement_open(const char *path)
+int atomic_file_open(const char *path)
 {
     const mode_t mask = umask(0);
     struct stat old;
@@ -85,7 +85,7 @@ int replacement_open(const char *path)
     return create_temporary(old.st_mode & 0777);
 }
 
-bool replacement_commit(void)
+bool atomic_file_commit(void)
 {
     if (has_temporary && rename(temporary, target) != 0)
         return false;

@@ -8,10 +8,10 @@
 #include <stdbool.h>
 
 /* A descriptor that the caller writes to and closes; -1, with errno set, on failure. */
-int replacement_open(const char *path);
+int atomic_file_open(const char *path);
 
 /* Both do nothing when there is no temporary file. Committing sets errno if it fails. */
-bool replacement_commit(void);
-void replacement_discard(void);
+bool atomic_file_commit(void);
+void atomic_file_discard(void);
 
 #endif

@@ -9,39 +9,39 @@
 /* What no file is refused: enough that an endless line meets its own limit first. */
 enum { FREE_BYTES = LIMIT_LINE_BYTES + (16 << 20) };
 
-struct allowance {
+struct bomb_limit {
     _Atomic int64_t bytes;
     atomic_size_t users;
 };
 
-struct allowance *allowance_new(void)
+struct bomb_limit *bomb_limit_new(void)
 {
-    struct allowance *allowance = emalloc(sizeof *allowance);
+    struct bomb_limit *bomb_limit = emalloc(sizeof *bomb_limit);
 
-    atomic_init(&allowance->bytes, FREE_BYTES);
-    atomic_init(&allowance->users, 1);
-    return allowance;
+    atomic_init(&bomb_limit->bytes, FREE_BYTES);
+    atomic_init(&bomb_limit->users, 1);
+    return bomb_limit;
 }
 
-struct allowance *allowance_share(struct allowance *allowance)
+struct bomb_limit *bomb_limit_share(struct bomb_limit *bomb_limit)
 {
-    allowance->users++;
-    return allowance;
+    bomb_limit->users++;
+    return bomb_limit;
 }
 
-void allowance_release(struct allowance *allowance)
+void bomb_limit_release(struct bomb_limit *bomb_limit)
 {
-    if (--allowance->users == 0)
-        free(allowance);
+    if (--bomb_limit->users == 0)
+        free(bomb_limit);
 }
 
-void allowance_earn(struct allowance *allowance, size_t size)
+void bomb_limit_earn(struct bomb_limit *bomb_limit, size_t size)
 {
-    if (allowance->bytes < INT64_MAX / 2)
-        allowance->bytes += (int64_t)size * LIMIT_EXPANSION;
+    if (bomb_limit->bytes < INT64_MAX / 2)
+        bomb_limit->bytes += (int64_t)size * LIMIT_EXPANSION;
 }
 
-bool allowance_spend(struct allowance *allowance, size_t size)
+bool bomb_limit_spend(struct bomb_limit *bomb_limit, size_t size)
 {
-    return atomic_fetch_sub(&allowance->bytes, (int64_t)size) >= (int64_t)size;
+    return atomic_fetch_sub(&bomb_limit->bytes, (int64_t)size) >= (int64_t)size;
 }

@@ -8,17 +8,17 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-struct allowance;
+struct bomb_limit;
 
 /* Whoever gets one from these two releases it. */
-struct allowance *allowance_new(void);
-struct allowance *allowance_share(struct allowance *allowance);
-void allowance_release(struct allowance *allowance);
+struct bomb_limit *bomb_limit_new(void);
+struct bomb_limit *bomb_limit_share(struct bomb_limit *bomb_limit);
+void bomb_limit_release(struct bomb_limit *bomb_limit);
 
 /* For bytes read from the file itself. */
-void allowance_earn(struct allowance *allowance, size_t size);
+void bomb_limit_earn(struct bomb_limit *bomb_limit, size_t size);
 
 /* For bytes unpacked. False once they are too many. */
-bool allowance_spend(struct allowance *allowance, size_t size);
+bool bomb_limit_spend(struct bomb_limit *bomb_limit, size_t size);
 
 #endif

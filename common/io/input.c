@@ -9,12 +9,13 @@
 
 enum { BLOCK_SIZE = 128 * 1024, SMALLEST_READ = BLOCK_SIZE / 4, HEAD_BUDGET = 5 << 20 };
 
-static struct input *input_new(struct stream *stream, const char *name, struct allowance *allowance)
+static struct input *input_new(struct stream *stream, const char *name,
+                               struct bomb_limit *bomb_limit)
 {
     struct input *in = ecalloc(1, sizeof *in);
 
     in->stream = stream;
-    in->allowance = allowance;
+    in->bomb_limit = bomb_limit;
     in->name = span_duplicate(span_of(name));
     in->source = span_of(in->name);
     in->capacity = BLOCK_SIZE;
@@ -24,12 +25,12 @@ static struct input *input_new(struct stream *stream, const char *name, struct a
 
 struct input *input_open(struct stream *stream, const char *name)
 {
-    return input_new(stream, name, allowance_new());
+    return input_new(stream, name, bomb_limit_new());
 }
 
 struct input *input_open_inside(const struct input *outer, struct stream *stream, const char *name)
 {
-    struct input *in = input_new(stream, name, allowance_share(outer->allowance));
+    struct input *in = input_new(stream, name, bomb_limit_share(outer->bomb_limit));
 
     in->is_unpacked = true;
     return in;
@@ -38,7 +39,7 @@ struct input *input_open_inside(const struct input *outer, struct stream *stream
 void input_discard(struct input *in)
 {
     in->stream->close(in->stream);
-    allowance_release(in->allowance);
+    bomb_limit_release(in->bomb_limit);
     for (size_t i = 0; i < in->note_count; i++)
         free(in->notes[i].text);
     buffer_free(&in->source_text);
@@ -102,8 +103,8 @@ static bool read_more(struct input *in)
     in->at_end = size == 0;
     memset(in->end, 0, 1 + INPUT_PADDING);
     if (!in->is_unpacked)
-        allowance_earn(in->allowance, size);
-    else if (size && !allowance_spend(in->allowance, size))
+        bomb_limit_earn(in->bomb_limit, size);
+    else if (size && !bomb_limit_spend(in->bomb_limit, size))
         stream_fail(in->stream, BEYOND_EXPANSION_LIMIT);
     if (settings.head_only && !in->is_derived)
         spend_head_budget(in, size);

@@ -41,7 +41,7 @@ struct input {
     size_t capacity;
     uint64_t bytes_read;
     bool at_end, is_unpacked;
-    struct allowance *allowance;
+    struct bomb_limit *bomb_limit;
     struct buffer source_text;
     struct note notes[MOST_NOTES];
     size_t note_count;

@@ -91,7 +91,7 @@ static void drain(struct buffer *buffer)
 
 static void abandon(void)
 {
-    replacement_discard();
+    atomic_file_discard();
     output_flush();
 }
 
@@ -99,7 +99,7 @@ void output_open(void)
 {
     diag_on_exit(abandon);
     if (settings.output) {
-        descriptor = replacement_open(settings.output);
+        descriptor = atomic_file_open(settings.output);
         if (descriptor < 0)
             fail();
         if (span_ends(span_of(settings.output), ".zst"))
@@ -134,7 +134,7 @@ void output_close(void)
     buffer_free(&pending);
     diag_progress("");
     if (!has_written && diag_status() == STATUS_FAILED) {
-        replacement_discard();
+        atomic_file_discard();
         return;
     }
     if (compressor)
@@ -143,7 +143,7 @@ void output_close(void)
     /* Some file systems report a failed write only now. */
     if (close(descriptor) != 0 && (has_written || errno != EBADF))
         fail();
-    if (!replacement_commit())
+    if (!atomic_file_commit())
         fail();
 }
 

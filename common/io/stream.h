@@ -25,7 +25,7 @@ static inline size_t stream_read(struct stream *stream, char *to, size_t room)
 }
 
 /* Takes over `inner`, and reads it on a second thread once it proves large. */
-struct stream *stream_ahead(struct stream *inner);
+struct stream *stream_readahead(struct stream *inner);
 
 /* Takes over the descriptor, unless it is standard input. */
 struct stream *stream_from_descriptor(int descriptor);

@@ -41,7 +41,7 @@ struct visit {
 };
 
 /* Tarjan's algorithm. A node is open from when it is entered until its component is complete. */
-struct search {
+struct component_search {
     const struct pair *arcs;
     struct lists outgoing;
     struct visit *path;
@@ -53,7 +53,7 @@ struct search {
 
 #define CLOSED UINT32_MAX
 
-static void enter(struct search *search, uint32_t node)
+static void enter(struct component_search *search, uint32_t node)
 {
     search->open[search->open_count++] = node;
     search->places[node] = search->open_count;
@@ -68,7 +68,7 @@ static void reach(struct visit *visit, uint32_t place)
 }
 
 /* The open nodes from `place` on are one component. */
-static void close_component(struct search *search, uint32_t place)
+static void close_component(struct component_search *search, uint32_t place)
 {
     struct components *found = &search->found;
     uint32_t end = found->members.starts[found->count];
@@ -84,7 +84,7 @@ static void close_component(struct search *search, uint32_t place)
     search->open_count = place - 1;
 }
 
-static void step(struct search *search)
+static void step(struct component_search *search)
 {
     struct visit *visit = &search->path[search->depth - 1];
 
@@ -107,7 +107,7 @@ static void step(struct search *search)
 
 struct components components_find(size_t node_count, const struct pair *arcs, size_t arc_count)
 {
-    struct search search = {
+    struct component_search search = {
         .arcs = arcs,
         .outgoing = arcs_by_caller(node_count, arcs, arc_count),
         .path = ecalloc(node_count, sizeof *search.path),

@@ -6,7 +6,7 @@
 #ifndef PROFILE_CYCLES_H
 #define PROFILE_CYCLES_H
 
-#include "base/pairs.h"
+#include "collections/pairs.h"
 
 /* A list of numbers for each key, all in one array. */
 struct lists {

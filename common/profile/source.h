@@ -29,7 +29,8 @@ extern const struct option_group reader_options;
 /* Starts zeroed, but for the first two members. */
 struct feed {
     const struct command *command;
-    const char *kept; /* long options that the consumer applies itself, parted by spaces; or NULL */
+    const char
+        *kept; /* long options that the consumer applies itself, separated by spaces; or NULL */
 
     struct origin origin; /* of the open operand; origin.tool is NULL for a table */
     struct input *in;     /* the TSV being read: for messages, and in->source to name a table */

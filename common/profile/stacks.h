@@ -5,7 +5,7 @@
 #define PROFILE_STACKS_H
 
 #include "base/buffer.h"
-#include "base/pairs.h"
+#include "collections/pairs.h"
 
 /* The empty stack. Every other node has a greater number than its parent. */
 enum { STACKS_ROOT = 0 };

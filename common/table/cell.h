@@ -13,7 +13,7 @@ struct cell {
     union {
         struct decimal number;
         uint64_t address;
-        struct span text; /* never escaped; in a stack, FRAME_SEPARATOR parts the frames */
+        struct span text; /* never escaped; in a stack, FRAME_SEPARATOR is between frames */
     };
 };
 

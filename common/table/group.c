@@ -27,7 +27,7 @@ struct group {
     struct input *in;
     struct cell source; /* for a table without that column */
     int *places;        /* of each of our columns in the current table, or NO_COLUMN */
-    struct guard guard;
+    struct sum_rules rules;
     struct buffer key;
 };
 
@@ -47,7 +47,7 @@ void group_close(struct group *group)
     free(group->units);
     free(group->scales);
     free(group->places);
-    guard_free(&group->guard);
+    sum_rules_free(&group->rules);
     buffer_free(&group->key);
     free(group);
 }
@@ -186,7 +186,7 @@ bool group_begin_table(struct group *group, const struct header *header, struct 
         group->places[i] = header_column(header, group->header.columns[i].name);
     group->in = in;
     group->source = cell_text(in ? in->source : SPAN(""));
-    guard_begin_table(&group->guard, header, &group->header, group->source.text);
+    sum_rules_begin_table(&group->rules, header, &group->header, group->source.text);
     return true;
 }
 
@@ -255,8 +255,8 @@ bool group_add(struct group *group, const struct cell *cells, const struct cell 
     struct row_state *state = &group->states[row];
     const char *objection = NULL;
 
-    if (group->guard.is_needed || group->guard.has_inclusive)
-        objection = guard_admit(&group->guard, &state->provenance, row == count, unrenamed);
+    if (group->rules.is_needed || group->rules.has_inclusive)
+        objection = sum_rules_admit(&group->rules, &state->provenance, row == count, unrenamed);
     else
         state->provenance.identity = NO_ID;
     state->is_merged = row != count;
@@ -279,7 +279,7 @@ void group_negate(struct group *group)
         group->states[row].provenance.report = NO_ID;
         group->states[row].is_merged = true;
     }
-    guard_forget_reports(&group->guard);
+    sum_rules_forget_reports(&group->rules);
 }
 
 bool group_has_failed(const struct group *group)

@@ -17,7 +17,7 @@
 
 struct group;
 
-/* `by` is labels parted by commas, or NULL for all of the first table's but source. */
+/* `by` is labels separated by commas, or NULL for all of the first table's but source. */
 struct group *group_open(const char *by);
 void group_close(struct group *group);
 

@@ -5,8 +5,8 @@
 #ifndef TABLE_RENAME_H
 #define TABLE_RENAME_H
 
-#include "base/names.h"
 #include "cli/option.h"
+#include "collections/names.h"
 #include "table/cell.h"
 #include "table/header.h"
 

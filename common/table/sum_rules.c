@@ -29,80 +29,80 @@ static void watch_columns(struct watch *watch, const char *names, const struct h
     }
 }
 
-void guard_begin_table(struct guard *guard, const struct header *header, const struct header *kept,
-                       struct span source)
+void sum_rules_begin_table(struct sum_rules *rules, const struct header *header,
+                           const struct header *kept, struct span source)
 {
-    guard->header = header;
-    guard->unlisted_source = header_has(header, "source") ? SPAN("") : source;
-    guard->has_inclusive = guard->has_shares = false;
+    rules->header = header;
+    rules->unlisted_source = header_has(header, "source") ? SPAN("") : source;
+    rules->has_inclusive = rules->has_shares = false;
     for (const struct column *column = header->columns; column < header->columns + header->count;
          column++) {
-        guard->has_inclusive |= column->role == ROLE_INCLUSIVE;
-        guard->has_shares |= (column->role == ROLE_COST || column->role == ROLE_INCLUSIVE) &&
+        rules->has_inclusive |= column->role == ROLE_INCLUSIVE;
+        rules->has_shares |= (column->role == ROLE_COST || column->role == ROLE_INCLUSIVE) &&
                              span_ends(span_of(column->name), "_pct");
     }
-    guard->names_functions = header_has(header, "function") ||
+    rules->names_functions = header_has(header, "function") ||
                              (header_has(header, "caller") && header_has(header, "callee"));
-    watch_columns(&guard->identity, IDENTITY, header, NULL);
-    watch_columns(&guard->report, "source benchmark", header, NULL);
-    watch_columns(&guard->snapshot, "snapshot", header, kept);
-    watch_columns(&guard->depth, "depth", header, kept);
-    guard->is_needed = guard->has_shares || guard->snapshot.count || guard->depth.count;
+    watch_columns(&rules->identity, IDENTITY, header, NULL);
+    watch_columns(&rules->report, "source benchmark", header, NULL);
+    watch_columns(&rules->snapshot, "snapshot", header, kept);
+    watch_columns(&rules->depth, "depth", header, kept);
+    rules->is_needed = rules->has_shares || rules->snapshot.count || rules->depth.count;
 }
 
 /* Neighbouring rows mostly agree, which saves looking them up. */
-static uint32_t watched_id(struct guard *guard, struct watch *watch, const struct cell *cells,
+static uint32_t watched_id(struct sum_rules *rules, struct watch *watch, const struct cell *cells,
                            struct span prefix)
 {
-    buffer_set(&guard->key, prefix);
+    buffer_set(&rules->key, prefix);
     for (size_t i = 0; i < watch->count; i++)
-        put_packed_cells(&guard->key, &cells[watch->columns[i]], 1);
-    if (!watch->seen.count || !span_equal(watch->seen.items[watch->last], buffer_span(&guard->key)))
-        watch->last = names_add(&watch->seen, buffer_span(&guard->key));
+        put_packed_cells(&rules->key, &cells[watch->columns[i]], 1);
+    if (!watch->seen.count || !span_equal(watch->seen.items[watch->last], buffer_span(&rules->key)))
+        watch->last = names_add(&watch->seen, buffer_span(&rules->key));
     return watch->last;
 }
 
 /* A row that lacks only some inclusive costs is from a profile without those events. */
-static bool has_inclusive_cost(const struct guard *guard, const struct cell *cells)
+static bool has_inclusive_cost(const struct sum_rules *rules, const struct cell *cells)
 {
-    for (size_t i = 0; i < guard->header->count; i++)
-        if (guard->header->columns[i].role == ROLE_INCLUSIVE && cells[i].kind != CELL_EMPTY)
+    for (size_t i = 0; i < rules->header->count; i++)
+        if (rules->header->columns[i].role == ROLE_INCLUSIVE && cells[i].kind != CELL_EMPTY)
             return true;
     return false;
 }
 
-static uint32_t joint_identity(struct guard *guard, const struct provenance *sum, bool is_first,
+static uint32_t joint_identity(struct sum_rules *rules, const struct provenance *sum, bool is_first,
                                const struct cell *cells)
 {
-    if (!guard->has_inclusive ||
-        (!is_first && (sum->identity == NO_ID || !guard->names_functions)) ||
-        !has_inclusive_cost(guard, cells))
+    if (!rules->has_inclusive ||
+        (!is_first && (sum->identity == NO_ID || !rules->names_functions)) ||
+        !has_inclusive_cost(rules, cells))
         return NO_ID;
 
-    const uint32_t identity = watched_id(guard, &guard->identity, cells, SPAN(""));
+    const uint32_t identity = watched_id(rules, &rules->identity, cells, SPAN(""));
 
     return is_first || identity == sum->identity ? identity : NO_ID;
 }
 
-static const struct report_state *note_report(struct guard *guard, const struct provenance *row)
+static const struct report_state *note_report(struct sum_rules *rules, const struct provenance *row)
 {
-    if (row->report == guard->report_count) {
-        RESERVE(guard->reports, guard->report_capacity, guard->report_count + 1);
-        guard->reports[guard->report_count++] =
+    if (row->report == rules->report_count) {
+        RESERVE(rules->reports, rules->report_capacity, rules->report_count + 1);
+        rules->reports[rules->report_count++] =
             (struct report_state){.snapshot = row->snapshot, .depth = row->depth};
-        guard->last_report = row->report;
+        rules->last_report = row->report;
     }
 
-    struct report_state *report = &guard->reports[row->report];
+    struct report_state *report = &rules->reports[row->report];
 
     report->has_snapshots |= row->snapshot != report->snapshot;
     report->has_depths |= row->depth != report->depth;
-    report->is_scattered |= row->report != guard->last_report;
-    guard->last_report = row->report;
+    report->is_scattered |= row->report != rules->last_report;
+    rules->last_report = row->report;
     return report;
 }
 
-static const char *objection(const struct guard *guard, const struct report_state *report,
+static const char *objection(const struct sum_rules *rules, const struct report_state *report,
                              const struct provenance *sum, const struct provenance *row)
 {
     const bool is_same = sum->report == row->report;
@@ -113,44 +113,44 @@ static const char *objection(const struct guard *guard, const struct report_stat
         return "different snapshots of one profile do not add up; keep the column snapshot in --by";
     if (is_same ? sum->depth != row->depth : report->is_scattered && report->has_depths)
         return "different depths of one tree do not add up; keep the column depth in --by";
-    if (!is_same && guard->has_shares)
-        return header_has(guard->header, "benchmark")
+    if (!is_same && rules->has_shares)
+        return header_has(rules->header, "benchmark")
                    ? "shares of different reports do not add up; keep source and benchmark in --by"
                    : "shares of different reports do not add up; keep the column source in --by";
     return NULL;
 }
 
-const char *guard_admit(struct guard *guard, struct provenance *sum, bool is_first,
-                        const struct cell *cells)
+const char *sum_rules_admit(struct sum_rules *rules, struct provenance *sum, bool is_first,
+                            const struct cell *cells)
 {
-    sum->identity = joint_identity(guard, sum, is_first, cells);
-    if (!guard->is_needed)
+    sum->identity = joint_identity(rules, sum, is_first, cells);
+    if (!rules->is_needed)
         return NULL;
 
     const struct provenance row = {
         sum->identity,
-        watched_id(guard, &guard->report, cells, guard->unlisted_source),
-        watched_id(guard, &guard->snapshot, cells, SPAN("")),
-        watched_id(guard, &guard->depth, cells, SPAN("")),
+        watched_id(rules, &rules->report, cells, rules->unlisted_source),
+        watched_id(rules, &rules->snapshot, cells, SPAN("")),
+        watched_id(rules, &rules->depth, cells, SPAN("")),
     };
-    const char *why = objection(guard, note_report(guard, &row), sum, &row);
+    const char *why = objection(rules, note_report(rules, &row), sum, &row);
 
     *sum = row;
     return why;
 }
 
-void guard_forget_reports(struct guard *guard)
+void sum_rules_forget_reports(struct sum_rules *rules)
 {
-    names_free(&guard->report.seen);
-    guard->report_count = 0;
+    names_free(&rules->report.seen);
+    rules->report_count = 0;
 }
 
-void guard_free(struct guard *guard)
+void sum_rules_free(struct sum_rules *rules)
 {
-    names_free(&guard->identity.seen);
-    names_free(&guard->report.seen);
-    names_free(&guard->snapshot.seen);
-    names_free(&guard->depth.seen);
-    free(guard->reports);
-    buffer_free(&guard->key);
+    names_free(&rules->identity.seen);
+    names_free(&rules->report.seen);
+    names_free(&rules->snapshot.seen);
+    names_free(&rules->depth.seen);
+    free(rules->reports);
+    buffer_free(&rules->key);
 }

@@ -2,7 +2,7 @@
 #ifndef TABLE_SUM_RULES_H
 #define TABLE_SUM_RULES_H
 
-#include "base/names.h"
+#include "collections/names.h"
 #include "table/cell.h"
 #include "table/header.h"
 
@@ -23,7 +23,7 @@ struct provenance {
 };
 
 /* Starts zeroed. */
-struct guard {
+struct sum_rules {
     struct watch identity, report, snapshot, depth;
     bool has_inclusive, has_shares, names_functions;
     bool is_needed; /* by this table */
@@ -38,16 +38,16 @@ struct guard {
 #define NO_PROVENANCE ((struct provenance){NO_ID, NO_ID, NO_ID, NO_ID})
 
 /* `kept` has the labels that sums are told apart by. The others are borrowed for the table. */
-void guard_begin_table(struct guard *guard, const struct header *header, const struct header *kept,
-                       struct span source);
+void sum_rules_begin_table(struct sum_rules *rules, const struct header *header,
+                           const struct header *kept, struct span source);
 
 /* Notes that the row joins a sum. Returns why it must not, or NULL. */
-const char *guard_admit(struct guard *guard, struct provenance *sum, bool is_first,
-                        const struct cell *cells);
+const char *sum_rules_admit(struct sum_rules *rules, struct provenance *sum, bool is_first,
+                            const struct cell *cells);
 
 /* The rows so far are set against those to come, not added to them. */
-void guard_forget_reports(struct guard *guard);
+void sum_rules_forget_reports(struct sum_rules *rules);
 
-void guard_free(struct guard *guard);
+void sum_rules_free(struct sum_rules *rules);
 
 #endif

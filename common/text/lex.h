@@ -129,7 +129,7 @@ struct span lex_until(struct span *cursor, char separator);
 /* Takes one line of a longer text, without its LF or CRLF. False at the end. */
 bool lex_line(struct span *cursor, struct span *line);
 
-/* Whether `word` is one of `words`, which spaces part. */
+/* Whether `word` is one of `words`, separated by spaces. */
 bool is_one_of(struct span word, const char *words);
 
 #endif

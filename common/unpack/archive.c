@@ -8,7 +8,7 @@ enum { TAR_END_MARK = 512 };
 #define ZIP_END_MAGIC "PK\5\6"
 enum { ZIP_END_SIZE = 22, ZIP_END_COUNT_AT = 10, ZIP_LONGEST_COMMENT = UINT16_MAX };
 
-struct bundle {
+struct archive_reader {
     struct unpacker unpacker;
     struct buffer member_name;
     uint64_t entry_count;
@@ -20,47 +20,47 @@ struct member_stream {
     struct unpacker *unpacker;
 };
 
-struct bundle *bundle_open(struct input *source)
+struct archive_reader *archive_open(struct input *source)
 {
     const bool is_tar = !span_starts(input_peek(source, 4), "PK\3\4");
-    struct bundle *bundle = unpacker_new(
-        sizeof *bundle, source, is_tar ? TAR_END_MARK : ZIP_END_SIZE + ZIP_LONGEST_COMMENT);
-    const struct libarchive *library = bundle->unpacker.library;
-    struct archive *archive = bundle->unpacker.archive;
+    struct archive_reader *reader = unpacker_new(
+        sizeof *reader, source, is_tar ? TAR_END_MARK : ZIP_END_SIZE + ZIP_LONGEST_COMMENT);
+    const struct libarchive *library = reader->unpacker.library;
+    struct archive *archive = reader->unpacker.archive;
 
-    bundle->is_tar = is_tar;
+    reader->is_tar = is_tar;
     if (!archive)
-        return bundle;
+        return reader;
     if (is_tar) {
         library->read_support_format_tar(archive);
         library->read_set_options(archive, "read_concatenated_archives");
     } else {
         library->read_support_format_zip_streamable(archive);
     }
-    unpacker_start(&bundle->unpacker);
-    return bundle;
+    unpacker_start(&reader->unpacker);
+    return reader;
 }
 
 /* NULL at the end, or on a failure that nothing can follow. */
-static struct archive_entry *next_entry(struct bundle *bundle)
+static struct archive_entry *next_entry(struct archive_reader *reader)
 {
-    for (struct archive_entry *entry;; bundle->has_bad_header = true) {
-        const int result = unpacker_next(&bundle->unpacker, &entry);
+    for (struct archive_entry *entry;; reader->has_bad_header = true) {
+        const int result = unpacker_next(&reader->unpacker, &entry);
 
         if (result == ARCHIVE_EOF || result == ARCHIVE_FATAL)
             return NULL;
         /* A warning here is about names and attributes, not data. */
         if (result == ARCHIVE_OK || result == ARCHIVE_WARN) {
-            bundle->entry_count++;
+            reader->entry_count++;
             return entry;
         }
     }
 }
 
 /* libarchive passes over a damaged zip header without a word, but the end counts the entries. */
-static bool check_zip_end(struct bundle *bundle)
+static bool check_zip_end(struct archive_reader *reader)
 {
-    const struct span tail = buffer_span(&bundle->unpacker.tail);
+    const struct span tail = buffer_span(&reader->unpacker.tail);
     const char *record = span_find_last(tail, ZIP_END_MAGIC);
 
     if (!record || span_end(tail) - record < ZIP_END_SIZE)
@@ -70,21 +70,21 @@ static bool check_zip_end(struct bundle *bundle)
     const unsigned listed = count[0] | (unsigned)count[1] << 8;
 
     /* The largest count says that the true one is elsewhere. */
-    bundle->has_bad_header |= listed != UINT16_MAX && listed > bundle->entry_count;
+    reader->has_bad_header |= listed != UINT16_MAX && listed > reader->entry_count;
     return true;
 }
 
 /* A compressor's checksum comes last, and libarchive takes an archive without its end for whole. */
-static void check_end(struct bundle *bundle)
+static void check_end(struct archive_reader *reader)
 {
-    struct decoder *decoder = &bundle->unpacker.decoder;
-    const size_t zeros = unpacker_drain(&bundle->unpacker);
+    struct decoder *decoder = &reader->unpacker.decoder;
+    const size_t zeros = unpacker_drain(&reader->unpacker);
 
-    if (bundle->is_tar)
+    if (reader->is_tar)
         decoder_end(decoder, zeros < TAR_END_MARK ? "tar" : NULL);
     else
-        decoder_end(decoder, check_zip_end(bundle) ? NULL : "zip");
-    if (bundle->has_bad_header)
+        decoder_end(decoder, check_zip_end(reader) ? NULL : "zip");
+    if (reader->has_bad_header)
         stream_fail(&decoder->stream, "a member is lost, because its header is damaged");
 }
 
@@ -107,50 +107,50 @@ static struct input *open_member(struct unpacker *unpacker, const char *name)
     return input_open_inside(unpacker->decoder.source, &member->stream, name);
 }
 
-static bool next_file(struct bundle *bundle, struct bundle_member *member)
+static bool next_file(struct archive_reader *reader, struct archive_member *member)
 {
-    const struct libarchive *library = bundle->unpacker.library;
+    const struct libarchive *library = reader->unpacker.library;
 
-    for (struct archive_entry *entry; (entry = next_entry(bundle));) {
+    for (struct archive_entry *entry; (entry = next_entry(reader));) {
         const char *name = library->entry_pathname(entry);
 
-        bundle->member_name.size = 0;
-        put_format(&bundle->member_name, "%s:%s", bundle->unpacker.decoder.source->name,
+        reader->member_name.size = 0;
+        put_format(&reader->member_name, "%s:%s", reader->unpacker.decoder.source->name,
                    name ? name : "(unnamed)");
-        *member = (struct bundle_member){buffer_string(&bundle->member_name), NULL};
+        *member = (struct archive_member){buffer_string(&reader->member_name), NULL};
         if (library->entry_hardlink(entry))
             return true;
         if (library->entry_filetype(entry) == AE_IFREG) {
-            member->in = open_member(&bundle->unpacker, member->name);
+            member->in = open_member(&reader->unpacker, member->name);
             return true;
         }
     }
-    if (!bundle_error(bundle))
-        check_end(bundle);
+    if (!archive_failure(reader))
+        check_end(reader);
     return false;
 }
 
-bool bundle_next(struct bundle *bundle, struct bundle_member *member)
+bool archive_next(struct archive_reader *reader, struct archive_member *member)
 {
-    if (bundle_error(bundle))
+    if (archive_failure(reader))
         return false;
 
-    const locale_t previous = uselocale(bundle->unpacker.library->utf8_locale);
-    const bool found = next_file(bundle, member);
+    const locale_t previous = uselocale(reader->unpacker.library->utf8_locale);
+    const bool found = next_file(reader, member);
 
     uselocale(previous);
     return found;
 }
 
-const char *bundle_error(const struct bundle *bundle)
+const char *archive_failure(const struct archive_reader *reader)
 {
-    const char *error = bundle->unpacker.decoder.stream.error;
+    const char *error = reader->unpacker.decoder.stream.error;
 
     return error[0] ? error : NULL;
 }
 
-void bundle_close(struct bundle *bundle)
+void archive_close(struct archive_reader *reader)
 {
-    buffer_free(&bundle->member_name);
-    unpacker_free(&bundle->unpacker);
+    buffer_free(&reader->member_name);
+    unpacker_free(&reader->unpacker);
 }

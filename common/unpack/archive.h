@@ -4,22 +4,22 @@
 
 #include "io/input.h"
 
-struct bundle;
+struct archive_reader;
 
-struct bundle_member {
+struct archive_member {
     const char *name; /* ARCHIVE:MEMBER; valid until the next member */
     struct input *in; /* of that name; NULL for a hard link. The caller closes it. */
 };
 
-/* Takes over `source`, which lasts until bundle_close. */
-struct bundle *bundle_open(struct input *source);
+/* Takes over `source`, which lasts until archive_close. */
+struct archive_reader *archive_open(struct input *source);
 
 /* The next file; what is unread of the last is lost. False at the end, or on a failure. */
-bool bundle_next(struct bundle *bundle, struct bundle_member *member);
+bool archive_next(struct archive_reader *reader, struct archive_member *member);
 
 /* What is wrong with the archive, or NULL. A failure inside a member is that member's to report. */
-const char *bundle_error(const struct bundle *bundle);
+const char *archive_failure(const struct archive_reader *reader);
 
-void bundle_close(struct bundle *bundle);
+void archive_close(struct archive_reader *reader);
 
 #endif

@@ -8,14 +8,14 @@
 #define LIBBZ2 "libbz2.so.1"
 
 struct bzip2_stream {
-    struct members members;
+    struct multistream members;
     __typeof__(BZ2_bzDecompressInit) *start;
     __typeof__(BZ2_bzDecompress) *decompress;
     __typeof__(BZ2_bzDecompressEnd) *end;
     bz_stream bz;
 };
 
-static bool decode(struct members *members, struct step *step)
+static bool decode(struct multistream *members, struct decode_step *step)
 {
     struct bzip2_stream *bzip2 = (struct bzip2_stream *)members;
     int result = step->starts_member ? bzip2->start(&bzip2->bz, 0, 0) : BZ_OK;
@@ -48,7 +48,7 @@ static void close_bzip2(struct stream *stream)
 
 struct stream *stream_bzip2(struct input *source)
 {
-    struct bzip2_stream *bzip2 = decoder_new(sizeof *bzip2, source, members_read, close_bzip2);
+    struct bzip2_stream *bzip2 = decoder_new(sizeof *bzip2, source, multistream_read, close_bzip2);
     void *library = library_open(LIBBZ2);
 
     if (!library)

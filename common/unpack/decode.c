@@ -73,14 +73,14 @@ static bool has_cr_line_ends(struct input *in)
     return lacks_lf && span_find_byte(span_trim_end(line), '\r') && !span_find_byte(line, '\0');
 }
 
-struct input *unwrap(struct input *in)
+struct input *input_decode(struct input *in)
 {
     int depth = 0;
 
     for (struct stream *stream; (stream = decompressor(in));) {
         if (++depth > LIMIT_CONTAINER_DEPTH)
             stream_fail(stream, BEYOND_CONTAINER_LIMIT);
-        in = input_open_inside(in, stream_ahead(stream), in->name);
+        in = input_open_inside(in, stream_readahead(stream), in->name);
     }
 
     const struct span head = input_peek(in, LONGEST_MAGIC);
@@ -107,7 +107,7 @@ bool is_archive(struct input *in)
            has_magic(head, TAR_MAGIC_AT, SPAN("ustar  \0"));
 }
 
-struct input *open_unwrapped(const char *path)
+struct input *open_decoded(const char *path)
 {
     const int descriptor = strcmp(path, "-") == 0 ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
 
@@ -119,5 +119,5 @@ struct input *open_unwrapped(const char *path)
     struct input *in = input_open(stream_from_descriptor(descriptor), path);
 
     in->is_plain_file = descriptor != STDIN_FILENO && !in->stream->may_block;
-    return unwrap(in);
+    return input_decode(in);
 }

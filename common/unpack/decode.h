@@ -5,15 +5,15 @@
 #include "io/input.h"
 
 /* Takes over `in`; returns it, or another input of the same name that decodes it. */
-struct input *unwrap(struct input *in);
+struct input *input_decode(struct input *in);
 
-/* Whether an unwrapped input is a tar or zip archive. */
+/* Whether a decoded input is a tar or zip archive. */
 bool is_archive(struct input *in);
 
 /*
- * For a file that an option names: opens it ("-" is standard input) and unwraps it. Reports a
+ * For a file that an option names: opens it ("-" is standard input) and decodes it. Reports a
  * failure and returns NULL; else the caller closes the input.
  */
-struct input *open_unwrapped(const char *path);
+struct input *open_decoded(const char *path);
 
 #endif

@@ -5,11 +5,11 @@
 enum { GZIP_WINDOW_BITS = 16 + MAX_WBITS };
 
 struct gzip_stream {
-    struct members members;
+    struct multistream members;
     z_stream zlib;
 };
 
-static bool decode(struct members *members, struct step *step)
+static bool decode(struct multistream *members, struct decode_step *step)
 {
     z_stream *zlib = &((struct gzip_stream *)members)->zlib;
 
@@ -40,7 +40,7 @@ static void close_gzip(struct stream *stream)
 
 struct stream *stream_gzip(struct input *source)
 {
-    struct gzip_stream *gzip = decoder_new(sizeof *gzip, source, members_read, close_gzip);
+    struct gzip_stream *gzip = decoder_new(sizeof *gzip, source, multistream_read, close_gzip);
 
     gzip->members.format = "gzip";
     gzip->members.decode = decode;

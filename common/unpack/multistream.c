@@ -7,11 +7,11 @@ static unsigned step_size(size_t size)
     return size < LARGEST_STEP ? (unsigned)size : LARGEST_STEP;
 }
 
-size_t members_read(struct stream *stream, char *to, size_t room)
+size_t multistream_read(struct stream *stream, char *to, size_t room)
 {
-    struct members *members = (struct members *)stream;
+    struct multistream *members = (struct multistream *)stream;
     struct input *source = members->decoder.source;
-    struct step step = {.out_size = step_size(room)};
+    struct decode_step step = {.out_size = step_size(room)};
 
     step.out = to;
     while (step.out_size == step_size(room) && !stream->error[0]) {

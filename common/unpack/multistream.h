@@ -8,23 +8,23 @@
 #include "unpack/decoder.h"
 
 /* One call of a library. It counts the sizes down by what it takes and writes. */
-struct step {
+struct decode_step {
     char *in, *out;
     unsigned in_size, out_size;
     bool starts_member;
 };
 
 /* The first member of each such decoder. */
-struct members {
+struct multistream {
     struct decoder decoder;
     const char *format;
     /* Returns whether the member has ended. Bad data fails the stream. */
-    bool (*decode)(struct members *members, struct step *step);
+    bool (*decode)(struct multistream *members, struct decode_step *step);
     bool inside_member;
     bool may_hold_output;
 };
 
 /* The stream's `read`. */
-size_t members_read(struct stream *stream, char *to, size_t room);
+size_t multistream_read(struct stream *stream, char *to, size_t room);
 
 #endif

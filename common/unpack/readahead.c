@@ -10,19 +10,19 @@ enum {
     SMALL_INPUT = 256 * 1024, /* not worth a thread */
 };
 
-struct block {
+struct readahead_block {
     size_t size; /* 0 marks the end */
     char bytes[BLOCK_SIZE];
 };
 
-struct ahead_stream {
+struct readahead {
     struct stream stream;
     struct stream *inner;
     size_t read_directly;
     bool has_asked, has_thread;
     pthread_t thread;
-    struct block *blocks; /* a ring */
-    size_t position;      /* in the oldest block */
+    struct readahead_block *blocks; /* a ring */
+    size_t position;                /* in the oldest block */
 
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t changed;
@@ -30,7 +30,7 @@ struct ahead_stream {
     bool is_closing;
 };
 
-static void count_block(struct ahead_stream *ahead, size_t *count)
+static void count_block(struct readahead *ahead, size_t *count)
 {
     pthread_mutex_lock(&ahead->lock);
     ++*count;
@@ -39,13 +39,14 @@ static void count_block(struct ahead_stream *ahead, size_t *count)
 }
 
 /* NULL once the reader has lost interest. */
-static struct block *await_empty_block(struct ahead_stream *ahead)
+static struct readahead_block *await_empty_block(struct readahead *ahead)
 {
     pthread_mutex_lock(&ahead->lock);
     while (!ahead->is_closing && ahead->filled - ahead->emptied == BLOCK_COUNT)
         pthread_cond_wait(&ahead->changed, &ahead->lock);
 
-    struct block *block = ahead->is_closing ? NULL : &ahead->blocks[ahead->filled % BLOCK_COUNT];
+    struct readahead_block *block =
+        ahead->is_closing ? NULL : &ahead->blocks[ahead->filled % BLOCK_COUNT];
 
     pthread_mutex_unlock(&ahead->lock);
     return block;
@@ -53,24 +54,24 @@ static struct block *await_empty_block(struct ahead_stream *ahead)
 
 static void *fill_blocks(void *argument)
 {
-    struct ahead_stream *ahead = argument;
+    struct readahead *ahead = argument;
     size_t size = 1;
 
-    for (struct block *block; size && (block = await_empty_block(ahead));) {
+    for (struct readahead_block *block; size && (block = await_empty_block(ahead));) {
         size = block->size = stream_read(ahead->inner, block->bytes, BLOCK_SIZE);
         count_block(ahead, &ahead->filled);
     }
     return NULL;
 }
 
-static size_t take_from_block(struct ahead_stream *ahead, char *to, size_t room)
+static size_t take_from_block(struct readahead *ahead, char *to, size_t room)
 {
     pthread_mutex_lock(&ahead->lock);
     while (ahead->filled == ahead->emptied)
         pthread_cond_wait(&ahead->changed, &ahead->lock);
     pthread_mutex_unlock(&ahead->lock);
 
-    const struct block *block = &ahead->blocks[ahead->emptied % BLOCK_COUNT];
+    const struct readahead_block *block = &ahead->blocks[ahead->emptied % BLOCK_COUNT];
     const size_t left = block->size - ahead->position, size = left < room ? left : room;
 
     memcpy(to, block->bytes + ahead->position, size);
@@ -82,7 +83,7 @@ static size_t take_from_block(struct ahead_stream *ahead, char *to, size_t room)
 
 static size_t read_ahead(struct stream *stream, char *to, size_t room)
 {
-    struct ahead_stream *ahead = (struct ahead_stream *)stream;
+    struct readahead *ahead = (struct readahead *)stream;
     size_t size;
 
     if (!ahead->has_asked && ahead->read_directly >= SMALL_INPUT) {
@@ -99,7 +100,7 @@ static size_t read_ahead(struct stream *stream, char *to, size_t room)
 
 static void close_ahead(struct stream *stream)
 {
-    struct ahead_stream *ahead = (struct ahead_stream *)stream;
+    struct readahead *ahead = (struct readahead *)stream;
 
     if (ahead->has_thread) {
         pthread_mutex_lock(&ahead->lock);
@@ -113,17 +114,17 @@ static void close_ahead(struct stream *stream)
     free(ahead);
 }
 
-struct stream *stream_ahead(struct stream *inner)
+struct stream *stream_readahead(struct stream *inner)
 {
     /* A thread that waits on a pipe could not be stopped, nor flush the output first. */
     if (inner->may_block)
         return inner;
 
-    struct ahead_stream *ahead = emalloc(sizeof *ahead);
+    struct readahead *ahead = emalloc(sizeof *ahead);
 
-    *ahead = (struct ahead_stream){.stream = {.read = read_ahead, .close = close_ahead},
-                                   .inner = inner,
-                                   .lock = PTHREAD_MUTEX_INITIALIZER,
-                                   .changed = PTHREAD_COND_INITIALIZER};
+    *ahead = (struct readahead){.stream = {.read = read_ahead, .close = close_ahead},
+                                .inner = inner,
+                                .lock = PTHREAD_MUTEX_INITIALIZER,
+                                .changed = PTHREAD_COND_INITIALIZER};
     return &ahead->stream;
 }

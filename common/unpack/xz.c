@@ -9,14 +9,14 @@
 #define LIBLZMA "liblzma.so.5"
 
 struct xz_stream {
-    struct members members;
+    struct multistream members;
     __typeof__(lzma_stream_decoder) *start;
     __typeof__(lzma_code) *code;
     __typeof__(lzma_end) *end;
     lzma_stream lzma;
 };
 
-static bool decode(struct members *members, struct step *step)
+static bool decode(struct multistream *members, struct decode_step *step)
 {
     struct xz_stream *xz = (struct xz_stream *)members;
     lzma_ret result = step->starts_member ? xz->start(&xz->lzma, UINT64_MAX, 0) : LZMA_OK;
@@ -47,7 +47,7 @@ static void close_xz(struct stream *stream)
 
 struct stream *stream_xz(struct input *source)
 {
-    struct xz_stream *xz = decoder_new(sizeof *xz, source, members_read, close_xz);
+    struct xz_stream *xz = decoder_new(sizeof *xz, source, multistream_read, close_xz);
     void *library = library_open(LIBLZMA);
 
     xz->members.format = "xz";

@@ -196,7 +196,7 @@ load helpers
     fails 1 'no label caller' cg-sort --by caller prof
     fails 1 'no column colour' cg-sort -w colour=red prof
     fails 2 'needs two inputs' cg-sort --diff prof
-    fails 2 'names parted by commas' cg-sort --by function, prof
+    fails 2 'names separated by commas' cg-sort --by function, prof
     fails 2 'needs --report' cg-sort --context 3 prof
     fails 2 'needs the functions view' cg-sort --inclusive -v files prof
 }

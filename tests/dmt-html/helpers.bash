@@ -6,7 +6,7 @@ table() {
     lines "$@" | tr '|' '\t'
 }
 
-# plain: markup on standard input as text, with its fields parted by "|".
+# plain: markup on standard input as text, with its fields separated by "|".
 plain() {
     sed -E 's/<(td|th|span|dd)( [^>]*)?>/|/g; s/<[^>]*>//g; s/^\|//; s/&lt;/</g; s/&gt;/>/g; s/&amp;/\&/g; s/–/-/g'
 }

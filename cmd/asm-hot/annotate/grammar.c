@@ -143,7 +143,7 @@ static enum annotation_kind classify_caption(struct span text, struct annotation
     for (size_t i = 0; i < COUNT_OF(measures); i++) {
         if (!lex_literal(&text, measures[i]))
             continue;
-        parsed->measure = (enum measure)i;
+        parsed->measure = (enum annotate_measure)i;
         lex_drawing(&text);
 
         const bool is_head = lex_keywords(&text, "Source code & Disassembly of");

@@ -16,12 +16,13 @@ enum annotation_kind {
     ANNOTATION_BARE, /* an instruction by its looks: it has no value, label or arrow */
 };
 
-enum measure { MEASURE_PERCENT, MEASURE_SAMPLES, MEASURE_PERIOD };
+enum annotate_measure { MEASURE_PERCENT, MEASURE_SAMPLES, MEASURE_PERIOD };
 
 struct annotation {
-    enum measure expected; /* the reader's to set: whole numbers may also be line numbers */
+    enum annotate_measure
+        expected; /* the reader's to set: whole numbers may also be line numbers */
 
-    enum measure measure; /* that a head or caption announces */
+    enum annotate_measure measure; /* that a head or caption announces */
     double values[LIMIT_EVENTS];
     size_t value_count;
     enum place_type place_type;

@@ -11,12 +11,12 @@
 
 struct annotate_reader {
     struct input *in;
-    const struct consumer *consumer;
+    const struct asm_request *request;
     struct annotation parsed;
     uint64_t line;
     bool has_report;
 
-    struct profile profile;
+    struct asm_profile profile;
     struct buffer events; /* their names, each followed by a space */
     bool has_begun, is_wanted, has_shares;
     bool is_global; /* --percent-type made the shares those of the whole profile */
@@ -33,7 +33,7 @@ struct annotate_reader {
 /* -n and --show-total-period print counts. */
 static void convert_counts(struct annotate_reader *reader, struct region *region)
 {
-    struct profile *profile = &reader->profile;
+    struct asm_profile *profile = &reader->profile;
 
     for (size_t event = 0; event <= profile->event_count; event++) {
         double total = 0;
@@ -52,7 +52,7 @@ static void convert_counts(struct annotate_reader *reader, struct region *region
 static void close_symbol(struct annotate_reader *reader)
 {
     if (reader->is_open && reader->parsed.expected != MEASURE_PERCENT)
-        convert_counts(reader, profile_last_region(&reader->profile));
+        convert_counts(reader, asm_last_region(&reader->profile));
     reader->label = (struct label){0};
     reader->samples = UNKNOWN;
     reader->is_open = reader->has_addresses = reader->has_source = false;
@@ -61,7 +61,7 @@ static void close_symbol(struct annotate_reader *reader)
 
 static void check_symbols(const struct annotate_reader *reader)
 {
-    const struct profile *profile = &reader->profile;
+    const struct asm_profile *profile = &reader->profile;
 
     for (size_t i = 0; i < profile->region_count; i++) {
         double slack;
@@ -75,20 +75,20 @@ static void check_symbols(const struct annotate_reader *reader)
 
 static void end_report(struct annotate_reader *reader)
 {
-    struct profile *profile = &reader->profile;
+    struct asm_profile *profile = &reader->profile;
 
     close_symbol(reader);
     if (reader->has_begun && reader->is_wanted) {
         if (profile->event_count == 0)
-            profile_add_event(profile, SPAN(""), UNKNOWN);
+            asm_add_event(profile, SPAN(""), UNKNOWN);
         profile->source = reader->in->source;
         profile->is_local = !reader->is_global || profile->is_computed;
         if (profile->is_local)
             check_symbols(reader);
-        profile_finish(profile, reader->consumer);
+        asm_finish(profile, reader->request);
     }
-    profile_close(profile);
-    profile_open(profile, ORIGIN);
+    asm_close(profile);
+    asm_open(profile, ORIGIN);
     reader->has_begun = reader->has_shares = false;
 }
 
@@ -108,7 +108,7 @@ static void take_events(struct annotate_reader *reader, struct span text)
         buffer_set(&reader->events, buffer_span(&names));
         text = buffer_span(&names);
         for (struct span name; (name = lex_word(&text)).size;)
-            if (!profile_add_event(&reader->profile, name, UNKNOWN) && !reader->in->has_errors)
+            if (!asm_add_event(&reader->profile, name, UNKNOWN) && !reader->in->has_errors)
                 input_error(reader->in, BEYOND_EVENT_LIMIT);
     }
     buffer_free(&names);
@@ -138,7 +138,7 @@ static void take_head(struct annotate_reader *reader)
     take_events(reader, cut_at_last(&text, " for "));
     lex_count(&count, &reader->samples);
     reader->is_global = span_find(count, "percent: global") != NULL;
-    reader->label.compiler = profile_add_text(&reader->profile, base_name(text));
+    reader->label.compiler = asm_add_text(&reader->profile, base_name(text));
     reader->parsed.expected = reader->parsed.measure;
     reader->has_addresses = true;
     buffer_free(&words);
@@ -159,7 +159,7 @@ static void take_samples(struct annotate_reader *reader)
 
 static void name_symbol(struct annotate_reader *reader, struct span name)
 {
-    reader->label.function = reader->label.title = profile_add_text(&reader->profile, name);
+    reader->label.function = reader->label.title = asm_add_text(&reader->profile, name);
 }
 
 /* "f() /path/object"; the terminal interface has no parentheses, and may add "[Percent: ...]". */
@@ -169,7 +169,7 @@ static void take_title(struct annotate_reader *reader, struct span text)
 
     const struct span object = cut_at_last(&text, span_ends(text, "]") ? " [" : " /");
 
-    reader->label.compiler = profile_add_text(
+    reader->label.compiler = asm_add_text(
         &reader->profile,
         object.size ? base_name(span_between(object.data - 1, span_end(object))) : object);
     text = span_trim_end(text);
@@ -191,15 +191,15 @@ static void take_symbol(struct annotate_reader *reader, const struct paste_line 
 static void take_values(struct annotate_reader *reader, struct line *line)
 {
     const struct annotation *parsed = &reader->parsed;
-    struct profile *profile = &reader->profile;
+    struct asm_profile *profile = &reader->profile;
 
     while (!reader->has_shares && profile->event_count < parsed->value_count)
-        profile_add_event(profile, SPAN(""), UNKNOWN);
+        asm_add_event(profile, SPAN(""), UNKNOWN);
     reader->has_shares = true;
 
     const bool is_full = parsed->value_count == profile->event_count;
 
-    line->shares = profile_new_shares(profile);
+    line->shares = asm_new_shares(profile);
     for (size_t i = 0; i < parsed->value_count; i++)
         line->shares[is_full ? i : profile->event_count] += parsed->values[i];
     if (!is_full)
@@ -209,7 +209,7 @@ static void take_values(struct annotate_reader *reader, struct line *line)
 
 static void open_symbol(struct annotate_reader *reader)
 {
-    struct region *region = profile_add_region(&reader->profile);
+    struct region *region = asm_add_region(&reader->profile);
 
     if (!reader->has_begun)
         reader->is_wanted = input_begin_report(reader->in);
@@ -234,7 +234,7 @@ static void take_instruction(struct annotate_reader *reader, const struct paste_
     if (!reader->is_open)
         open_symbol(reader);
 
-    struct line *added = profile_add_instruction(&reader->profile, &text);
+    struct line *added = asm_add_instruction(&reader->profile, &text);
 
     added->place_type = parsed->place_type;
     added->place = parsed->place;
@@ -268,7 +268,7 @@ static void take_other(struct annotate_reader *reader, const struct paste_line *
     struct decimal share;
 
     if (line->is_elision && reader->is_open) {
-        profile_add_note(&reader->profile, LINE_GAP, SPAN("..."));
+        asm_add_note(&reader->profile, LINE_GAP, SPAN("..."));
         input_note(reader->in, reader->line, "lines of a listing were left out");
     } else if (lex_decimal(&text, ".,", &share) && share.scale == 2 && lex_keywords(&text, ":")) {
         input_note(reader->in, reader->line, "a line with a share but no address is left out");
@@ -319,18 +319,18 @@ static void take_line(void *context, const struct paste_line *line, uint64_t num
     }
 }
 
-void read_annotate(struct input *in, void *consumer)
+void read_annotate(struct input *in, void *request)
 {
     static const struct joining joining = {
         {.classify = classify_annotation}, annotation_continues, take_line};
-    struct annotate_reader reader = {.in = in, .consumer = consumer, .samples = UNKNOWN};
+    struct annotate_reader reader = {.in = in, .request = request, .samples = UNKNOWN};
 
-    profile_open(&reader.profile, ORIGIN);
+    asm_open(&reader.profile, ORIGIN);
     read_joined(in, &joining, &reader.parsed, &reader);
     end_report(&reader);
     if (!reader.has_report)
         input_error(in, "the annotation holds no instruction");
-    profile_close(&reader.profile);
+    asm_close(&reader.profile);
     buffer_free(&reader.events);
     buffer_free(&reader.title);
 }

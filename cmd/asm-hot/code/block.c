@@ -5,7 +5,7 @@
 #include "text/lex.h"
 
 /* The lines of a block that are not blank. */
-struct outline {
+struct block_outline {
     struct span *lines;
     size_t count, capacity;
     size_t first, end; /* those to list */
@@ -80,10 +80,10 @@ static bool takes_margin(const struct block *block, struct span line)
 }
 
 /* JMH counts the lower margin from the instruction before the last, and can lose the last by it. */
-static struct outline make_outline(const struct block *block, uint64_t start, uint64_t end,
-                                   uint64_t margin)
+static struct block_outline make_outline(const struct block *block, uint64_t start, uint64_t end,
+                                         uint64_t margin)
 {
-    struct outline outline = {0};
+    struct block_outline outline = {0};
     size_t top = 0, before_last = 0, last = 0;
     bool has_top = false;
 
@@ -112,28 +112,28 @@ static struct outline make_outline(const struct block *block, uint64_t start, ui
     return outline;
 }
 
-static void add_line(struct profile *profile, struct span line)
+static void add_line(struct asm_profile *profile, struct span line)
 {
     uint64_t address;
 
     if (lex_instruction(&line, &address)) {
         const struct instruction_text text = instruction_split(line);
-        struct line *added = profile_add_instruction(profile, &text);
+        struct line *added = asm_add_instruction(profile, &text);
 
         added->place_type = PLACE_ADDRESS;
         added->place = address;
     } else if (line.size) {
-        profile_add_note(profile, lex_peek(line) == ';' ? LINE_COMMENT : LINE_REMARK, line);
+        asm_add_note(profile, lex_peek(line) == ';' ? LINE_COMMENT : LINE_REMARK, line);
     }
 }
 
 /* Whether the last instruction of the listing has a frame so far. */
-static bool ends_with_frame(const struct profile *profile)
+static bool ends_with_frame(const struct asm_profile *profile)
 {
-    struct frame frame;
+    struct scope_frame frame;
 
-    for (size_t i = profile->line_count; i-- > profile_last_region(profile)->first;) {
-        if (frame_find(profile_text(profile, profile->lines[i].comment), &frame))
+    for (size_t i = profile->line_count; i-- > asm_last_region(profile)->first;) {
+        if (frame_find(asm_text(profile, profile->lines[i].comment), &frame))
             return true;
         if (profile->lines[i].type == LINE_INSTRUCTION)
             break;
@@ -142,30 +142,30 @@ static bool ends_with_frame(const struct profile *profile)
 }
 
 /* The last instructions belong to the next scope below, which the margin may have cut off. */
-static void complete_scope(struct profile *profile, const struct outline *outline,
+static void complete_scope(struct asm_profile *profile, const struct block_outline *outline,
                            struct buffer *scratch)
 {
     bool has_frame = ends_with_frame(profile);
 
     for (size_t i = outline->end; i < outline->count; i++) {
         struct span line = clean_text(outline->lines[i], true, scratch);
-        struct frame frame;
+        struct scope_frame frame;
         uint64_t address;
 
         if (lex_instruction(&line, &address) && has_frame)
             return;
         if (frame_find(line, &frame)) {
-            profile_add_note(profile, LINE_COMMENT,
-                             span_between(span_find_byte(line, ';'), span_end(line)));
+            asm_add_note(profile, LINE_COMMENT,
+                         span_between(span_find_byte(line, ';'), span_end(line)));
             has_frame = true;
         }
     }
 }
 
-void block_list(const struct block *block, struct profile *profile, uint64_t start, uint64_t end,
-                uint64_t margin)
+void block_list(const struct block *block, struct asm_profile *profile, uint64_t start,
+                uint64_t end, uint64_t margin)
 {
-    const struct outline outline = make_outline(block, start, end, margin);
+    const struct block_outline outline = make_outline(block, start, end, margin);
     struct buffer scratch = {0};
 
     for (size_t i = outline.first; i < outline.end; i++)

@@ -36,7 +36,7 @@ void blocks_free(struct blocks *blocks);
  * Adds to the profile's last region the lines from `start` to `end`, with `margin` more on either
  * side as JMH counts them, and the frames that complete the last scope.
  */
-void block_list(const struct block *block, struct profile *profile, uint64_t start, uint64_t end,
-                uint64_t margin);
+void block_list(const struct block *block, struct asm_profile *profile, uint64_t start,
+                uint64_t end, uint64_t margin);
 
 #endif

@@ -65,7 +65,7 @@ void code_read(struct code *code, const char *const *operands, size_t count)
 
 static int compare_sites(const void *first, const void *second)
 {
-    const struct site *a = first, *b = second;
+    const struct sample_site *a = first, *b = second;
 
     if (a->space != b->space)
         return a->space < b->space ? -1 : 1;
@@ -77,25 +77,26 @@ static int compare_sites(const void *first, const void *second)
 }
 
 /* The sites of one path that no log has claimed. */
-struct group {
-    struct site *sites;
+struct site_group {
+    struct sample_site *sites;
     size_t count;
     double cost;
     bool has_object;
 };
 
-static struct group *find_groups(const struct samples *samples, size_t *count)
+static struct site_group *find_groups(const struct samples *samples, size_t *count)
 {
-    struct group *groups = NULL;
+    struct site_group *groups = NULL;
     size_t capacity = 0;
 
     *count = 0;
-    for (struct site *site = samples->sites; site < samples->sites + samples->site_count; site++) {
+    for (struct sample_site *site = samples->sites; site < samples->sites + samples->site_count;
+         site++) {
         if (site->is_located)
             continue;
         if (!groups || groups[*count - 1].sites->space != site->space) {
             RESERVE(groups, capacity, *count + 1);
-            groups[(*count)++] = (struct group){.sites = site};
+            groups[(*count)++] = (struct site_group){.sites = site};
         }
         groups[*count - 1].count++;
         groups[*count - 1].cost += site->counts[0];
@@ -103,7 +104,7 @@ static struct group *find_groups(const struct samples *samples, size_t *count)
     return groups;
 }
 
-static void match(struct code *code, struct native_code *native, struct group *group,
+static void match(struct code *code, struct native_code *native, struct site_group *group,
                   bool was_given)
 {
     struct samples *samples = code->jvm.samples;
@@ -120,15 +121,16 @@ static void match(struct code *code, struct native_code *native, struct group *g
 }
 
 /* The costliest with the object's name; else, for a renamed file, the one that its symbols fit. */
-static struct group *choose_group(const struct profile *profile, const struct object *object,
-                                  struct group *groups, size_t count)
+static struct site_group *choose_group(const struct asm_profile *profile,
+                                       const struct object *object, struct site_group *groups,
+                                       size_t count)
 {
-    struct group *best = NULL;
+    struct site_group *best = NULL;
     double best_cost = 0;
 
     for (size_t i = 0; i < count; i++)
         if (!groups[i].has_object && (!best || groups[i].cost > best->cost) &&
-            span_is(base_name(profile_text(profile, groups[i].sites->path)), object->own_name))
+            span_is(base_name(asm_text(profile, groups[i].sites->path)), object->own_name))
             best = &groups[i];
     if (best)
         return best;
@@ -166,9 +168,9 @@ static bool is_elf_file(const char *path)
     return is_elf;
 }
 
-static void open_library(struct code *code, struct group *group)
+static void open_library(struct code *code, struct site_group *group)
 {
-    const struct span path = profile_text(code->jvm.samples->profile, group->sites->path);
+    const struct span path = asm_text(code->jvm.samples->profile, group->sites->path);
     struct native_code *native =
         is_elf_file(path.data)
             ? add_native(code, object_from_executable(handed_file_from_path(path)))
@@ -185,11 +187,11 @@ void code_locate(struct code *code, double hot_count)
 
     qsort(samples->sites, samples->site_count, sizeof *samples->sites, compare_sites);
 
-    struct group *groups = find_groups(samples, &count);
+    struct site_group *groups = find_groups(samples, &count);
 
     for (size_t i = 0; i < code->native_count; i++) {
         struct native_code *native = &code->natives[i];
-        struct group *group = choose_group(samples->profile, native->object, groups, count);
+        struct site_group *group = choose_group(samples->profile, native->object, groups, count);
 
         if (group)
             match(code, native, group, true);
@@ -203,9 +205,9 @@ void code_locate(struct code *code, double hot_count)
     qsort(samples->sites, samples->site_count, sizeof *samples->sites, compare_sites);
 }
 
-const struct block *code_find(struct code *code, const struct site *site, uint64_t end)
+const struct block *code_find(struct code *code, const struct sample_site *site, uint64_t end)
 {
-    const struct span function = profile_text(code->jvm.samples->profile, site->label.function);
+    const struct span function = asm_text(code->jvm.samples->profile, site->label.function);
 
     if (!site->is_located)
         return NULL;

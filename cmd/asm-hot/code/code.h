@@ -28,7 +28,7 @@ void code_read(struct code *code, const char *const *operands, size_t count);
 void code_locate(struct code *code, double hot_count);
 
 /* The code from the site up to `end`, or NULL; valid until the next call. */
-const struct block *code_find(struct code *code, const struct site *site, uint64_t end);
+const struct block *code_find(struct code *code, const struct sample_site *site, uint64_t end);
 
 void code_free(struct code *code);
 

@@ -10,16 +10,16 @@
 enum { LONGEST_BLOCK = 16 << 20 };
 
 /* A thread of the JVM. The log switches between them, even in the middle of a line. */
-struct writer {
+struct log_writer {
     struct block block; /* what it has printed since the last heading */
     bool was_interrupted;
 };
 
 struct log_reader {
     struct jvm_code *code;
-    struct profile *profile;
+    struct asm_profile *profile;
     struct names writer_ids;
-    struct writer *writers, *writer;
+    struct log_writer *writers, *writer;
     size_t writer_capacity;
 
     struct heading heading;
@@ -55,9 +55,9 @@ static struct label make_label(struct log_reader *reader, int64_t version)
         put_format(&reader->title, ", version %" PRId64 ", compile id %" PRId64, version,
                    heading->compile_id);
     return (struct label){
-        .compiler = profile_add_text(reader->profile, buffer_span(&heading->compiler)),
-        .function = profile_add_text(reader->profile, function),
-        .title = profile_add_text(reader->profile, buffer_span(&reader->title)),
+        .compiler = asm_add_text(reader->profile, buffer_span(&heading->compiler)),
+        .function = asm_add_text(reader->profile, function),
+        .title = asm_add_text(reader->profile, buffer_span(&reader->title)),
     };
 }
 
@@ -68,7 +68,7 @@ static size_t first_site(const struct log_reader *reader, uint64_t address)
     return sites_lower_bound(samples->sites, samples->site_count, address);
 }
 
-static void claim(struct site *site)
+static void claim(struct sample_site *site)
 {
     site->space = 0;
     site->is_located = true;
@@ -109,7 +109,7 @@ static bool claim_sites(struct log_reader *reader, const struct block *block)
 
     for (size_t i = first_site(reader, block->first);
          i < samples->site_count && samples->sites[i].place <= block->last; i++) {
-        struct site *site = &samples->sites[i];
+        struct sample_site *site = &samples->sites[i];
 
         if (!site->is_located && !has_looked && find_own_name(reader, block))
             label = make_label(reader, 0);
@@ -122,7 +122,7 @@ static bool claim_sites(struct log_reader *reader, const struct block *block)
     return is_wanted;
 }
 
-static void end_block(struct log_reader *reader, struct writer *writer)
+static void end_block(struct log_reader *reader, struct log_writer *writer)
 {
     if (block_measure(&writer->block) && claim_sites(reader, &writer->block))
         blocks_add(&reader->code->blocks, &writer->block);
@@ -136,7 +136,7 @@ static void switch_writer(struct log_reader *reader, struct span id)
 
     if (index == known) {
         RESERVE(reader->writers, reader->writer_capacity, known + 1);
-        reader->writers[index] = (struct writer){0};
+        reader->writers[index] = (struct log_writer){0};
     }
     reader->writer = &reader->writers[index];
     reader->writer->was_interrupted = reader->writer->block.text.size != 0;
@@ -211,7 +211,7 @@ static void keep(struct log_reader *reader, struct span lines)
 static void take_line(struct log_reader *reader, struct span whole)
 {
     struct span rest = whole, line;
-    struct writer *writer = reader->writer;
+    struct log_writer *writer = reader->writer;
 
     lex_line(&rest, &line);
     if (lex_peek(line) == '<') {

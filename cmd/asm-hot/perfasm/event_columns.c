@@ -1,7 +1,7 @@
 #include "asm-hot/perfasm/event_columns.h"
 
 /* The values of one line. */
-struct reading {
+struct column_reading {
     enum owner owner;
     size_t index;
     size_t first, count;
@@ -10,14 +10,14 @@ struct reading {
     bool is_spaced, is_indented, is_unplaced;
 };
 
-void columns_add(struct columns *columns, const struct parsed_line *parsed, size_t indent,
+void columns_add(struct event_columns *columns, const struct perfasm_line *parsed, size_t indent,
                  uint64_t line, enum owner owner, size_t index)
 {
     if (parsed->value_count == 0)
         return;
     RESERVE(columns->readings, columns->reading_capacity, columns->reading_count + 1);
     RESERVE(columns->values, columns->value_capacity, columns->value_count + parsed->value_count);
-    columns->readings[columns->reading_count++] = (struct reading){
+    columns->readings[columns->reading_count++] = (struct column_reading){
         .owner = owner,
         .index = index,
         .first = columns->value_count,
@@ -33,14 +33,14 @@ void columns_add(struct columns *columns, const struct parsed_line *parsed, size
             (struct value){parsed->values[i].amount, parsed->values[i].column + indent};
 }
 
-void columns_free(struct columns *columns)
+void columns_free(struct event_columns *columns)
 {
     free(columns->readings);
     free(columns->values);
-    *columns = (struct columns){0};
+    *columns = (struct event_columns){0};
 }
 
-static double **shares_of(const struct profile *profile, const struct reading *reading)
+static double **shares_of(const struct asm_profile *profile, const struct column_reading *reading)
 {
     if (reading->owner == OWNER_LINE)
         return &profile->lines[reading->index].shares;
@@ -49,7 +49,7 @@ static double **shares_of(const struct profile *profile, const struct reading *r
     return &profile->entries[reading->index].shares;
 }
 
-static void add_unnamed_events(const struct columns *columns, struct profile *profile,
+static void add_unnamed_events(const struct event_columns *columns, struct asm_profile *profile,
                                struct input *in)
 {
     const size_t named = profile->event_count;
@@ -59,19 +59,19 @@ static void add_unnamed_events(const struct columns *columns, struct profile *pr
         if (columns->readings[i].count > count)
             count = columns->readings[i].count;
     while (profile->event_count < count)
-        profile_add_event(profile, SPAN(""), UNKNOWN);
+        asm_add_event(profile, SPAN(""), UNKNOWN);
     if (count > named)
         input_note(in, 0, "no Column lines name the events, so they are numbered");
 }
 
 /* A full line, its blanks intact, shows where each event's cell ends. */
-static bool is_ruler(const struct profile *profile, const struct reading *reading)
+static bool is_ruler(const struct asm_profile *profile, const struct column_reading *reading)
 {
     return reading->count == profile->event_count && reading->is_spaced && reading->is_indented;
 }
 
-static bool place_by_ruler(const struct columns *columns, const struct reading *ruler,
-                           const struct reading *reading, double *shares)
+static bool place_by_ruler(const struct event_columns *columns, const struct column_reading *ruler,
+                           const struct column_reading *reading, double *shares)
 {
     const struct value *marks = &columns->values[ruler->first];
     const struct value *values = &columns->values[reading->first];
@@ -90,10 +90,10 @@ static bool place_by_ruler(const struct columns *columns, const struct reading *
     return placed == reading->count;
 }
 
-static void place(const struct columns *columns, const struct reading *ruler,
-                  const struct reading *reading, struct profile *profile)
+static void place(const struct event_columns *columns, const struct column_reading *ruler,
+                  const struct column_reading *reading, struct asm_profile *profile)
 {
-    double *shares = *shares_of(profile, reading) = profile_new_shares(profile);
+    double *shares = *shares_of(profile, reading) = asm_new_shares(profile);
     const bool is_full = reading->count == profile->event_count && !reading->is_unplaced;
 
     if (!is_full && !reading->is_unplaced && ruler &&
@@ -107,13 +107,13 @@ static void place(const struct columns *columns, const struct reading *ruler,
  * Regions are listed, and tables sorted, by the first event. So a lone value is that event's in a
  * region's total, and above a row that has one.
  */
-static void place_by_order(const struct columns *columns, const struct profile *profile)
+static void place_by_order(const struct event_columns *columns, const struct asm_profile *profile)
 {
     bool has_first_below[TABLE_COUNT + 1] = {false};
 
     for (size_t i = columns->reading_count; i--;) {
-        const struct reading *reading = &columns->readings[i];
-        const struct entry *entry =
+        const struct column_reading *reading = &columns->readings[i];
+        const struct table_entry *entry =
             reading->owner == OWNER_ENTRY ? &profile->entries[reading->index] : NULL;
         double *shares = *shares_of(profile, reading), *lone = &shares[profile->event_count];
 
@@ -129,7 +129,7 @@ static void place_by_order(const struct columns *columns, const struct profile *
     }
 }
 
-static double event_total(const struct profile *profile, enum unit unit, size_t event)
+static double event_total(const struct asm_profile *profile, enum unit unit, size_t event)
 {
     if (unit == UNIT_COUNT && profile->events[event].count != UNKNOWN)
         return (double)profile->events[event].count;
@@ -139,7 +139,7 @@ static double event_total(const struct profile *profile, enum unit unit, size_t 
     return 0;
 }
 
-static bool convert_to_shares(const struct columns *columns, struct profile *profile,
+static bool convert_to_shares(const struct event_columns *columns, struct asm_profile *profile,
                               enum unit unit)
 {
     for (size_t event = 0; event <= profile->event_count; event++) {
@@ -158,10 +158,10 @@ static bool convert_to_shares(const struct columns *columns, struct profile *pro
     return true;
 }
 
-bool columns_place(const struct columns *columns, struct profile *profile, enum unit unit,
+bool columns_place(const struct event_columns *columns, struct asm_profile *profile, enum unit unit,
                    struct input *in)
 {
-    const struct reading *ruler = NULL;
+    const struct column_reading *ruler = NULL;
 
     add_unnamed_events(columns, profile, in);
     for (size_t i = 0; i < columns->reading_count && !ruler; i++)

@@ -12,23 +12,23 @@
 enum owner { OWNER_LINE, OWNER_REGION, OWNER_ENTRY };
 
 /* Starts zeroed. */
-struct columns {
-    struct reading *readings;
+struct event_columns {
+    struct column_reading *readings;
     struct value *values;
     size_t reading_count, value_count, reading_capacity, value_capacity;
 };
 
 /* Keeps the values of a line for the profile's line, region or entry with this index. */
-void columns_add(struct columns *columns, const struct parsed_line *parsed, size_t indent,
+void columns_add(struct event_columns *columns, const struct perfasm_line *parsed, size_t indent,
                  uint64_t line, enum owner owner, size_t index);
 
 /*
  * Adds the events that the head did not name, and gives each owner its shares. False, after a
  * message, if bare numbers cannot be turned into shares.
  */
-bool columns_place(const struct columns *columns, struct profile *profile, enum unit unit,
+bool columns_place(const struct event_columns *columns, struct asm_profile *profile, enum unit unit,
                    struct input *in);
 
-void columns_free(struct columns *columns);
+void columns_free(struct event_columns *columns);
 
 #endif

@@ -36,7 +36,7 @@ static bool lex_value(struct span *cursor, enum unit unit, double *amount)
     return true;
 }
 
-static void lex_values(struct span *cursor, struct parsed_line *parsed)
+static void lex_values(struct span *cursor, struct perfasm_line *parsed)
 {
     const size_t size = cursor->size;
     double amount;
@@ -51,7 +51,7 @@ static void lex_values(struct span *cursor, struct parsed_line *parsed)
 }
 
 /* Our own report has "@0x4c0:" and "@?:" where perf annotate gave an offset or nothing. */
-static bool lex_place(struct span *cursor, struct parsed_line *parsed)
+static bool lex_place(struct span *cursor, struct perfasm_line *parsed)
 {
     struct span rest = *cursor;
 
@@ -66,7 +66,7 @@ static bool lex_place(struct span *cursor, struct parsed_line *parsed)
     return true;
 }
 
-static enum kind classify_listed(struct span body, struct parsed_line *parsed)
+static enum perfasm_line_kind classify_listed(struct span body, struct perfasm_line *parsed)
 {
     lex_values(&body, parsed);
     parsed->rest = body;
@@ -91,7 +91,7 @@ static enum kind classify_listed(struct span body, struct parsed_line *parsed)
     return body.size ? KIND_OTHER : KIND_GUTTER;
 }
 
-static enum kind classify_heading(struct span body, struct parsed_line *parsed)
+static enum perfasm_line_kind classify_heading(struct span body, struct perfasm_line *parsed)
 {
     enum { FEWEST_DOTS = 12 };
     static const char *const tables[] = {
@@ -112,11 +112,11 @@ static enum kind classify_heading(struct span body, struct parsed_line *parsed)
     return KIND_OTHER;
 }
 
-static enum kind classify_head(struct span body, struct parsed_line *parsed)
+static enum perfasm_line_kind classify_head(struct span body, struct perfasm_line *parsed)
 {
     static const struct {
         const char *words;
-        enum kind kind;
+        enum perfasm_line_kind kind;
         enum unit unit;
     } openings[] = {
         {"# Benchmark:", KIND_BENCHMARK, 0},
@@ -148,8 +148,8 @@ static enum kind classify_head(struct span body, struct parsed_line *parsed)
 
 int classify_perfasm(struct span body, void *context)
 {
-    struct parsed_line *parsed = context;
-    enum kind kind = KIND_OTHER;
+    struct perfasm_line *parsed = context;
+    enum perfasm_line_kind kind = KIND_OTHER;
 
     parsed->value_count = parsed->blanks_after = 0;
     parsed->is_spaced = parsed->is_unplaced = false;

@@ -6,7 +6,7 @@
 #include "asm-hot/profile.h"
 
 /* Those from KIND_RESULT to KIND_TABLE are in the order in which a report has them. */
-enum kind {
+enum perfasm_line_kind {
     KIND_OTHER,
     KIND_BENCHMARK,
     KIND_PARAMETERS,
@@ -37,7 +37,7 @@ struct value {
     size_t column; /* where it ends */
 };
 
-struct parsed_line {
+struct perfasm_line {
     enum unit unit; /* the reader's to set: bare numbers are values only if the report says so */
 
     struct value values[LIMIT_EVENTS]; /* columns count from the start of the body */
@@ -52,7 +52,7 @@ struct parsed_line {
     struct span rest;
 };
 
-/* For paste/paste.h; `context` is a struct parsed_line. */
+/* For paste/paste.h; `context` is a struct perfasm_line. */
 int classify_perfasm(struct span body, void *context);
 
 continuation_test perfasm_continues;

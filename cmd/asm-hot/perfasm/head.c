@@ -3,7 +3,7 @@
 
 #include "text/lex.h"
 
-static uint32_t add_figure(struct profile *profile, struct span text)
+static uint32_t add_figure(struct asm_profile *profile, struct span text)
 {
     const struct span figure = lex_run(&text, "0123456789.,");
     struct buffer pointed = {0};
@@ -11,7 +11,7 @@ static uint32_t add_figure(struct profile *profile, struct span text)
     for (size_t i = 0; i < figure.size; i++)
         put_char(&pointed, (char)(figure.data[i] == ',' ? '.' : figure.data[i]));
 
-    const uint32_t id = profile_add_text(profile, buffer_span(&pointed));
+    const uint32_t id = asm_add_text(profile, buffer_span(&pointed));
 
     buffer_free(&pointed);
     return id;
@@ -36,7 +36,7 @@ static void take_result(struct perfasm_reader *reader, struct span text)
 /* "cycles (5058 events)" */
 static void take_column(struct perfasm_reader *reader, int64_t number, struct span text)
 {
-    struct profile *profile = &reader->profile;
+    struct asm_profile *profile = &reader->profile;
     const struct span name = lex_word(&text);
     int64_t count = UNKNOWN;
 
@@ -49,25 +49,25 @@ static void take_column(struct perfasm_reader *reader, int64_t number, struct sp
         return;
     }
     while ((int64_t)profile->event_count + 1 < number)
-        profile_add_event(profile, SPAN(""), UNKNOWN);
-    profile_add_event(profile, name, count);
+        asm_add_event(profile, SPAN(""), UNKNOWN);
+    asm_add_event(profile, name, count);
 }
 
 static void take_threshold(struct perfasm_reader *reader, struct span text)
 {
-    struct profile *profile = &reader->profile;
+    struct asm_profile *profile = &reader->profile;
 
     advance(reader, KIND_THRESHOLD, true);
     profile->threshold = add_figure(profile, text);
     lex_until(&text, '"');
     if (profile->event_count == 0 && text.size)
-        profile_add_event(profile, lex_until(&text, '"'), UNKNOWN);
+        asm_add_event(profile, lex_until(&text, '"'), UNKNOWN);
 }
 
-void take_head(struct perfasm_reader *reader, enum kind kind)
+void take_head(struct perfasm_reader *reader, enum perfasm_line_kind kind)
 {
     const struct span text = reader->parsed.rest;
-    struct profile *profile = &reader->profile;
+    struct asm_profile *profile = &reader->profile;
 
     if (kind == KIND_BENCHMARK || kind == KIND_PARAMETERS) {
         end_report(reader);

@@ -34,17 +34,17 @@ static struct span before_last(struct span text, const char *mark)
     return found ? span_between(text.data, found) : text;
 }
 
-static struct label named(struct profile *profile, struct span compiler, struct span title)
+static struct label named(struct asm_profile *profile, struct span compiler, struct span title)
 {
     struct label label = {
-        .compiler = profile_add_text(profile, compiler),
-        .title = profile_add_text(profile, title),
+        .compiler = asm_add_text(profile, compiler),
+        .title = asm_add_text(profile, title),
     };
 
-    title = profile_text(profile, label.title);
+    title = asm_text(profile, label.title);
     if (span_ends(title, " bytes)"))
         title = before_last(title, " (");
-    label.function = profile_add_text(profile, before_last(title, ", version "));
+    label.function = asm_add_text(profile, before_last(title, ", version "));
     return label;
 }
 
@@ -60,17 +60,17 @@ static struct span trailing_object(struct span text)
     return object;
 }
 
-static struct label oldest_label(struct profile *profile, struct span text)
+static struct label oldest_label(struct asm_profile *profile, struct span text)
 {
-    struct label label = {.title = profile_add_text(profile, text), .title_is_all = true};
+    struct label label = {.title = asm_add_text(profile, text), .title_is_all = true};
 
-    text = profile_text(profile, label.title);
+    text = asm_text(profile, label.title);
     lex_range(&text, &label);
 
     const struct span object = trailing_object(text);
 
-    label.compiler = profile_add_text(profile, object);
-    label.function = profile_add_text(profile, object.size ? before_last(text, " (") : text);
+    label.compiler = asm_add_text(profile, object);
+    label.function = asm_add_text(profile, object.size ? before_last(text, " (") : text);
     return label;
 }
 
@@ -79,7 +79,7 @@ static bool has_range(struct span text)
     return lex_range(&text, &(struct label){0});
 }
 
-struct label label_from_title(struct profile *profile, struct span text)
+struct label label_from_title(struct asm_profile *profile, struct span text)
 {
     struct span rest = text;
 
@@ -97,7 +97,7 @@ struct label label_from_title(struct profile *profile, struct span text)
     return named(profile, compiler, rest);
 }
 
-struct label label_from_row(struct profile *profile, struct span text, bool is_oldest_layout)
+struct label label_from_row(struct asm_profile *profile, struct span text, bool is_oldest_layout)
 {
     struct span rest = text;
 

@@ -5,9 +5,9 @@
 #include "asm-hot/profile.h"
 
 /* "C2, level 4, a.B::m, version 569 (855 bytes)", or "[0xFIRST:0xLAST] in a.B::m". */
-struct label label_from_title(struct profile *profile, struct span text);
+struct label label_from_title(struct asm_profile *profile, struct span text);
 
 /* The same with blanks after the compiler. Rows of the oldest layout have no compiler in front. */
-struct label label_from_row(struct profile *profile, struct span text, bool is_oldest_layout);
+struct label label_from_row(struct asm_profile *profile, struct span text, bool is_oldest_layout);
 
 #endif

@@ -20,12 +20,12 @@ void begin_content(struct perfasm_reader *reader)
 
 static void check_listing(struct perfasm_reader *reader, const struct region *region)
 {
-    const struct profile *profile = &reader->profile;
+    const struct asm_profile *profile = &reader->profile;
     double slack;
     const double listed = listed_share(profile, region, &slack);
 
     for (size_t i = region->first; i < region->end; i++) {
-        const struct span remark = profile_text(profile, profile->lines[i].comment);
+        const struct span remark = asm_text(profile, profile->lines[i].comment);
 
         if (!is_listing_notice(remark))
             continue;
@@ -44,10 +44,10 @@ static void check_listing(struct perfasm_reader *reader, const struct region *re
 
 void close_section(struct perfasm_reader *reader)
 {
-    const struct profile *profile = &reader->profile;
+    const struct asm_profile *profile = &reader->profile;
 
     if (reader->section == IN_TITLE && reader->title.size)
-        profile_last_region(profile)->label =
+        asm_last_region(profile)->label =
             label_from_title(&reader->profile, span_trim(buffer_span(&reader->title)));
     if (reader->section == IN_TABLE)
         abandon_table(reader);
@@ -57,29 +57,29 @@ void close_section(struct perfasm_reader *reader)
 
 void end_report(struct perfasm_reader *reader)
 {
-    struct profile *profile = &reader->profile;
+    struct asm_profile *profile = &reader->profile;
 
     close_section(reader);
     if (reader->has_begun && reader->is_wanted &&
         columns_place(&reader->columns, profile, reader->parsed.unit, reader->in)) {
-        for (size_t i = 0; i < profile->region_count && reader->consumer->needs_listings; i++)
+        for (size_t i = 0; i < profile->region_count && reader->request->needs_listings; i++)
             check_listing(reader, &profile->regions[i]);
         profile->source = reader->in->source;
-        profile->benchmark = profile_add_text(profile, buffer_span(&reader->benchmark));
-        profile->parameters = profile_add_text(profile, buffer_span(&reader->parameters));
+        profile->benchmark = asm_add_text(profile, buffer_span(&reader->benchmark));
+        profile->parameters = asm_add_text(profile, buffer_span(&reader->parameters));
         if (profile->is_local) /* its tables follow from its listings */
             profile->entry_count = 0;
-        profile_finish(profile, reader->consumer);
+        asm_finish(profile, reader->request);
     }
-    profile_close(profile);
-    profile_open(profile, ORIGIN);
+    asm_close(profile);
+    asm_open(profile, ORIGIN);
     columns_free(&reader->columns);
     reader->has_begun = reader->is_oldest_layout = false;
     reader->stage = KIND_OTHER;
     reader->parsed.unit = UNIT_PERCENT;
 }
 
-void advance(struct perfasm_reader *reader, enum kind stage, bool may_repeat)
+void advance(struct perfasm_reader *reader, enum perfasm_line_kind stage, bool may_repeat)
 {
     if (stage < reader->stage || (stage == reader->stage && !may_repeat))
         end_report(reader);
@@ -89,15 +89,15 @@ void advance(struct perfasm_reader *reader, enum kind stage, bool may_repeat)
 /* `number` is UNKNOWN for a fragment. */
 static void open_region(struct perfasm_reader *reader, int64_t number)
 {
-    struct profile *profile = &reader->profile;
+    struct asm_profile *profile = &reader->profile;
 
     close_section(reader);
     advance(reader, KIND_REGION,
             number == UNKNOWN || !profile->region_count ||
-                number > profile_last_region(profile)->number);
+                number > asm_last_region(profile)->number);
     begin_content(reader);
 
-    struct region *region = profile_add_region(profile);
+    struct region *region = asm_add_region(profile);
 
     region->number = number == UNKNOWN ? region->number : number;
     reader->section = number == UNKNOWN ? IN_FRAGMENT : IN_TITLE;
@@ -139,7 +139,7 @@ static void take_instruction(struct perfasm_reader *reader, const struct paste_l
     if (starts_fragment(reader))
         open_region(reader, UNKNOWN);
 
-    struct line *added = profile_add_instruction(&reader->profile, &text);
+    struct line *added = asm_add_instruction(&reader->profile, &text);
 
     added->place_type = reader->parsed.place_type;
     added->place = reader->last_address = reader->parsed.place;
@@ -155,7 +155,7 @@ static void take_region_total(struct perfasm_reader *reader, const struct paste_
 {
     if (!is_listing(reader->section))
         open_region(reader, reader->parsed.number);
-    profile_last_region(&reader->profile)->number = reader->parsed.number;
+    asm_last_region(&reader->profile)->number = reader->parsed.number;
     keep_values(reader, line, OWNER_REGION, reader->profile.region_count - 1);
     close_section(reader);
 }
@@ -191,20 +191,20 @@ static void take_other(struct perfasm_reader *reader, const struct paste_line *l
     reader->is_interrupted = true;
     lex_gutter(&text);
     if (line->is_elision && is_listing(reader->section)) {
-        profile_add_note(&reader->profile, LINE_GAP, SPAN("..."));
+        asm_add_note(&reader->profile, LINE_GAP, SPAN("..."));
         input_note(reader->in, reader->line, "lines of a listing were left out");
     } else if (line->is_elision && reader->section == IN_TABLE && !is_heading_rest) {
         reader->rank = UNKNOWN;
         input_note(reader->in, reader->line, "rows of a table were left out");
     } else if (reader->section == IN_LISTING && text.size) {
-        profile_add_note(&reader->profile, LINE_REMARK, text);
+        asm_add_note(&reader->profile, LINE_REMARK, text);
     }
 }
 
 static void take_line(void *context, const struct paste_line *line, uint64_t number)
 {
     struct perfasm_reader *reader = context;
-    const struct parsed_line *parsed = &reader->parsed;
+    const struct perfasm_line *parsed = &reader->parsed;
 
     reader->line = number;
     if (line->kind != KIND_OTHER && (line->kind != KIND_DOTS || reader->title.size))
@@ -222,7 +222,7 @@ static void take_line(void *context, const struct paste_line *line, uint64_t num
     case KIND_LOCAL:
         if (is_listing(reader->section)) {
             reader->profile.is_local = true;
-            profile_last_region(&reader->profile)->samples = parsed->number;
+            asm_last_region(&reader->profile)->samples = parsed->number;
         }
         break;
     case KIND_INSTRUCTION:
@@ -230,7 +230,7 @@ static void take_line(void *context, const struct paste_line *line, uint64_t num
         break;
     case KIND_COMMENT:
         if (is_listing(reader->section))
-            profile_add_note(&reader->profile, LINE_COMMENT, parsed->rest);
+            asm_add_note(&reader->profile, LINE_COMMENT, parsed->rest);
         break;
     case KIND_REGION_TOTAL:
         take_region_total(reader, line);
@@ -242,22 +242,22 @@ static void take_line(void *context, const struct paste_line *line, uint64_t num
     case KIND_GUTTER:
         break;
     default:
-        take_head(reader, (enum kind)line->kind);
+        take_head(reader, (enum perfasm_line_kind)line->kind);
     }
 }
 
-void read_perfasm(struct input *in, void *consumer)
+void read_perfasm(struct input *in, void *request)
 {
     static const struct joining joining = {
         {.classify = classify_perfasm}, perfasm_continues, take_line};
-    struct perfasm_reader reader = {.in = in, .consumer = consumer};
+    struct perfasm_reader reader = {.in = in, .request = request};
 
-    profile_open(&reader.profile, ORIGIN);
+    asm_open(&reader.profile, ORIGIN);
     read_joined(in, &joining, &reader.parsed, &reader);
     end_report(&reader);
     if (!reader.has_report)
         input_error(in, "the report holds no listing and no table");
-    profile_close(&reader.profile);
+    asm_close(&reader.profile);
     buffer_free(&reader.benchmark);
     buffer_free(&reader.parameters);
     buffer_free(&reader.title);

@@ -8,21 +8,21 @@
 
 #include "paste/paste.h"
 
-enum section { IN_NOTHING, IN_TITLE, IN_LISTING, IN_FRAGMENT, IN_TABLE };
+enum perfasm_section { IN_NOTHING, IN_TITLE, IN_LISTING, IN_FRAGMENT, IN_TABLE };
 
 struct perfasm_reader {
     struct input *in;
-    const struct consumer *consumer;
-    struct parsed_line parsed;
+    const struct asm_request *request;
+    struct perfasm_line parsed;
     uint64_t line;
     struct buffer benchmark, parameters; /* the latest, which several reports may share */
     bool has_report;
 
-    struct profile profile;
-    struct columns columns;
+    struct asm_profile profile;
+    struct event_columns columns;
     bool has_begun, is_wanted, is_oldest_layout;
-    enum kind stage; /* how far the report has got */
-    enum section section;
+    enum perfasm_line_kind stage; /* how far the report has got */
+    enum perfasm_section section;
     enum table_name table; /* TABLE_COUNT if its heading is missing */
     int64_t rank;
     struct buffer title;
@@ -30,7 +30,7 @@ struct perfasm_reader {
     bool is_interrupted; /* other text came after the last instruction */
 };
 
-static inline bool is_listing(enum section section)
+static inline bool is_listing(enum perfasm_section section)
 {
     return section == IN_LISTING || section == IN_FRAGMENT;
 }
@@ -41,14 +41,14 @@ void close_section(struct perfasm_reader *reader);
 void end_report(struct perfasm_reader *reader);
 
 /* A part that comes before the last one, or again, is the next report's. */
-void advance(struct perfasm_reader *reader, enum kind stage, bool may_repeat);
+void advance(struct perfasm_reader *reader, enum perfasm_line_kind stage, bool may_repeat);
 
 /* Keeps the values of the line just parsed, as columns_add does. */
 void keep_values(struct perfasm_reader *reader, const struct paste_line *line, enum owner owner,
                  size_t index);
 
 /* perfasm_head.c */
-void take_head(struct perfasm_reader *reader, enum kind kind);
+void take_head(struct perfasm_reader *reader, enum perfasm_line_kind kind);
 
 /* perfasm_table.c. TABLE_COUNT opens a table whose heading is missing. */
 void open_table(struct perfasm_reader *reader, enum table_name table);

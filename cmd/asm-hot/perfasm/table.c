@@ -6,7 +6,7 @@
 /* Rows that had no heading turn out to be of this table. */
 static void settle_table(struct perfasm_reader *reader, enum table_name table)
 {
-    struct profile *profile = &reader->profile;
+    struct asm_profile *profile = &reader->profile;
 
     if (reader->section != IN_TABLE || reader->table != TABLE_COUNT)
         return;
@@ -18,12 +18,12 @@ static void settle_table(struct perfasm_reader *reader, enum table_name table)
 
 void abandon_table(struct perfasm_reader *reader)
 {
-    const struct profile *profile = &reader->profile;
+    const struct asm_profile *profile = &reader->profile;
 
     if (reader->table == TABLE_COUNT) {
         const struct label *last = &profile->entries[profile->entry_count - 1].label;
         const bool is_region =
-            last->has_range || span_ends(profile_text(profile, last->title), " bytes)");
+            last->has_range || span_ends(asm_text(profile, last->title), " bytes)");
 
         settle_table(reader, is_region ? TABLE_REGIONS : TABLE_METHODS);
     }
@@ -44,7 +44,7 @@ void open_table(struct perfasm_reader *reader, enum table_name table)
 
 static void take_entry(struct perfasm_reader *reader, const struct paste_line *line)
 {
-    struct profile *profile = &reader->profile;
+    struct asm_profile *profile = &reader->profile;
     struct span text = reader->parsed.rest;
     const bool is_others = span_starts(text, "<...other");
 
@@ -53,16 +53,15 @@ static void take_entry(struct perfasm_reader *reader, const struct paste_line *l
     else if (span_is(text, "<totals>"))
         settle_table(reader, TABLE_SOURCES);
 
-    struct entry *entry = profile_add_entry(profile, reader->table);
+    struct table_entry *entry = asm_add_entry(profile, reader->table);
 
     keep_values(reader, line, OWNER_ENTRY, profile->entry_count - 1);
     if (is_others || span_is(text, "<totals>")) {
         entry->type = is_others ? ENTRY_OTHERS : ENTRY_TOTALS;
-        entry->label =
-            (struct label){.title = profile_add_text(profile, text), .title_is_all = true};
+        entry->label = (struct label){.title = asm_add_text(profile, text), .title_is_all = true};
         reader->section = is_others ? IN_TABLE : IN_NOTHING;
     } else if (reader->table == TABLE_SOURCES) {
-        entry->label.compiler = profile_add_text(profile, text);
+        entry->label.compiler = asm_add_text(profile, text);
     } else {
         entry->label = label_from_row(profile, text, reader->is_oldest_layout);
         entry->rank = reader->rank == UNKNOWN ? UNKNOWN : ++reader->rank;

@@ -32,7 +32,8 @@ static void choose_lanes(struct gutter *gutter)
     gutter->count = kept;
 }
 
-void gutter_open(struct gutter *gutter, const struct profile *profile, const struct region *region)
+void gutter_open(struct gutter *gutter, const struct asm_profile *profile,
+                 const struct region *region)
 {
     *gutter = (struct gutter){0};
     for (size_t i = region->first; i < region->end; i++) {

@@ -20,7 +20,8 @@ struct gutter {
 };
 
 /* A lane is used again once it is free. Jumps that find none are not drawn. */
-void gutter_open(struct gutter *gutter, const struct profile *profile, const struct region *region);
+void gutter_open(struct gutter *gutter, const struct asm_profile *profile,
+                 const struct region *region);
 
 /* Call for each line of the region in turn. */
 void put_gutter(struct buffer *out, struct gutter *gutter, size_t line);

@@ -16,15 +16,15 @@ enum { TABLE_ROWS = 20 };
 #define WARM_SHARE 0.5
 
 struct printer {
-    const struct profile *profile;
+    const struct asm_profile *profile;
     struct buffer *out;
     struct buffer piece; /* text that is about to be styled or aligned */
     int address_digits;
 };
 
-static void put_text(struct buffer *out, const struct profile *profile, uint32_t id)
+static void put_text(struct buffer *out, const struct asm_profile *profile, uint32_t id)
 {
-    put_escaped(out, profile_text(profile, id), ESCAPE_TERMINAL);
+    put_escaped(out, asm_text(profile, id), ESCAPE_TERMINAL);
 }
 
 /* Nothing unless the text is known. */
@@ -85,7 +85,7 @@ static void print_rule(struct printer *printer)
     end_line(printer->out);
 }
 
-static bool has_unplaced(const struct profile *profile)
+static bool has_unplaced(const struct asm_profile *profile)
 {
     for (size_t i = 0; i < profile->line_count; i++)
         if (share_at(profile->lines[i].shares, profile->event_count) > 0)
@@ -95,7 +95,7 @@ static bool has_unplaced(const struct profile *profile)
 
 static void print_columns(const struct printer *printer)
 {
-    const struct profile *profile = printer->profile;
+    const struct asm_profile *profile = printer->profile;
 
     for (size_t i = 0; i < profile->event_count; i++) {
         put_format(printer->out, " Column %zu: ", i + 1);
@@ -111,7 +111,7 @@ static void print_columns(const struct printer *printer)
 
 static void print_head(const struct printer *printer)
 {
-    const struct profile *profile = printer->profile;
+    const struct asm_profile *profile = printer->profile;
 
     if (profile->parameters) {
         print_field(printer, "# Benchmark: ", profile->benchmark, "\n");
@@ -156,7 +156,7 @@ static void print_place(struct printer *printer, const struct line *line)
 
 static void print_instruction(struct printer *printer, const struct line *line)
 {
-    struct span operands = profile_text(printer->profile, line->code);
+    struct span operands = asm_text(printer->profile, line->code);
     const bool is_bytes = instruction_split(operands).is_bytes;
 
     print_place(printer, line);
@@ -175,7 +175,7 @@ static void print_instruction(struct printer *printer, const struct line *line)
 static void print_line(struct printer *printer, struct gutter *gutter, size_t index)
 {
     const struct line *line = &printer->profile->lines[index];
-    const struct span comment = profile_text(printer->profile, line->comment);
+    const struct span comment = asm_text(printer->profile, line->comment);
 
     /* These stand outside the columns, as they do in JMH's reports and people's excerpts. */
     if (line->type == LINE_GAP || is_listing_notice(comment)) {
@@ -196,7 +196,7 @@ static void print_line(struct printer *printer, struct gutter *gutter, size_t in
     end_line(printer->out);
 }
 
-static int address_digits(const struct profile *profile, const struct region *region)
+static int address_digits(const struct asm_profile *profile, const struct region *region)
 {
     enum { FEWEST = 4, SHORT = 8, LONG = 16 };
     int digits = FEWEST;
@@ -215,7 +215,7 @@ static void print_title(const struct printer *printer, const struct region *regi
         put_char(printer->out, ' ');
     else if (label->compiler)
         print_field(printer, "", label->compiler, ", ");
-    else if (span_find(profile_text(printer->profile, label->title), ", "))
+    else if (span_find(asm_text(printer->profile, label->title), ", "))
         put_string(printer->out, ", ");
     print_field(printer, "", label->title, "\n\n");
     if (printer->profile->is_local) {
@@ -247,8 +247,8 @@ static void print_region(struct printer *printer, const struct region *region)
 }
 
 /* Whether the entry is in `table` and gets a row; `seen` counts the named ones so far. */
-static bool has_row(const struct profile *profile, const struct entry *entry, enum table_name table,
-                    size_t *seen)
+static bool has_row(const struct asm_profile *profile, const struct table_entry *entry,
+                    enum table_name table, size_t *seen)
 {
     if (entry->table != table)
         return false;
@@ -256,12 +256,12 @@ static bool has_row(const struct profile *profile, const struct entry *entry, en
            table == TABLE_SOURCES;
 }
 
-static size_t compiler_width(const struct profile *profile, enum table_name table)
+static size_t compiler_width(const struct asm_profile *profile, enum table_name table)
 {
     size_t width = 0, seen = 0;
 
     for (size_t i = 0; i < profile->entry_count; i++) {
-        const struct span compiler = profile_text(profile, profile->entries[i].label.compiler);
+        const struct span compiler = asm_text(profile, profile->entries[i].label.compiler);
 
         if (has_row(profile, &profile->entries[i], table, &seen) && compiler.size > width)
             width = compiler.size;
@@ -269,7 +269,7 @@ static size_t compiler_width(const struct profile *profile, enum table_name tabl
     return width;
 }
 
-static void print_entry(struct printer *printer, const struct entry *entry, size_t width)
+static void print_entry(struct printer *printer, const struct table_entry *entry, size_t width)
 {
     print_cells(printer, entry->shares);
     if (entry->label.title_is_all) {
@@ -287,7 +287,7 @@ static void print_table(struct printer *printer, enum table_name table)
 {
     static const char *const headings[] = {"Hottest Regions", "Hottest Methods (after inlining)",
                                            "Distribution by Source"};
-    const struct profile *profile = printer->profile;
+    const struct asm_profile *profile = printer->profile;
     const size_t width = compiler_width(profile, table);
     double others[LIMIT_EVENTS + 1] = {0};
     size_t seen = 0;
@@ -295,7 +295,7 @@ static void print_table(struct printer *printer, enum table_name table)
     put_format(&printer->piece, "....[%s]", headings[table]);
     print_rule(printer);
     for (size_t i = 0; i < profile->entry_count; i++) {
-        const struct entry *entry = &profile->entries[i];
+        const struct table_entry *entry = &profile->entries[i];
 
         if (!has_row(profile, entry, table, &seen)) {
             shares_add(profile, others, entry->shares, entry->table == table);
@@ -313,7 +313,7 @@ static void print_table(struct printer *printer, enum table_name table)
     end_line(printer->out);
 }
 
-void write_report(const struct profile *profile)
+void write_report(const struct asm_profile *profile)
 {
     struct printer printer = {.profile = profile, .out = output()};
 
@@ -321,7 +321,7 @@ void write_report(const struct profile *profile)
     for (size_t i = 0; i < profile->region_count; i++)
         print_region(&printer, &profile->regions[i]);
     for (enum table_name table = 0; table < TABLE_COUNT; table++)
-        if (profile_has_table(profile, table))
+        if (asm_has_table(profile, table))
             print_table(&printer, table);
     buffer_free(&printer.piece);
 }

@@ -13,7 +13,7 @@ enum { PAGE_MASK = 0xfff };
 /* The object's symbols by a name that perf, Callgrind and objdump agree on. */
 struct index {
     const struct object *object;
-    const struct profile *profile;
+    const struct asm_profile *profile;
     struct names stems;
     size_t *first, first_capacity; /* by stem */
     size_t *next;                  /* by symbol; NO_LINE ends the list */
@@ -34,7 +34,7 @@ static struct span stem_of(struct index *index, struct span name)
     return buffer_span(&index->stem);
 }
 
-static struct index index_open(const struct object *object, const struct profile *profile)
+static struct index index_open(const struct object *object, const struct asm_profile *profile)
 {
     struct index index = {object, profile, .next = ecalloc(object->symbol_count, sizeof(size_t))};
 
@@ -64,7 +64,8 @@ static bool is_inside(const struct symbol *symbol, uint64_t place)
     return place >= symbol->start && place < symbol->end;
 }
 
-static bool find_by_mapping(const struct object *object, const struct site *site, uint64_t *place)
+static bool find_by_mapping(const struct object *object, const struct sample_site *site,
+                            uint64_t *place)
 {
     for (size_t i = 0; i < object->segment_count && site->file_offset != NO_OFFSET; i++) {
         const struct segment *segment = &object->segments[i];
@@ -78,7 +79,8 @@ static bool find_by_mapping(const struct object *object, const struct site *site
 }
 
 /* How many places in the symbol the site could be, at most 2; `place` is the first. */
-static int count_places(const struct symbol *symbol, const struct site *site, uint64_t *place)
+static int count_places(const struct symbol *symbol, const struct sample_site *site,
+                        uint64_t *place)
 {
     if (site->symbol_offset != NO_OFFSET) {
         *place = symbol->start + site->symbol_offset;
@@ -88,10 +90,11 @@ static int count_places(const struct symbol *symbol, const struct site *site, ui
     return is_inside(symbol, *place) + is_inside(symbol, *place + PAGE_MASK + 1);
 }
 
-static enum verdict find_by_symbol(struct index *index, const struct site *site, uint64_t *place)
+static enum verdict find_by_symbol(struct index *index, const struct sample_site *site,
+                                   uint64_t *place)
 {
     const uint32_t stem =
-        names_find(&index->stems, stem_of(index, profile_text(index->profile, site->symbol)));
+        names_find(&index->stems, stem_of(index, asm_text(index->profile, site->symbol)));
     int count = 0;
 
     if (stem == NO_ID || !site->symbol || !index->first)
@@ -116,8 +119,8 @@ static enum verdict find_by_symbol(struct index *index, const struct site *site,
     return count == 1 ? FITS : SAYS_NOTHING;
 }
 
-double object_fit(const struct object *object, const struct profile *profile,
-                  const struct site *sites, size_t count)
+double object_fit(const struct object *object, const struct asm_profile *profile,
+                  const struct sample_site *sites, size_t count)
 {
     struct index index = index_open(object, profile);
     double fitting = 0, total = 0;
@@ -135,14 +138,15 @@ double object_fit(const struct object *object, const struct profile *profile,
 }
 
 /* What is known of each site before any is changed. */
-struct finding {
+struct placement_guess {
     uint64_t place;
     bool is_found;
 };
 
 /* Returns false if more sites contradict the object than confirm it. */
-static bool find_directly(const struct object *object, const struct profile *profile,
-                          const struct site *sites, size_t count, struct finding *findings)
+static bool find_directly(const struct object *object, const struct asm_profile *profile,
+                          const struct sample_site *sites, size_t count,
+                          struct placement_guess *findings)
 {
     struct index index = index_open(object, profile);
     double balance = 0;
@@ -166,16 +170,16 @@ static bool holds_code_at(const struct object *object, uint64_t place)
     return object_symbol_at(object, place) != NULL;
 }
 
-static void try_shift(const struct object *object, const struct site *site, uint64_t shift,
-                      struct finding *finding)
+static void try_shift(const struct object *object, const struct sample_site *site, uint64_t shift,
+                      struct placement_guess *finding)
 {
     if (!finding->is_found && holds_code_at(object, site->address - shift))
-        *finding = (struct finding){site->address - shift, true};
+        *finding = (struct placement_guess){site->address - shift, true};
 }
 
 /* Each process has its own shift. One that is another's leads outside the object. */
-static void find_by_neighbours(const struct object *object, const struct site *sites, size_t count,
-                               struct finding *findings)
+static void find_by_neighbours(const struct object *object, const struct sample_site *sites,
+                               size_t count, struct placement_guess *findings)
 {
     uint64_t shift = 0;
 
@@ -190,25 +194,25 @@ static void find_by_neighbours(const struct object *object, const struct site *s
 }
 
 /* The samples' name stands, because perf may have had better symbols. */
-static void name_site(const struct object *object, struct profile *profile, struct site *site,
-                      struct buffer *scratch)
+static void name_site(const struct object *object, struct asm_profile *profile,
+                      struct sample_site *site, struct buffer *scratch)
 {
     const struct symbol *symbol = object_symbol_at(object, site->place);
-    const struct span recorded = profile_text(profile, site->symbol);
+    const struct span recorded = asm_text(profile, site->symbol);
 
     if (!site->path)
-        site->label.compiler = profile_add_text(profile, span_of(object->own_name));
+        site->label.compiler = asm_add_text(profile, span_of(object->own_name));
     if (symbol && (!site->symbol || span_is(recorded, "[unknown]") || span_is(recorded, "???"))) {
         scratch->size = 0;
         put_demangled(scratch, object->names.items[symbol->name]);
-        site->label.function = site->label.title = profile_add_text(profile, buffer_span(scratch));
+        site->label.function = site->label.title = asm_add_text(profile, buffer_span(scratch));
     }
 }
 
-bool locate_sites(const struct object *object, struct profile *profile, struct site *sites,
-                  size_t count)
+bool locate_sites(const struct object *object, struct asm_profile *profile,
+                  struct sample_site *sites, size_t count)
 {
-    struct finding *findings = ecalloc(count, sizeof *findings);
+    struct placement_guess *findings = ecalloc(count, sizeof *findings);
     const bool is_same_file = find_directly(object, profile, sites, count, findings);
     struct buffer scratch = {0};
 

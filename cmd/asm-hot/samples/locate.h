@@ -6,14 +6,14 @@
 #include "asm-hot/samples/samples.h"
 
 /* The share of these sites' first event that the object's symbols account for, from 0 to 1. */
-double object_fit(const struct object *object, const struct profile *profile,
-                  const struct site *sites, size_t count);
+double object_fit(const struct object *object, const struct asm_profile *profile,
+                  const struct sample_site *sites, size_t count);
 
 /*
  * Gives the sites, which are of one path and sorted by address, their places in the object. Returns
  * false, and changes nothing, if its symbols show that it is not the file that was sampled.
  */
-bool locate_sites(const struct object *object, struct profile *profile, struct site *sites,
-                  size_t count);
+bool locate_sites(const struct object *object, struct asm_profile *profile,
+                  struct sample_site *sites, size_t count);
 
 #endif

@@ -6,7 +6,7 @@
 
 enum { NANOSECOND_DECIMALS = 9, NANOSECONDS_PER_MS = 1000000 };
 
-struct mapping {
+struct memory_map {
     uint64_t start, size, file_offset;
     uint32_t path;
 };
@@ -22,7 +22,7 @@ struct sample_line {
 struct script_reader {
     struct input *in;
     struct samples *samples;
-    struct mapping *mappings;
+    struct memory_map *mappings;
     size_t mapping_count, mapping_capacity;
     int64_t first_time;
     bool in_chain;     /* tab-indented lines are the callers of the last sample */
@@ -113,11 +113,11 @@ static struct span cut_object(struct span *text)
     return SPAN("");
 }
 
-static void describe_site(struct script_reader *reader, struct site *site, struct span text)
+static void describe_site(struct script_reader *reader, struct sample_site *site, struct span text)
 {
-    struct profile *profile = reader->samples->profile;
+    struct asm_profile *profile = reader->samples->profile;
 
-    site->path = profile_add_text(profile, cut_object(&text));
+    site->path = asm_add_text(profile, cut_object(&text));
     text = span_trim(text);
 
     const char *plus = span_find_last(text, "+0x");
@@ -127,9 +127,9 @@ static void describe_site(struct script_reader *reader, struct site *site, struc
         text = span_between(text.data, plus);
     else
         site->symbol_offset = NO_OFFSET;
-    site->symbol = profile_add_text(profile, text);
+    site->symbol = asm_add_text(profile, text);
     for (size_t i = reader->mapping_count; i-- && site->file_offset == NO_OFFSET;) {
-        const struct mapping *mapping = &reader->mappings[i];
+        const struct memory_map *mapping = &reader->mappings[i];
 
         if (mapping->path == site->path && site->address - mapping->start < mapping->size)
             site->file_offset = site->address - mapping->start + mapping->file_offset;
@@ -167,7 +167,7 @@ static void count_sample(struct script_reader *reader, struct span text, int eve
 /* "PERF_RECORD_MMAP2 1/1: [0xSTART(0xSIZE) @ OFFSET ...]: r-xp PATH" */
 static void take_mapping(struct script_reader *reader, struct span text)
 {
-    struct mapping mapping = {0};
+    struct memory_map mapping = {0};
 
     lex_until(&text, '[');
     if (!lex_address(&text, &mapping.start) || !lex_char(&text, '(') ||
@@ -178,7 +178,7 @@ static void take_mapping(struct script_reader *reader, struct span text)
     lex_until(&text, ']');
     lex_word(&text);
     lex_word(&text);
-    mapping.path = profile_add_text(reader->samples->profile, text);
+    mapping.path = asm_add_text(reader->samples->profile, text);
     RESERVE(reader->mappings, reader->mapping_capacity, reader->mapping_count + 1);
     reader->mappings[reader->mapping_count++] = mapping;
 }

@@ -9,9 +9,9 @@
 
 #include <inttypes.h>
 
-struct builder {
+struct region_builder {
     const struct sampling *sampling;
-    struct profile profile;
+    struct asm_profile profile;
     struct samples samples;
     struct code code;
     double hot_count; /* a region with more of the first event is listed */
@@ -20,19 +20,20 @@ struct builder {
 
 /* Sites that lie close together, in one function. */
 struct cluster {
-    const struct site *first, *last;
+    const struct sample_site *first, *last;
     double *counts;
 };
 
-static bool are_close(const struct builder *builder, const struct site *a, const struct site *b)
+static bool are_close(const struct region_builder *builder, const struct sample_site *a,
+                      const struct sample_site *b)
 {
     return b->place - a->place <= builder->sampling->merge_margin;
 }
 
 /* Before any code is known; regions can only turn out smaller. The caller frees the result. */
-static bool *find_hot_sites(const struct builder *builder)
+static bool *find_hot_sites(const struct region_builder *builder)
 {
-    const struct site *sites = builder->samples.sites;
+    const struct sample_site *sites = builder->samples.sites;
     const size_t count = builder->samples.site_count;
     bool *may_be_hot = ecalloc(count, sizeof *may_be_hot);
     double cost = 0;
@@ -48,7 +49,7 @@ static bool *find_hot_sites(const struct builder *builder)
     return may_be_hot;
 }
 
-static bool are_comparable(const struct site *a, const struct site *b)
+static bool are_comparable(const struct sample_site *a, const struct sample_site *b)
 {
     return a->space == b->space && a->is_located == b->is_located;
 }
@@ -65,17 +66,17 @@ static int compare_clusters(const void *first, const void *second)
     return a->first < b->first ? -1 : 1;
 }
 
-static struct cluster *find_clusters(struct builder *builder, size_t *count)
+static struct cluster *find_clusters(struct region_builder *builder, size_t *count)
 {
-    const struct site *const end = builder->samples.sites + builder->samples.site_count;
+    const struct sample_site *const end = builder->samples.sites + builder->samples.site_count;
     struct cluster *clusters = ecalloc(builder->samples.site_count, sizeof *clusters), *last = NULL;
 
     *count = 0;
-    for (const struct site *site = builder->samples.sites; site < end; site++) {
+    for (const struct sample_site *site = builder->samples.sites; site < end; site++) {
         if (!last || !are_comparable(last->last, site) || !are_close(builder, last->last, site) ||
             last->last->label.title != site->label.title) {
             last = &clusters[(*count)++];
-            *last = (struct cluster){site, site, profile_new_shares(&builder->profile)};
+            *last = (struct cluster){site, site, asm_new_shares(&builder->profile)};
         }
         last->last = site;
         shares_add(&builder->profile, last->counts, site->counts, 1);
@@ -84,7 +85,7 @@ static struct cluster *find_clusters(struct builder *builder, size_t *count)
     return clusters;
 }
 
-static void convert_to_shares(const struct builder *builder, double *counts)
+static void convert_to_shares(const struct region_builder *builder, double *counts)
 {
     for (size_t i = 0; counts && i < builder->profile.event_count; i++)
         if (counts[i] > 0)
@@ -92,11 +93,11 @@ static void convert_to_shares(const struct builder *builder, double *counts)
 }
 
 /* An instruction has one address. A row of bytes has all up to the next row's. */
-static uint64_t last_address_of(const struct profile *profile, size_t index)
+static uint64_t last_address_of(const struct asm_profile *profile, size_t index)
 {
     const struct line *line = &profile->lines[index];
 
-    if (!instruction_split(profile_text(profile, line->code)).is_bytes)
+    if (!instruction_split(asm_text(profile, line->code)).is_bytes)
         return line->place;
     for (size_t i = index + 1; i < profile->line_count; i++)
         if (profile->lines[i].type == LINE_INSTRUCTION && profile->lines[i].place > line->place)
@@ -105,10 +106,10 @@ static uint64_t last_address_of(const struct profile *profile, size_t index)
 }
 
 /* The sites whose places compare with the cluster's. */
-static const struct site *space_of(const struct builder *builder, const struct cluster *cluster,
-                                   size_t *count)
+static const struct sample_site *space_of(const struct region_builder *builder,
+                                          const struct cluster *cluster, size_t *count)
 {
-    const struct site *first = cluster->first, *end = cluster->last;
+    const struct sample_site *first = cluster->first, *end = cluster->last;
 
     while (first > builder->samples.sites && are_comparable(first - 1, cluster->first))
         first--;
@@ -120,14 +121,14 @@ static const struct site *space_of(const struct builder *builder, const struct c
 }
 
 /* Returns how much of the cluster's own first event found its instruction. */
-static double credit_lines(struct builder *builder, const struct cluster *cluster)
+static double credit_lines(struct region_builder *builder, const struct cluster *cluster)
 {
-    struct profile *profile = &builder->profile;
+    struct asm_profile *profile = &builder->profile;
     size_t count;
-    const struct site *sites = space_of(builder, cluster, &count);
+    const struct sample_site *sites = space_of(builder, cluster, &count);
     double credited = 0;
 
-    for (size_t i = profile_last_region(profile)->first; i < profile->line_count; i++) {
+    for (size_t i = asm_last_region(profile)->first; i < profile->line_count; i++) {
         struct line *line = &profile->lines[i];
 
         if (line->type != LINE_INSTRUCTION)
@@ -136,9 +137,9 @@ static double credit_lines(struct builder *builder, const struct cluster *cluste
         const uint64_t last = last_address_of(profile, i);
 
         builder->has_bytes |= last != line->place;
-        for (const struct site *site = sites + sites_lower_bound(sites, count, line->place);
+        for (const struct sample_site *site = sites + sites_lower_bound(sites, count, line->place);
              site < sites + count && site->place <= last; site++) {
-            line->shares = line->shares ? line->shares : profile_new_shares(profile);
+            line->shares = line->shares ? line->shares : asm_new_shares(profile);
             shares_add(profile, line->shares, site->counts, 1);
             credited += site >= cluster->first && site <= cluster->last ? site->counts[0] : 0;
         }
@@ -147,13 +148,13 @@ static double credit_lines(struct builder *builder, const struct cluster *cluste
     return credited;
 }
 
-static void list_region(struct builder *builder, const struct cluster *cluster, struct label label,
-                        bool needs_listing)
+static void list_region(struct region_builder *builder, const struct cluster *cluster,
+                        struct label label, bool needs_listing)
 {
-    struct profile *profile = &builder->profile;
+    struct asm_profile *profile = &builder->profile;
     const struct block *block =
         needs_listing ? code_find(&builder->code, cluster->first, label.end) : NULL;
-    struct region *region = profile_add_region(profile);
+    struct region *region = asm_add_region(profile);
 
     region->label = label;
     region->total = cluster->counts;
@@ -165,20 +166,20 @@ static void list_region(struct builder *builder, const struct cluster *cluster, 
                          "listed; is this the code that ran?",
                          region->number);
     } else {
-        profile_add_note(profile, LINE_REMARK, SPAN("<no assembly is recorded, native region>"));
-        if (needs_listing && !span_starts(profile_text(profile, label.compiler), "[kernel"))
+        asm_add_note(profile, LINE_REMARK, SPAN("<no assembly is recorded, native region>"));
+        if (needs_listing && !span_starts(asm_text(profile, label.compiler), "[kernel"))
             diag_warning(profile->source.data, "there is no code for region %" PRId64 ", %.*s",
-                         region->number, SPAN_QUOTE(profile_text(profile, label.function)));
+                         region->number, SPAN_QUOTE(asm_text(profile, label.function)));
     }
 }
 
-static void add_regions(struct builder *builder, bool needs_listings)
+static void add_regions(struct region_builder *builder, bool needs_listings)
 {
     size_t count;
     struct cluster *clusters = find_clusters(builder, &count);
 
     for (size_t i = 0; i < count; i++) {
-        struct entry *entry = profile_add_entry(&builder->profile, TABLE_REGIONS);
+        struct table_entry *entry = asm_add_entry(&builder->profile, TABLE_REGIONS);
 
         entry->label = clusters[i].first->label;
         entry->label.has_range = true;
@@ -199,23 +200,23 @@ static void add_regions(struct builder *builder, bool needs_listings)
                      "no region is hot enough to be listed; lower --hot-threshold");
 }
 
-static uint32_t add_figure(struct profile *profile, double value, int decimals)
+static uint32_t add_figure(struct asm_profile *profile, double value, int decimals)
 {
     struct buffer text = {0};
 
     put_fixed(&text, value, 0, decimals);
 
-    const uint32_t id = profile_add_text(profile, buffer_span(&text));
+    const uint32_t id = asm_add_text(profile, buffer_span(&text));
 
     buffer_free(&text);
     return id;
 }
 
-static void build(struct builder *builder, const char *const *operands, size_t count,
-                  const struct consumer *consumer)
+static void build(struct region_builder *builder, const char *const *operands, size_t count,
+                  const struct asm_request *request)
 {
     const struct sampling *sampling = builder->sampling;
-    struct profile *profile = &builder->profile;
+    struct asm_profile *profile = &builder->profile;
     const bool can_read_input = !builder->samples.are_from_perf && strcmp(sampling->path, "-") != 0;
 
     builder->hot_count =
@@ -233,9 +234,9 @@ static void build(struct builder *builder, const char *const *operands, size_t c
     profile->threshold = add_figure(profile, 100 * sampling->hot_threshold, 2);
     profile->skipped_seconds = add_figure(profile, (double)sampling->window.delay_ms / 1000, 3);
     profile->is_computed = true;
-    add_regions(builder, consumer->needs_listings);
+    add_regions(builder, request->needs_listings);
     tables_complete(profile);
-    profile_finish(profile, consumer);
+    asm_finish(profile, request);
 }
 
 static void refuse_code(struct input *in, void *unused)
@@ -247,7 +248,7 @@ static void refuse_code(struct input *in, void *unused)
 }
 
 void read_sampled(const struct sampling *sampling, const char *const *operands, size_t count,
-                  const struct consumer *consumer)
+                  const struct asm_request *request)
 {
     static const struct format bare_script = {"perf script output", NULL, EVIDENCE_SHAPE,
                                               starts_with_sample};
@@ -262,18 +263,18 @@ void read_sampled(const struct sampling *sampling, const char *const *operands, 
         {&format_elf, refuse_code},
         {0},
     };
-    struct builder builder = {.sampling = sampling};
+    struct region_builder builder = {.sampling = sampling};
 
-    profile_open(&builder.profile, "samples");
+    asm_open(&builder.profile, "samples");
     builder.samples.profile = &builder.profile;
     builder.samples.window = sampling->window;
     walk(&sampling->path, 1, readers, &builder.samples);
     samples_close(&builder.samples);
     if (builder.samples.site_count)
-        build(&builder, operands, count, consumer);
+        build(&builder, operands, count, request);
     else if (diag_status() == STATUS_DONE)
         diag_error("%s: holds no samples", sampling->path);
     code_free(&builder.code);
     samples_free(&builder.samples);
-    profile_close(&builder.profile);
+    asm_close(&builder.profile);
 }

@@ -14,6 +14,6 @@ struct sampling {
 
 /* The operands are the code. */
 void read_sampled(const struct sampling *sampling, const char *const *operands, size_t count,
-                  const struct consumer *consumer);
+                  const struct asm_request *request);
 
 #endif

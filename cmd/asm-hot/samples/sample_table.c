@@ -3,13 +3,14 @@
 
 #include "table/read/tsv.h"
 
-struct layout {
+struct sample_columns {
     int address, function, object;
     int columns[LIMIT_EVENTS], events[LIMIT_EVENTS];
     size_t cost_count;
 };
 
-static bool add_cost(struct layout *layout, struct samples *samples, int column, struct span name)
+static bool add_cost(struct sample_columns *layout, struct samples *samples, int column,
+                     struct span name)
 {
     if (span_ends(name, "_pct") && name.size > strlen("_pct"))
         name.size -= strlen("_pct");
@@ -24,12 +25,12 @@ static bool add_cost(struct layout *layout, struct samples *samples, int column,
 }
 
 /* Without a cost, each row is one sample. */
-static bool find_layout(struct layout *layout, struct input *in, struct samples *samples,
+static bool find_layout(struct sample_columns *layout, struct input *in, struct samples *samples,
                         const struct header *header)
 {
     bool fits = true;
 
-    *layout = (struct layout){
+    *layout = (struct sample_columns){
         .address = header_find(header, SPAN("address")),
         .function = header_find(header, SPAN("function")),
         .object = header_find(header, SPAN("object")),
@@ -54,7 +55,7 @@ static struct cell cell_at(const struct cell *row, int column)
     return column == NO_COLUMN ? cell_empty() : row[column];
 }
 
-static uint32_t find_site(struct samples *samples, const struct layout *layout,
+static uint32_t find_site(struct samples *samples, const struct sample_columns *layout,
                           const struct cell *row, struct buffer *scratch)
 {
     const struct cell key[] = {row[layout->address], cell_at(row, layout->function),
@@ -65,18 +66,18 @@ static uint32_t find_site(struct samples *samples, const struct layout *layout,
     put_packed_cells(scratch, key, COUNT_OF(key));
 
     const uint32_t id = samples_site(samples, buffer_span(scratch), &is_new);
-    struct site *site = &samples->sites[id];
+    struct sample_site *site = &samples->sites[id];
 
     if (is_new) {
         site->address = key[0].address;
-        site->symbol = profile_add_text(samples->profile, cell_plain_text(&key[1], scratch));
-        site->path = profile_add_text(samples->profile, cell_plain_text(&key[2], scratch));
+        site->symbol = asm_add_text(samples->profile, cell_plain_text(&key[1], scratch));
+        site->path = asm_add_text(samples->profile, cell_plain_text(&key[2], scratch));
     }
     return id;
 }
 
 /* Returns what is wrong with the row, or NULL. */
-static const char *take_row(struct samples *samples, const struct layout *layout,
+static const char *take_row(struct samples *samples, const struct sample_columns *layout,
                             const struct cell *row, struct buffer *scratch)
 {
     if (row[layout->address].kind != CELL_ADDRESS)
@@ -109,7 +110,7 @@ void read_sample_table(struct input *in, void *context)
 
     struct tsv *tsv = tsv_open(in);
     struct buffer scratch = {0};
-    struct layout layout;
+    struct sample_columns layout;
 
     for (const struct header *header; (header = tsv_next_table(tsv));) {
         if (!find_layout(&layout, in, samples, header))

@@ -11,12 +11,12 @@ void samples_begin_input(struct samples *samples, const struct input *in)
 
 int samples_event(struct samples *samples, struct span name)
 {
-    struct profile *profile = samples->profile;
+    struct asm_profile *profile = samples->profile;
 
     for (size_t i = 0; i < profile->event_count; i++)
-        if (span_equal(profile_text(profile, profile->events[i].name), name))
+        if (span_equal(asm_text(profile, profile->events[i].name), name))
             return (int)i;
-    return profile_add_event(profile, name, UNKNOWN) ? (int)profile->event_count - 1 : -1;
+    return asm_add_event(profile, name, UNKNOWN) ? (int)profile->event_count - 1 : -1;
 }
 
 uint32_t samples_site(struct samples *samples, struct span key, bool *is_new)
@@ -27,7 +27,7 @@ uint32_t samples_site(struct samples *samples, struct span key, bool *is_new)
     if (*is_new) {
         RESERVE(samples->sites, samples->site_capacity, samples->site_count + 1);
         samples->sites[samples->site_count++] =
-            (struct site){.symbol_offset = NO_OFFSET, .file_offset = NO_OFFSET};
+            (struct sample_site){.symbol_offset = NO_OFFSET, .file_offset = NO_OFFSET};
     }
     return id;
 }
@@ -50,19 +50,18 @@ bool samples_count(struct samples *samples, uint32_t site, int event, struct dec
 }
 
 /* perf names the map of a JIT compiler where it has no object. */
-static void label_as_recorded(struct profile *profile, struct site *site)
+static void label_as_recorded(struct asm_profile *profile, struct sample_site *site)
 {
-    const struct span object = base_name(profile_text(profile, site->path));
+    const struct span object = base_name(asm_text(profile, site->path));
     const bool is_jit = span_starts(object, "perf-") && span_ends(object, ".map");
-    const bool is_named =
-        site->symbol && !span_is(profile_text(profile, site->symbol), "[unknown]");
+    const bool is_named = site->symbol && !span_is(asm_text(profile, site->symbol), "[unknown]");
 
     if (is_jit && !is_named) {
-        site->label.function = profile_add_text(profile, SPAN("<unknown>"));
+        site->label.function = asm_add_text(profile, SPAN("<unknown>"));
     } else {
-        site->label.compiler = profile_add_text(profile, object.size ? object : SPAN("[unknown]"));
+        site->label.compiler = asm_add_text(profile, object.size ? object : SPAN("[unknown]"));
         site->label.function =
-            site->symbol ? site->symbol : profile_add_text(profile, SPAN(UNKNOWN_NAME));
+            site->symbol ? site->symbol : asm_add_text(profile, SPAN(UNKNOWN_NAME));
     }
     site->label.title = site->label.function;
     site->space = site->path;
@@ -71,7 +70,7 @@ static void label_as_recorded(struct profile *profile, struct site *site)
 
 static int compare_addresses(const void *first, const void *second)
 {
-    const struct site *a = first, *b = second;
+    const struct sample_site *a = first, *b = second;
 
     if (a->address != b->address)
         return a->address < b->address ? -1 : 1;
@@ -80,15 +79,15 @@ static int compare_addresses(const void *first, const void *second)
 
 void samples_close(struct samples *samples)
 {
-    struct profile *profile = samples->profile;
+    struct asm_profile *profile = samples->profile;
     size_t kept = 0;
 
     for (size_t i = 0; i < profile->event_count; i++)
         profile->events[i].count = samples->totals[i].scale ? UNKNOWN : samples->totals[i].units;
     for (size_t i = 0; i < samples->cells.count; i++) {
-        struct site *site = &samples->sites[samples->cells.items[i].first];
+        struct sample_site *site = &samples->sites[samples->cells.items[i].first];
 
-        site->counts = site->counts ? site->counts : profile_new_shares(profile);
+        site->counts = site->counts ? site->counts : asm_new_shares(profile);
         site->counts[samples->cells.items[i].second] = samples->cell_counts[i];
     }
     for (size_t i = 0; i < samples->site_count; i++) {
@@ -103,7 +102,7 @@ void samples_close(struct samples *samples)
     names_free(&samples->keys);
 }
 
-size_t sites_lower_bound(const struct site *sites, size_t count, uint64_t place)
+size_t sites_lower_bound(const struct sample_site *sites, size_t count, uint64_t place)
 {
     size_t low = 0;
 

@@ -4,11 +4,11 @@
 
 #include "asm-hot/profile.h"
 
-#include "base/pairs.h"
+#include "collections/pairs.h"
 #include "io/input.h"
 
 /* A sampled address. Its text is the profile's. */
-struct site {
+struct sample_site {
     uint64_t address;       /* as recorded */
     uint32_t path, symbol;  /* as recorded; may be 0 */
     uint64_t symbol_offset; /* these two are NO_OFFSET unless recorded */
@@ -36,12 +36,12 @@ static inline bool window_is_all(const struct window *window)
 
 /* Starts zeroed, but for the first two members. */
 struct samples {
-    struct profile *profile;
+    struct asm_profile *profile;
     struct window window;
     char *source;       /* the first input's name */
     bool are_from_perf; /* from a perf.data, so their paths are likely to be this machine's */
 
-    struct site *sites;
+    struct sample_site *sites;
     size_t site_count, site_capacity;
     struct names keys;  /* by site */
     struct pairs cells; /* a site and an event */
@@ -74,7 +74,7 @@ bool samples_count(struct samples *samples, uint32_t site, int event, struct dec
 void samples_close(struct samples *samples);
 
 /* The first site at or above `place`, among sites that are sorted by it. */
-size_t sites_lower_bound(const struct site *sites, size_t count, uint64_t place);
+size_t sites_lower_bound(const struct sample_site *sites, size_t count, uint64_t place);
 
 void samples_free(struct samples *samples);
 

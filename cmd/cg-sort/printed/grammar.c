@@ -161,7 +161,7 @@ static bool is_title(struct span body, struct grammar *grammar)
 {
     static const struct {
         const char *words;
-        enum section section;
+        enum cg_section section;
     } titles[] = {
         {"-- Metadata", SECTION_HEAD},
         {"-- Summary", SECTION_TABLE},

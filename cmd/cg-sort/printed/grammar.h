@@ -7,9 +7,9 @@
 
 #define TOTALS_NAME "PROGRAM TOTALS"
 
-enum line_kind { LINE_RULE = 1, LINE_TITLE, LINE_BREAK, LINE_FIELD, LINE_HEADING, LINE_ROW };
+enum cg_line_kind { LINE_RULE = 1, LINE_TITLE, LINE_BREAK, LINE_FIELD, LINE_HEADING, LINE_ROW };
 
-enum section {
+enum cg_section {
     SECTION_UNKNOWN, /* an excerpt's start */
     SECTION_HEAD,
     SECTION_TABLE,
@@ -38,17 +38,17 @@ struct row {
 struct grammar {
     /* What the reader knows so far. */
     size_t width; /* counts in a row; 0 if unknown */
-    enum section section;
+    enum cg_section section;
 
     /* What the last line held. */
     struct span text; /* a row's name, a field's value, a heading's events, a listing's file */
     struct row row;
     enum field field;
-    enum section title;
+    enum cg_section title;
     int64_t line; /* of a break in a listing */
 };
 
-/* An enum line_kind, or 0, for a line whose margin is known to be off. */
+/* An enum cg_line_kind, or 0, for a line whose margin is known to be off. */
 int classify_line(struct span body, struct grammar *grammar);
 
 /* For choosing a margin: takes only rows that leave no doubt. Its context is a struct grammar. */

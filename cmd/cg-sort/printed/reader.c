@@ -14,7 +14,7 @@ static size_t count_words(struct span text)
     return count;
 }
 
-static void name_events(struct printed_reader *reader)
+static void name_events(struct cg_report_reader *reader)
 {
     if (reader->events.size)
         return;
@@ -23,33 +23,33 @@ static void name_events(struct printed_reader *reader)
         put_format(&reader->events, "event%zu ", i + 1);
 }
 
-static void end_report(struct printed_reader *reader)
+static void end_report(struct cg_report_reader *reader)
 {
-    struct profile *profile = reader->profile;
+    struct cg_profile *profile = reader->profile;
 
     name_events(reader);
-    if (profile_set_events(profile, buffer_span(&reader->events))) {
-        findings_apply(&reader->findings, profile);
-        profile_end_part(profile);
+    if (cg_set_events(profile, buffer_span(&reader->events))) {
+        printed_apply(&reader->printed, profile);
+        cg_end_part(profile);
     }
     reader->has_delivered = true;
-    findings_free(&reader->findings);
+    printed_free(&reader->printed);
     reader->events.size = reader->grammar.width = reader->caller_count = 0;
     reader->group_marker = '\0';
-    reader->current = (struct function){0};
+    reader->current = (struct cg_function){0};
 }
 
 /* Call at whatever can only come before a report's rows. */
-static void expect_start(struct printed_reader *reader)
+static void expect_start(struct cg_report_reader *reader)
 {
-    if (!findings_are_empty(&reader->findings)) {
+    if (!printed_are_empty(&reader->printed)) {
         end_report(reader);
-        profile_begin(reader->profile);
+        cg_begin(reader->profile);
     }
 }
 
 /* Headings are padded with underscores. */
-static void take_events(struct printed_reader *reader, struct span names)
+static void take_events(struct cg_report_reader *reader, struct span names)
 {
     const size_t count = count_words(names);
 
@@ -67,32 +67,32 @@ static void take_events(struct printed_reader *reader, struct span names)
     }
 }
 
-static void take_field(struct printed_reader *reader)
+static void take_field(struct cg_report_reader *reader)
 {
     const struct grammar *grammar = &reader->grammar;
-    struct profile *profile = reader->profile;
+    struct cg_profile *profile = reader->profile;
 
     expect_start(reader);
     reader->grammar.section = SECTION_HEAD;
     if (grammar->field == FIELD_DATA_FILE) {
-        reader->findings.layout = LAYOUT_CACHEGRIND;
+        reader->printed.layout = LAYOUT_CACHEGRIND;
     } else if (grammar->field == FIELD_PROFILE_FILE) {
-        reader->findings.layout = LAYOUT_CALLGRIND;
+        reader->printed.layout = LAYOUT_CALLGRIND;
     } else if (grammar->field == FIELD_COMMAND) {
         buffer_set(&profile->command, grammar->text);
-        profile_describe(profile, SPAN("cmd"), grammar->text);
+        cg_describe(profile, SPAN("cmd"), grammar->text);
     } else if (grammar->field == FIELD_DESCRIPTION) {
         put_span(&profile->descriptions, grammar->text);
         put_char(&profile->descriptions, '\n');
-        profile_describe(profile, SPAN("desc"), grammar->text);
+        cg_describe(profile, SPAN("desc"), grammar->text);
     } else if (grammar->field == FIELD_EVENTS) {
         take_events(reader, grammar->text);
-        profile_describe(profile, SPAN("events"), grammar->text);
+        cg_describe(profile, SPAN("events"), grammar->text);
     }
 }
 
 /* The Perl tools write "FOLDER + FILE" for a source that -I has found. */
-static void take_title(struct printed_reader *reader)
+static void take_title(struct cg_report_reader *reader)
 {
     const struct span name = reader->grammar.text;
     const char *plus = span_find(name, " + ");
@@ -104,15 +104,15 @@ static void take_title(struct printed_reader *reader)
     reader->listed_line = 1;
     if (reader->grammar.section == SECTION_LISTING)
         reader->listed_file =
-            findings_name(&reader->findings, plus ? span_between(plus + 3, span_end(name)) : name);
+            printed_name(&reader->printed, plus ? span_between(plus + 3, span_end(name)) : name);
 }
 
-static void take_heading(struct printed_reader *reader)
+static void take_heading(struct cg_report_reader *reader)
 {
     const bool is_by_function = span_ends(buffer_span(&reader->line.text), "function:file");
-    const struct findings *findings = &reader->findings;
+    const struct printed_tables *printed = &reader->printed;
 
-    if (tally_size(is_by_function ? &findings->functions : &findings->pairs))
+    if (tally_size(is_by_function ? &printed->functions : &printed->pairs))
         expect_start(reader);
     if (!reader->events.size || count_words(reader->grammar.text) > reader->grammar.width)
         take_events(reader, reader->grammar.text);
@@ -120,7 +120,7 @@ static void take_heading(struct printed_reader *reader)
     reader->group_marker = '\0';
 }
 
-static void take_totals(struct printed_reader *reader)
+static void take_totals(struct cg_report_reader *reader)
 {
     const struct row *row = &reader->grammar.row;
 
@@ -129,11 +129,11 @@ static void take_totals(struct printed_reader *reader)
     if (!reader->events.size && count_words(buffer_span(&reader->candidate)) == row->count)
         take_events(reader, buffer_span(&reader->candidate));
     reader->grammar.section = SECTION_TABLE;
-    reader->findings.has_totals = true;
-    memcpy(reader->findings.totals, row->counts, row->count * sizeof *row->counts);
+    reader->printed.has_totals = true;
+    memcpy(reader->printed.totals, row->counts, row->count * sizeof *row->counts);
 }
 
-static void take_row(struct printed_reader *reader)
+static void take_row(struct cg_report_reader *reader)
 {
     const struct grammar *grammar = &reader->grammar;
 
@@ -163,7 +163,7 @@ static bool is_broken_row(struct span text)
            (!lex_grouped(&text, &count) || span_find(text, "%") || span_find_byte(text, ':'));
 }
 
-static void take_other(struct printed_reader *reader, struct span text)
+static void take_other(struct cg_report_reader *reader, struct span text)
 {
     const bool is_among_rows =
         reader->grammar.section == SECTION_TABLE ||
@@ -177,7 +177,7 @@ static void take_other(struct printed_reader *reader, struct span text)
     }
 }
 
-static int take_line(struct printed_reader *reader)
+static int take_line(struct cg_report_reader *reader)
 {
     const struct span text = buffer_span(&reader->line.text);
     const int kind = text.size ? classify_line(text, &reader->grammar) : 0;
@@ -198,7 +198,7 @@ static int take_line(struct printed_reader *reader)
 }
 
 /* What follows a gap may belong to another group, or another line. */
-static void take_gap(struct printed_reader *reader)
+static void take_gap(struct cg_report_reader *reader)
 {
     if (reader->grammar.section == SECTION_LISTING && !(reader->profile->facets & FACET_LINE))
         return;
@@ -206,10 +206,10 @@ static void take_gap(struct printed_reader *reader)
     reader->group_marker = '\0';
     reader->listed_line = 0;
     reader->caller_count = 0;
-    reader->current = (struct function){0};
+    reader->current = (struct cg_function){0};
 }
 
-static void read_lines(struct printed_reader *reader, struct input *in)
+static void read_lines(struct cg_report_reader *reader, struct input *in)
 {
     struct paste paste;
 
@@ -227,23 +227,23 @@ static void read_lines(struct printed_reader *reader, struct input *in)
     paste_close(&paste);
 }
 
-void read_printed(struct input *in, const struct request *request)
+void read_printed(struct input *in, const struct cg_request *request)
 {
-    struct printed_reader *reader = ecalloc(1, sizeof *reader);
+    struct cg_report_reader *reader = ecalloc(1, sizeof *reader);
 
-    reader->profile = profile_open(in, request);
+    reader->profile = cg_open(in, request);
     reader->profile->dialect = DIALECT_PRINTED;
     reader->line.grammar = &reader->grammar;
-    profile_begin(reader->profile);
+    cg_begin(reader->profile);
     read_lines(reader, in);
-    if (!findings_are_empty(&reader->findings))
+    if (!printed_are_empty(&reader->printed))
         end_report(reader);
     else if (reader->has_delivered)
         input_note(in, 0, "this report ends before its costs");
     else
         input_error_at(in, 0, "the report has no costs that can be read");
-    findings_free(&reader->findings);
-    profile_close(reader->profile);
+    printed_free(&reader->printed);
+    cg_close(reader->profile);
     buffer_free(&reader->line.text);
     buffer_free(&reader->events);
     buffer_free(&reader->candidate);

@@ -7,21 +7,21 @@
 
 /* A "<" row of callgrind_annotate --tree, which comes before the function that it calls. */
 struct caller {
-    struct function function;
+    struct cg_function function;
     int64_t counts[LIMIT_EVENTS + 1];
 };
 
-struct printed_reader {
-    struct profile *profile;
+struct cg_report_reader {
+    struct cg_profile *profile;
     struct grammar grammar;
     struct whole_line line;
-    struct findings findings;
+    struct printed_tables printed;
     struct buffer events, candidate; /* the latter is a line that may name the totals' events */
     bool has_delivered;
 
     char group_marker; /* of the group that is open, or NUL */
     uint32_t group;
-    struct function current; /* the last "*" row of a tree */
+    struct cg_function current; /* the last "*" row of a tree */
     struct caller *callers;
     size_t caller_count, caller_capacity;
     uint32_t listed_file;
@@ -29,10 +29,10 @@ struct printed_reader {
 };
 
 /* Each is about the row in reader->grammar. */
-void take_group(struct printed_reader *reader);
-void take_member(struct printed_reader *reader, struct span name);
-void take_flat_row(struct printed_reader *reader);
-void take_listed_row(struct printed_reader *reader);
-void note_unread(struct printed_reader *reader);
+void take_group(struct cg_report_reader *reader);
+void take_member(struct cg_report_reader *reader, struct span name);
+void take_flat_row(struct cg_report_reader *reader);
+void take_listed_row(struct cg_report_reader *reader);
+void note_unread(struct cg_report_reader *reader);
 
 #endif

@@ -3,41 +3,41 @@
 
 #include "text/lex.h"
 
-static void record(struct printed_reader *reader, struct tally *tally, struct span key)
+static void record(struct cg_report_reader *reader, struct tally *tally, struct span key)
 {
     const struct row *row = &reader->grammar.row;
 
     reader->grammar.width = row->count;
-    if (!findings_set(tally, key, row->counts, row->count))
+    if (!printed_set(tally, key, row->counts, row->count))
         input_note(reader->profile->in, reader->line.number,
                    "a name comes again with other costs, which are left out");
 }
 
-void note_unread(struct printed_reader *reader)
+void note_unread(struct cg_report_reader *reader)
 {
     input_note(reader->profile->in, reader->line.number, "cannot place the row '%.*s'",
                SPAN_QUOTE(buffer_span(&reader->line.text)));
 }
 
-static void record_pair(struct printed_reader *reader, struct function pair)
+static void record_pair(struct cg_report_reader *reader, struct cg_function pair)
 {
-    record(reader, &reader->findings.pairs, KEY(pair));
-    reader->findings.share_sum += reader->grammar.row.share;
+    record(reader, &reader->printed.pairs, KEY(pair));
+    reader->printed.share_sum += reader->grammar.row.share;
 }
 
-void take_member(struct printed_reader *reader, struct span name)
+void take_member(struct cg_report_reader *reader, struct span name)
 {
-    const uint32_t inner = findings_name(&reader->findings, name);
+    const uint32_t inner = printed_name(&reader->printed, name);
 
     record_pair(reader, reader->group_marker == '<'
-                            ? (struct function){inner, reader->group, NO_NAME}
-                            : (struct function){reader->group, inner, NO_NAME});
+                            ? (struct cg_function){inner, reader->group, NO_NAME}
+                            : (struct cg_function){reader->group, inner, NO_NAME});
 }
 
 /* "outer:" opens a group, and "outer:inner" is one with a single member. */
-void take_group(struct printed_reader *reader)
+void take_group(struct cg_report_reader *reader)
 {
-    struct findings *findings = &reader->findings;
+    struct printed_tables *printed = &reader->printed;
     const bool is_by_function = reader->grammar.row.marker == '>';
     struct span outer = reader->grammar.text, inner = {0};
     const bool is_open = span_ends(outer, ":");
@@ -50,11 +50,11 @@ void take_group(struct printed_reader *reader)
         note_unread(reader);
         return;
     }
-    findings->layout = LAYOUT_GROUPS;
+    printed->layout = LAYOUT_GROUPS;
     reader->grammar.section = SECTION_TABLE;
-    reader->group = findings_name(findings, outer);
+    reader->group = printed_name(printed, outer);
     reader->group_marker = reader->grammar.row.marker;
-    record(reader, is_by_function ? &findings->functions : &findings->files, KEY(reader->group));
+    record(reader, is_by_function ? &printed->functions : &printed->files, KEY(reader->group));
     if (!is_open) {
         take_member(reader, inner);
         reader->group_marker = '\0';
@@ -85,13 +85,13 @@ static bool cut_call_count(struct span *name, int64_t *count)
     return true;
 }
 
-static void record_call(struct printed_reader *reader, struct call call, const int64_t *counts)
+static void record_call(struct cg_report_reader *reader, struct cg_call call, const int64_t *counts)
 {
     call.caller.object = call.callee.object = NO_NAME;
-    findings_set(&reader->findings.calls, KEY(call), counts, reader->grammar.width + 1);
+    printed_set(&reader->printed.calls, KEY(call), counts, reader->grammar.width + 1);
 }
 
-static void take_edge(struct printed_reader *reader, char direction, struct function other,
+static void take_edge(struct cg_report_reader *reader, char direction, struct cg_function other,
                       int64_t call_count)
 {
     const struct row *row = &reader->grammar.row;
@@ -107,23 +107,23 @@ static void take_edge(struct printed_reader *reader, char direction, struct func
     if (direction == '<')
         reader->caller_count++;
     else if (reader->current.name != NO_NAME)
-        record_call(reader, (struct call){reader->current, other}, edge->counts);
+        record_call(reader, (struct cg_call){reader->current, other}, edge->counts);
 }
 
 /* The Perl layout: "file:function [object]", which in a tree follows "<", "*" or ">". */
-void take_flat_row(struct printed_reader *reader)
+void take_flat_row(struct cg_report_reader *reader)
 {
-    struct findings *findings = &reader->findings;
+    struct printed_tables *printed = &reader->printed;
     struct span name = reader->grammar.text, file, function;
     const char role = (char)(name.size > 1 && is_blank(name.data[1]) && strchr("<*>", name.data[0])
                                  ? lex_take(&name, 1).data[0]
                                  : '\0');
     const bool is_edge = role == '<' || role == '>';
-    const struct span object = findings->layout == LAYOUT_CACHEGRIND ? SPAN("") : cut_object(&name);
+    const struct span object = printed->layout == LAYOUT_CACHEGRIND ? SPAN("") : cut_object(&name);
     int64_t call_count = 0;
 
     lex_blanks(&name);
-    if (findings->layout == LAYOUT_GROUPS || (is_edge && !cut_call_count(&name, &call_count)) ||
+    if (printed->layout == LAYOUT_GROUPS || (is_edge && !cut_call_count(&name, &call_count)) ||
         !split_name(name, false, &file, &function) ||
         (reader->grammar.section != SECTION_TABLE && span_find_byte(file, ' '))) {
         if (reader->grammar.section == SECTION_TABLE || reader->grammar.row.has_shares)
@@ -131,11 +131,11 @@ void take_flat_row(struct printed_reader *reader)
         return;
     }
 
-    const struct function found = {findings_name(findings, function), findings_name(findings, file),
-                                   findings_name(findings, object)};
+    const struct cg_function found = {printed_name(printed, function), printed_name(printed, file),
+                                      printed_name(printed, object)};
 
     if (role || object.size)
-        findings->layout = LAYOUT_CALLGRIND;
+        printed->layout = LAYOUT_CALLGRIND;
     if (is_edge) {
         take_edge(reader, role, found, call_count);
         return;
@@ -144,12 +144,12 @@ void take_flat_row(struct printed_reader *reader)
     record_pair(reader, reader->current = found);
     for (; reader->caller_count; reader->caller_count--)
         record_call(reader,
-                    (struct call){reader->callers[reader->caller_count - 1].function, found},
+                    (struct cg_call){reader->callers[reader->caller_count - 1].function, found},
                     reader->callers[reader->caller_count - 1].counts);
 }
 
 /* A listing's "=> callee" rows are calls, and no lines of the source. */
-void take_listed_row(struct printed_reader *reader)
+void take_listed_row(struct cg_report_reader *reader)
 {
     const struct row *row = &reader->grammar.row;
     struct span text = reader->grammar.text, callee = text;
@@ -167,7 +167,7 @@ void take_listed_row(struct printed_reader *reader)
 
     const struct pair key = {reader->listed_file, line < UINT32_MAX ? (uint32_t)line : 0};
 
-    reader->findings.lines.width = reader->grammar.width = row->count;
+    reader->printed.lines.width = reader->grammar.width = row->count;
     if ((reader->profile->facets & FACET_LINE) && !counts_are_zero(row->counts, row->count))
-        profile_check(reader->profile, tally_add(&reader->findings.lines, KEY(key), row->counts));
+        cg_check(reader->profile, tally_add(&reader->printed.lines, KEY(key), row->counts));
 }

@@ -8,29 +8,29 @@
 #include "cg-sort/context.h"
 
 /* Starts zeroed. Keys are ids in `names`, as the report spells them. */
-struct findings {
+struct printed_tables {
     enum { LAYOUT_UNKNOWN, LAYOUT_GROUPS, LAYOUT_CACHEGRIND, LAYOUT_CALLGRIND } layout;
     struct names names;
-    struct tally pairs;            /* by struct function, whose home is the row's file */
+    struct tally pairs;            /* by struct cg_function, whose home is the row's file */
     struct tally files, functions; /* by name: the groups' totals */
     struct tally lines;            /* by struct pair: file and line */
-    struct tally calls;            /* by struct call, without objects */
+    struct tally calls;            /* by struct cg_call, without objects */
     bool has_totals;
     int64_t totals[LIMIT_EVENTS];
     double share_sum; /* of the pairs */
 };
 
-uint32_t findings_name(struct findings *findings, struct span name);
+uint32_t printed_name(struct printed_tables *printed, struct span name);
 
 /* A row may be printed twice, and counts once. False if it had other counts the first time. */
-bool findings_set(struct tally *tally, struct span key, const int64_t *counts, size_t width);
+bool printed_set(struct tally *tally, struct span key, const int64_t *counts, size_t width);
 
-bool findings_are_empty(const struct findings *findings);
+bool printed_are_empty(const struct printed_tables *printed);
 
 /* Fills the tallies of the profile, whose events are set, and notes what is missing. */
-void findings_apply(const struct findings *findings, struct profile *profile);
+void printed_apply(const struct printed_tables *printed, struct cg_profile *profile);
 
 /* Leaves it empty and usable. */
-void findings_free(struct findings *findings);
+void printed_free(struct printed_tables *printed);
 
 #endif

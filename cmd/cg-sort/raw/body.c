@@ -7,13 +7,13 @@
 
 enum { MOST_COMPLAINTS = 10 };
 
-struct raw_reader {
-    struct profile *profile;
-    struct head head;
-    struct aliases aliases;
-    struct site site;
-    uint32_t last_fl;       /* NO_ID before the first */
-    struct function callee; /* NO_ID for a home or object that the next call leaves out */
+struct cg_reader {
+    struct cg_profile *profile;
+    struct cg_header head;
+    struct name_ids aliases;
+    struct cg_site site;
+    uint32_t last_fl;          /* NO_ID before the first */
+    struct cg_function callee; /* NO_ID for a home or object that the next call leaves out */
     int64_t call_count;
     enum { OWN_COST, CALL_COST, JUMP_SOURCE } next_cost;
     uint64_t base[MOST_POSITIONS]; /* of relative positions */
@@ -21,7 +21,7 @@ struct raw_reader {
     int64_t counts[LIMIT_EVENTS];
 };
 
-static void complain(struct raw_reader *reader, const char *what, struct span line)
+static void complain(struct cg_reader *reader, const char *what, struct span line)
 {
     reader->head.has_damage = true;
     if (++reader->complaints <= MOST_COMPLAINTS)
@@ -29,32 +29,32 @@ static void complain(struct raw_reader *reader, const char *what, struct span li
                     reader->complaints == MOST_COMPLAINTS ? "; further faults go unreported" : "");
 }
 
-static uint32_t resolve(struct raw_reader *reader, enum name_kind kind, struct span text,
+static uint32_t resolve(struct cg_reader *reader, enum name_kind kind, struct span text,
                         uint32_t *stack)
 {
     struct context meaning;
 
-    if (!aliases_resolve(&reader->aliases, reader->profile, kind, reader->head.contexts, text,
-                         &meaning))
+    if (!name_ids_resolve(&reader->aliases, reader->profile, kind, reader->head.contexts, text,
+                          &meaning))
         complain(reader, "a name's id was never defined", text);
     if (stack)
         *stack = meaning.stack;
     return meaning.name;
 }
 
-static void note_idle(struct raw_reader *reader)
+static void note_idle(struct cg_reader *reader)
 {
     static const int64_t nothing[LIMIT_EVENTS];
-    struct profile *profile = reader->profile;
+    struct cg_profile *profile = reader->profile;
 
     if (profile->request->is_for_report && profile->dialect == DIALECT_CACHEGRIND &&
         profile->width) {
-        profile_add_to(profile, 0, &reader->site, nothing);
+        cg_add_to(profile, 0, &reader->site, nothing);
         reader->head.has_body = true;
     }
 }
 
-static void set_unnamed(struct raw_reader *reader)
+static void set_unnamed(struct cg_reader *reader)
 {
     const bool is_cachegrind = reader->profile->dialect == DIALECT_CACHEGRIND;
     const struct span name = is_cachegrind ? SPAN("<unspecified>") : SPAN(UNKNOWN_NAME);
@@ -62,7 +62,7 @@ static void set_unnamed(struct raw_reader *reader)
     reader->site.function.name = reader->site.stack = names_add(&reader->profile->names, name);
 }
 
-static void take_fl(struct raw_reader *reader, struct span text)
+static void take_fl(struct cg_reader *reader, struct span text)
 {
     reader->last_fl = resolve(reader, NAME_OF_FILE, text, NULL);
     reader->site.file = reader->site.function.home = reader->last_fl;
@@ -72,9 +72,9 @@ static void take_fl(struct raw_reader *reader, struct span text)
 }
 
 /* lsprof has no fl=, and writes fi= in its place. */
-static void take_fn(struct raw_reader *reader, struct span text)
+static void take_fn(struct cg_reader *reader, struct span text)
 {
-    struct site *site = &reader->site;
+    struct cg_site *site = &reader->site;
 
     site->function.name = resolve(reader, NAME_OF_FUNCTION, text, &site->stack);
     if (reader->last_fl != NO_ID)
@@ -84,7 +84,7 @@ static void take_fn(struct raw_reader *reader, struct span text)
 }
 
 /* What follows the count is the target, which no view shows. */
-static void take_calls(struct raw_reader *reader, struct span text, struct span line)
+static void take_calls(struct cg_reader *reader, struct span text, struct span line)
 {
     lex_blanks(&text);
     reader->call_count = 0;
@@ -95,7 +95,7 @@ static void take_calls(struct raw_reader *reader, struct span text, struct span 
 }
 
 /* "key=value". Names on call and jump lines must be read too, since they may define ids. */
-static bool take_specification(struct raw_reader *reader, struct span line)
+static bool take_specification(struct cg_reader *reader, struct span line)
 {
     struct span text = line;
 
@@ -144,10 +144,10 @@ static bool lex_position(struct span *cursor, uint64_t *position)
     return true;
 }
 
-static void add_call(struct raw_reader *reader)
+static void add_call(struct cg_reader *reader)
 {
-    const struct function *named = &reader->callee;
-    const struct call call = {
+    const struct cg_function *named = &reader->callee;
+    const struct cg_call call = {
         reader->site.function,
         {named->name, named->home != NO_ID ? named->home : reader->site.file,
          named->object != NO_ID ? named->object : reader->site.function.object},
@@ -155,20 +155,20 @@ static void add_call(struct raw_reader *reader)
 
     reader->profile->names_callee_files |= named->home != NO_ID;
     if (reader->profile->request->wants_calls)
-        profile_add_call(reader->profile, &call, reader->call_count, reader->counts);
+        cg_add_call(reader->profile, &call, reader->call_count, reader->counts);
     reader->callee.home = reader->callee.object = NO_ID;
 }
 
-static void add_own_cost(struct raw_reader *reader, const uint64_t *positions)
+static void add_own_cost(struct cg_reader *reader, const uint64_t *positions)
 {
     const uint64_t line = positions[reader->head.line_place];
 
     reader->site.line = line <= UINT32_MAX ? (uint32_t)line : 0;
     reader->site.address = positions[reader->head.address_place];
-    profile_add_cost(reader->profile, &reader->site, reader->counts);
+    cg_add_cost(reader->profile, &reader->site, reader->counts);
 }
 
-static const char *parse_cost_line(struct raw_reader *reader, struct span text, uint64_t *positions)
+static const char *parse_cost_line(struct cg_reader *reader, struct span text, uint64_t *positions)
 {
     if (!reader->profile->width)
         return "a cost comes before the events: line";
@@ -179,7 +179,7 @@ static const char *parse_cost_line(struct raw_reader *reader, struct span text, 
 }
 
 /* Only a function's own costs move the base of relative positions. */
-static void take_cost_line(struct raw_reader *reader, struct span line)
+static void take_cost_line(struct cg_reader *reader, struct span line)
 {
     uint64_t positions[MOST_POSITIONS + 1] = {0};
 
@@ -200,9 +200,9 @@ static void take_cost_line(struct raw_reader *reader, struct span line)
     reader->head.has_body = true;
 }
 
-static void reset_context(struct raw_reader *reader)
+static void reset_context(struct cg_reader *reader)
 {
-    reader->site = (struct site){0};
+    reader->site = (struct cg_site){0};
     set_unnamed(reader);
     reader->callee.name = reader->site.function.name;
     reader->last_fl = NO_ID;
@@ -216,7 +216,7 @@ static bool starts_cost(char byte)
     return is_digit(byte) || byte == '+' || byte == '-' || byte == '*';
 }
 
-static void take_line(struct raw_reader *reader, struct span line)
+static void take_line(struct cg_reader *reader, struct span line)
 {
     const bool is_body = !reader->head.is_in_command;
 
@@ -240,9 +240,9 @@ static void take_line(struct raw_reader *reader, struct span line)
         reset_context(reader);
 }
 
-static void take_plain_costs(struct raw_reader *reader, struct span *lines)
+static void take_plain_costs(struct cg_reader *reader, struct span *lines)
 {
-    struct profile *profile = reader->profile;
+    struct cg_profile *profile = reader->profile;
 
     memset(reader->counts, 0, profile->width * sizeof *reader->counts);
 
@@ -251,15 +251,15 @@ static void take_plain_costs(struct raw_reader *reader, struct span *lines)
 
     profile->in->line += taken;
     if (taken) {
-        profile_add_cost(profile, &reader->site, reader->counts);
+        cg_add_cost(profile, &reader->site, reader->counts);
         reader->head.has_body = true;
         reader->next_cost = OWN_COST;
     }
 }
 
-static void take_lines(struct raw_reader *reader, struct span lines)
+static void take_lines(struct cg_reader *reader, struct span lines)
 {
-    struct profile *profile = reader->profile;
+    struct cg_profile *profile = reader->profile;
     const bool needs_positions = profile->facets & (FACET_LINE | FACET_ADDRESS);
 
     for (struct span line; lines.size;) {
@@ -273,11 +273,11 @@ static void take_lines(struct raw_reader *reader, struct span lines)
     }
 }
 
-void read_raw(struct input *in, const struct request *request)
+void read_raw(struct input *in, const struct cg_request *request)
 {
-    struct raw_reader *reader = ecalloc(1, sizeof *reader);
+    struct cg_reader *reader = ecalloc(1, sizeof *reader);
 
-    reader->profile = profile_open(in, request);
+    reader->profile = cg_open(in, request);
     head_open(&reader->head, reader->profile);
     reset_context(reader);
     for (struct span lines; input_lines(in, &lines);)
@@ -287,7 +287,7 @@ void read_raw(struct input *in, const struct request *request)
         reader->head.has_damage = true;
     }
     head_finish(&reader->head);
-    profile_close(reader->profile);
-    aliases_free(&reader->aliases);
+    cg_close(reader->profile);
+    name_ids_free(&reader->aliases);
     free(reader);
 }

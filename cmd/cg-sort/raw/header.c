@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum key {
+enum header_key {
     VERSION,
     CREATOR,
     POSITIONS,
@@ -24,7 +24,7 @@ static const char *const key_names[] = {"version", "creator", "positions", "pid"
                                         "cmd",     "desc",    "event",     "part",
                                         "thread",  "events",  "summary",   "totals"};
 
-static bool has_key(const struct head *head, enum key key)
+static bool has_key(const struct cg_header *head, enum header_key key)
 {
     return head->keys_seen & 1U << key;
 }
@@ -62,7 +62,7 @@ const char *parse_counts(struct span text, int64_t *counts, size_t width)
     return NULL;
 }
 
-static bool set_positions(struct head *head, struct span names)
+static bool set_positions(struct cg_header *head, struct span names)
 {
     size_t count = 0;
 
@@ -79,7 +79,7 @@ static bool set_positions(struct head *head, struct span names)
     return count && names.size == 0;
 }
 
-static void judge_dialect(struct head *head)
+static void judge_dialect(struct cg_header *head)
 {
     const bool is_cachegrind = has_key(head, CMD) && !has_key(head, VERSION) &&
                                !has_key(head, CREATOR) && !has_key(head, POSITIONS);
@@ -91,24 +91,25 @@ static void judge_dialect(struct head *head)
         head->contexts = is_cachegrind || has_key(head, CREATOR) ? CONTEXTS_NONE : CONTEXTS_DEPTH;
 }
 
-static void begin_profile(struct head *head)
+static void begin_profile(struct cg_header *head)
 {
     head->keys_seen = 0;
     head->creator = BY_OTHER;
-    profile_begin(head->profile);
+    cg_begin(head->profile);
     set_positions(head, SPAN("line"));
     judge_dialect(head);
 }
 
-void head_open(struct head *head, struct profile *profile)
+void head_open(struct cg_header *head, struct cg_profile *profile)
 {
-    *head = (struct head){.profile = profile};
+    *head = (struct cg_header){.profile = profile};
     begin_profile(head);
 }
 
-static void check_sums(const struct head *head, const struct declared *declared, const char *key)
+static void check_sums(const struct cg_header *head, const struct declared *declared,
+                       const char *key)
 {
-    const struct profile *profile = head->profile;
+    const struct cg_profile *profile = head->profile;
     size_t i = 0;
 
     while (i < profile->width && declared->counts[i] == profile->totals[i])
@@ -121,14 +122,14 @@ static void check_sums(const struct head *head, const struct declared *declared,
         input_error_at(profile->in, declared->line,
                        "%s: declares %" PRId64 " for %.*s, but the costs add up to %" PRId64
                        "; the file is damaged or cut off",
-                       key, declared->counts[i],
-                       SPAN_QUOTE(profile_text(profile, profile->events[i])), profile->totals[i]);
+                       key, declared->counts[i], SPAN_QUOTE(cg_text(profile, profile->events[i])),
+                       profile->totals[i]);
 }
 
 /* Callgrind's opening summary can be 0, too large or wrapped round, so it proves nothing alone. */
-static void check_open_end(const struct head *head)
+static void check_open_end(const struct cg_header *head)
 {
-    const struct profile *profile = head->profile;
+    const struct cg_profile *profile = head->profile;
     const struct declared *summary = &head->summary;
     const bool is_whole =
         summary->is_valid && summary->counts[0] == profile->totals[0] && head->has_body;
@@ -142,9 +143,9 @@ static void check_open_end(const struct head *head)
                    "no summary: line, so the script was killed or the file cut off");
 }
 
-static void check_part(const struct head *head)
+static void check_part(const struct cg_header *head)
 {
-    const struct profile *profile = head->profile;
+    const struct cg_profile *profile = head->profile;
 
     if (!profile->width)
         input_error(profile->in, "the file is cut off before its events: line");
@@ -158,17 +159,17 @@ static void check_part(const struct head *head)
         input_error(profile->in, "the file is cut off before its summary: line");
 }
 
-void head_finish(struct head *head)
+void head_finish(struct cg_header *head)
 {
     if (!head->has_damage && !head->profile->has_overflowed && !settings.head_only)
         check_part(head);
-    profile_end_part(head->profile);
+    cg_end_part(head->profile);
     head->has_body = head->has_damage = false;
     head->summary.line = head->totals.line = 0;
     head->summary.is_valid = false;
 }
 
-static bool is_closed(const struct head *head)
+static bool is_closed(const struct cg_header *head)
 {
     return head->profile->width &&
            (head->totals.line ||
@@ -176,14 +177,14 @@ static bool is_closed(const struct head *head)
 }
 
 /* Files joined with cat, and Xdebug's appended runs. */
-static void next_profile(struct head *head)
+static void next_profile(struct cg_header *head)
 {
     head_finish(head);
     begin_profile(head);
 }
 
 /* Headers may stand anywhere, so only one that cannot be about the costs above it ends them. */
-static void cross_border(struct head *head, enum key key)
+static void cross_border(struct cg_header *head, enum header_key key)
 {
     const bool is_repeated = key <= CMD && key != POSITIONS && has_key(head, key);
 
@@ -195,15 +196,15 @@ static void cross_border(struct head *head, enum key key)
         next_profile(head);
 }
 
-static void declare(struct head *head, struct declared *declared, struct span value)
+static void declare(struct cg_header *head, struct declared *declared, struct span value)
 {
     declared->line = head->profile->in->line;
     declared->is_valid = !parse_counts(value, declared->counts, LIMIT_EVENTS) && value.size;
 }
 
-static void take_value(struct head *head, enum key key, struct span value)
+static void take_value(struct cg_header *head, enum header_key key, struct span value)
 {
-    struct profile *profile = head->profile;
+    struct cg_profile *profile = head->profile;
     const struct span trimmed = span_trim(value);
 
     if (key == CREATOR && span_starts(trimmed, "callgrind")) {
@@ -224,13 +225,14 @@ static void take_value(struct head *head, enum key key, struct span value)
                     SPAN_QUOTE(trimmed));
         head->has_damage = true;
     } else if (key == EVENTS) {
-        head->has_damage |= !profile_set_events(profile, value);
+        head->has_damage |= !cg_set_events(profile, value);
     } else if (key == SUMMARY || key == TOTALS) {
         declare(head, key == SUMMARY ? &head->summary : &head->totals, trimmed);
     }
 }
 
-static void take_header(struct head *head, enum key key, struct span name, struct span value)
+static void take_header(struct cg_header *head, enum header_key key, struct span name,
+                        struct span value)
 {
     cross_border(head, key);
     head->keys_seen |= 1U << key;
@@ -238,15 +240,15 @@ static void take_header(struct head *head, enum key key, struct span name, struc
     lex_blanks(&value);
     take_value(head, key, value);
     judge_dialect(head);
-    profile_describe(head->profile, name, span_trim(value));
+    cg_describe(head->profile, name, span_trim(value));
 }
 
-bool head_take(struct head *head, struct span line)
+bool head_take(struct cg_header *head, struct span line)
 {
     struct span value = line;
     const struct span name = lex_run(&value, "abcdefghijklmnopqrstuvwxyz_-");
     const bool is_header = name.size && lex_char(&value, ':');
-    enum key key = VERSION;
+    enum header_key key = VERSION;
 
     while (key < OTHER_KEY && !(is_header && span_is(name, key_names[key])))
         key++;

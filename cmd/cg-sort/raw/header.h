@@ -13,8 +13,8 @@ struct declared {
     int64_t counts[LIMIT_EVENTS];
 };
 
-struct head {
-    struct profile *profile;
+struct cg_header {
+    struct cg_profile *profile;
     unsigned keys_seen; /* in this profile, as bits */
     bool is_in_command; /* whose arguments may hold newlines */
     enum { BY_OTHER, BY_CALLGRIND, BY_XDEBUG } creator;
@@ -25,13 +25,13 @@ struct head {
     struct declared summary, totals;
 };
 
-void head_open(struct head *head, struct profile *profile);
+void head_open(struct cg_header *head, struct cg_profile *profile);
 
 /* Takes a header, a comment or a banner; may end a part. False if the line is none of these. */
-bool head_take(struct head *head, struct span line);
+bool head_take(struct cg_header *head, struct span line);
 
 /* Checks and delivers the last part. */
-void head_finish(struct head *head);
+void head_finish(struct cg_header *head);
 
 /* Reads a cost line's counts; those left out are 0. Returns what is wrong, or NULL. */
 const char *parse_counts(struct span text, int64_t *counts, size_t width);

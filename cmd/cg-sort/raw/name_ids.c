@@ -51,7 +51,8 @@ static void define(struct alias_table *table, int64_t id, struct alias alias)
 }
 
 /* --compress-mangled writes a context as the ids of its functions: "(4)'2'(3)". */
-static struct span expand(struct aliases *aliases, const struct profile *profile, struct span text)
+static struct span expand(struct name_ids *aliases, const struct cg_profile *profile,
+                          struct span text)
 {
     const struct alias_table *functions = &aliases->tables[NAME_OF_FUNCTION];
 
@@ -63,7 +64,7 @@ static struct span expand(struct aliases *aliases, const struct profile *profile
             lex_id(&rest, &id) && rest.size == 0 ? find(functions, id) : NULL;
 
         if (known)
-            frame = profile_text(profile, known->spelling);
+            frame = cg_text(profile, known->spelling);
         put_span(&aliases->expanded, frame);
         put_string(&aliases->expanded, text.size ? "'" : "");
         if (aliases->expanded.size > LIMIT_LINE_BYTES) {
@@ -74,11 +75,11 @@ static struct span expand(struct aliases *aliases, const struct profile *profile
     return buffer_span(&aliases->expanded);
 }
 
-static struct alias interpret(struct aliases *aliases, struct profile *profile, enum name_kind kind,
-                              enum context_syntax syntax, struct span text)
+static struct alias interpret(struct name_ids *aliases, struct cg_profile *profile,
+                              enum name_kind kind, enum context_syntax syntax, struct span text)
 {
     if (kind != NAME_OF_FUNCTION)
-        return (struct alias){{profile_file(profile, text), NO_NAME}, NO_NAME};
+        return (struct alias){{cg_file(profile, text), NO_NAME}, NO_NAME};
     if (syntax == CONTEXTS_ALL && text.size > 1 && text.data[0] == '(' && is_digit(text.data[1]))
         return (struct alias){context_parse(profile, expand(aliases, profile, text), syntax),
                               NO_NAME};
@@ -91,8 +92,8 @@ static struct alias interpret(struct aliases *aliases, struct profile *profile, 
                           rename_is_active() ? names_add(&profile->names, text) : meaning.name};
 }
 
-bool aliases_resolve(struct aliases *aliases, struct profile *profile, enum name_kind kind,
-                     enum context_syntax syntax, struct span text, struct context *meaning)
+bool name_ids_resolve(struct name_ids *aliases, struct cg_profile *profile, enum name_kind kind,
+                      enum context_syntax syntax, struct span text, struct context *meaning)
 {
     struct alias_table *table = &aliases->tables[kind];
     struct span name = text;
@@ -123,7 +124,7 @@ bool aliases_resolve(struct aliases *aliases, struct profile *profile, enum name
     return defines || !is_bare_id;
 }
 
-void aliases_free(struct aliases *aliases)
+void name_ids_free(struct name_ids *aliases)
 {
     for (size_t i = 0; i < NAME_KINDS; i++) {
         free(aliases->tables[i].small);

@@ -7,7 +7,7 @@
 enum name_kind { NAME_OF_FILE, NAME_OF_FUNCTION, NAME_OF_OBJECT, NAME_KINDS };
 
 /* Starts zeroed. Small ids index an array; the others, which may be huge, are hashed. */
-struct aliases {
+struct name_ids {
     struct alias_table {
         struct alias *small, *large;
         size_t small_capacity, large_capacity;
@@ -20,9 +20,9 @@ struct aliases {
  * What the text after "fn=" or the like stands for. False if it refers to an id that was never
  * defined; the reference is then taken for a name.
  */
-bool aliases_resolve(struct aliases *aliases, struct profile *profile, enum name_kind kind,
-                     enum context_syntax syntax, struct span text, struct context *meaning);
+bool name_ids_resolve(struct name_ids *aliases, struct cg_profile *profile, enum name_kind kind,
+                      enum context_syntax syntax, struct span text, struct context *meaning);
 
-void aliases_free(struct aliases *aliases);
+void name_ids_free(struct name_ids *aliases);
 
 #endif

@@ -29,15 +29,15 @@ struct items {
 };
 
 struct annotator {
-    struct page *page;
+    struct cg_report *page;
     int64_t fates[FATES][LIMIT_EVENTS];
-    struct source source, rival;
+    struct source_file source, rival;
 
     /* The current file. */
     const struct item *originals, *lines;
     size_t original_count, line_count;
     struct timespec oldest; /* of its originals */
-    struct columns columns;
+    struct count_widths columns;
     struct span unread;
     uint64_t lines_read;
 };
@@ -63,26 +63,26 @@ static void add_item(struct items *list, struct item item)
 /* Lists what is to be annotated, by file; and charges the rest. */
 static struct items gather(struct annotator *annotator, const bool *is_shown)
 {
-    const struct ledger *ledger = annotator->page->ledger;
-    const uint32_t unknown = names_find(&ledger->names, SPAN(UNKNOWN_NAME));
+    const struct report_totals *sums = annotator->page->sums;
+    const uint32_t unknown = names_find(&sums->names, SPAN(UNKNOWN_NAME));
     struct items list = {0};
 
-    for (const struct pair *pair = ledger->originals.items;
-         pair < ledger->originals.items + ledger->originals.count; pair++)
+    for (const struct pair *pair = sums->originals.items;
+         pair < sums->originals.items + sums->originals.count; pair++)
         if (is_shown[pair->first] && pair->first != unknown)
-            add_item(&list, (struct item){ledger_text(ledger, pair->first),
-                                          ledger_text(ledger, pair->second), 0, NULL});
-    for (uint32_t entry = 0; entry < tally_size(&ledger->lines); entry++) {
-        const int64_t *counts = tally_counts(&ledger->lines, entry);
+            add_item(&list, (struct item){totals_text(sums, pair->first),
+                                          totals_text(sums, pair->second), 0, NULL});
+    for (uint32_t entry = 0; entry < tally_size(&sums->lines); entry++) {
+        const int64_t *counts = tally_counts(&sums->lines, entry);
         struct pair key;
 
-        tally_key(&ledger->lines, entry, &key);
+        tally_key(&sums->lines, entry, &key);
         if (key.first == unknown || !is_shown[key.first])
             page_add(annotator->page,
                      annotator->fates[key.first == unknown ? FILE_UNKNOWN : BELOW_THRESHOLD],
                      counts);
         else
-            add_item(&list, (struct item){ledger_text(ledger, key.first), {0}, key.second, counts});
+            add_item(&list, (struct item){totals_text(sums, key.first), {0}, key.second, counts});
     }
     if (list.count)
         qsort(list.items, list.count, sizeof *list.items, compare_items);
@@ -120,10 +120,10 @@ static bool is_later(struct timespec a, struct timespec b)
 
 static void warn_if_newer(struct annotator *annotator)
 {
-    const struct ledger *ledger = annotator->page->ledger;
+    const struct report_totals *sums = annotator->page->sums;
     struct buffer *out = &annotator->page->text;
 
-    for (const struct run *run = ledger->runs; run < ledger->runs + ledger->run_count; run++) {
+    for (const struct run *run = sums->runs; run < sums->runs + sums->run_count; run++) {
         if (!run->has_time || !is_later(annotator->oldest, run->time))
             continue;
         put_banner_top(out);
@@ -142,9 +142,9 @@ static enum fate read_originals(struct annotator *annotator)
     const struct command *command = annotator->page->options->command;
 
     for (size_t i = 0; i < annotator->original_count; i++) {
-        struct source *source = i ? &annotator->rival : &annotator->source;
+        struct source_file *source = i ? &annotator->rival : &annotator->source;
 
-        if (!source_read(source, annotator->originals[i].original, command))
+        if (!source_file_read(source, annotator->originals[i].original, command))
             return UNREADABLE;
         if (!span_equal(buffer_span(&source->text), buffer_span(&annotator->source.text)))
             return NOT_IDENTICAL;
@@ -174,7 +174,7 @@ static void put_break(struct buffer *out, uint64_t line)
 /* False if the source ended first. */
 static bool put_range(struct annotator *annotator, uint64_t first, uint64_t last)
 {
-    struct page *page = annotator->page;
+    struct cg_report *page = annotator->page;
     struct span line;
 
     for (; annotator->lines_read + 1 < first; annotator->lines_read++)
@@ -213,7 +213,7 @@ static void put_ranges(struct annotator *annotator)
 
 static void put_bogus_lines(struct annotator *annotator, struct span file)
 {
-    struct page *page = annotator->page;
+    struct cg_report *page = annotator->page;
 
     put_char(&page->text, '\n');
     while (annotator->line_count) {
@@ -231,11 +231,11 @@ static void put_bogus_lines(struct annotator *annotator, struct span file)
 
 static void put_listing(struct annotator *annotator)
 {
-    struct page *page = annotator->page;
+    struct cg_report *page = annotator->page;
     struct extent extent = {0};
 
     for (size_t i = 0; i < annotator->line_count; i++)
-        extent_widen(&extent, annotator->lines[i].counts, page->ledger->width);
+        extent_widen(&extent, annotator->lines[i].counts, page->sums->width);
     columns_fit(&annotator->columns, page, &extent, NULL);
     put_event_names(page, &annotator->columns);
     put_string(&page->text, "\n\n");
@@ -255,7 +255,7 @@ static void put_listing(struct annotator *annotator)
 
 static void put_file(struct annotator *annotator, struct span file)
 {
-    struct page *page = annotator->page;
+    struct cg_report *page = annotator->page;
     const enum fate fate = annotator->original_count ? read_originals(annotator) : UNREADABLE;
 
     put_title(page, "Annotated source file: ", file);
@@ -285,11 +285,11 @@ static void put_account(struct annotator *annotator)
         "unannotated: files known & below threshold",
         "unannotated: files unknown",
     };
-    struct page *page = annotator->page;
+    struct cg_report *page = annotator->page;
     struct extent extent = {0};
 
     for (size_t fate = 0; fate < FATES; fate++)
-        extent_widen(&extent, annotator->fates[fate], page->ledger->width);
+        extent_widen(&extent, annotator->fates[fate], page->sums->width);
     columns_fit(&annotator->columns, page, &extent, NULL);
     put_title(page, "Annotation summary", SPAN(""));
     put_event_names(page, &annotator->columns);
@@ -299,7 +299,7 @@ static void put_account(struct annotator *annotator)
     put_char(&page->text, '\n');
 }
 
-void put_annotations(struct page *page, const bool *is_shown)
+void put_annotations(struct cg_report *page, const bool *is_shown)
 {
     struct annotator *annotator = ecalloc(1, sizeof *annotator);
 

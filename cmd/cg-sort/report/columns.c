@@ -32,10 +32,10 @@ static double percentage(int64_t count, int64_t total)
 }
 
 /* In page->scratch. */
-static struct span share_text(struct page *page, size_t event, int64_t count,
+static struct span share_text(struct cg_report *page, size_t event, int64_t count,
                               struct brackets brackets)
 {
-    const int64_t total = page->ledger->totals[event];
+    const int64_t total = page->sums->totals[event];
     struct buffer *text = &page->scratch;
 
     text->size = 0;
@@ -54,7 +54,7 @@ static size_t larger(size_t a, size_t b)
     return a > b ? a : b;
 }
 
-static size_t count_width(struct page *page, int64_t count)
+static size_t count_width(struct cg_report *page, int64_t count)
 {
     page->scratch.size = 0;
     put_grouped(&page->scratch, count, 0);
@@ -62,7 +62,7 @@ static size_t count_width(struct page *page, int64_t count)
 }
 
 /* Standing alone, a count of 0 has no share. */
-static size_t share_width(struct page *page, size_t event, const struct extent *extent,
+static size_t share_width(struct cg_report *page, size_t event, const struct extent *extent,
                           const struct brackets *brackets)
 {
     const int64_t ends[] = {extent->least[event], extent->greatest[event]};
@@ -74,12 +74,12 @@ static size_t share_width(struct page *page, size_t event, const struct extent *
     return width;
 }
 
-void columns_fit(struct columns *columns, struct page *page, const struct extent *counts,
+void columns_fit(struct count_widths *columns, struct cg_report *page, const struct extent *counts,
                  const struct extent *running)
 {
     for (size_t i = 0; i < page->shown.count; i++) {
         const size_t event = page->shown.items[i];
-        const size_t name = ledger_text(page->ledger, page->ledger->events[event]).size;
+        const size_t name = totals_text(page->sums, page->sums->events[event]).size;
         const size_t share = share_width(page, event, counts, running ? &opening : &alone);
         const size_t sum = running ? share_width(page, event, running, &closing) : 0;
         const size_t least = count_width(page, counts->least[event]);
@@ -91,11 +91,10 @@ void columns_fit(struct columns *columns, struct page *page, const struct extent
     }
 }
 
-void put_event_names(struct page *page, const struct columns *columns)
+void put_event_names(struct cg_report *page, const struct count_widths *columns)
 {
     for (size_t i = 0; i < page->shown.count; i++) {
-        const struct span name =
-            ledger_text(page->ledger, page->ledger->events[page->shown.items[i]]);
+        const struct span name = totals_text(page->sums, page->sums->events[page->shown.items[i]]);
 
         put_span(&page->text, name);
         put_repeated(&page->text, '_',
@@ -105,7 +104,7 @@ void put_event_names(struct page *page, const struct columns *columns)
     }
 }
 
-void put_counts(struct page *page, const struct columns *columns, const int64_t *counts,
+void put_counts(struct cg_report *page, const struct count_widths *columns, const int64_t *counts,
                 const int64_t *running)
 {
     for (size_t i = 0; i < page->shown.count; i++) {
@@ -128,7 +127,7 @@ void put_counts(struct page *page, const struct columns *columns, const int64_t 
     }
 }
 
-void put_row(struct page *page, const struct columns *columns, const int64_t *counts,
+void put_row(struct cg_report *page, const struct count_widths *columns, const int64_t *counts,
              struct span name)
 {
     put_counts(page, columns, counts, NULL);
@@ -137,7 +136,7 @@ void put_row(struct page *page, const struct columns *columns, const int64_t *co
     put_char(&page->text, '\n');
 }
 
-void put_title(struct page *page, const char *title, struct span name)
+void put_title(struct cg_report *page, const char *title, struct span name)
 {
     put_repeated(&page->text, '-', RULE_WIDTH);
     put_format(&page->text, "\n-- %s", title);
@@ -147,7 +146,7 @@ void put_title(struct page *page, const char *title, struct span name)
     put_char(&page->text, '\n');
 }
 
-void page_add(struct page *page, int64_t *sums, const int64_t *counts)
+void page_add(struct cg_report *page, int64_t *sums, const int64_t *counts)
 {
-    page->has_overflowed |= !counts_add(sums, counts, page->ledger->width);
+    page->has_overflowed |= !counts_add(sums, counts, page->sums->width);
 }

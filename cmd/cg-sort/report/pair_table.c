@@ -4,65 +4,64 @@
 #include <math.h>
 
 /* A pair of file and function that is above the threshold. */
-struct member {
+struct pair_member {
     struct span outer, inner;
     const int64_t *outer_counts, *counts;
 };
 
 struct pair_table {
-    struct page *page;
+    struct cg_report *page;
     bool is_by_file;
-    struct tally groups;    /* by the outer name's id; only those with a member */
-    struct member *members; /* sorted, so those of a group are together */
+    struct tally groups;         /* by the outer name's id; only those with a member */
+    struct pair_member *members; /* sorted, so those of a group are together */
     size_t count, capacity;
-    struct columns columns;
+    struct count_widths columns;
 };
 
 static struct pair oriented(const struct pair_table *table, uint32_t entry)
 {
     struct pair key;
 
-    tally_key(&table->page->ledger->pairs, entry, &key);
+    tally_key(&table->page->sums->pairs, entry, &key);
     return table->is_by_file ? key : (struct pair){key.second, key.first};
 }
 
-static bool is_above_threshold(const struct page *page, uint32_t entry)
+static bool is_above_threshold(const struct cg_report *page, uint32_t entry)
 {
     const size_t event = page->sorted.items[0];
-    const double cutoff =
-        page->options->threshold * fabs((double)page->ledger->totals[event]) / 100;
+    const double cutoff = page->options->threshold * fabs((double)page->sums->totals[event]) / 100;
 
-    return (long double)count_magnitude(tally_counts(&page->ledger->pairs, entry)[event]) >= cutoff;
+    return (long double)count_magnitude(tally_counts(&page->sums->pairs, entry)[event]) >= cutoff;
 }
 
 /* A group's counts include those of its pairs below the threshold. */
 static void collect(struct pair_table *table, bool *is_shown)
 {
-    const struct ledger *ledger = table->page->ledger;
+    const struct report_totals *sums = table->page->sums;
 
-    for (uint32_t entry = 0; entry < tally_size(&ledger->pairs); entry++)
+    for (uint32_t entry = 0; entry < tally_size(&sums->pairs); entry++)
         is_shown[oriented(table, entry).first] |= is_above_threshold(table->page, entry);
-    for (uint32_t entry = 0; entry < tally_size(&ledger->pairs); entry++) {
+    for (uint32_t entry = 0; entry < tally_size(&sums->pairs); entry++) {
         const uint32_t outer = oriented(table, entry).first;
 
         if (is_shown[outer] &&
-            !tally_add(&table->groups, KEY(outer), tally_counts(&ledger->pairs, entry)))
+            !tally_add(&table->groups, KEY(outer), tally_counts(&sums->pairs, entry)))
             table->page->has_overflowed = true;
     }
-    for (uint32_t entry = 0; entry < tally_size(&ledger->pairs); entry++) {
+    for (uint32_t entry = 0; entry < tally_size(&sums->pairs); entry++) {
         const struct pair key = oriented(table, entry);
 
         if (!is_above_threshold(table->page, entry))
             continue;
         RESERVE(table->members, table->capacity, table->count + 1);
-        table->members[table->count++] = (struct member){
-            ledger_text(ledger, key.first), ledger_text(ledger, key.second),
+        table->members[table->count++] = (struct pair_member){
+            totals_text(sums, key.first), totals_text(sums, key.second),
             tally_counts(&table->groups, tally_entry(&table->groups, KEY(key.first))),
-            tally_counts(&ledger->pairs, entry)};
+            tally_counts(&sums->pairs, entry)};
     }
 }
 
-static int compare_counts(const struct page *page, const int64_t *a, const int64_t *b)
+static int compare_counts(const struct cg_report *page, const int64_t *a, const int64_t *b)
 {
     for (size_t i = 0; i < page->sorted.count; i++) {
         const uint64_t first = count_magnitude(a[page->sorted.items[i]]);
@@ -77,7 +76,7 @@ static int compare_counts(const struct page *page, const int64_t *a, const int64
 /* Names fall too. */
 static int compare_members(const void *first, const void *second, void *page)
 {
-    const struct member *a = first, *b = second;
+    const struct pair_member *a = first, *b = second;
     const bool is_one_group = a->outer_counts == b->outer_counts;
     const int order = is_one_group ? compare_counts(page, a->counts, b->counts)
                                    : compare_counts(page, a->outer_counts, b->outer_counts);
@@ -95,7 +94,7 @@ static bool opens_group(const struct pair_table *table, size_t member)
 
 static void fit_columns(struct pair_table *table)
 {
-    const size_t width = table->page->ledger->width;
+    const size_t width = table->page->sums->width;
     struct extent counts = {0}, sums = {0};
     int64_t running[LIMIT_EVENTS] = {0};
 
@@ -112,11 +111,11 @@ static void fit_columns(struct pair_table *table)
 
 static void put_member(struct pair_table *table, size_t i, int64_t *running)
 {
-    const struct member *member = &table->members[i];
-    struct page *page = table->page;
+    const struct pair_member *member = &table->members[i];
+    struct cg_report *page = table->page;
     const bool is_whole_group = opens_group(table, i) && opens_group(table, i + 1) &&
                                 memcmp(member->counts, member->outer_counts,
-                                       page->ledger->width * sizeof *member->counts) == 0;
+                                       page->sums->width * sizeof *member->counts) == 0;
 
     if (opens_group(table, i)) {
         page_add(page, running, member->outer_counts);
@@ -135,9 +134,9 @@ static void put_member(struct pair_table *table, size_t i, int64_t *running)
     put_string(&page->text, opens_group(table, i + 1) ? "\n\n" : "\n");
 }
 
-void put_pair_table(struct page *page, bool is_by_file, bool *is_shown)
+void put_pair_table(struct cg_report *page, bool is_by_file, bool *is_shown)
 {
-    struct pair_table table = {page, is_by_file, .groups = {.width = page->ledger->width}};
+    struct pair_table table = {page, is_by_file, .groups = {.width = page->sums->width}};
     int64_t running[LIMIT_EVENTS] = {0};
 
     collect(&table, is_shown);

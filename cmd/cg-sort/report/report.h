@@ -7,7 +7,7 @@
 #include "cli/command.h"
 
 struct report_options {
-    const char *show, *sort; /* events parted by commas, or NULL for all */
+    const char *show, *sort; /* events separated by commas, or NULL for all */
     double threshold;
     bool shows_shares, annotates;
     uint64_t context;
@@ -16,7 +16,7 @@ struct report_options {
     const struct option_group *const *echoed;
 };
 
-/* Writes nothing if the ledger is empty or has failed. */
-void report_write(const struct ledger *ledger, const struct report_options *options);
+/* Writes nothing if the sums are empty or have failed. */
+void report_write(const struct report_totals *sums, const struct report_options *options);
 
 #endif

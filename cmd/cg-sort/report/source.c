@@ -11,7 +11,7 @@
 enum { LARGEST_SOURCE = 256 << 20 };
 
 /* A profile may name any path, so no pipe or device is opened, and no more read than stat tells. */
-static bool read_file(struct source *source, const char *path)
+static bool read_file(struct source_file *source, const char *path)
 {
     struct stat status;
     const int descriptor =
@@ -35,7 +35,7 @@ static bool read_file(struct source *source, const char *path)
 }
 
 /* A tree that has moved keeps the end of each path, so the longest end that exists is taken. */
-bool source_read(struct source *source, struct span name, const struct command *command)
+bool source_file_read(struct source_file *source, struct span name, const struct command *command)
 {
     struct buffer path = {0};
 

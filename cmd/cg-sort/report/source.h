@@ -7,13 +7,13 @@
 #include <time.h>
 
 /* Starts zeroed; the owner frees `text`. */
-struct source {
+struct source_file {
     struct buffer text;
     struct timespec time; /* when it was last written */
 };
 
 /* False unless the name leads to a regular file that can be read to its end. */
-bool source_read(struct source *source, struct span name, const struct command *command);
+bool source_file_read(struct source_file *source, struct span name, const struct command *command);
 
 /*
  * Takes one line and its LF, CR or CRLF; false at the end. A last line without one loses its last

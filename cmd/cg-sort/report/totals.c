@@ -9,17 +9,17 @@ enum { PAIR_TALLY, LINE_TALLY };
 
 /* One profile being added. */
 struct posting {
-    struct ledger *ledger;
-    const struct profile *profile;
-    uint32_t file, own_file; /* the last site's, in the profile and in the ledger */
+    struct report_totals *sums;
+    const struct cg_profile *profile;
+    uint32_t file, own_file; /* the last site's, in the profile and in the sums */
 };
 
 static uint32_t own_name(struct posting *posting, uint32_t name)
 {
     const bool is_unknown = name == NO_NAME && posting->profile->dialect != DIALECT_CACHEGRIND;
 
-    return names_add(&posting->ledger->names,
-                     is_unknown ? SPAN(UNKNOWN_NAME) : profile_text(posting->profile, name));
+    return names_add(&posting->sums->names,
+                     is_unknown ? SPAN(UNKNOWN_NAME) : cg_text(posting->profile, name));
 }
 
 /* Sites come in runs from one file. */
@@ -32,62 +32,62 @@ static uint32_t own_file(struct posting *posting, uint32_t file)
 
 static bool take_events(struct posting *posting)
 {
-    struct ledger *ledger = posting->ledger;
-    const struct profile *profile = posting->profile;
-    const bool is_first = ledger->width == 0;
-    bool are_same = is_first || ledger->width == profile->width;
+    struct report_totals *sums = posting->sums;
+    const struct cg_profile *profile = posting->profile;
+    const bool is_first = sums->width == 0;
+    bool are_same = is_first || sums->width == profile->width;
 
     for (size_t i = 0; i < profile->width && are_same; i++) {
         if (is_first)
-            ledger->events[i] = own_name(posting, profile->events[i]);
-        are_same = ledger->events[i] == own_name(posting, profile->events[i]);
+            sums->events[i] = own_name(posting, profile->events[i]);
+        are_same = sums->events[i] == own_name(posting, profile->events[i]);
     }
     if (is_first)
-        ledger->width = ledger->pairs.width = ledger->lines.width = profile->width;
+        sums->width = sums->pairs.width = sums->lines.width = profile->width;
     return are_same;
 }
 
-static void add_run(struct ledger *ledger, const struct profile *profile)
+static void add_run(struct report_totals *sums, const struct cg_profile *profile)
 {
-    struct arena *arena = &ledger->names.arena;
+    struct arena *arena = &sums->names.arena;
     struct stat status = {0};
     const bool has_time = strcmp(profile->in->name, "-") != 0 &&
                           stat(profile->in->name, &status) == 0 && S_ISREG(status.st_mode);
 
-    RESERVE(ledger->runs, ledger->run_capacity, ledger->run_count + 1);
-    ledger->runs[ledger->run_count++] = (struct run){
+    RESERVE(sums->runs, sums->run_capacity, sums->run_count + 1);
+    sums->runs[sums->run_count++] = (struct run){
         arena_copy(arena, profile->in->source), arena_copy(arena, buffer_span(&profile->command)),
         arena_copy(arena, buffer_span(&profile->descriptions)), has_time, status.st_mtim};
 }
 
 static bool add_sites(struct posting *posting, size_t tally)
 {
-    struct ledger *ledger = posting->ledger;
+    struct report_totals *sums = posting->sums;
     const struct tally *sites = &posting->profile->sites[tally];
     bool fits = true;
 
     for (uint32_t entry = 0; entry < tally_size(sites) && fits; entry++) {
-        struct site site;
+        struct cg_site site;
 
         tally_key(sites, entry, &site);
-        if (!filter_keeps_function(profile_text(posting->profile, site.function.name)))
+        if (!filter_keeps_function(cg_text(posting->profile, site.function.name)))
             continue;
 
         const struct pair key = {own_file(posting, site.file),
                                  tally == LINE_TALLY ? site.line
                                                      : own_name(posting, site.function.name)};
 
-        fits = tally_add(tally == LINE_TALLY ? &ledger->lines : &ledger->pairs, KEY(key),
+        fits = tally_add(tally == LINE_TALLY ? &sums->lines : &sums->pairs, KEY(key),
                          tally_counts(sites, entry)) &&
                (tally == LINE_TALLY ||
-                counts_add(ledger->totals, tally_counts(sites, entry), ledger->width));
+                counts_add(sums->totals, tally_counts(sites, entry), sums->width));
     }
     return fits;
 }
 
 static const char *post(struct posting *posting)
 {
-    const struct profile *profile = posting->profile;
+    const struct cg_profile *profile = posting->profile;
     bool fits = true;
 
     if (profile->is_inclusive)
@@ -95,47 +95,47 @@ static const char *post(struct posting *posting)
     if (!take_events(posting))
         return "the events differ from those of the first input; only tables can join them";
     if (profile->parts_done == 0)
-        add_run(posting->ledger, profile);
+        add_run(posting->sums, profile);
     for (size_t i = 0; i < profile->request->tally_count; i++)
         fits = fits && add_sites(posting, i);
     for (size_t i = 0; i < profile->originals.count; i++)
-        pairs_add(&posting->ledger->originals, own_name(posting, profile->originals.items[i].first),
+        pairs_add(&posting->sums->originals, own_name(posting, profile->originals.items[i].first),
                   own_name(posting, profile->originals.items[i].second));
     return fits ? NULL : BEYOND_COUNT_LIMIT;
 }
 
-static void deliver(const struct profile *profile, void *target)
+static void deliver(const struct cg_profile *profile, void *target)
 {
     struct posting posting = {target, profile, .file = NO_ID};
     const char *fault = post(&posting);
 
     if (fault)
         input_error_at(profile->in, 0, "%s", fault);
-    posting.ledger->has_failed |= fault != NULL;
+    posting.sums->has_failed |= fault != NULL;
 }
 
-void ledger_open(struct ledger *ledger, bool keeps_lines, struct request *request)
+void totals_open(struct report_totals *sums, bool keeps_lines, struct cg_request *request)
 {
     const bool is_filtered = settings.match || settings.exclude;
 
-    *ledger = (struct ledger){0};
-    *request = (struct request){
+    *sums = (struct report_totals){0};
+    *request = (struct cg_request){
         .facets = {[PAIR_TALLY] = FACET_FILE | FACET_NAME,
                    [LINE_TALLY] = FACET_FILE | FACET_LINE | (is_filtered ? FACET_NAME : 0)},
         .tally_count = keeps_lines ? 2 : 1,
         .is_for_report = true,
         .deliver = deliver,
-        .target = ledger,
+        .target = sums,
     };
 }
 
-void ledger_close(struct ledger *ledger)
+void totals_close(struct report_totals *sums)
 {
-    names_free(&ledger->names);
-    tally_free(&ledger->pairs);
-    tally_free(&ledger->lines);
-    pairs_free(&ledger->originals);
-    free(ledger->runs);
+    names_free(&sums->names);
+    tally_free(&sums->pairs);
+    tally_free(&sums->lines);
+    pairs_free(&sums->originals);
+    free(sums->runs);
 }
 
 static bool negate(int64_t *counts, size_t count)
@@ -146,12 +146,12 @@ static bool negate(int64_t *counts, size_t count)
     return true;
 }
 
-void ledger_negate(struct ledger *ledger)
+void totals_negate(struct report_totals *sums)
 {
-    if (negate(ledger->totals, ledger->width) &&
-        negate(ledger->pairs.counts, tally_size(&ledger->pairs) * ledger->width) &&
-        negate(ledger->lines.counts, tally_size(&ledger->lines) * ledger->width))
+    if (negate(sums->totals, sums->width) &&
+        negate(sums->pairs.counts, tally_size(&sums->pairs) * sums->width) &&
+        negate(sums->lines.counts, tally_size(&sums->lines) * sums->width))
         return;
     diag_error(BEYOND_COUNT_LIMIT);
-    ledger->has_failed = true;
+    sums->has_failed = true;
 }

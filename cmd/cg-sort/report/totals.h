@@ -6,14 +6,14 @@
 
 #include <time.h>
 
-/* Its spans last until ledger_close. */
+/* Its spans last until totals_close. */
 struct run {
     struct span source, command, descriptions;
     bool has_time;
     struct timespec time; /* when its file was written */
 };
 
-struct ledger {
+struct report_totals {
     struct names names;
     uint32_t events[LIMIT_EVENTS];
     size_t width; /* 0 before the first profile */
@@ -26,16 +26,16 @@ struct ledger {
     bool has_failed;
 };
 
-/* Also fills in `request`, which then delivers to the ledger. */
-void ledger_open(struct ledger *ledger, bool keeps_lines, struct request *request);
-void ledger_close(struct ledger *ledger);
+/* Also fills in `request`, which then delivers to the sums. */
+void totals_open(struct report_totals *sums, bool keeps_lines, struct cg_request *request);
+void totals_close(struct report_totals *sums);
 
 /* For --diff: what has been added so far is to be taken from what follows. */
-void ledger_negate(struct ledger *ledger);
+void totals_negate(struct report_totals *sums);
 
-static inline struct span ledger_text(const struct ledger *ledger, uint32_t name)
+static inline struct span totals_text(const struct report_totals *sums, uint32_t name)
 {
-    return ledger->names.items[name];
+    return sums->names.items[name];
 }
 
 #endif

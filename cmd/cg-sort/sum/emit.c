@@ -6,20 +6,21 @@
 
 struct emitter {
     struct summary *summary;
-    const struct profile *profile;
+    const struct cg_profile *profile;
     const struct tally *sites;
     struct header header;
     size_t cost_count;
-    enum label label_columns[LABEL_COUNT];
+    enum cg_label label_columns[LABEL_COUNT];
     struct cell values[LABEL_COUNT];
     struct cell cells[2 * LIMIT_EVENTS + 1 + LABEL_COUNT];
 };
 
-static void add_costs(struct header *header, const struct profile *profile, enum column_role role)
+static void add_costs(struct header *header, const struct cg_profile *profile,
+                      enum column_role role)
 {
     for (size_t i = 0; i < profile->width; i++) {
         header_add_event(header, role == ROLE_INCLUSIVE ? "incl_" : "",
-                         profile_text(profile, profile->events[i]), "");
+                         cg_text(profile, profile->events[i]), "");
         header->columns[header->count - 1].role = role;
     }
 }
@@ -27,7 +28,7 @@ static void add_costs(struct header *header, const struct profile *profile, enum
 static void make_header(struct emitter *emitter)
 {
     const struct summary *summary = emitter->summary;
-    const struct profile *profile = emitter->profile;
+    const struct cg_profile *profile = emitter->profile;
     struct header *header = &emitter->header;
 
     if (is_view(summary, CALLS))
@@ -39,7 +40,7 @@ static void make_header(struct emitter *emitter)
         header_add_event(header, "", SPAN("calls"), "");
     }
     emitter->cost_count = header->count;
-    for (enum label label = 0; label < LABEL_COUNT; label++) {
+    for (enum cg_label label = 0; label < LABEL_COUNT; label++) {
         if (has_label(summary, label)) {
             emitter->label_columns[header->count - emitter->cost_count] = label;
             header_add(header, span_of(label_name(label)));
@@ -49,7 +50,7 @@ static void make_header(struct emitter *emitter)
 
 static struct cell name_cell(const struct emitter *emitter, uint32_t name)
 {
-    return cell_text(profile_text(emitter->profile, name));
+    return cell_text(cg_text(emitter->profile, name));
 }
 
 static struct cell function_cell(const struct emitter *emitter, uint32_t name)
@@ -70,9 +71,9 @@ static void set_labels(const struct emitter *emitter, struct cell *cells)
         cells[i] = emitter->values[emitter->label_columns[i - emitter->cost_count]];
 }
 
-static void add_site(struct emitter *emitter, const struct site *site, unsigned facets)
+static void add_site(struct emitter *emitter, const struct cg_site *site, unsigned facets)
 {
-    const struct profile *profile = emitter->profile;
+    const struct cg_profile *profile = emitter->profile;
     struct cell *values = emitter->values;
 
     values[FUNCTION] = function_cell(emitter, site->function.name);
@@ -80,20 +81,20 @@ static void add_site(struct emitter *emitter, const struct site *site, unsigned 
     values[OBJECT] = name_cell(emitter, site->function.object);
     values[LINE] = site->line ? cell_count(site->line) : cell_empty();
     values[ADDRESS] = profile->has_addresses ? cell_address(site->address) : cell_empty();
-    values[STACK] = cell_stack(profile_text(profile, site->stack));
+    values[STACK] = cell_stack(cg_text(profile, site->stack));
     set_labels(emitter, emitter->cells);
     summary_add(emitter->summary, emitter->cells, emitter->cells);
 }
 
 static void emit_sites(struct emitter *emitter, unsigned facets)
 {
-    const struct profile *profile = emitter->profile;
+    const struct cg_profile *profile = emitter->profile;
     const bool is_one_row = shows_homes(emitter->summary) &&
                             profile->dialect != DIALECT_CALLGRIND && !profile->is_inclusive;
     uint32_t *homes = is_one_row ? homes_find(profile, emitter->sites) : NULL;
     set_counts(emitter, 0, NULL, emitter->cost_count);
     for (uint32_t entry = 0; entry < tally_size(emitter->sites); entry++) {
-        struct site site;
+        struct cg_site site;
 
         tally_key(emitter->sites, entry, &site);
         if (homes)
@@ -112,7 +113,7 @@ static void emit_inclusive(struct emitter *emitter, const struct graph *graph, u
 
     for (uint32_t entry = 0; entry < tally_size(&graph->functions); entry++) {
         const int64_t *counts = tally_counts(&graph->functions, entry);
-        struct site site = {0};
+        struct cg_site site = {0};
 
         tally_key(&graph->functions, entry, &site.function);
         site.file = facets & FACET_FILE ? site.function.home : NO_NAME;
@@ -129,7 +130,7 @@ static void emit_inclusive(struct emitter *emitter, const struct graph *graph, u
     }
     set_counts(emitter, width, NULL, width + 1);
     for (uint32_t entry = 0; entry < tally_size(emitter->sites) && (facets & FACET_FILE); entry++) {
-        struct site site;
+        struct cg_site site;
 
         tally_key(emitter->sites, entry, &site);
         set_counts(emitter, 0, tally_counts(emitter->sites, entry), width);
@@ -140,11 +141,11 @@ static void emit_inclusive(struct emitter *emitter, const struct graph *graph, u
 
 static void emit_calls(struct emitter *emitter, const struct graph *graph)
 {
-    const struct profile *profile = emitter->profile;
+    const struct cg_profile *profile = emitter->profile;
 
     for (uint32_t entry = 0; entry < tally_size(&profile->calls); entry++) {
         const int64_t *counts = tally_counts(&profile->calls, entry);
-        struct call call;
+        struct cg_call call;
 
         tally_key(&graph->functions, graph->arcs[entry].first, &call.caller);
         tally_key(&graph->functions, graph->arcs[entry].second, &call.callee);
@@ -161,7 +162,7 @@ static void emit_calls(struct emitter *emitter, const struct graph *graph)
 
 static void emit_rows(struct emitter *emitter, unsigned facets)
 {
-    const struct profile *profile = emitter->profile;
+    const struct cg_profile *profile = emitter->profile;
     struct graph graph;
 
     if (!is_view(emitter->summary, CALLS) &&
@@ -181,7 +182,7 @@ static void emit_rows(struct emitter *emitter, unsigned facets)
     graph_close(&graph);
 }
 
-void emit(struct summary *summary, const struct profile *profile, const struct tally *sites)
+void emit(struct summary *summary, const struct cg_profile *profile, const struct tally *sites)
 {
     const unsigned facets = plan_facets(summary);
 

@@ -6,6 +6,6 @@
 #include "cg-sort/sum/summary.h"
 
 /* `sites` is the tally that was kept for this view. */
-void emit(struct summary *summary, const struct profile *profile, const struct tally *sites);
+void emit(struct summary *summary, const struct cg_profile *profile, const struct tally *sites);
 
 #endif

@@ -3,14 +3,14 @@
 #include "profile/cycles.h"
 
 /* Callers and all that have costs come first, so that callees can be matched with them. */
-static bool add_blocks(struct graph *graph, const struct profile *profile,
+static bool add_blocks(struct graph *graph, const struct cg_profile *profile,
                        const struct tally *sites)
 {
     struct tally *functions = &graph->functions;
     bool fits = true;
 
     for (uint32_t i = 0; i < tally_size(sites); i++) {
-        struct site site;
+        struct cg_site site;
 
         tally_key(sites, i, &site);
         fits = counts_add(tally_counts(functions, tally_entry(functions, KEY(site.function))),
@@ -18,7 +18,7 @@ static bool add_blocks(struct graph *graph, const struct profile *profile,
                fits;
     }
     for (uint32_t i = 0; i < tally_size(&profile->calls); i++) {
-        struct call call;
+        struct cg_call call;
 
         tally_key(&profile->calls, i, &call);
         graph->arcs[i].first = tally_entry(functions, KEY(call.caller));
@@ -27,7 +27,7 @@ static bool add_blocks(struct graph *graph, const struct profile *profile,
 }
 
 /* Xdebug 2 never names a callee's file, so there a callee is the only function of its name. */
-static void find_callees(struct graph *graph, const struct profile *profile)
+static void find_callees(struct graph *graph, const struct cg_profile *profile)
 {
     struct tally *functions = &graph->functions;
     const uint32_t block_count = tally_size(functions);
@@ -36,7 +36,7 @@ static void find_callees(struct graph *graph, const struct profile *profile)
 
     for (uint32_t i = 0; i < block_count; i++) {
         const size_t count = names.count;
-        struct function function;
+        struct cg_function function;
 
         tally_key(functions, i, &function);
 
@@ -45,7 +45,7 @@ static void find_callees(struct graph *graph, const struct profile *profile)
         sole[name] = name == count ? i : NO_ID;
     }
     for (uint32_t i = 0; i < tally_size(&profile->calls); i++) {
-        struct call call;
+        struct cg_call call;
 
         tally_key(&profile->calls, i, &call);
 
@@ -76,7 +76,7 @@ static void mark_cycles(struct graph *graph, size_t arc_count)
  * A function costs what it and its calls to others do. Its calls to itself are in that already,
  * however deep they go; only a longer cycle counts a cost twice.
  */
-static bool add_calls(struct graph *graph, const struct profile *profile)
+static bool add_calls(struct graph *graph, const struct cg_profile *profile)
 {
     const size_t width = profile->width;
     bool fits = true;
@@ -95,7 +95,7 @@ static bool add_calls(struct graph *graph, const struct profile *profile)
     return fits;
 }
 
-bool graph_open(struct graph *graph, const struct profile *profile, const struct tally *sites)
+bool graph_open(struct graph *graph, const struct cg_profile *profile, const struct tally *sites)
 {
     *graph = (struct graph){.functions = {.width = profile->width + 1},
                             .arcs = ecalloc(tally_size(&profile->calls), sizeof *graph->arcs)};

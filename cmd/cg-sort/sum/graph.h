@@ -11,13 +11,13 @@ struct node {
 
 struct graph {
     struct tally
-        functions;      /* by struct function: the inclusive costs, then how often it is called */
+        functions; /* by struct cg_function: the inclusive costs, then how often it is called */
     struct node *nodes; /* for each of those */
     struct pair *arcs;  /* for each of the profile's calls: the caller's and callee's entries */
 };
 
 /* `sites` must tell functions apart. False if a sum overflows. Close the graph in either case. */
-bool graph_open(struct graph *graph, const struct profile *profile, const struct tally *sites);
+bool graph_open(struct graph *graph, const struct cg_profile *profile, const struct tally *sites);
 void graph_close(struct graph *graph);
 
 #endif

@@ -1,11 +1,11 @@
 #include "cg-sort/sum/home_file.h"
 
 /* Equal costs go by the next events, and then by the file's name. */
-static bool holds_more(const struct profile *profile, const struct tally *sites, uint32_t entry,
+static bool holds_more(const struct cg_profile *profile, const struct tally *sites, uint32_t entry,
                        uint32_t rival)
 {
     const int64_t *ours = tally_counts(sites, entry), *theirs = tally_counts(sites, rival);
-    struct site site, rival_site;
+    struct cg_site site, rival_site;
 
     tally_key(sites, entry, &site);
     tally_key(sites, rival, &rival_site);
@@ -14,18 +14,18 @@ static bool holds_more(const struct profile *profile, const struct tally *sites,
     for (size_t i = 0; i < profile->width; i++)
         if (count_magnitude(ours[i]) != count_magnitude(theirs[i]))
             return count_magnitude(ours[i]) > count_magnitude(theirs[i]);
-    return span_compare(profile_text(profile, site.function.home),
-                        profile_text(profile, rival_site.function.home)) < 0;
+    return span_compare(cg_text(profile, site.function.home),
+                        cg_text(profile, rival_site.function.home)) < 0;
 }
 
-uint32_t *homes_find(const struct profile *profile, const struct tally *sites)
+uint32_t *homes_find(const struct cg_profile *profile, const struct tally *sites)
 {
     uint32_t *homes = ecalloc(profile->names.count, sizeof *homes);
 
     for (size_t name = 0; name < profile->names.count; name++)
         homes[name] = NO_ID;
     for (uint32_t entry = 0; entry < tally_size(sites); entry++) {
-        struct site site;
+        struct cg_site site;
 
         tally_key(sites, entry, &site);
 
@@ -37,12 +37,12 @@ uint32_t *homes_find(const struct profile *profile, const struct tally *sites)
     return homes;
 }
 
-struct function home_of(const uint32_t *homes, const struct profile *profile,
-                        const struct tally *sites, uint32_t name)
+struct cg_function home_of(const uint32_t *homes, const struct cg_profile *profile,
+                           const struct tally *sites, uint32_t name)
 {
-    struct site home = {.function.name = name};
+    struct cg_site home = {.function.name = name};
 
-    if (!span_is(profile_text(profile, name), OTHER_NAME))
+    if (!span_is(cg_text(profile, name), OTHER_NAME))
         tally_key(sites, homes[name], &home);
     return home.function;
 }

@@ -5,10 +5,10 @@
 #include "cg-sort/profile.h"
 
 /* For each name, the entry of `sites` that holds most of its cost. The caller frees it. */
-uint32_t *homes_find(const struct profile *profile, const struct tally *sites);
+uint32_t *homes_find(const struct cg_profile *profile, const struct tally *sites);
 
 /* (other) has no home. */
-struct function home_of(const uint32_t *homes, const struct profile *profile,
-                        const struct tally *sites, uint32_t name);
+struct cg_function home_of(const uint32_t *homes, const struct cg_profile *profile,
+                           const struct tally *sites, uint32_t name);
 
 #endif

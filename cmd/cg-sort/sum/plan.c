@@ -19,12 +19,12 @@ static const struct {
     {"source", 0},
 };
 
-const char *label_name(enum label label)
+const char *label_name(enum cg_label label)
 {
     return labels[label].name;
 }
 
-static bool is_asked_for(const struct summary *summary, enum label label)
+static bool is_asked_for(const struct summary *summary, enum cg_label label)
 {
     const char *by = summary->choices->by;
     bool is_asked = list_has(by ? by : view_labels(summary->view), labels[label].name);
@@ -34,7 +34,7 @@ static bool is_asked_for(const struct summary *summary, enum label label)
     return is_asked;
 }
 
-bool has_label(const struct summary *summary, enum label label)
+bool has_label(const struct summary *summary, enum cg_label label)
 {
     const bool is_of_calls = label >= CALLER && label <= CALLEE_FILE;
     const bool is_filtered = settings.match || settings.exclude;
@@ -50,7 +50,7 @@ unsigned plan_facets(const struct summary *summary)
 {
     unsigned facets = 0;
 
-    for (enum label label = 0; label < LABEL_COUNT; label++)
+    for (enum cg_label label = 0; label < LABEL_COUNT; label++)
         facets |= has_label(summary, label) ? labels[label].facet : 0;
     if (shows_homes(summary) || (shows_inclusive(summary) && !is_asked_for(summary, FILE_NAME)))
         facets &= ~(unsigned)FACET_FILE;
@@ -60,7 +60,7 @@ unsigned plan_facets(const struct summary *summary)
 }
 
 /* Why the profile cannot fill the view, or NULL. */
-static const char *what_is_missing(const struct summary *summary, const struct profile *profile,
+static const char *what_is_missing(const struct summary *summary, const struct cg_profile *profile,
                                    unsigned facets)
 {
     if (tally_size(&profile->sites[0]) == 0)
@@ -79,7 +79,7 @@ static const char *what_is_missing(const struct summary *summary, const struct p
 }
 
 /* Beside other views, an empty table says enough. */
-static void note_missing_calls(const struct summary *summary, const struct profile *profile)
+static void note_missing_calls(const struct summary *summary, const struct cg_profile *profile)
 {
     if (settings.view_count > 1 || profile->dialect == DIALECT_CALLGRIND)
         return;
@@ -89,7 +89,8 @@ static void note_missing_calls(const struct summary *summary, const struct profi
         input_note(profile->in, 0, "inclusive costs need a Callgrind file, and are left empty");
 }
 
-bool plan_can_be_met(const struct summary *summary, const struct profile *profile, unsigned facets)
+bool plan_can_be_met(const struct summary *summary, const struct cg_profile *profile,
+                     unsigned facets)
 {
     const char *missing = what_is_missing(summary, profile, facets);
 

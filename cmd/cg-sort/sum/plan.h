@@ -4,7 +4,7 @@
 
 #include "cg-sort/sum/views.h"
 
-enum label {
+enum cg_label {
     FUNCTION,
     FILE_NAME,
     OBJECT,
@@ -21,7 +21,7 @@ enum label {
     LABEL_COUNT
 };
 
-const char *label_name(enum label label);
+const char *label_name(enum cg_label label);
 
 static inline bool is_view(const struct summary *summary, enum view_kind kind)
 {
@@ -40,12 +40,13 @@ static inline bool shows_inclusive(const struct summary *summary)
 }
 
 /* Rows have only the labels that are grouped by or tested, or that make a sum right. */
-bool has_label(const struct summary *summary, enum label label);
+bool has_label(const struct summary *summary, enum cg_label label);
 
 /* What the view's tally must tell apart. */
 unsigned plan_facets(const struct summary *summary);
 
 /* False, after a message, if the profile lacks what those facets need. */
-bool plan_can_be_met(const struct summary *summary, const struct profile *profile, unsigned facets);
+bool plan_can_be_met(const struct summary *summary, const struct cg_profile *profile,
+                     unsigned facets);
 
 #endif

@@ -4,12 +4,12 @@
 #ifndef CG_SORT_SUM_SUMMARY_H
 #define CG_SORT_SUM_SUMMARY_H
 
-#include "base/names.h"
+#include "collections/names.h"
 #include "table/filter.h"
 #include "table/group.h"
 #include "table/write/view.h"
 
-/* What the command line chose. The lists are parted by commas, and NULL if not given. */
+/* What the command line chose. The lists are separated by commas, and NULL if not given. */
 struct choices {
     const char *by, *sort, *show;
     double threshold; /* percent */
@@ -57,7 +57,7 @@ double summary_total(const struct summary *summary, size_t column);
 void summary_write(struct summary *summary);
 void summary_free(struct summary *summary);
 
-/* Whether a list parted by commas has the name, in either spelling. The list may be NULL. */
+/* Whether a list separated by commas has the name, in either spelling. The list may be NULL. */
 bool list_has(const char *list, const char *name);
 
 #endif

@@ -105,9 +105,9 @@ static void describe(struct rows *meta, const struct header *header, struct span
     buffer_free(&columns);
 }
 
-void read_tsv(struct input *in, const struct request *request)
+void read_tsv(struct input *in, const struct cg_request *request)
 {
-    struct tables *tables = request->target;
+    struct summaries *tables = request->target;
     struct intake intakes[MOST_VIEWS] = {0};
     struct rows *meta = request->meta ? rows_open(request->meta, NULL) : NULL;
     struct renamer renamer = {0};

@@ -38,18 +38,19 @@ const char *view_labels(const struct view *view)
     return labels[view - views];
 }
 
-static void deliver(const struct profile *profile, void *target)
+static void deliver(const struct cg_profile *profile, void *target)
 {
-    struct tables *tables = target;
+    struct summaries *tables = target;
 
     for (size_t i = 0; i < tables->count; i++)
         emit(&tables->summaries[i], profile, &profile->sites[i]);
 }
 
-void tables_open(struct tables *tables, const struct choices *choices, struct request *request)
+void summaries_open(struct summaries *tables, const struct choices *choices,
+                    struct cg_request *request)
 {
-    *tables = (struct tables){0};
-    *request = (struct request){
+    *tables = (struct summaries){0};
+    *request = (struct cg_request){
         .keeps_contexts = choices->keeps_contexts, .deliver = deliver, .target = tables};
     for (size_t i = 0; i < settings.view_count; i++) {
         const struct view *view = settings.views[i];
@@ -65,7 +66,7 @@ void tables_open(struct tables *tables, const struct choices *choices, struct re
     }
 }
 
-void tables_close(struct tables *tables)
+void summaries_close(struct summaries *tables)
 {
     bool has_stacks = false, has_rows = false;
 

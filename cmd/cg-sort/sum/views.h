@@ -10,19 +10,20 @@ enum view_kind { FUNCTIONS, FILES, LINES, CALLS, INSTRUCTIONS, STACKS, META };
 extern const struct view views[];
 
 /* The chosen views, but for meta. Summary N goes with the request's tally N. */
-struct tables {
+struct summaries {
     struct summary summaries[MOST_VIEWS];
     size_t count;
 };
 
 /* Also fills in `request`, which then delivers to `tables`. */
-void tables_open(struct tables *tables, const struct choices *choices, struct request *request);
-void tables_close(struct tables *tables);
+void summaries_open(struct summaries *tables, const struct choices *choices,
+                    struct cg_request *request);
+void summaries_close(struct summaries *tables);
 
-/* A view's own labels, parted by commas. The first is the one that its rows are about. */
+/* A view's own labels, separated by commas. The first is the one that its rows are about. */
 const char *view_labels(const struct view *view);
 
 /* Adds any tool's TSV to the tables that `request` delivers to. */
-void read_tsv(struct input *in, const struct request *request);
+void read_tsv(struct input *in, const struct cg_request *request);
 
 #endif

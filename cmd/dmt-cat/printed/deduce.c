@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-void deduce_cost(struct cost *cost, int64_t all_calls, bool has_all_blocks)
+void deduce_cost(struct method_cost *cost, int64_t all_calls, bool has_all_blocks)
 {
     if (cost->calls[PLAIN] == UNKNOWN) {
         cost->calls[PLAIN] = all_calls;
@@ -20,9 +20,9 @@ void deduce_cost(struct cost *cost, int64_t all_calls, bool has_all_blocks)
 /*
  * An arc that only its caller's block shows is split by the caller's recursion, not the callee's.
  */
-static bool complete_arc(struct arc *arc, const struct cost *callee)
+static bool complete_arc(struct trace_arc *arc, const struct method_cost *callee)
 {
-    struct tally all = arc->by_caller[PLAIN];
+    struct call_total all = arc->by_caller[PLAIN];
 
     if (arc->by_callee[PLAIN].calls || arc->by_callee[RECURSIVE].calls)
         return true;
@@ -42,7 +42,7 @@ static bool complete_arc(struct arc *arc, const struct cost *callee)
 }
 
 /* Compares the exclusive times with the total. False if they overflow. */
-static bool balance(struct profile *profile)
+static bool balance(struct trace *profile)
 {
     int64_t sum = 0;
 
@@ -66,7 +66,7 @@ static bool balance(struct profile *profile)
     return true;
 }
 
-void deduce_profile(struct profile *profile)
+void deduce_profile(struct trace *profile)
 {
     bool fits = true;
 

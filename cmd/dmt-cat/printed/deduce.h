@@ -5,9 +5,9 @@
 #include "dmt-cat/profile.h"
 
 /* `all_calls` is what the method's callers give as its calls of both kinds, or UNKNOWN. */
-void deduce_cost(struct cost *cost, int64_t all_calls, bool has_all_blocks);
+void deduce_cost(struct method_cost *cost, int64_t all_calls, bool has_all_blocks);
 
 /* Call after that. Completes the arcs, and compares the exclusive times with the total. */
-void deduce_profile(struct profile *profile);
+void deduce_profile(struct trace *profile);
 
 #endif

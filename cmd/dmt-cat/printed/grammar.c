@@ -80,7 +80,8 @@ static bool lex_calls(struct span *cursor, char mark, int64_t *calls)
     return true;
 }
 
-static enum line_kind with_text(enum line_kind kind, struct span rest, struct parsed_line *parsed)
+static enum trace_line_kind with_text(enum trace_line_kind kind, struct span rest,
+                                      struct trace_line *parsed)
 {
     if (span_ends(rest, "</div>"))
         rest.size -= strlen("</div>");
@@ -89,7 +90,7 @@ static enum line_kind with_text(enum line_kind kind, struct span rest, struct pa
 }
 
 /* The rows that start with a time. */
-static enum line_kind classify_timed(struct span rest, struct parsed_line *parsed)
+static enum trace_line_kind classify_timed(struct span rest, struct trace_line *parsed)
 {
     if (!lex_time(&rest, &parsed->time))
         return LINE_OTHER;
@@ -112,7 +113,7 @@ static enum line_kind classify_timed(struct span rest, struct parsed_line *parse
 }
 
 /* The rows of a method's block. */
-static enum line_kind classify_block_row(struct span rest, struct parsed_line *parsed)
+static enum trace_line_kind classify_block_row(struct span rest, struct trace_line *parsed)
 {
     parsed->kind = lex_percentages(&rest, 1) ? PLAIN : RECURSIVE;
     if (parsed->kind == PLAIN && lex_keywords(&rest, "excl"))
@@ -127,7 +128,7 @@ static enum line_kind classify_block_row(struct span rest, struct parsed_line *p
                : LINE_OTHER;
 }
 
-static enum line_kind classify_labelled(struct span rest, struct parsed_line *parsed)
+static enum trace_line_kind classify_labelled(struct span rest, struct trace_line *parsed)
 {
     if (lex_keywords(&rest, "Total cycles:"))
         return lex_time(&rest, &parsed->time) ? LINE_TOTAL : LINE_OTHER;
@@ -169,9 +170,9 @@ static bool is_overflowing_row(struct span text)
 int classify_line(struct span body, void *context)
 {
     struct span rest = body;
-    enum line_kind kind;
+    enum trace_line_kind kind;
 
-    *(struct parsed_line *)context = (struct parsed_line){0};
+    *(struct trace_line *)context = (struct trace_line){0};
     lex_markup(&rest);
     if (rest.size == 0 || is_rule_of(rest, "+") || is_rule_of(rest, "="))
         return LINE_DECORATION;

@@ -4,7 +4,7 @@
 
 #include "dmt-cat/profile.h"
 
-enum line_kind {
+enum trace_line_kind {
     LINE_OTHER,
     LINE_DECORATION,
     LINE_RULE,      /* starts a method's block */
@@ -29,14 +29,14 @@ enum line_kind {
     LINE_MEMBER,    /* time, inclusive, index, calls */
 };
 
-struct parsed_line {
+struct trace_line {
     int64_t time, inclusive, calls[2];
     uint32_t index;
     enum call_kind kind;
     struct span text;
 };
 
-/* For paste/paste.h; `context` is a struct parsed_line. */
+/* For paste/paste.h; `context` is a struct trace_line. */
 int classify_line(struct span body, void *context);
 
 /* Takes blanks and a percentage with or without its sign. "nan" and a dash give UNKNOWN units. */

@@ -7,8 +7,8 @@
 #include "dmt-cat/printed/grammar.h"
 
 /* Starts zeroed but for the profile, which is borrowed. */
-struct gathering {
-    struct profile *profile;
+struct printed_methods {
+    struct trace *profile;
     struct pairs indices; /* each printed [index], and 0 */
     struct mention *mentions;
     size_t mention_capacity;
@@ -18,22 +18,23 @@ struct gathering {
     /* The block of the inclusive profile that is being read. */
     bool has_subject;
     uint32_t subject;
-    struct relative *relatives; /* before the subject, its callers; after it, its callees */
+    struct printed_relative *relatives; /* before the subject, its callers; after it, its callees */
     size_t relative_count, relative_capacity;
     uint32_t next_index; /* of the block that should follow */
     bool has_gaps, has_ended;
 };
 
 /* Whether the row gives its index to another method than before, and so is another report's. */
-bool gather_contradicts(const struct gathering *gathering, const struct parsed_line *row);
+bool methods_contradicts(const struct printed_methods *methods, const struct trace_line *row);
 
 /* Takes a line about methods, and ignores others. */
-void gather_line(struct gathering *gathering, enum line_kind kind, const struct parsed_line *row);
+void methods_line(struct printed_methods *methods, enum trace_line_kind kind,
+                  const struct trace_line *row);
 
 /* Lines were left out here. */
-void gather_gap(struct gathering *gathering);
+void methods_gap(struct printed_methods *methods);
 
 /* Works out what follows from the rows, notes what is missing, and frees the gathering. */
-void gather_finish(struct gathering *gathering);
+void methods_finish(struct printed_methods *methods);
 
 #endif

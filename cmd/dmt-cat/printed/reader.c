@@ -13,59 +13,59 @@
 /* In the order in which a report has them. */
 enum part { NO_PART, TOTAL_PART, EXCLUSIVE_PART, INCLUSIVE_PART, LATER_PART };
 
-struct printed_reader {
+struct trace_report_reader {
     struct input *in;
-    const struct request *request;
-    struct parsed_line parsed;
+    const struct trace_request *request;
+    struct trace_line parsed;
 
-    struct profile profile;
-    struct gathering gathering;
-    struct roster roster;
+    struct trace profile;
+    struct printed_methods methods;
+    struct printed_threads threads;
     enum part part;
     bool is_wanted;
 
     /* The last line waits here, because a wrapped remainder may follow. */
-    enum line_kind held_kind;
-    struct parsed_line held;
+    enum trace_line_kind held_kind;
+    struct trace_line held;
     struct buffer held_text;
     uint64_t held_line;
     uint64_t stray_line; /* one right after a row that is no part of the report, or 0 */
 };
 
-static void begin_report(struct printed_reader *reader)
+static void begin_report(struct trace_report_reader *reader)
 {
-    struct profile *profile = &reader->profile;
+    struct trace *profile = &reader->profile;
 
     reader->is_wanted = input_begin_report(reader->in);
-    profile_open(profile, reader->in, reader->request);
+    trace_open(profile, reader->in, reader->request);
     profile->format = "printed report";
     profile->is_printed = true;
     profile->total = UNKNOWN;
-    reader->gathering = (struct gathering){.profile = profile};
-    reader->roster = (struct roster){.profile = profile};
+    reader->methods = (struct printed_methods){.profile = profile};
+    reader->threads = (struct printed_threads){.profile = profile};
     reader->part = NO_PART;
 }
 
-static void end_report(struct printed_reader *reader)
+static void end_report(struct trace_report_reader *reader)
 {
-    struct profile *profile = &reader->profile;
-    const bool has_content = profile->total != UNKNOWN || reader->gathering.indices.count ||
+    struct trace *profile = &reader->profile;
+    const bool has_content = profile->total != UNKNOWN || reader->methods.indices.count ||
                              profile->thread_ids.count || profile->filter_count;
 
     if (!has_content)
         input_error_at(reader->in, 0, "the report holds no rows that can be read");
-    gather_finish(&reader->gathering);
-    roster_finish(&reader->roster);
+    methods_finish(&reader->methods);
+    threads_finish(&reader->threads);
     if (reader->request->filters)
         input_note(reader->in, 0, "a printed report keeps its own filters; --filters is ignored");
     if (settings.hide)
         input_note(reader->in, 0, "a printed report has no stacks; --hide is ignored");
-    if (has_content && reader->is_wanted && profile_set_clock(profile, ANY_TIME))
-        profile_begin(profile);
-    profile_close(profile);
+    if (has_content && reader->is_wanted && trace_set_clock(profile, ANY_TIME))
+        trace_begin(profile);
+    trace_close(profile);
 }
 
-static enum part part_of(enum line_kind kind)
+static enum part part_of(enum trace_line_kind kind)
 {
     switch (kind) {
     case LINE_TOTAL:
@@ -85,8 +85,8 @@ static enum part part_of(enum line_kind kind)
     }
 }
 
-static bool starts_report(const struct printed_reader *reader, enum line_kind kind,
-                          const struct parsed_line *row)
+static bool starts_report(const struct trace_report_reader *reader, enum trace_line_kind kind,
+                          const struct trace_line *row)
 {
     const enum part part = part_of(kind);
 
@@ -95,15 +95,15 @@ static bool starts_report(const struct printed_reader *reader, enum line_kind ki
     if (kind == LINE_TOTAL)
         return reader->part == TOTAL_PART;
     if (kind == LINE_EXCLUSIVE_HEADING)
-        return reader->gathering.indices.count != 0;
+        return reader->methods.indices.count != 0;
     if (kind == LINE_THREAD_HEADING)
         return reader->profile.thread_ids.count != 0;
-    return kind >= LINE_EXCLUSIVE && gather_contradicts(&reader->gathering, row);
+    return kind >= LINE_EXCLUSIVE && methods_contradicts(&reader->methods, row);
 }
 
-static void take_held(struct printed_reader *reader)
+static void take_held(struct trace_report_reader *reader)
 {
-    const enum line_kind kind = reader->held_kind;
+    const enum trace_line_kind kind = reader->held_kind;
     const uint64_t line = reader->in->line;
 
     reader->held.text = buffer_span(&reader->held_text);
@@ -119,8 +119,8 @@ static void take_held(struct printed_reader *reader)
         reader->profile.total = reader->held.time;
     if (kind == LINE_OVERFLOW)
         input_error(reader->in, BEYOND_COUNT_LIMIT);
-    gather_line(&reader->gathering, kind, &reader->held);
-    roster_line(&reader->roster, kind, &reader->held);
+    methods_line(&reader->methods, kind, &reader->held);
+    threads_line(&reader->threads, kind, &reader->held);
     reader->in->line = line;
 }
 
@@ -171,7 +171,7 @@ static bool lacks_thread_name(struct span text)
     return text.size == 0;
 }
 
-static const char *joint(const struct printed_reader *reader, struct span next)
+static const char *joint(const struct trace_report_reader *reader, struct span next)
 {
     const struct span text = buffer_span(&reader->held_text);
 
@@ -187,7 +187,7 @@ static const char *joint(const struct printed_reader *reader, struct span next)
     }
 }
 
-static void take_other(struct printed_reader *reader, struct span body)
+static void take_other(struct trace_report_reader *reader, struct span body)
 {
     enum { LONGEST_JOIN = 4096 };
     const char *between =
@@ -205,7 +205,8 @@ static void take_other(struct printed_reader *reader, struct span body)
     take_held(reader);
 }
 
-static void take_line(struct printed_reader *reader, enum line_kind kind, struct span body)
+static void take_line(struct trace_report_reader *reader, enum trace_line_kind kind,
+                      struct span body)
 {
     if (kind == LINE_OTHER || kind == LINE_FLAT_DIFF) {
         take_other(reader, body);
@@ -222,14 +223,14 @@ static void take_line(struct printed_reader *reader, enum line_kind kind, struct
 }
 
 /* Each line of the diff is still known by the plus sign that it started with. */
-static void take_flat_diff(struct printed_reader *reader, struct span text)
+static void take_flat_diff(struct trace_report_reader *reader, struct span text)
 {
     while (text.size) {
         const char *end = span_find(text, " +");
         const struct span body = span_trim(end ? span_between(text.data, end) : text);
         const int kind = body.size ? classify_line(body, &reader->parsed) : LINE_OTHER;
 
-        take_line(reader, (enum line_kind)kind, body);
+        take_line(reader, (enum trace_line_kind)kind, body);
         text = span_between(end ? end + strlen(" +") : span_end(text), span_end(text));
     }
 }
@@ -237,7 +238,7 @@ static void take_flat_diff(struct printed_reader *reader, struct span text)
 void read_printed(struct input *in, void *request)
 {
     static const struct paste_grammar grammar = {.classify = classify_line};
-    struct printed_reader reader = {.in = in, .request = request};
+    struct trace_report_reader reader = {.in = in, .request = request};
     struct paste paste;
 
     paste_open(&paste, in, &grammar, &reader.parsed);
@@ -245,11 +246,11 @@ void read_printed(struct input *in, void *request)
     for (struct paste_line line; paste_next(&paste, &line);) {
         if (line.is_elision) {
             take_held(&reader);
-            gather_gap(&reader.gathering);
+            methods_gap(&reader.methods);
         } else if (line.kind == LINE_FLAT_DIFF) {
             take_flat_diff(&reader, line.body);
         } else {
-            take_line(&reader, (enum line_kind)line.kind, line.body);
+            take_line(&reader, (enum trace_line_kind)line.kind, line.body);
         }
     }
     take_held(&reader);

@@ -31,10 +31,10 @@ static struct filter_time *new_times(const struct filter_time *old, size_t old_c
 }
 
 /* NO_ID beyond the limit: each thread has a row for each filter, so a filter is like an event. */
-static uint32_t filter_named(struct roster *roster, struct span name)
+static uint32_t filter_named(struct printed_threads *threads, struct span name)
 {
-    struct profile *profile = roster->profile;
-    const uint32_t filter = names_find(&roster->filter_names, name);
+    struct trace *profile = threads->profile;
+    const uint32_t filter = names_find(&threads->filter_names, name);
 
     if (filter != NO_ID)
         return filter;
@@ -49,43 +49,44 @@ static uint32_t filter_named(struct roster *roster, struct span name)
             new_times(old, profile->filter_count, profile->filter_count + 1);
         free(old);
     }
-    profile_add_filter(profile, name, false);
+    trace_add_filter(profile, name, false);
     profile->filters[profile->filter_count - 1].waiting = UNKNOWN;
-    return names_add(&roster->filter_names, name);
+    return names_add(&threads->filter_names, name);
 }
 
-static void take_heading(struct roster *roster, struct span text)
+static void take_heading(struct printed_threads *threads, struct span text)
 {
     for (const char *end; (end = span_find(text, " %"));) {
-        filter_named(roster, span_trim(span_between(text.data, end)));
+        filter_named(threads, span_trim(span_between(text.data, end)));
         text = span_between(end + strlen(" %"), span_end(text));
     }
-    roster->table = THREAD_TABLE;
+    threads->table = THREAD_TABLE;
 }
 
-static struct thread *add_thread(struct roster *roster, int64_t id, int64_t time, struct span name)
+static struct thread *add_thread(struct printed_threads *threads, int64_t id, int64_t time,
+                                 struct span name)
 {
-    struct profile *profile = roster->profile;
-    const uint32_t number = profile_thread(profile, (uint32_t)profile->thread_ids.count, true);
-    const size_t name_count = roster->thread_names.count;
+    struct trace *profile = threads->profile;
+    const uint32_t number = trace_thread(profile, (uint32_t)profile->thread_ids.count, true);
+    const size_t name_count = threads->thread_names.count;
     struct thread *thread = &profile->threads[number];
 
     thread->id = id;
     thread->time = time;
     thread->filter_times = new_times(NULL, 0, profile->filter_count);
-    profile_name_thread(profile, number, name);
-    if (names_add(&roster->thread_names, name) == name_count) {
-        RESERVE(roster->thread_of_name, roster->name_capacity, name_count + 1);
-        roster->thread_of_name[name_count] = number;
+    trace_name_thread(profile, number, name);
+    if (names_add(&threads->thread_names, name) == name_count) {
+        RESERVE(threads->thread_of_name, threads->name_capacity, name_count + 1);
+        threads->thread_of_name[name_count] = number;
     }
     return thread;
 }
 
 /* After the time: its share, the running share, a share for each filter, the id and the name. */
-static bool take_thread(struct roster *roster, const struct parsed_line *row)
+static bool take_thread(struct printed_threads *threads, const struct trace_line *row)
 {
     enum { OWN_SHARES = 2 };
-    struct profile *profile = roster->profile;
+    struct trace *profile = threads->profile;
     struct span rest = row->text, shares = row->text;
     struct decimal share;
     size_t count = 0;
@@ -97,7 +98,7 @@ static bool take_thread(struct roster *roster, const struct parsed_line *row)
     if (!lex_count(&rest, &id) || (rest.size && !lex_blanks(&rest)))
         return false;
 
-    struct thread *thread = add_thread(roster, id, row->time, rest);
+    struct thread *thread = add_thread(threads, id, row->time, rest);
     const bool fits_heading = count == OWN_SHARES + profile->filter_count;
 
     if (!fits_heading)
@@ -109,26 +110,26 @@ static bool take_thread(struct roster *roster, const struct parsed_line *row)
 }
 
 /* Rows come in the thread table's order, which tells threads of one name apart. */
-static struct thread *waiting_thread(struct roster *roster, struct span name)
+static struct thread *waiting_thread(struct printed_threads *threads, struct span name)
 {
-    struct profile *profile = roster->profile;
-    const uint32_t known = names_find(&roster->thread_names, name);
-    size_t thread = roster->next_thread;
+    struct trace *profile = threads->profile;
+    const uint32_t known = names_find(&threads->thread_names, name);
+    size_t thread = threads->next_thread;
 
     if (known == NO_ID)
-        return add_thread(roster, UNKNOWN, UNKNOWN, name);
+        return add_thread(threads, UNKNOWN, UNKNOWN, name);
     if (thread >= profile->thread_ids.count || !span_equal(profile->threads[thread].name, name))
-        thread = roster->thread_of_name[known];
-    roster->next_thread = thread + 1;
-    if (profile->threads[thread].filter_times[roster->filter].wait != UNKNOWN)
-        return add_thread(roster, UNKNOWN, UNKNOWN, name);
+        thread = threads->thread_of_name[known];
+    threads->next_thread = thread + 1;
+    if (profile->threads[thread].filter_times[threads->filter].wait != UNKNOWN)
+        return add_thread(threads, UNKNOWN, UNKNOWN, name);
     return &profile->threads[thread];
 }
 
 /* After the wait: its share, the thread's share of the work meanwhile, and the name. */
-static bool take_wait(struct roster *roster, const struct parsed_line *row)
+static bool take_wait(struct printed_threads *threads, const struct trace_line *row)
 {
-    struct profile *profile = roster->profile;
+    struct trace *profile = threads->profile;
     struct span rest = row->text;
     struct decimal share, during;
 
@@ -136,46 +137,47 @@ static bool take_wait(struct roster *roster, const struct parsed_line *row)
         return false;
 
     struct filter_time *time =
-        &waiting_thread(roster, span_trim(rest))->filter_times[roster->filter];
+        &waiting_thread(threads, span_trim(rest))->filter_times[threads->filter];
 
-    if (profile->filters[roster->filter].waiting == UNKNOWN)
+    if (profile->filters[threads->filter].waiting == UNKNOWN)
         input_note(profile->in, profile->in->line, "a filter's total waiting time is missing");
     time->wait = row->time;
-    time->during = part_of(profile->in, profile->filters[roster->filter].waiting, during);
+    time->during = part_of(profile->in, profile->filters[threads->filter].waiting, during);
     return true;
 }
 
-void roster_line(struct roster *roster, enum line_kind kind, const struct parsed_line *row)
+void threads_line(struct printed_threads *threads, enum trace_line_kind kind,
+                  const struct trace_line *row)
 {
-    struct profile *profile = roster->profile;
+    struct trace *profile = threads->profile;
 
     if (kind == LINE_THREAD_HEADING) {
-        take_heading(roster, row->text);
+        take_heading(threads, row->text);
     } else if (kind == LINE_FILTER) {
-        roster->filter = filter_named(roster, row->text);
-        roster->table = roster->filter == NO_ID ? NO_TABLE : WAIT_TABLE;
-        roster->next_thread = 0;
-        if (roster->filter != NO_ID)
-            profile->filters[roster->filter].can_wait = true;
-    } else if (kind == LINE_FILTER_TOTAL && roster->table == WAIT_TABLE) {
-        profile->filters[roster->filter].waiting = row->time;
+        threads->filter = filter_named(threads, row->text);
+        threads->table = threads->filter == NO_ID ? NO_TABLE : WAIT_TABLE;
+        threads->next_thread = 0;
+        if (threads->filter != NO_ID)
+            profile->filters[threads->filter].can_wait = true;
+    } else if (kind == LINE_FILTER_TOTAL && threads->table == WAIT_TABLE) {
+        profile->filters[threads->filter].waiting = row->time;
     } else if (kind == LINE_GROUP_HEADING) {
-        roster->has_ended |= roster->table != NO_TABLE;
-        roster->table = NO_TABLE;
+        threads->has_ended |= threads->table != NO_TABLE;
+        threads->table = NO_TABLE;
     } else if (kind == LINE_THREAD &&
-               !(roster->table == THREAD_TABLE ? take_thread(roster, row)
-                                               : roster->table && take_wait(roster, row))) {
+               !(threads->table == THREAD_TABLE ? take_thread(threads, row)
+                                                : threads->table && take_wait(threads, row))) {
         input_note(profile->in, profile->in->line, "a row that fits no table is left out");
     }
 }
 
 /* A filter that nobody waited for has no wait table, and one that cannot wait no block at all. */
-static void finish_filter(const struct roster *roster, size_t index)
+static void finish_filter(const struct printed_threads *threads, size_t index)
 {
-    struct profile *profile = roster->profile;
+    struct trace *profile = threads->profile;
     struct filter_total *filter = &profile->filters[index];
 
-    if (!filter->can_wait && roster->has_ended)
+    if (!filter->can_wait && threads->has_ended)
         filter->waiting = 0;
     for (size_t i = 0; i < profile->thread_ids.count; i++) {
         struct filter_time *time = &profile->threads[i].filter_times[index];
@@ -187,7 +189,7 @@ static void finish_filter(const struct roster *roster, size_t index)
     }
 }
 
-static void check_thread_times(const struct profile *profile)
+static void check_thread_times(const struct trace *profile)
 {
     int64_t missing = profile->total;
 
@@ -197,12 +199,12 @@ static void check_thread_times(const struct profile *profile)
         input_note(profile->in, 0, "the threads' times add up to less than the total");
 }
 
-void roster_finish(struct roster *roster)
+void threads_finish(struct printed_threads *threads)
 {
-    for (size_t i = 0; i < roster->profile->filter_count; i++)
-        finish_filter(roster, i);
-    check_thread_times(roster->profile);
-    names_free(&roster->filter_names);
-    names_free(&roster->thread_names);
-    free(roster->thread_of_name);
+    for (size_t i = 0; i < threads->profile->filter_count; i++)
+        finish_filter(threads, i);
+    check_thread_times(threads->profile);
+    names_free(&threads->filter_names);
+    names_free(&threads->thread_names);
+    free(threads->thread_of_name);
 }

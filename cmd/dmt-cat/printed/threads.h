@@ -5,8 +5,8 @@
 #include "dmt-cat/printed/grammar.h"
 
 /* Starts zeroed but for the profile, which is borrowed. */
-struct roster {
-    struct profile *profile;
+struct printed_threads {
+    struct trace *profile;
     enum { NO_TABLE, THREAD_TABLE, WAIT_TABLE } table;
     struct names filter_names, thread_names;
     uint32_t *thread_of_name; /* the first that has it */
@@ -17,9 +17,10 @@ struct roster {
 };
 
 /* Takes a line about threads or filters, and ignores others. */
-void roster_line(struct roster *roster, enum line_kind kind, const struct parsed_line *row);
+void threads_line(struct printed_threads *threads, enum trace_line_kind kind,
+                  const struct trace_line *row);
 
-/* Fills in the times that no row needed to give, and frees the roster. */
-void roster_finish(struct roster *roster);
+/* Fills in the times that no row needed to give, and frees what was gathered. */
+void threads_finish(struct printed_threads *threads);
 
 #endif

@@ -39,7 +39,7 @@ void put_calls(struct buffer *out, int64_t left, char mark, int64_t right)
         put_repeated(out, ' ', CALLS_WIDTH - digit_count(right));
 }
 
-size_t put_index(struct buffer *out, const struct entry *entry, size_t width)
+size_t put_index(struct buffer *out, const struct report_entry *entry, size_t width)
 {
     const size_t size = digit_count(entry->index) + strlen("[]");
 
@@ -81,9 +81,9 @@ size_t put_method_name(struct buffer *out, const struct method_name *name)
     return class_size;
 }
 
-static const struct entry *entry_at(const void *place)
+static const struct report_entry *entry_at(const void *place)
 {
-    return *(const struct entry *const *)place;
+    return *(const struct report_entry *const *)place;
 }
 
 static int compare_names(const void *first, const void *second)
@@ -100,7 +100,7 @@ static int compare_names(const void *first, const void *second)
 
 static int compare_self(const void *first, const void *second)
 {
-    const struct entry *a = entry_at(first), *b = entry_at(second);
+    const struct report_entry *a = entry_at(first), *b = entry_at(second);
     const int order = compare_times(a->cost->self, b->cost->self);
 
     return order ? order : compare_times(b->name_rank, a->name_rank);
@@ -108,48 +108,48 @@ static int compare_self(const void *first, const void *second)
 
 static int compare_inclusive(const void *first, const void *second)
 {
-    const struct entry *a = entry_at(first), *b = entry_at(second);
+    const struct report_entry *a = entry_at(first), *b = entry_at(second);
     const int order = compare_times(a->cost->inclusive, b->cost->inclusive);
 
     return order ? order : compare_times(b->name_rank, a->name_rank);
 }
 
-static const struct entry **sorted(const struct listing *listing,
-                                   int (*compare)(const void *, const void *))
+static const struct report_entry **sorted(const struct report_columns *listing,
+                                          int (*compare)(const void *, const void *))
 {
     const size_t count = listing->profile->method_count;
-    const struct entry **order = ecalloc(count, sizeof(const struct entry *));
+    const struct report_entry **order = ecalloc(count, sizeof(const struct report_entry *));
 
     for (size_t i = 0; i < count; i++)
         order[i] = &listing->entries[i];
-    qsort(order, count, sizeof(const struct entry *), compare);
+    qsort(order, count, sizeof(const struct report_entry *), compare);
     return order;
 }
 
-static void make_entries(struct listing *listing)
+static void make_entries(struct report_columns *listing)
 {
-    const struct profile *profile = listing->profile;
+    const struct trace *profile = listing->profile;
     struct buffer label = {0};
 
     listing->entries = ecalloc(profile->method_count, sizeof *listing->entries);
     for (size_t i = 0; i < profile->method_count; i++) {
-        struct entry *entry = &listing->entries[i];
+        struct report_entry *entry = &listing->entries[i];
 
         label.size = 0;
-        *entry = (struct entry){&profile->methods[i], &profile->costs[i],
-                                .index = profile->methods[i].id};
+        *entry = (struct report_entry){&profile->methods[i], &profile->costs[i],
+                                       .index = profile->methods[i].id};
         entry->class_size = put_method_name(&label, &entry->method->name);
         entry->label = arena_copy(&listing->labels, buffer_span(&label));
     }
     buffer_free(&label);
 }
 
-void listing_open(struct listing *listing, const struct profile *profile, struct buffer *out)
+void listing_open(struct report_columns *listing, const struct trace *profile, struct buffer *out)
 {
-    *listing = (struct listing){profile, .out = out};
+    *listing = (struct report_columns){profile, .out = out};
     make_entries(listing);
 
-    const struct entry **by_name = sorted(listing, compare_names);
+    const struct report_entry **by_name = sorted(listing, compare_names);
 
     for (uint32_t rank = 0; rank < profile->method_count; rank++)
         listing->entries[by_name[rank] - listing->entries].name_rank = rank;
@@ -161,7 +161,7 @@ void listing_open(struct listing *listing, const struct profile *profile, struct
         listing->entries[listing->by_inclusive[rank] - listing->entries].index = rank;
 }
 
-void listing_close(struct listing *listing)
+void listing_close(struct report_columns *listing)
 {
     free(listing->entries);
     free(listing->by_self);

@@ -5,26 +5,26 @@
 #include "dmt-cat/profile.h"
 
 /* A method, with what the report adds to it. */
-struct entry {
+struct report_entry {
     const struct method *method;
-    const struct cost *cost;
+    const struct method_cost *cost;
     uint32_t index;     /* its rank by inclusive time */
     uint32_t name_rank; /* breaks ties */
     struct span label;  /* class.method signature, safe for a terminal */
     size_t class_size;  /* of the label's start, with its dot */
 };
 
-struct listing {
-    const struct profile *profile;
+struct report_columns {
+    const struct trace *profile;
     struct buffer *out;
-    struct entry *entries; /* by method */
-    const struct entry **by_self, **by_inclusive;
+    struct report_entry *entries; /* by method */
+    const struct report_entry **by_self, **by_inclusive;
     struct arena labels;
 };
 
 /* The profile is borrowed until listing_close. */
-void listing_open(struct listing *listing, const struct profile *profile, struct buffer *out);
-void listing_close(struct listing *listing);
+void listing_open(struct report_columns *listing, const struct trace *profile, struct buffer *out);
+void listing_close(struct report_columns *listing);
 
 /* As strcmp, with the greater time first. */
 static inline int compare_times(int64_t a, int64_t b)
@@ -40,7 +40,7 @@ void put_share(struct buffer *out, int64_t part, int64_t whole, size_t width, in
 void put_calls(struct buffer *out, int64_t left, char mark, int64_t right);
 
 /* "[12]", right-aligned. Returns how many columns it took. */
-size_t put_index(struct buffer *out, const struct entry *entry, size_t width);
+size_t put_index(struct buffer *out, const struct report_entry *entry, size_t width);
 
 /* The rule that opens a section. */
 void put_section_start(struct buffer *out);
@@ -49,8 +49,8 @@ void put_section_start(struct buffer *out);
 size_t put_method_name(struct buffer *out, const struct method_name *name);
 
 /* The sections, but for the first. */
-void put_inclusive_section(const struct listing *listing);
-void put_thread_section(const struct listing *listing);
-void put_group_sections(const struct listing *listing);
+void put_inclusive_section(const struct report_columns *listing);
+void put_thread_section(const struct report_columns *listing);
+void put_group_sections(const struct report_columns *listing);
 
 #endif

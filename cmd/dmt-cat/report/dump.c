@@ -13,8 +13,8 @@
 enum { FIRST_LEVEL = 2 };
 
 struct dump {
-    struct sink sink;
-    const struct profile *profile;
+    struct trace_sink sink;
+    const struct trace *profile;
     struct spool records; /* a streaming trace names its last threads at its end */
     int64_t *levels;      /* by thread */
     size_t level_count, level_capacity;
@@ -30,7 +30,7 @@ static int64_t *level_of(struct dump *dump, const struct thread *thread)
     return &dump->levels[number];
 }
 
-static void put_record(struct sink *sink, const struct event *event)
+static void put_record(struct trace_sink *sink, const struct trace_event *event)
 {
     static const char *const actions[] = {" ent ", " xit ", " unr "};
     struct dump *dump = (struct dump *)sink;
@@ -58,7 +58,7 @@ static int compare_ids(const void *first, const void *second)
     return (a->id > b->id) - (a->id < b->id);
 }
 
-static void put_head(struct buffer *out, const struct profile *profile)
+static void put_head(struct buffer *out, const struct trace *profile)
 {
     struct thread *named = ecalloc(profile->thread_ids.count, sizeof *named);
     size_t count = 0;
@@ -80,7 +80,7 @@ static void put_head(struct buffer *out, const struct profile *profile)
     free(named);
 }
 
-static void close_dump(struct sink *sink)
+static void close_dump(struct trace_sink *sink)
 {
     struct dump *dump = (struct dump *)sink;
 
@@ -95,7 +95,7 @@ static void close_dump(struct sink *sink)
     free(dump);
 }
 
-struct sink *dump_sink(struct profile *profile)
+struct trace_sink *dump_sink(struct trace *profile)
 {
     struct dump *dump = emalloc(sizeof *dump);
 

@@ -3,11 +3,11 @@
 
 #include "text/escape.h"
 
-enum grouping { BY_CLASS, BY_METHOD };
+enum method_grouping { BY_CLASS, BY_METHOD };
 enum { RULE_WIDTH = 45 };
 
 /* Its members are a chain of places in the listing's by_self. */
-struct group {
+struct method_group {
     struct span name;
     const struct method *hottest;
     size_t first, last, count;
@@ -16,12 +16,12 @@ struct group {
 
 struct groups {
     struct names names;
-    struct group *items;
+    struct method_group *items;
     size_t capacity;
     size_t *next_member;
 };
 
-static void add_member(struct groups *groups, struct span name, const struct entry *entry,
+static void add_member(struct groups *groups, struct span name, const struct report_entry *entry,
                        size_t place)
 {
     const size_t count = groups->names.count;
@@ -29,10 +29,10 @@ static void add_member(struct groups *groups, struct span name, const struct ent
 
     RESERVE(groups->items, groups->capacity, groups->names.count);
 
-    struct group *group = &groups->items[id];
+    struct method_group *group = &groups->items[id];
 
     if (id == count)
-        *group = (struct group){name, entry->method, .first = place, .last = place};
+        *group = (struct method_group){name, entry->method, .first = place, .last = place};
     groups->next_member[group->last] = place;
     group->last = place;
     group->count++;
@@ -45,7 +45,7 @@ static void add_member(struct groups *groups, struct span name, const struct ent
 
 static int compare_groups(const void *first, const void *second)
 {
-    const struct group *a = first, *b = second;
+    const struct method_group *a = first, *b = second;
     int order = compare_times(a->self, b->self);
 
     if (!order)
@@ -53,13 +53,14 @@ static int compare_groups(const void *first, const void *second)
     return order ? order : compare_times(b->hottest->id, a->hottest->id);
 }
 
-static struct groups make_groups(const struct listing *listing, enum grouping grouping)
+static struct groups make_groups(const struct report_columns *listing,
+                                 enum method_grouping grouping)
 {
     const size_t count = listing->profile->method_count;
     struct groups groups = {.next_member = ecalloc(count, sizeof *groups.next_member)};
 
     for (size_t place = 0; place < count; place++) {
-        const struct entry *entry = listing->by_self[place];
+        const struct report_entry *entry = listing->by_self[place];
         const struct method_name *name = &entry->method->name;
 
         if (name->method.size && entry->cost->self != UNKNOWN)
@@ -82,14 +83,14 @@ static void put_shares_and_calls(struct buffer *out, int64_t part, int64_t sum, 
     put_char(out, ' ');
 }
 
-static void put_members(const struct listing *listing, const struct groups *groups,
-                        const struct group *group, enum grouping grouping)
+static void put_members(const struct report_columns *listing, const struct groups *groups,
+                        const struct method_group *group, enum method_grouping grouping)
 {
     struct buffer *out = listing->out;
     int64_t sum = 0;
 
     for (size_t i = 0, place = group->first; i < group->count; i++) {
-        const struct entry *entry = listing->by_self[place];
+        const struct report_entry *entry = listing->by_self[place];
 
         sum += entry->cost->self;
         put_figure(out, entry->cost->self, 9);
@@ -104,7 +105,8 @@ static void put_members(const struct listing *listing, const struct groups *grou
     }
 }
 
-static void put_section(const struct listing *listing, enum grouping grouping, const char *head)
+static void put_section(const struct report_columns *listing, enum method_grouping grouping,
+                        const char *head)
 {
     struct groups groups = make_groups(listing, grouping);
     struct buffer *out = listing->out;
@@ -113,7 +115,7 @@ static void put_section(const struct listing *listing, enum grouping grouping, c
     put_section_start(out);
     put_string(out, head);
     for (size_t i = 0; i < groups.names.count && groups.items[i].self; i++) {
-        const struct group *group = &groups.items[i];
+        const struct method_group *group = &groups.items[i];
 
         sum += group->self;
         put_repeated(out, '-', RULE_WIDTH);
@@ -129,7 +131,7 @@ static void put_section(const struct listing *listing, enum grouping grouping, c
     free(groups.next_member);
 }
 
-void put_group_sections(const struct listing *listing)
+void put_group_sections(const struct report_columns *listing)
 {
     put_section(listing, BY_CLASS,
                 "\nExclusive elapsed time for each class, summed over all the methods\n"

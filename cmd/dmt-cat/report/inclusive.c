@@ -1,30 +1,30 @@
 /* The report's inclusive profile: a block for each method, between its callers and its callees. */
 #include "dmt-cat/report/columns.h"
 
-enum side { CALLERS, CALLEES, SIDES };
+enum relation { CALLERS, CALLEES, SIDES };
 enum { RULE_WIDTH = 52, INDENT = 15, INDEX_WIDTH = 6, RECURSION_MARK_WIDTH = 25 };
 
 struct relative {
-    const struct entry *entry;
-    struct tally tally;
+    const struct report_entry *entry;
+    struct call_total tally;
     enum call_kind kind;
 };
 
 /* All blocks' rows in one array: those of list N lie from starts[N] to starts[N + 1]. */
-struct lists {
+struct relative_lists {
     struct relative *relatives;
     size_t *starts;
 };
 
-static size_t list_of(size_t method, enum side side)
+static size_t list_of(size_t method, enum relation side)
 {
     return method * SIDES + side;
 }
 
 /* Counts each list's rows, or, once there is room, fills each list from its end. */
-static void place_arcs(struct lists *lists, const struct listing *listing)
+static void place_arcs(struct relative_lists *lists, const struct report_columns *listing)
 {
-    const struct profile *profile = listing->profile;
+    const struct trace *profile = listing->profile;
 
     for (size_t i = 0; i < profile->arc_ends.count; i++) {
         const struct pair ends = profile->arc_ends.items[i];
@@ -36,7 +36,7 @@ static void place_arcs(struct lists *lists, const struct listing *listing)
             size_t *const starts[SIDES] = {&lists->starts[list_of(ends.second, CALLERS)],
                                            &lists->starts[list_of(ends.first, CALLEES)]};
 
-            for (enum side side = CALLERS; side < SIDES; side++) {
+            for (enum relation side = CALLERS; side < SIDES; side++) {
                 if (rows[side].tally.calls > 0 && lists->relatives)
                     lists->relatives[--*starts[side]] = rows[side];
                 else if (rows[side].tally.calls > 0)
@@ -46,10 +46,10 @@ static void place_arcs(struct lists *lists, const struct listing *listing)
     }
 }
 
-static struct lists make_lists(const struct listing *listing)
+static struct relative_lists make_lists(const struct report_columns *listing)
 {
     const size_t count = listing->profile->method_count * SIDES;
-    struct lists lists = {NULL, ecalloc(count + 1, sizeof *lists.starts)};
+    struct relative_lists lists = {NULL, ecalloc(count + 1, sizeof *lists.starts)};
 
     place_arcs(&lists, listing);
     for (size_t i = 1; i <= count; i++)
@@ -70,12 +70,12 @@ static int compare_relatives(const void *first, const void *second)
     return compare_times(b->entry->name_rank, a->entry->name_rank);
 }
 
-static int64_t all_calls(const struct cost *cost)
+static int64_t all_calls(const struct method_cost *cost)
 {
     return cost->calls[PLAIN] + (cost->calls[RECURSIVE] == UNKNOWN ? 0 : cost->calls[RECURSIVE]);
 }
 
-static void put_time_and_name(struct buffer *out, int64_t time, const struct entry *entry)
+static void put_time_and_name(struct buffer *out, int64_t time, const struct report_entry *entry)
 {
     put_char(out, ' ');
     put_figure(out, time, 9);
@@ -85,9 +85,9 @@ static void put_time_and_name(struct buffer *out, int64_t time, const struct ent
 }
 
 static void put_relative(struct buffer *out, const struct relative *relative,
-                         const struct entry *subject, enum side side)
+                         const struct report_entry *subject, enum relation side)
 {
-    const struct entry *callee = side == CALLERS ? subject : relative->entry;
+    const struct report_entry *callee = side == CALLERS ? subject : relative->entry;
 
     put_repeated(out, ' ', INDENT);
     if (relative->kind == PLAIN) {
@@ -102,8 +102,8 @@ static void put_relative(struct buffer *out, const struct relative *relative,
     put_time_and_name(out, relative->tally.time, relative->entry);
 }
 
-static void put_relatives(const struct listing *listing, const struct lists *lists,
-                          const struct entry *subject, enum side side)
+static void put_relatives(const struct report_columns *listing, const struct relative_lists *lists,
+                          const struct report_entry *subject, enum relation side)
 {
     const size_t list = list_of((size_t)(subject - listing->entries), side);
     struct relative *rows = lists->relatives + lists->starts[list];
@@ -120,9 +120,9 @@ static void put_relatives(const struct listing *listing, const struct lists *lis
     }
 }
 
-static void put_subject(struct buffer *out, const struct entry *entry, int64_t total)
+static void put_subject(struct buffer *out, const struct report_entry *entry, int64_t total)
 {
-    const struct cost *cost = entry->cost;
+    const struct method_cost *cost = entry->cost;
     const size_t width = put_index(out, entry, 0);
 
     put_repeated(out, ' ', 1 + (width < INDEX_WIDTH ? INDEX_WIDTH - width : 0));
@@ -138,9 +138,9 @@ static void put_subject(struct buffer *out, const struct entry *entry, int64_t t
     put_char(out, '\n');
 }
 
-void put_inclusive_section(const struct listing *listing)
+void put_inclusive_section(const struct report_columns *listing)
 {
-    const struct lists lists = make_lists(listing);
+    const struct relative_lists lists = make_lists(listing);
     struct buffer *out = listing->out;
 
     put_section_start(out);
@@ -148,7 +148,7 @@ void put_inclusive_section(const struct listing *listing)
                     "sorted by inclusive time.\n\n"
                     "index  %/total %/self  index     calls         usecs name\n");
     for (size_t i = 0; i < listing->profile->method_count; i++) {
-        const struct entry *entry = listing->by_inclusive[i];
+        const struct report_entry *entry = listing->by_inclusive[i];
 
         if (entry->cost->inclusive <= 0)
             break;

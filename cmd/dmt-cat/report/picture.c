@@ -10,7 +10,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-static bool is_followed(const struct profile *profile, size_t arc, int64_t threshold)
+static bool is_followed(const struct trace *profile, size_t arc, int64_t threshold)
 {
     const struct pair ends = profile->arc_ends.items[arc];
 
@@ -22,7 +22,7 @@ static bool is_followed(const struct profile *profile, size_t arc, int64_t thres
 /*
  * By method: whether the calls that are followed lead to it from (toplevel). The caller frees it.
  */
-static bool *find_drawn(const struct profile *profile, int64_t threshold)
+static bool *find_drawn(const struct trace *profile, int64_t threshold)
 {
     bool *is_drawn = ecalloc(profile->method_count, sizeof *is_drawn);
     uint32_t *queue = ecalloc(profile->method_count, sizeof *queue);
@@ -72,14 +72,14 @@ static void put_row(struct buffer *out, int64_t first, int64_t second, const str
     }
 }
 
-static void put_tables(struct buffer *out, const struct profile *profile, int64_t threshold)
+static void put_tables(struct buffer *out, const struct trace *profile, int64_t threshold)
 {
     bool *is_drawn = find_drawn(profile, threshold);
     int64_t other = profile->unexplained;
 
     put_string(out, "self_us\tincl_us\tfunction\tsignature\n");
     for (size_t i = 0; i < profile->method_count; i++) {
-        const struct cost *cost = &profile->costs[i];
+        const struct method_cost *cost = &profile->costs[i];
 
         if (is_drawn[i])
             put_row(out, cost->self, cost->inclusive, &profile->methods[i], NULL);
@@ -91,7 +91,7 @@ static void put_tables(struct buffer *out, const struct profile *profile, int64_
     put_string(out, "\ncalls\tincl_us\tcaller\tcaller_signature\tcallee\tcallee_signature\n");
     for (size_t i = 0; i < profile->arc_ends.count; i++) {
         const struct pair ends = profile->arc_ends.items[i];
-        const struct tally *tally = &profile->arcs[i].by_caller[PLAIN];
+        const struct call_total *tally = &profile->arcs[i].by_caller[PLAIN];
 
         if (is_drawn[ends.first] && is_followed(profile, i, threshold))
             put_row(out, tally->calls, tally->time, &profile->methods[ends.first],
@@ -112,12 +112,12 @@ static int file_of(struct span bytes)
 
 static void save(const char *path, struct span bytes)
 {
-    const int descriptor = replacement_open(path);
+    const int descriptor = atomic_file_open(path);
     const bool is_written = descriptor >= 0 && write_all(descriptor, bytes);
 
-    if (descriptor < 0 || close(descriptor) != 0 || !is_written || !replacement_commit()) {
+    if (descriptor < 0 || close(descriptor) != 0 || !is_written || !atomic_file_commit()) {
         diag_error("%s: %s", path, strerror(errno));
-        replacement_discard();
+        atomic_file_discard();
     }
 }
 
@@ -136,7 +136,7 @@ static void render(struct span dot, const struct graph_options *options)
     buffer_free(&picture);
 }
 
-void draw_graph(const struct profile *profile, const struct graph_options *options)
+void draw_graph(const struct trace *profile, const struct graph_options *options)
 {
     struct buffer tables = {0}, dot = {0};
 

@@ -11,6 +11,6 @@ struct graph_options {
 };
 
 /* The profile needs its arcs. */
-void draw_graph(const struct profile *profile, const struct graph_options *options);
+void draw_graph(const struct trace *profile, const struct graph_options *options);
 
 #endif

@@ -4,14 +4,14 @@
 #include "io/output.h"
 
 struct whole_profile_sink {
-    struct sink sink;
-    const struct profile *profile;
-    void (*present)(const struct profile *profile);
+    struct trace_sink sink;
+    const struct trace *profile;
+    void (*present)(const struct trace *profile);
 };
 
-static void put_exclusive_section(const struct listing *listing)
+static void put_exclusive_section(const struct report_columns *listing)
 {
-    const struct profile *profile = listing->profile;
+    const struct trace *profile = listing->profile;
     struct buffer *out = listing->out;
     int64_t sum = 0;
 
@@ -22,7 +22,7 @@ static void put_exclusive_section(const struct listing *listing)
                     "children, sorted by exclusive time.\n\n"
                     "    Usecs  self %  sum %  Method\n");
     for (size_t i = 0; i < profile->method_count && listing->by_self[i]->cost->self > 0; i++) {
-        const struct entry *entry = listing->by_self[i];
+        const struct report_entry *entry = listing->by_self[i];
 
         sum += entry->cost->self;
         put_figure(out, entry->cost->self, 9);
@@ -38,9 +38,9 @@ static void put_exclusive_section(const struct listing *listing)
     }
 }
 
-void put_report(struct buffer *out, const struct profile *profile)
+void put_report(struct buffer *out, const struct trace *profile)
 {
-    struct listing listing;
+    struct report_columns listing;
 
     listing_open(&listing, profile, out);
     put_exclusive_section(&listing);
@@ -52,7 +52,7 @@ void put_report(struct buffer *out, const struct profile *profile)
     listing_close(&listing);
 }
 
-static void close_whole(struct sink *sink)
+static void close_whole(struct trace_sink *sink)
 {
     const struct whole_profile_sink *whole = (struct whole_profile_sink *)sink;
 
@@ -61,7 +61,7 @@ static void close_whole(struct sink *sink)
     free(sink);
 }
 
-struct sink *whole_profile_sink(struct profile *profile, void (*present)(const struct profile *))
+struct trace_sink *whole_profile_sink(struct trace *profile, void (*present)(const struct trace *))
 {
     struct whole_profile_sink *whole = emalloc(sizeof *whole);
 
@@ -70,7 +70,7 @@ struct sink *whole_profile_sink(struct profile *profile, void (*present)(const s
     return &whole->sink;
 }
 
-static void present_report(const struct profile *profile)
+static void present_report(const struct trace *profile)
 {
     if (profile->is_printed && profile->request->threads)
         input_error_at(profile->in, 0, METHODS_LACK_THREADS);
@@ -78,7 +78,7 @@ static void present_report(const struct profile *profile)
         put_report(output(), profile);
 }
 
-struct sink *report_sink(struct profile *profile)
+struct trace_sink *report_sink(struct trace *profile)
 {
     return whole_profile_sink(profile, present_report);
 }

@@ -5,13 +5,13 @@
 #include "dmt-cat/profile.h"
 
 /* The text report. */
-void put_report(struct buffer *out, const struct profile *profile);
-struct sink *report_sink(struct profile *profile);
+void put_report(struct buffer *out, const struct trace *profile);
+struct trace_sink *report_sink(struct trace *profile);
 
 /* Calls `present` once the profile is complete, arcs included. */
-struct sink *whole_profile_sink(struct profile *profile, void (*present)(const struct profile *));
+struct trace_sink *whole_profile_sink(struct trace *profile, void (*present)(const struct trace *));
 
 /* The list of records that `dmtracedump -o` prints. */
-struct sink *dump_sink(struct profile *profile);
+struct trace_sink *dump_sink(struct trace *profile);
 
 #endif

@@ -18,12 +18,12 @@ static int compare_threads(const void *first, const void *second)
     return a->id != b->id ? compare_times(b->id, a->id) : (a > b) - (a < b);
 }
 
-static struct thread_list list_threads(const struct profile *profile)
+static struct thread_list list_threads(const struct trace *profile)
 {
     struct thread_list list = {ecalloc(profile->thread_ids.count, sizeof(struct thread *)), 0};
 
     for (size_t i = 0; i < profile->thread_ids.count; i++)
-        if (profile_shows_thread(profile, &profile->threads[i]))
+        if (trace_shows_thread(profile, &profile->threads[i]))
             list.threads[list.count++] = &profile->threads[i];
     qsort(list.threads, list.count, sizeof(struct thread *), compare_threads);
     return list;
@@ -36,7 +36,7 @@ static void put_name_line(struct buffer *out, const char *before, struct span na
     put_char(out, '\n');
 }
 
-static void put_thread_row(struct buffer *out, const struct profile *profile,
+static void put_thread_row(struct buffer *out, const struct trace *profile,
                            const struct thread *thread, int64_t sum)
 {
     put_figure(out, thread->time, 9);
@@ -53,7 +53,7 @@ static void put_thread_row(struct buffer *out, const struct profile *profile,
     put_name_line(out, " ", thread->name);
 }
 
-static void put_thread_table(struct buffer *out, const struct profile *profile,
+static void put_thread_table(struct buffer *out, const struct trace *profile,
                              const struct thread_list *list)
 {
     int64_t sum = 0;
@@ -74,7 +74,7 @@ static void put_thread_table(struct buffer *out, const struct profile *profile,
     }
 }
 
-static void put_waits(struct buffer *out, const struct profile *profile,
+static void put_waits(struct buffer *out, const struct trace *profile,
                       const struct thread_list *list, size_t index)
 {
     const struct filter_total *filter = &profile->filters[index];
@@ -99,9 +99,9 @@ static void put_waits(struct buffer *out, const struct profile *profile,
     }
 }
 
-void put_thread_section(const struct listing *listing)
+void put_thread_section(const struct report_columns *listing)
 {
-    const struct profile *profile = listing->profile;
+    const struct trace *profile = listing->profile;
     const struct thread_list list = list_threads(profile);
 
     put_section_start(listing->out);

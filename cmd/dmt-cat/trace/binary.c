@@ -18,8 +18,8 @@ enum { DECLARE_METHOD = 1, DECLARE_THREAD, DECLARE_KEY };
 
 struct binary_reader {
     struct input *in;
-    struct profile profile;
-    struct key key;
+    struct trace profile;
+    struct trace_key key;
     struct replay *replay;
     size_t record_size, word_at, time_at;
     bool is_dual, has_failed;
@@ -49,7 +49,7 @@ static bool refuse(struct binary_reader *reader, const char *reason)
 
 static bool take_version(struct binary_reader *reader, uint32_t field)
 {
-    struct profile *profile = &reader->profile;
+    struct trace *profile = &reader->profile;
 
     profile->is_streaming |= (field & STREAMING_FLAG) == STREAMING_FLAG;
     profile->version = (field & STREAMING_FLAG) == STREAMING_FLAG ? field ^ STREAMING_FLAG : field;
@@ -76,11 +76,11 @@ static bool take_layout(struct binary_reader *reader, struct span header)
         reader->record_size >= reader->time_at + 2 * time_size && reader->key.clock != WALL_TIME;
     if (reader->is_dual && reader->profile.request->clock == WALL_TIME) {
         reader->time_at += time_size;
-        return profile_set_clock(&reader->profile, WALL_TIME);
+        return trace_set_clock(&reader->profile, WALL_TIME);
     }
     if (reader->is_dual)
-        return profile_set_clock(&reader->profile, CPU_TIME);
-    return reader->profile.is_streaming || profile_set_clock(&reader->profile, reader->key.clock);
+        return trace_set_clock(&reader->profile, CPU_TIME);
+    return reader->profile.is_streaming || trace_set_clock(&reader->profile, reader->key.clock);
 }
 
 static bool read_header(struct binary_reader *reader)
@@ -195,7 +195,7 @@ static bool take_counted(struct input *in, size_t head_size, struct span *head, 
 static bool read_declaration(struct binary_reader *reader)
 {
     enum { KIND_AT = 2, THREAD_AT = 3, METHOD_HEAD_SIZE = 5, THREAD_HEAD_SIZE = 7 };
-    struct profile *profile = &reader->profile;
+    struct trace *profile = &reader->profile;
     struct span head = input_peek(reader->in, KIND_AT + 1), text, line = {0};
 
     if (reader->has_failed || head.size <= KIND_AT || read_u16(head.data) != 0)
@@ -210,8 +210,8 @@ static bool read_declaration(struct binary_reader *reader)
     case DECLARE_THREAD:
         if (!take_counted(reader->in, THREAD_HEAD_SIZE, &head, &text))
             return false;
-        profile_name_thread(profile,
-                            profile_thread(profile, read_u16(head.data + THREAD_AT), false), text);
+        trace_name_thread(profile, trace_thread(profile, read_u16(head.data + THREAD_AT), false),
+                          text);
         return true;
     case DECLARE_KEY:
         return false;
@@ -222,7 +222,7 @@ static bool read_declaration(struct binary_reader *reader)
 
 static void read_closing_key(struct binary_reader *reader)
 {
-    struct profile *profile = &reader->profile;
+    struct trace *profile = &reader->profile;
     const size_t method_count = profile->method_count;
 
     reader->has_failed = !key_read(&reader->key, profile);
@@ -247,32 +247,32 @@ static void read_streaming_records(struct binary_reader *reader)
         input_note(reader->in, 0, "the closing key is missing, so the trace may be incomplete");
     }
     if (!reader->is_dual)
-        profile_set_clock(&reader->profile, reader->key.clock);
+        trace_set_clock(&reader->profile, reader->key.clock);
 }
 
-static void close_unwanted(struct sink *sink)
+static void close_unwanted(struct trace_sink *sink)
 {
     free(sink);
 }
 
 /* An unwanted trace must still be read, to find where the next one starts. */
-static struct sink *open_unwanted(struct profile *profile)
+static struct trace_sink *open_unwanted(struct trace *profile)
 {
-    struct sink *sink = emalloc(sizeof *sink);
+    struct trace_sink *sink = emalloc(sizeof *sink);
 
     (void)profile;
-    *sink = (struct sink){.close = close_unwanted};
+    *sink = (struct trace_sink){.close = close_unwanted};
     return sink;
 }
 
 /* Returns whether it was read to its end. */
-static bool read_trace(struct input *in, const struct request *request)
+static bool read_trace(struct input *in, const struct trace_request *request)
 {
-    static const struct request unwanted = {.open_sink = open_unwanted, .clock = ANY_TIME};
+    static const struct trace_request unwanted = {.open_sink = open_unwanted, .clock = ANY_TIME};
     struct binary_reader reader = {.in = in, .key = {ANY_TIME, UNKNOWN}};
     const bool has_key = span_starts(input_peek(in, 1), "*");
 
-    profile_open(&reader.profile, in, input_begin_report(in) ? request : &unwanted);
+    trace_open(&reader.profile, in, input_begin_report(in) ? request : &unwanted);
     if ((!has_key || key_read(&reader.key, &reader.profile)) && read_header(&reader)) {
         if (has_key || reader.profile.is_streaming)
             reader.replay = replay_open(&reader.profile);
@@ -283,7 +283,7 @@ static bool read_trace(struct input *in, const struct request *request)
         (reader.profile.is_streaming ? read_streaming_records : read_classic_records)(&reader);
         replay_close(reader.replay);
     }
-    profile_close(&reader.profile);
+    trace_close(&reader.profile);
     return reader.replay && !reader.has_failed;
 }
 

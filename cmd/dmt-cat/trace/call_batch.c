@@ -6,9 +6,9 @@ static bool add_length(int64_t *sum, int64_t length)
     return __builtin_add_overflow(*sum, length, sum);
 }
 
-static bool charge_method(struct profile *profile, const struct ended_call *call)
+static bool charge_method(struct trace *profile, const struct ended_call *call)
 {
-    struct cost *cost = &profile->costs[call->method];
+    struct method_cost *cost = &profile->costs[call->method];
     const bool is_plain = call->kind == PLAIN;
 
     cost->self += call->self;
@@ -17,21 +17,21 @@ static bool charge_method(struct profile *profile, const struct ended_call *call
     return add_length(&cost->inclusive, call->length * is_plain);
 }
 
-static bool charge_arc(struct profile *profile, const struct ended_call *call)
+static bool charge_arc(struct trace *profile, const struct ended_call *call)
 {
-    struct arc *arc = profile_arc(profile, call->caller, call->method);
-    struct tally *by_callee = &arc->by_callee[call->kind];
-    struct tally *by_caller = &arc->by_caller[call->caller_kind];
+    struct trace_arc *arc = trace_arc(profile, call->caller, call->method);
+    struct call_total *by_callee = &arc->by_callee[call->kind];
+    struct call_total *by_caller = &arc->by_caller[call->caller_kind];
 
     by_callee->calls++;
     by_caller->calls++;
     return add_length(&by_callee->time, call->length) || add_length(&by_caller->time, call->length);
 }
 
-void ledger_flush(struct ledger *ledger)
+void batch_flush(struct call_batch *batch)
 {
-    struct profile *profile = ledger->profile;
-    const struct ended_call *const calls = ledger->calls, *const end = calls + ledger->count;
+    struct trace *profile = batch->profile;
+    const struct ended_call *const calls = batch->calls, *const end = calls + batch->count;
     bool has_overflow = false;
 
     for (const struct ended_call *call = calls; call < end; call++)
@@ -42,6 +42,6 @@ void ledger_flush(struct ledger *ledger)
     if (profile->sink->needs_stacks)
         for (const struct ended_call *call = calls; call < end; call++)
             *stacks_costs(&profile->stacks, call->stack) += call->self;
-    ledger->has_overflow |= has_overflow;
-    ledger->count = 0;
+    batch->has_overflow |= has_overflow;
+    batch->count = 0;
 }

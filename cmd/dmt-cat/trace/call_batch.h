@@ -14,21 +14,21 @@ struct ended_call {
 };
 
 /* Starts zeroed but for the profile, which is borrowed. */
-struct ledger {
-    struct profile *profile;
+struct call_batch {
+    struct trace *profile;
     bool has_overflow;
     size_t count;
     struct ended_call calls[256];
 };
 
 /* The profile is complete only after this. */
-void ledger_flush(struct ledger *ledger);
+void batch_flush(struct call_batch *batch);
 
-static inline void ledger_add(struct ledger *ledger, struct ended_call call)
+static inline void batch_add(struct call_batch *batch, struct ended_call call)
 {
-    ledger->calls[ledger->count++] = call;
-    if (ledger->count == COUNT_OF(ledger->calls))
-        ledger_flush(ledger);
+    batch->calls[batch->count++] = call;
+    if (batch->count == COUNT_OF(batch->calls))
+        batch_flush(batch);
 }
 
 #endif

@@ -1,7 +1,7 @@
 #include "dmt-cat/trace/filter_times.h"
 
 /* The terms that match a method; NO_ID for none. */
-struct terms {
+struct filter_terms {
     uint32_t class, method;
 };
 
@@ -16,25 +16,25 @@ struct thread_state {
 };
 
 struct waiting {
-    struct profile *profile;
+    struct trace *profile;
     const struct filters *filters;
     size_t *waiters; /* by filter: how many threads wait now */
     size_t open_key_count;
-    struct terms *methods;
+    struct filter_terms *methods;
     size_t method_count, method_capacity;
     struct thread_state *threads;
     size_t thread_count, thread_capacity;
     struct buffer scratch;
 };
 
-struct waiting *waiting_open(struct profile *profile, const struct filters *filters)
+struct waiting *waiting_open(struct trace *profile, const struct filters *filters)
 {
     struct waiting *waiting = emalloc(sizeof *waiting);
 
     *waiting = (struct waiting){profile, filters,
                                 .waiters = ecalloc(filters->names.count, sizeof(size_t))};
     for (size_t i = 0; i < filters->names.count; i++)
-        profile_add_filter(profile, filters->names.items[i], false);
+        trace_add_filter(profile, filters->names.items[i], false);
     for (size_t i = 0; i < filters->key_count; i++)
         profile->filters[filters->keys[i].filter].can_wait |= filters->keys[i].is_waiting;
     return waiting;
@@ -55,7 +55,7 @@ static struct thread_state *thread_state(struct waiting *waiting, uint32_t threa
     return &waiting->threads[thread];
 }
 
-static struct terms terms_of(struct waiting *waiting, uint32_t wanted)
+static struct filter_terms terms_of(struct waiting *waiting, uint32_t wanted)
 {
     const struct names *terms = &waiting->filters->terms;
 
@@ -65,9 +65,9 @@ static struct terms terms_of(struct waiting *waiting, uint32_t wanted)
 
         buffer_set(&waiting->scratch, method->function);
         put_string(&waiting->scratch, "()");
-        waiting->methods[waiting->method_count] =
-            (struct terms){names_find(terms, span_take(method->function, method->name.class.size)),
-                           names_find(terms, buffer_span(&waiting->scratch))};
+        waiting->methods[waiting->method_count] = (struct filter_terms){
+            names_find(terms, span_take(method->function, method->name.class.size)),
+            names_find(terms, buffer_span(&waiting->scratch))};
     }
     return waiting->methods[wanted];
 }
@@ -77,7 +77,7 @@ void waiting_charge(struct waiting *waiting, uint32_t thread, int64_t time)
     if (waiting->open_key_count == 0 || time == 0)
         return;
 
-    struct profile *profile = waiting->profile;
+    struct trace *profile = waiting->profile;
     const struct open_keys *open = thread_state(waiting, thread)->open;
     struct filter_time *times = profile->threads[thread].filter_times;
 
@@ -129,7 +129,7 @@ static void count_key(struct waiting *waiting, uint32_t thread, size_t index, bo
 void waiting_follow(struct waiting *waiting, uint32_t thread, uint32_t method, enum action action)
 {
     const struct filters *filters = waiting->filters;
-    const struct terms terms = terms_of(waiting, method);
+    const struct filter_terms terms = terms_of(waiting, method);
 
     if (terms.class == NO_ID && terms.method == NO_ID)
         return;

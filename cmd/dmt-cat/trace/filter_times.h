@@ -8,7 +8,7 @@
 struct waiting;
 
 /* Adds the filters to the profile. Both are borrowed until waiting_close. */
-struct waiting *waiting_open(struct profile *profile, const struct filters *filters);
+struct waiting *waiting_open(struct trace *profile, const struct filters *filters);
 
 /* For each record, in the file's order: first the time since its thread's last, then its action. */
 void waiting_charge(struct waiting *waiting, uint32_t thread, int64_t time);

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum section { BEFORE_KEY, VERSION, THREADS, METHODS, FOREIGN, END };
+enum key_section { BEFORE_KEY, VERSION, THREADS, METHODS, FOREIGN, END };
 
 static enum trace_clock first_clock(struct span name)
 {
@@ -14,7 +14,7 @@ static enum trace_clock first_clock(struct span name)
 }
 
 /* The version's number is left to the data's header, which repeats it. */
-static void take_setting(struct key *key, struct profile *profile, struct span line)
+static void take_setting(struct trace_key *key, struct trace *profile, struct span line)
 {
     struct span value = line;
     const struct span name = lex_until(&value, '=');
@@ -32,29 +32,29 @@ static void take_setting(struct key *key, struct profile *profile, struct span l
 }
 
 /* Older ART lists the kernel's whole id here, and keeps its low 16 bits in the records. */
-static bool declare_thread(struct profile *profile, struct span line)
+static bool declare_thread(struct trace *profile, struct span line)
 {
     int64_t id;
 
     if (!lex_count(&line, &id) || id > UINT32_MAX || (line.size && !lex_char(&line, '\t')))
         return false;
 
-    uint32_t thread = profile_thread(profile, (uint16_t)id, false);
+    uint32_t thread = trace_thread(profile, (uint16_t)id, false);
     const struct thread *rival = &profile->threads[thread];
 
     if (rival->is_in_key && rival->id != id) {
         input_note(profile->in, 0,
                    "records cannot tell thread %" PRId64 " from %" PRId64 ", which gets their time",
                    id, rival->id);
-        thread = profile_thread(profile, (uint32_t)id, true);
+        thread = trace_thread(profile, (uint32_t)id, true);
     }
     profile->threads[thread].id = id;
     profile->threads[thread].is_in_key = true;
-    profile_name_thread(profile, thread, line);
+    trace_name_thread(profile, thread, line);
     return true;
 }
 
-bool key_declare_method(struct profile *profile, struct span line)
+bool key_declare_method(struct trace *profile, struct span line)
 {
     struct method_name name;
     uint64_t id;
@@ -67,22 +67,22 @@ bool key_declare_method(struct profile *profile, struct span line)
     name.signature = lex_until(&line, '\t');
     name.file = lex_until(&line, '\t');
     name.has_line = line.size != 0;
-    profile_declare_method(profile, (uint32_t)id, name);
+    trace_declare_method(profile, (uint32_t)id, name);
     return true;
 }
 
-static enum section section_of(struct span heading)
+static enum key_section section_of(struct span heading)
 {
     static const char *const headings[] = {
         [VERSION] = "*version", [THREADS] = "*threads", [METHODS] = "*methods", [END] = "*end"};
 
-    for (enum section section = VERSION; section <= END; section++)
+    for (enum key_section section = VERSION; section <= END; section++)
         if (headings[section] && span_is(span_trim(heading), headings[section]))
             return section;
     return FOREIGN;
 }
 
-static void take_line(struct key *key, struct profile *profile, enum section section,
+static void take_line(struct trace_key *key, struct trace *profile, enum key_section section,
                       struct span line)
 {
     struct input *in = profile->in;
@@ -96,12 +96,12 @@ static void take_line(struct key *key, struct profile *profile, enum section sec
         input_note(in, in->line, "a line of *methods is not an id, a tab and a name");
 }
 
-bool key_read(struct key *key, struct profile *profile)
+bool key_read(struct trace_key *key, struct trace *profile)
 {
     struct input *in = profile->in;
-    enum section section = BEFORE_KEY;
+    enum key_section section = BEFORE_KEY;
 
-    *key = (struct key){ANY_TIME, UNKNOWN};
+    *key = (struct trace_key){ANY_TIME, UNKNOWN};
     for (struct span line; section != END && input_line(in, &line);) {
         if (profile->is_streaming)
             in->line = 0; /* after binary data, only a byte offset can say where */

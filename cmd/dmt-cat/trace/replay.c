@@ -13,7 +13,7 @@
 
 enum { THREADS_PER_WORD = 64 };
 
-struct frame {
+struct open_call {
     uint32_t id, method;
     uint32_t stack;
     uint32_t host; /* its own depth; if --hide matches it, that of the nearest caller shown */
@@ -26,8 +26,8 @@ struct runner {
     uint32_t thread; /* in the profile */
     uint32_t number; /* among the runners */
     bool is_shown;
-    int64_t first, now;   /* without wraps */
-    struct frame *frames; /* the first is (toplevel), whose id no record can have */
+    int64_t first, now;       /* without wraps */
+    struct open_call *frames; /* the first is (toplevel), whose id no record can have */
     size_t depth, capacity;
 };
 
@@ -39,11 +39,11 @@ struct method_state {
 };
 
 struct replay {
-    struct profile *profile;
-    struct sink *sink;
+    struct trace *profile;
+    struct trace_sink *sink;
     struct waiting *waiting; /* NULL without filters */
     const char *failure;
-    struct ledger ledger;
+    struct call_batch batch;
     int64_t elapsed; /* on all threads, shown or not: no exclusive time can be greater */
 
     struct pairs runner_ids;
@@ -57,13 +57,13 @@ struct replay {
     size_t more_capacity;
 };
 
-struct replay *replay_open(struct profile *profile)
+struct replay *replay_open(struct trace *profile)
 {
     struct replay *replay = ecalloc(1, sizeof *replay);
 
-    profile_begin(profile);
+    trace_begin(profile);
     profile->records = 0;
-    replay->profile = replay->ledger.profile = profile;
+    replay->profile = replay->batch.profile = profile;
     replay->sink = profile->sink;
     if (profile->request->filters)
         replay->waiting = waiting_open(profile, profile->request->filters);
@@ -87,16 +87,16 @@ static struct thread *thread_of(const struct replay *replay, const struct runner
 
 static void start_runner(struct replay *replay, uint32_t number, const struct record *record)
 {
-    struct profile *profile = replay->profile;
-    struct runner runner = {profile_thread(profile, record->thread, false), number,
+    struct trace *profile = replay->profile;
+    struct runner runner = {trace_thread(profile, record->thread, false), number,
                             .first = record->time, .now = record->time};
     struct thread *thread = thread_of(replay, &runner);
 
-    runner.is_shown = profile_shows_thread(profile, thread);
+    runner.is_shown = trace_shows_thread(profile, thread);
     if (runner.is_shown && replay->sink->needs_stacks)
         thread->stack_root = stacks_add_root(&profile->stacks);
     RESERVE(runner.frames, runner.capacity, 1);
-    runner.frames[0] = (struct frame){NO_ID, METHOD_TOPLEVEL, .stack = thread->stack_root};
+    runner.frames[0] = (struct open_call){NO_ID, METHOD_TOPLEVEL, .stack = thread->stack_root};
     RESERVE(replay->runners, replay->runner_capacity, (size_t)number + 1);
     replay->runners[number] = runner;
 }
@@ -138,7 +138,7 @@ HOT uint64_t open_bit(const struct runner *runner)
 
 static uint32_t push_stack(struct replay *replay, uint32_t stack, uint32_t method)
 {
-    struct profile *profile = replay->profile;
+    struct trace *profile = replay->profile;
     uint32_t *frame = &replay->methods[method].frame;
 
     if (*frame == NO_ID)
@@ -148,17 +148,17 @@ static uint32_t push_stack(struct replay *replay, uint32_t stack, uint32_t metho
 
 HOT void push(struct replay *replay, struct runner *runner, uint32_t id, int64_t start)
 {
-    const uint32_t method = profile_find_method(replay->profile, id);
+    const uint32_t method = trace_find_method(replay->profile, id);
     uint64_t *open = open_word(replay, runner, method);
 
     RESERVE(runner->frames, runner->capacity, runner->depth + 2);
 
-    struct frame *frame = &runner->frames[++runner->depth];
+    struct open_call *frame = &runner->frames[++runner->depth];
 
-    *frame = (struct frame){id, method,
-                            .host = replay->methods[method].is_hidden ? frame[-1].host
-                                                                      : (uint32_t)runner->depth,
-                            .kind = *open & open_bit(runner) ? RECURSIVE : PLAIN, .start = start};
+    *frame = (struct open_call){
+        id, method,
+        .host = replay->methods[method].is_hidden ? frame[-1].host : (uint32_t)runner->depth,
+        .kind = *open & open_bit(runner) ? RECURSIVE : PLAIN, .start = start};
     *open |= open_bit(runner);
     if (replay->sink->needs_stacks && runner->is_shown)
         frame->stack = push_stack(replay, frame[-1].stack, method);
@@ -166,15 +166,15 @@ HOT void push(struct replay *replay, struct runner *runner, uint32_t id, int64_t
 
 HOT void pop(struct replay *replay, struct runner *runner)
 {
-    const struct frame *frame = &runner->frames[runner->depth--];
-    const struct frame *caller = &runner->frames[frame[-1].host];
+    const struct open_call *frame = &runner->frames[runner->depth--];
+    const struct open_call *caller = &runner->frames[frame[-1].host];
 
     /* Multiplying spares a branch that cannot be predicted. */
     *open_word(replay, runner, frame->method) &= ~(open_bit(runner) * (frame->kind == PLAIN));
     if (runner->is_shown && frame->host > runner->depth)
-        ledger_add(&replay->ledger, (struct ended_call){frame->method, caller->method, frame->stack,
-                                                        (uint8_t)frame->kind, (uint8_t)caller->kind,
-                                                        frame->self, runner->now - frame->start});
+        batch_add(&replay->batch, (struct ended_call){frame->method, caller->method, frame->stack,
+                                                      (uint8_t)frame->kind, (uint8_t)caller->kind,
+                                                      frame->self, runner->now - frame->start});
     else
         runner->frames[runner->depth].self += frame->self;
 }
@@ -183,12 +183,12 @@ static void announce(struct replay *replay, const struct runner *runner, uint32_
                      size_t depth)
 {
     const uint32_t id = word & ~(uint32_t)ACTION_BITS;
-    const struct event event = {thread_of(replay, runner),
-                                runner->now,
-                                depth,
-                                (enum action)(word & ACTION_BITS),
-                                profile_find_method(replay->profile, id),
-                                id};
+    const struct trace_event event = {thread_of(replay, runner),
+                                      runner->now,
+                                      depth,
+                                      (enum action)(word & ACTION_BITS),
+                                      trace_find_method(replay->profile, id),
+                                      id};
 
     if (replay->waiting)
         waiting_follow(replay->waiting, runner->thread, event.method, event.action);
@@ -238,7 +238,7 @@ static bool recover(struct replay *replay, struct runner *runner, uint32_t metho
 static void take_odd_exit(struct replay *replay, struct runner *runner, uint32_t word, int64_t step)
 {
     const uint32_t id = word & ~(uint32_t)ACTION_BITS;
-    const uint32_t method = profile_find_method(replay->profile, id);
+    const uint32_t method = trace_find_method(replay->profile, id);
 
     /* The call began before the trace did. Like dmtracedump, take that to be at time 0. */
     if (runner->depth == 0) {
@@ -318,7 +318,7 @@ void replay_explain(const struct replay *replay)
 
 static void finish_runner(struct replay *replay, struct runner *runner)
 {
-    struct profile *profile = replay->profile;
+    struct trace *profile = replay->profile;
     struct thread *thread = thread_of(replay, runner);
 
     while (runner->depth)
@@ -333,33 +333,33 @@ static void finish_runner(struct replay *replay, struct runner *runner)
 
         *stacks_costs(&profile->stacks, stack) += runner->frames[0].self;
     }
-    if (runner->is_shown != profile_shows_thread(profile, thread))
+    if (runner->is_shown != trace_shows_thread(profile, thread))
         input_note(profile->in, 0, "thread %" PRId64 " became %.*s too late for --thread to see it",
                    thread->id, SPAN_QUOTE(thread->name));
     free(runner->frames);
 }
 
-static bool shows_any_thread(const struct profile *profile)
+static bool shows_any_thread(const struct trace *profile)
 {
     for (size_t i = 0; i < profile->thread_ids.count; i++)
-        if (profile_shows_thread(profile, &profile->threads[i]))
+        if (trace_shows_thread(profile, &profile->threads[i]))
             return true;
     return false;
 }
 
 void replay_close(struct replay *replay)
 {
-    struct profile *profile = replay->profile;
-    struct cost *toplevel = &profile->costs[METHOD_TOPLEVEL];
+    struct trace *profile = replay->profile;
+    struct method_cost *toplevel = &profile->costs[METHOD_TOPLEVEL];
 
     for (size_t i = 0; i < replay->runner_ids.count; i++)
         finish_runner(replay, &replay->runners[i]);
-    ledger_flush(&replay->ledger);
+    batch_flush(&replay->batch);
     if (profile->request->threads && !shows_any_thread(profile))
         input_note(profile->in, 0, "no thread matches --thread; the threads view lists them");
     toplevel->outer_self = toplevel->self;
     toplevel->inclusive = profile->total;
-    if (replay->ledger.has_overflow) {
+    if (replay->batch.has_overflow) {
         input_error_at(profile->in, 0, BEYOND_COUNT_LIMIT);
         profile->is_void = true;
     }

@@ -15,7 +15,7 @@ struct record {
 struct replay;
 
 /* Begins the profile, which is borrowed until replay_close. */
-struct replay *replay_open(struct profile *profile);
+struct replay *replay_open(struct trace *profile);
 
 /* Returns how many were taken. If that is not all, call replay_explain, and give no more. */
 size_t replay_records(struct replay *replay, const struct record *records, size_t count);

@@ -13,7 +13,7 @@ struct open_calls {
 };
 
 struct textual_reader {
-    struct profile profile;
+    struct trace profile;
     struct replay *replay;
     struct names names;
     struct open_calls *threads; /* as in the profile */
@@ -32,14 +32,14 @@ static uint32_t method_id(struct textual_reader *reader, struct span text)
 
         name.method = text.size ? lex_until(&text, ' ') : SPAN("m");
         name.signature = text.size ? text : SPAN("()");
-        profile_declare_method(&reader->profile, id, name);
+        trace_declare_method(&reader->profile, id, name);
     }
     return id;
 }
 
 static struct open_calls *open_calls_of(struct textual_reader *reader, uint32_t id)
 {
-    const size_t thread = profile_thread(&reader->profile, id, false);
+    const size_t thread = trace_thread(&reader->profile, id, false);
 
     RESERVE(reader->threads, reader->thread_capacity, thread + 1);
     while (reader->thread_count <= thread)
@@ -105,10 +105,10 @@ static bool take_line(struct textual_reader *reader, struct span line)
 static void read_lines(struct textual_reader *reader)
 {
     static const char *const threads[] = {"main", "foo", "bar", "blah"};
-    struct profile *profile = &reader->profile;
+    struct trace *profile = &reader->profile;
 
     for (uint32_t i = 0; i < COUNT_OF(threads); i++)
-        profile_name_thread(profile, profile_thread(profile, i + 1, false), span_of(threads[i]));
+        trace_name_thread(profile, trace_thread(profile, i + 1, false), span_of(threads[i]));
     reader->replay = replay_open(profile);
     for (struct span line; input_line(profile->in, &line);) {
         line = span_trim_end(line);
@@ -122,11 +122,11 @@ void read_textual(struct input *in, void *request)
 {
     struct textual_reader reader = {0};
 
-    profile_open(&reader.profile, in, request);
+    trace_open(&reader.profile, in, request);
     reader.profile.format = "textual trace";
-    if (input_begin_report(in) && profile_set_clock(&reader.profile, CPU_TIME))
+    if (input_begin_report(in) && trace_set_clock(&reader.profile, CPU_TIME))
         read_lines(&reader);
-    profile_close(&reader.profile);
+    trace_close(&reader.profile);
     for (size_t i = 0; i < reader.thread_count; i++)
         free(reader.threads[i].ids);
     free(reader.threads);

@@ -8,10 +8,10 @@
 /* How many instructions the page opens with, in a region and in all. */
 enum { REGION_ROWS = 300, PAGE_ROWS = 2000 };
 
-struct listing {
+struct assembly {
     struct buffer *out;
-    const struct profile *profile;
-    struct columns columns;
+    const struct chapter *chapter;
+    struct shown_columns columns;
     int address, instruction, inlined, function, region;
     double hottest;
     size_t region_count;
@@ -19,20 +19,20 @@ struct listing {
     bool *is_target;        /* by their ids */
 };
 
-static double cost_at(const struct table *table, uint32_t row)
+static double cost_at(const struct stored_table *table, uint32_t row)
 {
     const struct cell cost = table_cell(table, row, 0);
 
     return decimal_to_double(cell_number(&cost));
 }
 
-static uint32_t find_address(const struct listing *listing, uint64_t address)
+static uint32_t find_address(const struct assembly *listing, uint64_t address)
 {
     return pairs_find(&listing->addresses, (uint32_t)(address >> 32), (uint32_t)address);
 }
 
 /* The word that names an address of this region, as 0x1a40 or 1a40; else an empty span. */
-static struct span find_target(const struct listing *listing, struct span instruction,
+static struct span find_target(const struct assembly *listing, struct span instruction,
                                uint64_t *address)
 {
     lex_word(&instruction);
@@ -46,7 +46,7 @@ static struct span find_target(const struct listing *listing, struct span instru
     return SPAN("");
 }
 
-static void find_targets(struct listing *listing, const struct slice *region)
+static void find_targets(struct assembly *listing, const struct slice *region)
 {
     uint64_t address;
 
@@ -64,13 +64,13 @@ static void find_targets(struct listing *listing, const struct slice *region)
             listing->is_target[find_address(listing, address)] = true;
 }
 
-static void put_anchor(const struct listing *listing, uint64_t address)
+static void put_anchor(const struct assembly *listing, uint64_t address)
 {
-    put_format(listing->out, "%sr%zu-", listing->profile->prefix, listing->region_count);
+    put_format(listing->out, "%sr%zu-", listing->chapter->prefix, listing->region_count);
     put_address(listing->out, address);
 }
 
-static void put_instruction(const struct listing *listing, struct span text, uint64_t own_address)
+static void put_instruction(const struct assembly *listing, struct span text, uint64_t own_address)
 {
     struct buffer *out = listing->out;
     uint64_t address = 0;
@@ -94,7 +94,7 @@ static void put_inlined(struct buffer *out, struct span method)
     put_text(out, without_package(method));
 }
 
-static void open_row(struct listing *listing, const struct cell *address, double cost)
+static void open_row(struct assembly *listing, const struct cell *address, double cost)
 {
     const uint32_t id =
         address->kind == CELL_ADDRESS ? find_address(listing, address->address) : NO_ID;
@@ -112,9 +112,9 @@ static void open_row(struct listing *listing, const struct cell *address, double
     put_char(listing->out, '>');
 }
 
-static void put_row(struct listing *listing, uint32_t row)
+static void put_row(struct assembly *listing, uint32_t row)
 {
-    const struct table *table = listing->columns.slice->table;
+    const struct stored_table *table = listing->columns.slice->table;
     const struct cell address = table_cell(table, row, listing->address);
 
     open_row(listing, &address, cost_at(table, row));
@@ -135,7 +135,7 @@ static void put_row(struct listing *listing, uint32_t row)
     }
 }
 
-static void link_to_hottest(struct listing *listing, const struct slice *region)
+static void link_to_hottest(struct assembly *listing, const struct slice *region)
 {
     size_t hottest = 0;
 
@@ -155,9 +155,9 @@ static void link_to_hottest(struct listing *listing, const struct slice *region)
     put_string(listing->out, "</a>");
 }
 
-static void put_region(struct listing *listing, const struct slice *region, bool is_early)
+static void put_region(struct assembly *listing, const struct slice *region, bool is_early)
 {
-    const struct table *table = region->table;
+    const struct stored_table *table = region->table;
     struct list list = {listing->out, IN_ROW, "listing",
                         .visible = is_early ? REGION_ROWS : USUAL_ROWS};
 
@@ -180,7 +180,7 @@ static void put_region(struct listing *listing, const struct slice *region, bool
 }
 
 /* Regions in order of first appearance, each with its rows wherever a sort has put them. */
-static struct slice *split_regions(const struct listing *listing, size_t *count)
+static struct slice *split_regions(const struct assembly *listing, size_t *count)
 {
     const struct slice *slice = listing->columns.slice;
     struct slice *regions = NULL;
@@ -203,16 +203,16 @@ static struct slice *split_regions(const struct listing *listing, size_t *count)
     return regions;
 }
 
-void put_listing(struct buffer *out, const struct profile *profile, const struct slice *slice)
+void put_assembly(struct buffer *out, const struct chapter *chapter, const struct slice *slice)
 {
-    const struct table *table = slice->table;
-    struct listing listing = {out,
-                              profile,
-                              .address = table_column(table, "address"),
-                              .instruction = table_column(table, "instruction"),
-                              .inlined = table_column(table, "inlined"),
-                              .function = table_column(table, "function"),
-                              .region = table_column(table, "region")};
+    const struct stored_table *table = slice->table;
+    struct assembly listing = {out,
+                               chapter,
+                               .address = table_column(table, "address"),
+                               .instruction = table_column(table, "instruction"),
+                               .inlined = table_column(table, "inlined"),
+                               .function = table_column(table, "function"),
+                               .region = table_column(table, "region")};
     size_t count, rows = 0;
 
     columns_open(&listing.columns, slice, "function region");

@@ -5,22 +5,22 @@
 
 enum { DIFF_ROWS = 50 };
 
-struct comparison {
-    struct columns columns;
+struct diff_section {
+    struct shown_columns columns;
     int before, after, change;
     double largest;
 };
 
-static double magnitude_at(const struct table *table, uint32_t row, int column)
+static double magnitude_at(const struct stored_table *table, uint32_t row, int column)
 {
     const struct cell cell = table_cell(table, row, column);
 
     return fabs(decimal_to_double(cell_number(&cell)));
 }
 
-static void put_change(struct buffer *out, const struct comparison *comparison, uint32_t row)
+static void put_change(struct buffer *out, const struct diff_section *comparison, uint32_t row)
 {
-    const struct table *table = comparison->columns.slice->table;
+    const struct stored_table *table = comparison->columns.slice->table;
     const struct cell change = table_cell(table, row, comparison->change);
 
     open_field(out, IN_ROW, NULL);
@@ -34,9 +34,9 @@ static void put_change(struct buffer *out, const struct comparison *comparison, 
     }
 }
 
-static void put_row(struct buffer *out, struct comparison *comparison, uint32_t row)
+static void put_row(struct buffer *out, struct diff_section *comparison, uint32_t row)
 {
-    const struct table *table = comparison->columns.slice->table;
+    const struct stored_table *table = comparison->columns.slice->table;
     const struct cell delta = table_cell(table, row, 0);
     const int64_t sign = cell_number(&delta).units;
 
@@ -52,15 +52,15 @@ static void put_row(struct buffer *out, struct comparison *comparison, uint32_t 
     }
 }
 
-void put_diff(struct buffer *out, const struct profile *profile, const struct slice *slice)
+void put_diff(struct buffer *out, const struct chapter *chapter, const struct slice *slice)
 {
-    const struct table *table = slice->table;
+    const struct stored_table *table = slice->table;
     struct list list = {out, IN_ROW, "diff", .visible = DIFF_ROWS};
-    struct comparison comparison = {.before = table_column(table, "old"),
-                                    .after = table_column(table, "new"),
-                                    .change = table_column(table, "change_pct")};
+    struct diff_section comparison = {.before = table_column(table, "old"),
+                                      .after = table_column(table, "new"),
+                                      .change = table_column(table, "change_pct")};
 
-    (void)profile;
+    (void)chapter;
     if (!slice->count) {
         put_string(out, "<p class=\"note\">Nothing changed.</p>\n");
         return;

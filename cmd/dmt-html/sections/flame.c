@@ -55,7 +55,7 @@ static uint32_t copy_stack(struct flame *flame, uint32_t root, uint32_t stack)
 /* Where there are several threads, each is a frame above its stacks. False on overflow. */
 static bool grow_tree(struct flame *flame)
 {
-    const struct table *table = flame->slice->table;
+    const struct stored_table *table = flame->slice->table;
     const int stack = table_column(table, "stack"), thread = table_column(table, "thread");
     const bool has_threads = !slice_is_constant(flame->slice, thread);
     struct buffer name = {0};
@@ -82,19 +82,19 @@ static bool grow_tree(struct flame *flame)
 }
 
 /* Each is a name, and the anchor of its function or "". */
-static void put_names(struct buffer *out, const struct flame *flame, const struct profile *profile)
+static void put_names(struct buffer *out, const struct flame *flame, const struct chapter *chapter)
 {
     const struct names *names = &flame->tree.frames;
 
     for (size_t i = 0; i < names->count; i++) {
         const uint32_t text = names_find(&flame->slice->table->store->texts, names->items[i]);
-        const uint32_t function = graph_find(&profile->graph, text);
+        const uint32_t function = graph_find(&chapter->graph, text);
 
         put_string(out, i ? ",\n[\"" : "[\"");
         put_escaped(out, names->items[i], ESCAPE_JSON);
         put_string(out, "\",\"");
-        if (has_anchor(profile, function)) {
-            put_string(out, profile->prefix);
+        if (has_anchor(chapter, function)) {
+            put_string(out, chapter->prefix);
             put_char(out, 'm');
             put_integer(out, function, 0);
         }
@@ -132,19 +132,19 @@ static void put_nodes(struct buffer *out, struct flame *flame)
     free(places);
 }
 
-static void put_data(struct buffer *out, struct flame *flame, const struct profile *profile)
+static void put_data(struct buffer *out, struct flame *flame, const struct chapter *chapter)
 {
     put_string(out, "<div class=\"flame\"><script type=\"application/json\">{\"unit\":\"");
     put_unit(out, flame->slice->table->header.columns[0].name);
     put_string(out, "\",\"names\":[");
-    put_names(out, flame, profile);
+    put_names(out, flame, chapter);
     put_string(out, "],\n\"nodes\":[");
     put_nodes(out, flame);
     put_string(out, "]}</script><noscript><p class=\"note\">The flame graph needs scripts.</p>"
                     "</noscript></div>\n");
 }
 
-void put_flame(struct buffer *out, const struct profile *profile, const struct slice *slice)
+void put_flame(struct buffer *out, const struct chapter *chapter, const struct slice *slice)
 {
     struct flame flame = {
         slice, .scale = largest_scale(slice),
@@ -159,7 +159,7 @@ void put_flame(struct buffer *out, const struct profile *profile, const struct s
     } else if (total == 0) {
         put_string(out, "<p class=\"note\">Nothing was recorded.</p>\n");
     } else {
-        put_data(out, &flame, profile);
+        put_data(out, &flame, chapter);
     }
     stacks_close(&flame.tree);
     free(flame.copies);

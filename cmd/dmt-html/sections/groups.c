@@ -3,32 +3,33 @@
 
 #include "text/number.h"
 
-struct group {
+struct class_group {
     struct span name;
     struct cell self, calls, recursive_calls;
     int64_t size;
     uint32_t first, last; /* rows, the costliest first */
 };
 
-struct grouping {
-    const struct profile *profile;
-    const struct table *table;
+struct class_grouping {
+    const struct chapter *chapter;
+    const struct stored_table *table;
     int member_column; /* what tells the members apart */
-    struct group *groups;
+    struct class_group *groups;
     size_t count;
     uint32_t *next; /* by row */
 };
 
-static const struct function *function_in(const struct grouping *grouping, uint32_t row)
+static const struct ranked_function *function_in(const struct class_grouping *grouping,
+                                                 uint32_t row)
 {
-    const struct graph *graph = &grouping->profile->graph;
+    const struct function_ranking *graph = &grouping->chapter->graph;
 
     return &graph->functions[graph->by_row[row]];
 }
 
-static void add_member(struct grouping *grouping, struct group *group, uint32_t row)
+static void add_member(struct class_grouping *grouping, struct class_group *group, uint32_t row)
 {
-    const struct function *function = function_in(grouping, row);
+    const struct ranked_function *function = function_in(grouping, row);
 
     if (group->size++)
         grouping->next[group->last] = row;
@@ -40,13 +41,13 @@ static void add_member(struct grouping *grouping, struct group *group, uint32_t 
 
 static int compare_groups(const void *left, const void *right)
 {
-    const struct group *a = left, *b = right;
+    const struct class_group *a = left, *b = right;
     const int order = cell_compare(&b->self, &a->self);
 
     return order ? order : span_compare(a->name, b->name);
 }
 
-static void gather(struct grouping *grouping, const struct slice *slice, int column)
+static void gather(struct class_grouping *grouping, const struct slice *slice, int column)
 {
     const struct cell zero = cell_count(0);
     struct pairs keys = {0};
@@ -63,7 +64,7 @@ static void gather(struct grouping *grouping, const struct slice *slice, int col
         const uint32_t group = pairs_add(&keys, name, 0);
 
         if (grouping->count < keys.count)
-            grouping->groups[grouping->count++] = (struct group){
+            grouping->groups[grouping->count++] = (struct class_group){
                 table_text(slice->table, row, column), zero, zero, zero, .first = row};
         add_member(grouping, &grouping->groups[group], row);
     }
@@ -71,14 +72,14 @@ static void gather(struct grouping *grouping, const struct slice *slice, int col
     pairs_free(&keys);
 }
 
-static void put_members(struct buffer *out, const struct grouping *grouping,
-                        const struct group *group)
+static void put_members(struct buffer *out, const struct class_grouping *grouping,
+                        const struct class_group *group)
 {
     struct cell so_far = cell_count(0);
 
     put_string(out, "<tr><th>Self<th>Of group<th>Cumulative<th>Calls<th>Inclusive<th>");
     for (uint32_t row = group->first; row != NO_ID; row = grouping->next[row]) {
-        const struct function *function = function_in(grouping, row);
+        const struct ranked_function *function = function_in(grouping, row);
 
         sum_add(&so_far, function->self);
         put_string(out, "<tr>");
@@ -89,20 +90,20 @@ static void put_members(struct buffer *out, const struct grouping *grouping,
         put_calls(out, function->calls, function->recursive_calls);
         put_value_field(out, IN_ROW, function->inclusive);
         open_field(out, IN_ROW, NULL);
-        put_reference(out, grouping->profile, grouping->profile->graph.by_row[row],
+        put_reference(out, grouping->chapter, grouping->chapter->graph.by_row[row],
                       table_text(grouping->table, row, grouping->member_column));
     }
 }
 
-static void put_group(struct list *list, const struct grouping *grouping, const struct group *group,
-                      struct cell so_far)
+static void put_group(struct list *list, const struct class_grouping *grouping,
+                      const struct class_group *group, struct cell so_far)
 {
     struct buffer *out = list->out;
 
     put_string(out, "<details><summary>");
     put_value_field(out, IN_SUMMARY, group->self);
-    put_share_field(out, IN_SUMMARY, percent_of(group->self, grouping->profile->total));
-    put_percent_field(out, IN_SUMMARY, percent_of(so_far, grouping->profile->total));
+    put_share_field(out, IN_SUMMARY, percent_of(group->self, grouping->chapter->total));
+    put_percent_field(out, IN_SUMMARY, percent_of(so_far, grouping->chapter->total));
     open_field(out, IN_SUMMARY, NULL);
     put_calls(out, group->calls, group->recursive_calls);
     close_field(out, IN_SUMMARY);
@@ -115,11 +116,11 @@ static void put_group(struct list *list, const struct grouping *grouping, const 
     list_close_fold(list);
 }
 
-static void put_groups(struct buffer *out, const struct profile *profile, const struct slice *slice,
+static void put_groups(struct buffer *out, const struct chapter *chapter, const struct slice *slice,
                        const char *by, const char *member)
 {
-    struct grouping grouping = {profile, slice->table,
-                                .member_column = table_column(slice->table, member)};
+    struct class_grouping grouping = {chapter, slice->table,
+                                      .member_column = table_column(slice->table, member)};
     struct list list = {.out = out, .holder = IN_SUMMARY, .class_name = "groups"};
     struct cell so_far = cell_count(0);
 
@@ -140,12 +141,12 @@ static void put_groups(struct buffer *out, const struct profile *profile, const 
     free(grouping.next);
 }
 
-void put_classes(struct buffer *out, const struct profile *profile, const struct slice *slice)
+void put_classes(struct buffer *out, const struct chapter *chapter, const struct slice *slice)
 {
-    put_groups(out, profile, slice, "class", "method");
+    put_groups(out, chapter, slice, "class", "method");
 }
 
-void put_method_names(struct buffer *out, const struct profile *profile, const struct slice *slice)
+void put_method_names(struct buffer *out, const struct chapter *chapter, const struct slice *slice)
 {
-    put_groups(out, profile, slice, "method", "class");
+    put_groups(out, chapter, slice, "method", "class");
 }

@@ -15,7 +15,7 @@ struct point {
 
 struct chart {
     struct buffer *out;
-    const struct table *table;
+    const struct stored_table *table;
     struct point *points;
     size_t count, peak;
     struct pairs numbers; /* of snapshots; the id is the point's */
@@ -26,7 +26,7 @@ struct chart {
     size_t column_width;
 };
 
-static double number_at(const struct table *table, uint32_t row, int column)
+static double number_at(const struct stored_table *table, uint32_t row, int column)
 {
     const struct cell cell = table_cell(table, row, column);
     const double value = decimal_to_double(cell_number(&cell));
@@ -34,7 +34,7 @@ static double number_at(const struct table *table, uint32_t row, int column)
     return value > 0 ? value : 0;
 }
 
-static struct pair snapshot_at(const struct table *table, uint32_t row, int column)
+static struct pair snapshot_at(const struct stored_table *table, uint32_t row, int column)
 {
     const struct cell cell = table_cell(table, row, column);
     const uint64_t number = (uint64_t)cell_number(&cell).units;
@@ -45,7 +45,7 @@ static struct pair snapshot_at(const struct table *table, uint32_t row, int colu
 /* A sort may have left the rows in any order. */
 static void gather_points(struct chart *chart, const struct slice *slice)
 {
-    const struct table *table = slice->table;
+    const struct stored_table *table = slice->table;
     const int time = table_column(table, "time"), number = table_column(table, "snapshot");
     struct ranked *order = ecalloc(slice->count, sizeof *order);
 
@@ -92,7 +92,7 @@ static size_t find_allocator(const struct chart *chart, struct span name)
 /* The top allocators are those that held the most at any one time. */
 static void gather_allocators(struct chart *chart, const struct slice *history)
 {
-    const struct table *table = history->table;
+    const struct stored_table *table = history->table;
     const int function = table_column(table, "function"), number = table_column(table, "snapshot");
     struct slice ranked = {.table = table};
 
@@ -294,13 +294,13 @@ static void put_legend(const struct chart *chart)
                TOP_ALLOCATORS);
 }
 
-void put_heap_chart(struct buffer *out, const struct profile *profile, const struct slice *slice)
+void put_heap_chart(struct buffer *out, const struct chapter *chapter, const struct slice *slice)
 {
     struct chart chart = {.out = out, .table = slice->table};
 
     gather_points(&chart, slice);
-    if (profile->of[KIND_HISTORY])
-        gather_allocators(&chart, profile->of[KIND_HISTORY]);
+    if (chapter->of[KIND_HISTORY])
+        gather_allocators(&chart, chapter->of[KIND_HISTORY]);
     put_format(out,
                "<figure class=\"chart\"><svg viewBox=\"0 0 %d %d\" role=\"img\" "
                "aria-label=\"Memory over time\">\n",

@@ -9,32 +9,32 @@
  */
 enum { FULLY_NAMED = 500 };
 
-struct blocks {
+struct caller_blocks {
     struct buffer *out;
-    const struct profile *profile;
-    const struct table *calls; /* or NULL */
+    const struct chapter *chapter;
+    const struct stored_table *calls; /* or NULL */
     int count_column, recursive_column;
 };
 
-static void put_neighbour(const struct blocks *blocks, uint32_t function, bool is_named)
+static void put_neighbour(const struct caller_blocks *blocks, uint32_t function, bool is_named)
 {
-    const struct profile *profile = blocks->profile;
+    const struct chapter *chapter = blocks->chapter;
 
-    if (is_named || !has_anchor(profile, function)) {
-        put_reference(blocks->out, profile, function, profile->graph.functions[function].name);
+    if (is_named || !has_anchor(chapter, function)) {
+        put_reference(blocks->out, chapter, function, chapter->graph.functions[function].name);
     } else {
-        open_link(blocks->out, profile, function);
+        open_link(blocks->out, chapter, function);
         put_char(blocks->out, '[');
         put_integer(blocks->out, function, 0);
         put_string(blocks->out, "]</a>");
     }
 }
 
-static void put_arc(const struct blocks *blocks, const struct arc *arc, enum side side)
+static void put_arc(const struct caller_blocks *blocks, const struct arc *arc, enum arc_side side)
 {
     struct buffer *out = blocks->out;
-    const struct graph *graph = &blocks->profile->graph;
-    const struct function *callee = &graph->functions[arc->function[CALLEES]];
+    const struct function_ranking *graph = &blocks->chapter->graph;
+    const struct ranked_function *callee = &graph->functions[arc->function[CALLEES]];
     const struct cell cost = table_cell(blocks->calls, arc->row, graph->arc_cost_column);
     const uint32_t owner = arc->function[!side];
 
@@ -52,9 +52,10 @@ static void put_arc(const struct blocks *blocks, const struct arc *arc, enum sid
     put_neighbour(blocks, arc->function[side], owner < FULLY_NAMED);
 }
 
-static void put_arcs(const struct blocks *blocks, const struct function *function, enum side side)
+static void put_arcs(const struct caller_blocks *blocks, const struct ranked_function *function,
+                     enum arc_side side)
 {
-    const struct arc *arcs = blocks->profile->graph.arcs;
+    const struct arc *arcs = blocks->chapter->graph.arcs;
 
     if (function->first_arc[side] != NO_ID)
         put_string(blocks->out, side == CALLERS ? "<tr><th colspan=\"4\">Called by"
@@ -63,16 +64,16 @@ static void put_arcs(const struct blocks *blocks, const struct function *functio
         put_arc(blocks, &arcs[arc], side);
 }
 
-static void put_summary(struct buffer *out, const struct profile *profile, uint32_t index)
+static void put_summary(struct buffer *out, const struct chapter *chapter, uint32_t index)
 {
-    const struct function *function = &profile->graph.functions[index];
+    const struct ranked_function *function = &chapter->graph.functions[index];
 
     put_string(out, "<summary><span>");
-    open_link(out, profile, index);
+    open_link(out, chapter, index);
     put_integer(out, index, 0);
     put_string(out, "</a></span>");
     put_value_field(out, IN_SUMMARY, function->inclusive);
-    put_share_field(out, IN_SUMMARY, percent_of(function->inclusive, profile->total));
+    put_share_field(out, IN_SUMMARY, percent_of(function->inclusive, chapter->total));
     open_field(out, IN_SUMMARY, NULL);
     put_calls(out, function->calls, function->recursive_calls);
     close_field(out, IN_SUMMARY);
@@ -82,7 +83,8 @@ static void put_summary(struct buffer *out, const struct profile *profile, uint3
     put_string(out, "</span></summary>");
 }
 
-static size_t count_arcs(const struct graph *graph, const struct function *function)
+static size_t count_arcs(const struct function_ranking *graph,
+                         const struct ranked_function *function)
 {
     size_t count = 0;
 
@@ -93,18 +95,18 @@ static size_t count_arcs(const struct graph *graph, const struct function *funct
     return count;
 }
 
-static void put_block(struct list *list, const struct blocks *blocks, uint32_t index)
+static void put_block(struct list *list, const struct caller_blocks *blocks, uint32_t index)
 {
     struct buffer *out = blocks->out;
-    const struct graph *graph = &blocks->profile->graph;
-    const struct function *function = &graph->functions[index];
+    const struct function_ranking *graph = &blocks->chapter->graph;
+    const struct ranked_function *function = &graph->functions[index];
 
     put_string(out, "<details id=\"");
-    put_string(out, blocks->profile->prefix);
+    put_string(out, blocks->chapter->prefix);
     put_char(out, 'm');
     put_integer(out, index, 0);
     put_string(out, "\">");
-    put_summary(out, blocks->profile, index);
+    put_summary(out, blocks->chapter, index);
     list_open_fold(list, count_arcs(graph, function));
     put_arcs(blocks, function, CALLERS);
     put_string(out, "<tr class=\"own\">");
@@ -115,15 +117,15 @@ static void put_block(struct list *list, const struct blocks *blocks, uint32_t i
     list_close_fold(list);
 }
 
-void put_inclusive(struct buffer *out, const struct profile *profile, const struct slice *slice)
+void put_inclusive(struct buffer *out, const struct chapter *chapter, const struct slice *slice)
 {
     const struct column *columns = slice->table->header.columns;
-    const int inclusive = profile->graph.inclusive_column;
+    const int inclusive = chapter->graph.inclusive_column;
     struct list list = {.out = out, .holder = IN_SUMMARY, .class_name = "graph"};
-    struct blocks blocks = {.out = out, .profile = profile};
+    struct caller_blocks blocks = {.out = out, .chapter = chapter};
 
-    if (profile->of[KIND_CALLS]) {
-        blocks.calls = profile->of[KIND_CALLS]->table;
+    if (chapter->of[KIND_CALLS]) {
+        blocks.calls = chapter->of[KIND_CALLS]->table;
         blocks.count_column = table_column(blocks.calls, "calls");
         blocks.recursive_column = table_column(blocks.calls, "recursive_calls");
     }
@@ -132,8 +134,8 @@ void put_inclusive(struct buffer *out, const struct profile *profile, const stru
     list_heading(&list, SPAN("Share"), false);
     list_heading(&list, SPAN("Calls"), false);
     list_column_heading(&list, columns[0].name, false);
-    list_heading(&list, profile->is_trace ? SPAN("Method") : SPAN("Function"), true);
-    for (uint32_t i = 0; i < profile->graph.count; i++)
+    list_heading(&list, chapter->is_trace ? SPAN("Method") : SPAN("Function"), true);
+    for (uint32_t i = 0; i < chapter->graph.count; i++)
         if (list_item(&list))
             put_block(&list, &blocks, i);
     list_close(&list);

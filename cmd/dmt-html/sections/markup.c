@@ -192,21 +192,21 @@ void put_calls(struct buffer *out, struct cell calls, struct cell recursive_call
     }
 }
 
-bool has_anchor(const struct profile *profile, uint32_t function)
+bool has_anchor(const struct chapter *chapter, uint32_t function)
 {
-    return profile->has_graph && function != NO_ID && function < settings.top;
+    return chapter->has_graph && function != NO_ID && function < settings.top;
 }
 
-void open_link(struct buffer *out, const struct profile *profile, uint32_t function)
+void open_link(struct buffer *out, const struct chapter *chapter, uint32_t function)
 {
     put_string(out, "<a href=\"#");
-    put_string(out, profile->prefix);
+    put_string(out, chapter->prefix);
     put_char(out, 'm');
     put_integer(out, function, 0);
     put_string(out, "\">");
 }
 
-static void put_qualifier(struct buffer *out, const struct function *function)
+static void put_qualifier(struct buffer *out, const struct ranked_function *function)
 {
     if (function->qualifier.size && !span_is(function->qualifier, "???")) {
         put_string(out, " <small>");
@@ -215,18 +215,18 @@ static void put_qualifier(struct buffer *out, const struct function *function)
     }
 }
 
-void put_reference(struct buffer *out, const struct profile *profile, uint32_t function,
+void put_reference(struct buffer *out, const struct chapter *chapter, uint32_t function,
                    struct span name)
 {
-    if (has_anchor(profile, function))
-        open_link(out, profile, function);
+    if (has_anchor(chapter, function))
+        open_link(out, chapter, function);
     put_text(out, name);
-    if (has_anchor(profile, function))
+    if (has_anchor(chapter, function))
         put_string(out, "</a>");
-    put_qualifier(out, &profile->graph.functions[function]);
+    put_qualifier(out, &chapter->graph.functions[function]);
 }
 
-void put_function(struct buffer *out, const struct function *function)
+void put_function(struct buffer *out, const struct ranked_function *function)
 {
     put_text(out, function->name);
     put_qualifier(out, function);

@@ -52,16 +52,16 @@ void put_share_field(struct buffer *out, enum holder holder, double percent); /*
 void put_calls(struct buffer *out, struct cell calls, struct cell recursive_calls);
 
 /* Whether the page has an anchor for this function of the profile's graph. */
-bool has_anchor(const struct profile *profile, uint32_t function);
+bool has_anchor(const struct chapter *chapter, uint32_t function);
 
 /* `name` as a link to the function where it has an anchor, and then its qualifier. */
-void put_reference(struct buffer *out, const struct profile *profile, uint32_t function,
+void put_reference(struct buffer *out, const struct chapter *chapter, uint32_t function,
                    struct span name);
 
 /* Opens a link to a function that has an anchor. */
-void open_link(struct buffer *out, const struct profile *profile, uint32_t function);
+void open_link(struct buffer *out, const struct chapter *chapter, uint32_t function);
 
 /* A function's name and qualifier, without a link. */
-void put_function(struct buffer *out, const struct function *function);
+void put_function(struct buffer *out, const struct ranked_function *function);
 
 #endif

@@ -35,39 +35,39 @@ static void put_peak_card(struct buffer *out, const struct slice *snapshots)
     close_card(out);
 }
 
-static void put_total_card(struct buffer *out, const struct profile *profile)
+static void put_total_card(struct buffer *out, const struct chapter *chapter)
 {
-    const struct span clock = profile_meta(profile, "clock_used");
+    const struct span clock = chapter_meta(chapter, "clock_used");
 
     open_card(out,
               span_is(clock, "cpu")    ? "CPU time, all threads"
               : span_is(clock, "wall") ? "Wall time, all threads"
                                        : "Total",
               "");
-    put_amount(out, profile->total, profile->cost_name);
+    put_amount(out, chapter->total, chapter->cost_name);
     close_card(out);
 }
 
-static void put_hottest_card(struct buffer *out, const struct profile *profile)
+static void put_hottest_card(struct buffer *out, const struct chapter *chapter)
 {
-    const struct slice *functions = profile->of[KIND_FUNCTIONS];
+    const struct slice *functions = chapter->of[KIND_FUNCTIONS];
     const int name = table_column(functions->table, "function");
     const size_t first =
         functions->count > 1 &&
         span_is(table_text(functions->table, functions->rows[0], name), OTHER_NAME);
-    const uint32_t index = profile->graph.by_row[functions->rows[first]];
-    const struct function *function = &profile->graph.functions[index];
+    const uint32_t index = chapter->graph.by_row[functions->rows[first]];
+    const struct ranked_function *function = &chapter->graph.functions[index];
 
     if (!cell_number(&function->self).units || span_is(function->name, OTHER_NAME))
         return;
     open_card(out, table_has(functions->table, "self_bytes") ? "Holds the most" : "Costliest",
               "wide");
-    if (span_ends(span_of(profile->cost_name), "_pct"))
+    if (span_ends(span_of(chapter->cost_name), "_pct"))
         put_percent(out, decimal_to_double(function->self.number));
     else
-        put_percent(out, percent_of(function->self, profile->total));
+        put_percent(out, percent_of(function->self, chapter->total));
     put_string(out, " <span class=\"name\">");
-    put_reference(out, profile, index, without_package(function->name));
+    put_reference(out, chapter, index, without_package(function->name));
     put_string(out, "</span>");
     close_card(out);
 }
@@ -79,7 +79,7 @@ static const char *trend_of(struct cell change)
     return sign > 0 ? "grew" : sign ? "shrank" : "";
 }
 
-static void put_change(struct buffer *out, struct cell change, const struct table *diff)
+static void put_change(struct buffer *out, struct cell change, const struct stored_table *diff)
 {
     put_string(out, diff->compared && cell_number(&change).units > 0 ? "+" : "");
     if (diff->compared)
@@ -88,7 +88,7 @@ static void put_change(struct buffer *out, struct cell change, const struct tabl
         put_signed(out, change);
 }
 
-static void put_change_card(struct buffer *out, const char *title, const struct table *diff,
+static void put_change_card(struct buffer *out, const char *title, const struct stored_table *diff,
                             struct cell sum, int64_t rows)
 {
     open_card(out, title, trend_of(sum));
@@ -102,7 +102,7 @@ static void put_change_card(struct buffer *out, const char *title, const struct 
 /* The totals were found apart from the rows, and are shown only if the two agree. */
 static void put_net_change(struct buffer *out, const struct slice *diff)
 {
-    const struct table *table = diff->table;
+    const struct stored_table *table = diff->table;
     const struct cell net = slice_sum(diff, 0);
     struct cell end = table->totals[0];
 
@@ -142,29 +142,29 @@ static void put_change_cards(struct buffer *out, const struct slice *diff)
     put_change_card(out, "Shrank", diff->table, sums[1], rows[1]);
 }
 
-void put_overview(struct buffer *out, const struct profile *profile)
+void put_overview(struct buffer *out, const struct chapter *chapter)
 {
-    struct slice *const *of = profile->of;
+    struct slice *const *of = chapter->of;
 
     /* Inclusive costs overlap, so their changes have no sum. */
     const bool has_changes =
         of[KIND_DIFF] && !(of[KIND_DIFF]->table->compared &&
                            span_starts(span_of(of[KIND_DIFF]->table->compared), "incl_"));
 
-    if (!profile->cost_name && !profile->has_timeline && !has_changes)
+    if (!chapter->cost_name && !chapter->has_timeline && !has_changes)
         return;
     put_string(out, "<dl class=\"cards\">\n");
     if (has_changes)
         put_change_cards(out, of[KIND_DIFF]);
-    if (profile->has_timeline)
+    if (chapter->has_timeline)
         put_peak_card(out, of[KIND_SNAPSHOTS]);
-    else if (profile->cost_name)
-        put_total_card(out, profile);
-    put_count_card(out, "Snapshots", profile->has_timeline ? of[KIND_SNAPSHOTS] : NULL);
-    put_count_card(out, profile->is_trace ? "Methods" : "Functions", of[KIND_FUNCTIONS]);
+    else if (chapter->cost_name)
+        put_total_card(out, chapter);
+    put_count_card(out, "Snapshots", chapter->has_timeline ? of[KIND_SNAPSHOTS] : NULL);
+    put_count_card(out, chapter->is_trace ? "Methods" : "Functions", of[KIND_FUNCTIONS]);
     put_count_card(out, "Threads", of[KIND_THREADS]);
     put_count_card(out, "Instructions", of[KIND_INSTRUCTIONS]);
     if (of[KIND_FUNCTIONS] && of[KIND_FUNCTIONS]->count)
-        put_hottest_card(out, profile);
+        put_hottest_card(out, chapter);
     put_string(out, "</dl>\n");
 }

@@ -21,7 +21,7 @@ static bool says_nothing(const struct slice *slice, int column)
 }
 
 /* Behind many events, the function would be off the screen. */
-static void bring_name_forward(struct columns *columns)
+static void bring_name_forward(struct shown_columns *columns)
 {
     const struct header *header = &columns->slice->table->header;
     size_t i = 0;
@@ -37,11 +37,12 @@ static void bring_name_forward(struct columns *columns)
     }
 }
 
-void columns_open(struct columns *columns, const struct slice *slice, const char *hidden)
+void columns_open(struct shown_columns *columns, const struct slice *slice, const char *hidden)
 {
     const struct header *header = &slice->table->header;
 
-    *columns = (struct columns){slice, .items = ecalloc(header->count, sizeof *columns->items)};
+    *columns =
+        (struct shown_columns){slice, .items = ecalloc(header->count, sizeof *columns->items)};
     for (int i = 0; i < (int)header->count; i++)
         if (i == 0 ||
             !(is_one_of(span_of(header->columns[i].name), hidden) || says_nothing(slice, i)))
@@ -49,13 +50,13 @@ void columns_open(struct columns *columns, const struct slice *slice, const char
     bring_name_forward(columns);
 }
 
-void columns_close(struct columns *columns)
+void columns_close(struct shown_columns *columns)
 {
     free(columns->items);
     free(columns->path.nodes);
 }
 
-static const struct column *column_at(const struct columns *columns, size_t i)
+static const struct column *column_at(const struct shown_columns *columns, size_t i)
 {
     return &columns->slice->table->header.columns[columns->items[i]];
 }
@@ -65,12 +66,12 @@ static bool is_left_aligned(const struct column *column)
     return column->role == ROLE_LABEL && column->meaning != MEANS_ORDINAL;
 }
 
-void put_column_heading(struct list *list, const struct columns *columns, size_t i)
+void put_column_heading(struct list *list, const struct shown_columns *columns, size_t i)
 {
     list_column_heading(list, column_at(columns, i)->name, is_left_aligned(column_at(columns, i)));
 }
 
-static void put_stack(struct buffer *out, struct columns *columns, uint32_t node)
+static void put_stack(struct buffer *out, struct shown_columns *columns, uint32_t node)
 {
     const struct store *store = columns->slice->table->store;
 
@@ -100,9 +101,9 @@ static void put_path_field(struct buffer *out, struct span path)
     put_text(out, base_name(path));
 }
 
-void put_column_field(struct buffer *out, struct columns *columns, size_t i, uint32_t row)
+void put_column_field(struct buffer *out, struct shown_columns *columns, size_t i, uint32_t row)
 {
-    const struct table *table = columns->slice->table;
+    const struct stored_table *table = columns->slice->table;
     const struct column *column = column_at(columns, i);
     const struct cell cell = table_cell(table, row, columns->items[i]);
 
@@ -120,19 +121,19 @@ void put_column_field(struct buffer *out, struct columns *columns, size_t i, uin
         put_cell(out, &cell, ESCAPE_MARKUP);
 }
 
-struct sheet {
+struct table_section {
     struct list list;
-    struct columns columns;
-    const struct profile *profile;
+    struct shown_columns columns;
+    const struct chapter *chapter;
     struct cell total, so_far; /* the total is empty if shares would mean nothing */
     bool is_percent, is_ranked;
     int function, depth, calls;
 };
 
-static void put_headings(struct sheet *sheet)
+static void put_headings(struct table_section *sheet)
 {
     for (size_t i = 0; i < sheet->columns.count; i++) {
-        if (sheet->columns.items[i] == sheet->function && sheet->profile->is_trace)
+        if (sheet->columns.items[i] == sheet->function && sheet->chapter->is_trace)
             list_heading(&sheet->list, SPAN("Method"), true);
         else
             put_column_heading(&sheet->list, &sheet->columns, i);
@@ -143,7 +144,7 @@ static void put_headings(struct sheet *sheet)
     }
 }
 
-static void put_main_cost(struct sheet *sheet, uint32_t row)
+static void put_main_cost(struct table_section *sheet, uint32_t row)
 {
     struct buffer *out = sheet->list.out;
     const struct cell cost = table_cell(sheet->columns.slice->table, row, 0);
@@ -162,10 +163,10 @@ static void put_main_cost(struct sheet *sheet, uint32_t row)
     }
 }
 
-static void put_function_field(struct sheet *sheet, uint32_t row)
+static void put_function_field(struct table_section *sheet, uint32_t row)
 {
     struct buffer *out = sheet->list.out;
-    const struct table *table = sheet->columns.slice->table;
+    const struct stored_table *table = sheet->columns.slice->table;
     const struct span name = table_text(table, row, sheet->function);
     const struct cell depth = table_cell(table, row, sheet->depth);
 
@@ -173,21 +174,21 @@ static void put_function_field(struct sheet *sheet, uint32_t row)
     for (int64_t i = 0; i < cell_number(&depth).units && i < DEEPEST_INDENT; i++)
         put_string(out, "&ensp;");
     if (sheet->is_ranked)
-        put_reference(out, sheet->profile, sheet->profile->graph.by_row[row], name);
+        put_reference(out, sheet->chapter, sheet->chapter->graph.by_row[row], name);
     else
         put_text(out, name);
 }
 
-static void put_calls_field(const struct sheet *sheet, uint32_t row)
+static void put_calls_field(const struct table_section *sheet, uint32_t row)
 {
-    const struct graph *graph = &sheet->profile->graph;
-    const struct function *function = &graph->functions[graph->by_row[row]];
+    const struct function_ranking *graph = &sheet->chapter->graph;
+    const struct ranked_function *function = &graph->functions[graph->by_row[row]];
 
     open_field(sheet->list.out, IN_ROW, NULL);
     put_calls(sheet->list.out, function->calls, function->recursive_calls);
 }
 
-static void put_row(struct sheet *sheet, uint32_t row)
+static void put_row(struct table_section *sheet, uint32_t row)
 {
     put_string(sheet->list.out, "<tr>");
     put_main_cost(sheet, row);
@@ -211,22 +212,22 @@ static const char *hidden_columns(const struct slice *slice)
 }
 
 /* A table may hold only the top of what the profile counts. */
-static struct cell total_of(const struct profile *profile, const struct slice *slice)
+static struct cell total_of(const struct chapter *chapter, const struct slice *slice)
 {
     const struct cell sum = slice_sum(slice, 0);
     const bool is_same_cost =
-        profile->cost_name && !strcmp(profile->cost_name, slice->table->header.columns[0].name);
+        chapter->cost_name && !strcmp(chapter->cost_name, slice->table->header.columns[0].name);
 
-    return is_same_cost && sum.kind && cell_compare(&profile->total, &sum) > 0 ? profile->total
+    return is_same_cost && sum.kind && cell_compare(&chapter->total, &sum) > 0 ? chapter->total
                                                                                : sum;
 }
 
-void put_table(struct buffer *out, const struct profile *profile, const struct slice *slice)
+void put_table(struct buffer *out, const struct chapter *chapter, const struct slice *slice)
 {
     const struct column *first = &slice->table->header.columns[0];
-    struct sheet sheet = {
+    struct table_section sheet = {
         .list = {.out = out, .holder = IN_ROW},
-        .profile = profile,
+        .chapter = chapter,
         .so_far = cell_count(0),
         .is_percent = first->role == ROLE_COST && span_ends(span_of(first->name), "_pct"),
         .is_ranked = slice->kind == KIND_FUNCTIONS,
@@ -236,7 +237,7 @@ void put_table(struct buffer *out, const struct profile *profile, const struct s
     };
 
     if (!sheet.is_percent && slice->kind != KIND_SNAPSHOTS && slice_adds_up(slice))
-        sheet.total = total_of(profile, slice);
+        sheet.total = total_of(chapter, slice);
     columns_open(&sheet.columns, slice, hidden_columns(slice));
     put_headings(&sheet);
     for (size_t i = 0; i < slice->count; i++)

@@ -1,8 +1,8 @@
 /* A trace's threads, with the time that each spent inside and waiting on each filter. */
 #include "dmt-html/sections/sections.h"
 
-struct filters {
-    const struct table *table;
+struct filter_rows {
+    const struct stored_table *table;
     int wait, exec, during, tid, thread;
     struct names names;
     struct slice *slices; /* by filter */
@@ -11,16 +11,16 @@ struct filters {
     uint32_t *rows;    /* by key */
 };
 
-static uint32_t tid_of(const struct table *table, uint32_t row, int column)
+static uint32_t tid_of(const struct stored_table *table, uint32_t row, int column)
 {
     const struct cell tid = table_cell(table, row, column);
 
     return (uint32_t)cell_number(&tid).units;
 }
 
-static void filters_gather(struct filters *filters, const struct slice *slice)
+static void filters_gather(struct filter_rows *filters, const struct slice *slice)
 {
-    const struct table *table = filters->table = slice->table;
+    const struct stored_table *table = filters->table = slice->table;
     const int name = table_column(table, "filter");
 
     filters->wait = table_column(table, "wait_us");
@@ -42,7 +42,7 @@ static void filters_gather(struct filters *filters, const struct slice *slice)
     }
 }
 
-static void filters_free(struct filters *filters)
+static void filters_free(struct filter_rows *filters)
 {
     for (size_t i = 0; i < filters->names.count; i++)
         free(filters->slices[i].rows);
@@ -52,7 +52,7 @@ static void filters_free(struct filters *filters)
     pairs_free(&filters->keys);
 }
 
-static struct cell time_inside(const struct filters *filters, uint32_t filter, uint32_t tid)
+static struct cell time_inside(const struct filter_rows *filters, uint32_t filter, uint32_t tid)
 {
     const uint32_t key = pairs_find(&filters->keys, filter, tid);
 
@@ -60,7 +60,7 @@ static struct cell time_inside(const struct filters *filters, uint32_t filter, u
                         : table_cell(filters->table, filters->rows[key], filters->exec);
 }
 
-static void put_thread_name(struct buffer *out, const struct table *table, uint32_t row)
+static void put_thread_name(struct buffer *out, const struct stored_table *table, uint32_t row)
 {
     const struct cell tid = table_cell(table, row, table_column(table, "tid"));
 
@@ -77,7 +77,7 @@ static void put_thread_headings(struct list *list)
 }
 
 static void put_times(struct buffer *out, const struct slice *threads,
-                      const struct filters *filters, struct cell total)
+                      const struct filter_rows *filters, struct cell total)
 {
     const int tid = table_column(threads->table, "tid");
     struct list list = {.out = out, .holder = IN_ROW};
@@ -107,7 +107,7 @@ static void put_times(struct buffer *out, const struct slice *threads,
     list_close(&list);
 }
 
-static void put_waiters(struct buffer *out, const struct filters *filters,
+static void put_waiters(struct buffer *out, const struct filter_rows *filters,
                         const struct slice *slice, struct cell waited)
 {
     struct list list = {.out = out, .holder = IN_ROW};
@@ -132,7 +132,7 @@ static void put_waiters(struct buffer *out, const struct filters *filters,
     list_close(&list);
 }
 
-static void put_waiting(struct buffer *out, const struct filters *filters, size_t filter,
+static void put_waiting(struct buffer *out, const struct filter_rows *filters, size_t filter,
                         struct cell total)
 {
     const struct slice *slice = &filters->slices[filter];
@@ -151,9 +151,9 @@ static void put_waiting(struct buffer *out, const struct filters *filters, size_
         put_waiters(out, filters, slice, waited);
 }
 
-void put_threads(struct buffer *out, const struct profile *profile, const struct slice *slice)
+void put_threads(struct buffer *out, const struct chapter *chapter, const struct slice *slice)
 {
-    struct filters filters = {0};
+    struct filter_rows filters = {0};
 
     if (!slice) {
         put_string(out, "<p class=\"note\">The input says nothing about threads.</p>\n");
@@ -162,8 +162,8 @@ void put_threads(struct buffer *out, const struct profile *profile, const struct
 
     const struct cell total = slice_sum(slice, 0);
 
-    if (profile->of[KIND_FILTERS])
-        filters_gather(&filters, profile->of[KIND_FILTERS]);
+    if (chapter->of[KIND_FILTERS])
+        filters_gather(&filters, chapter->of[KIND_FILTERS]);
     if (filters.names.count)
         put_string(out, "<p class=\"note\">A filter's column is the part of the thread's own time "
                         "that it spent inside that filter.</p>\n");

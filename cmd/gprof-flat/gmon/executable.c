@@ -26,7 +26,7 @@ bool is_executable(const char *path)
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || access(path, R_OK) != 0)
         return false;
 
-    struct input *in = open_unwrapped(path);
+    struct input *in = open_decoded(path);
     const bool is_elf = in && format_elf.recognise(input_peek(in, SELFMAG));
 
     if (in)
@@ -52,7 +52,7 @@ static bool refuse_damaged(const struct executable *executable)
 /* libelf needs a file that it can map, so a compressed executable is copied to one. */
 static bool open_descriptor(struct executable *executable)
 {
-    struct input *in = open_unwrapped(executable->path);
+    struct input *in = open_decoded(executable->path);
 
     if (!in)
         return false;

@@ -1,8 +1,8 @@
 #include "gprof-flat/gmon/graph.h"
 
-#include "gprof-flat/sort.h"
+#include "collections/sort.h"
 
-const uint32_t *graph_members(const struct graph *graph, uint32_t cycle, uint32_t *count)
+const uint32_t *graph_members(const struct gprof_graph *graph, uint32_t cycle, uint32_t *count)
 {
     const uint32_t component = graph->components.of_node[graph->cycle_heads[cycle - 1]];
 
@@ -10,20 +10,20 @@ const uint32_t *graph_members(const struct graph *graph, uint32_t cycle, uint32_
     return list_of(&graph->components.members, component);
 }
 
-bool node_has_row(const struct node *node, bool with_unused)
+bool node_has_row(const struct gprof_node *node, bool with_unused)
 {
     return !node->is_overhead && (with_unused || node->calls || node->samples > 0);
 }
 
-bool node_has_entry(const struct node *node, bool with_unused)
+bool node_has_entry(const struct gprof_node *node, bool with_unused)
 {
     return !node->is_unlisted &&
            (with_unused || node->calls || node->self_calls || node->self + node->children > 0);
 }
 
 struct node_order {
-    const struct node *nodes;
-    int (*compare)(const struct node *a, const struct node *b);
+    const struct gprof_node *nodes;
+    int (*compare)(const struct gprof_node *a, const struct gprof_node *b);
 };
 
 static int compare_ids(const void *first, const void *second, void *context)
@@ -35,8 +35,8 @@ static int compare_ids(const void *first, const void *second, void *context)
     return result ? result : (a > b) - (a < b);
 }
 
-uint32_t *graph_sorted(const struct graph *graph, uint32_t count,
-                       int (*compare)(const struct node *a, const struct node *b))
+uint32_t *graph_sorted(const struct gprof_graph *graph, uint32_t count,
+                       int (*compare)(const struct gprof_node *a, const struct gprof_node *b))
 {
     uint32_t *ids = ecalloc(count, sizeof *ids);
 
@@ -46,12 +46,12 @@ uint32_t *graph_sorted(const struct graph *graph, uint32_t count,
     return ids;
 }
 
-static void add_functions(struct graph *graph, const struct symbols *symbols)
+static void add_functions(struct gprof_graph *graph, const struct symbols *symbols)
 {
     /* Each cycle has at least two members. */
     graph->nodes = ecalloc(graph->function_count + graph->function_count / 2, sizeof *graph->nodes);
     for (size_t i = 0; i < graph->function_count; i++) {
-        struct node *node = &graph->nodes[i];
+        struct gprof_node *node = &graph->nodes[i];
 
         node->name = i < symbols->count ? symbols->items[i].name : OTHER_NAME;
         node->is_overhead = i < symbols->count && symbol_is_overhead(&symbols->items[i]);
@@ -59,7 +59,7 @@ static void add_functions(struct graph *graph, const struct symbols *symbols)
 }
 
 /* Cycles are numbered by the addresses of their heads. */
-static void add_cycles(struct graph *graph)
+static void add_cycles(struct gprof_graph *graph)
 {
     const struct components *components = &graph->components;
     uint32_t cycle = 0, count;
@@ -71,7 +71,7 @@ static void add_cycles(struct graph *graph)
             continue;
         graph->cycle_heads[cycle++] = head;
 
-        struct node *whole = &graph->nodes[graph->function_count + cycle - 1];
+        struct gprof_node *whole = &graph->nodes[graph->function_count + cycle - 1];
         const uint32_t *members = graph_members(graph, cycle, &count);
 
         whole->cycle = cycle;
@@ -83,13 +83,14 @@ static void add_cycles(struct graph *graph)
     graph->node_count = graph->function_count + cycle;
 }
 
-static void count_calls(struct graph *graph)
+static void count_calls(struct gprof_graph *graph)
 {
     const struct arcs *arcs = &graph->recording->arcs;
 
     for (uint32_t arc = 0; arc < arcs->count; arc++) {
         const struct pair ends = graph->arcs[arc];
-        struct node *callee = &graph->nodes[ends.second], *whole = graph_whole(graph, ends.second);
+        struct gprof_node *callee = &graph->nodes[ends.second],
+                          *whole = graph_whole(graph, ends.second);
 
         if (ends.first == ends.second) {
             callee->self_calls += arcs->counts[arc];
@@ -101,22 +102,23 @@ static void count_calls(struct graph *graph)
     }
 }
 
-static double fraction(const struct graph *graph, uint32_t arc, const struct node *callee)
+static double fraction(const struct gprof_graph *graph, uint32_t arc,
+                       const struct gprof_node *callee)
 {
     return callee->calls ? (double)graph->recording->arcs.counts[arc] / (double)callee->calls : 0;
 }
 
 /* A function or cycle takes its weight from its outside callers, which already have theirs. */
-static void inherit_weight(struct graph *graph, uint32_t component)
+static void inherit_weight(struct gprof_graph *graph, uint32_t component)
 {
     const uint32_t *members = list_of(&graph->components.members, component);
-    struct node *whole = graph_whole(graph, members[0]);
+    struct gprof_node *whole = graph_whole(graph, members[0]);
 
     whole->is_unlisted = true;
     for (uint32_t member = 0; member < list_size(&graph->components.members, component); member++) {
         for (uint32_t i = list_size(&graph->callers, members[member]); i-- > 0;) {
             const uint32_t arc = list_of(&graph->callers, members[member])[i];
-            const struct node *caller = &graph->nodes[graph->arcs[arc].first];
+            const struct gprof_node *caller = &graph->nodes[graph->arcs[arc].first];
 
             if (!graph_is_inner(graph, arc)) {
                 whole->is_unlisted &= caller->is_unlisted;
@@ -127,11 +129,11 @@ static void inherit_weight(struct graph *graph, uint32_t component)
     whole->self = whole->weight * whole->samples;
 }
 
-static void weigh(struct graph *graph, const struct keyed *callees_first)
+static void weigh(struct gprof_graph *graph, const struct sort_key *callees_first)
 {
     for (uint32_t i = graph->function_count; i-- > 0;) {
-        const struct keyed *place = &callees_first[i];
-        struct node *node = &graph->nodes[place->item];
+        const struct sort_key *place = &callees_first[i];
+        struct gprof_node *node = &graph->nodes[place->item];
 
         if (i + 1 == graph->function_count || place->major != place[1].major)
             inherit_weight(graph, (uint32_t)place->major);
@@ -145,13 +147,13 @@ static void weigh(struct graph *graph, const struct keyed *callees_first)
     }
 }
 
-static void collect_time(struct graph *graph, uint32_t function)
+static void collect_time(struct gprof_graph *graph, uint32_t function)
 {
-    struct node *caller = &graph->nodes[function], *whole = graph_whole(graph, function);
+    struct gprof_node *caller = &graph->nodes[function], *whole = graph_whole(graph, function);
 
     for (uint32_t i = list_size(&graph->callees, function); i-- > 0 && caller->weight > 0;) {
         const uint32_t arc = list_of(&graph->callees, function)[i];
-        const struct node *callee = graph_whole(graph, graph->arcs[arc].second);
+        const struct gprof_node *callee = graph_whole(graph, graph->arcs[arc].second);
 
         if (callee == whole || graph->nodes[graph->arcs[arc].second].is_overhead)
             continue;
@@ -169,20 +171,20 @@ static void collect_time(struct graph *graph, uint32_t function)
     }
 }
 
-static void propagate(struct graph *graph)
+static void propagate(struct gprof_graph *graph)
 {
-    struct keyed *callees_first = ecalloc(graph->function_count, sizeof *callees_first);
+    struct sort_key *callees_first = ecalloc(graph->function_count, sizeof *callees_first);
 
     for (uint32_t i = 0; i < graph->function_count; i++)
-        callees_first[i] = (struct keyed){.major = graph->components.of_node[i], .item = i};
-    sort_keyed(callees_first, graph->function_count);
+        callees_first[i] = (struct sort_key){.major = graph->components.of_node[i], .item = i};
+    sort_keys(callees_first, graph->function_count);
     weigh(graph, callees_first);
     for (uint32_t i = 0; i < graph->function_count; i++)
         collect_time(graph, callees_first[i].item);
     free(callees_first);
 }
 
-static int compare_totals(const struct node *a, const struct node *b)
+static int compare_totals(const struct gprof_node *a, const struct gprof_node *b)
 {
     const double difference = (a->self + a->children) - (b->self + b->children);
 
@@ -197,13 +199,13 @@ static int compare_totals(const struct node *a, const struct node *b)
     return strcmp(a->name, b->name);
 }
 
-void graph_build(struct graph *graph, const struct recording *recording,
+void graph_build(struct gprof_graph *graph, const struct recording *recording,
                  const struct symbols *symbols)
 {
     const struct arcs *arcs = &recording->arcs;
     const size_t count = symbols->count + (symbols->rule == SYMBOLS_ALL);
 
-    *graph = (struct graph){
+    *graph = (struct gprof_graph){
         .recording = recording,
         .function_count = (uint32_t)count,
         .arcs = arcs->ends,
@@ -222,7 +224,7 @@ void graph_build(struct graph *graph, const struct recording *recording,
         graph->nodes[graph->by_total[i]].index = i + 1;
 }
 
-void graph_free(struct graph *graph)
+void graph_free(struct gprof_graph *graph)
 {
     free(graph->nodes);
     free(graph->shares);

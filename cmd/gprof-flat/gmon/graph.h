@@ -10,7 +10,7 @@
 #include "profile/cycles.h"
 
 /* A function, or a cycle as a whole. Times are in samples. */
-struct node {
+struct gprof_node {
     const char *name; /* mangled; NULL for a cycle */
     double samples, child_samples;
     double weight;         /* how much of its time the program is charged with: 1, or 0 */
@@ -27,9 +27,9 @@ struct share {
     double self, children;
 };
 
-struct graph {
+struct gprof_graph {
     const struct recording *recording; /* borrowed, as are the names */
-    struct node *nodes;                /* the functions by address, then the cycles by number */
+    struct gprof_node *nodes;          /* the functions by address, then the cycles by number */
     uint32_t function_count, node_count;
     const struct pair *arcs;
     struct share *shares;
@@ -41,15 +41,15 @@ struct graph {
 };
 
 /* The recording's arcs must be merged. */
-void graph_build(struct graph *graph, const struct recording *recording,
+void graph_build(struct gprof_graph *graph, const struct recording *recording,
                  const struct symbols *symbols);
-void graph_free(struct graph *graph);
+void graph_free(struct gprof_graph *graph);
 
 /* Credits the histograms to the nodes' `samples`; part of graph_build. */
-void credit_samples(struct graph *graph, const struct symbols *symbols);
+void credit_samples(struct gprof_graph *graph, const struct symbols *symbols);
 
 /* The cycle that the function is in, or else the function. */
-static inline struct node *graph_whole(const struct graph *graph, uint32_t function)
+static inline struct gprof_node *graph_whole(const struct gprof_graph *graph, uint32_t function)
 {
     const uint32_t cycle = graph->nodes[function].cycle;
 
@@ -57,21 +57,21 @@ static inline struct node *graph_whole(const struct graph *graph, uint32_t funct
 }
 
 /* Whether the arc stays within a function or a cycle, and so carries no time. */
-static inline bool graph_is_inner(const struct graph *graph, uint32_t arc)
+static inline bool graph_is_inner(const struct gprof_graph *graph, uint32_t arc)
 {
     return graph->components.of_node[graph->arcs[arc].first] ==
            graph->components.of_node[graph->arcs[arc].second];
 }
 
 /* The functions of a cycle, by its number. */
-const uint32_t *graph_members(const struct graph *graph, uint32_t cycle, uint32_t *count);
+const uint32_t *graph_members(const struct gprof_graph *graph, uint32_t cycle, uint32_t *count);
 
 /* Whether the flat profile has a row for it, and whether the call graph has an entry. */
-bool node_has_row(const struct node *node, bool with_unused);
-bool node_has_entry(const struct node *node, bool with_unused);
+bool node_has_row(const struct gprof_node *node, bool with_unused);
+bool node_has_entry(const struct gprof_node *node, bool with_unused);
 
 /* The nodes from 0 to count - 1, in order; equal ones keep theirs. The caller frees. */
-uint32_t *graph_sorted(const struct graph *graph, uint32_t count,
-                       int (*compare)(const struct node *a, const struct node *b));
+uint32_t *graph_sorted(const struct gprof_graph *graph, uint32_t count,
+                       int (*compare)(const struct gprof_node *a, const struct gprof_node *b));
 
 #endif

@@ -1,7 +1,7 @@
 /* From bins to functions. As in gprof, addresses are counted in units of two bytes. */
 #include "gprof-flat/gmon/graph.h"
 
-#include "gprof-flat/sort.h"
+#include "collections/sort.h"
 
 struct bin {
     uint64_t low, high;
@@ -45,7 +45,8 @@ static uint64_t overlap(const struct bin *bin, const struct symbol *symbol)
     return high > low ? high - low : 0;
 }
 
-static void credit(struct graph *graph, struct node *node, const struct bin *bin, uint64_t units)
+static void credit(struct gprof_graph *graph, struct gprof_node *node, const struct bin *bin,
+                   uint64_t units)
 {
     const double samples = units ? (double)units * bin->samples / bin->width : 0;
 
@@ -57,7 +58,8 @@ static void credit(struct graph *graph, struct node *node, const struct bin *bin
     }
 }
 
-static void credit_bin(struct graph *graph, const struct symbols *symbols, const struct bin *bin)
+static void credit_bin(struct gprof_graph *graph, const struct symbols *symbols,
+                       const struct bin *bin)
 {
     /* gprof ends each symbol at the next, and so never credits the last. */
     const size_t count = symbols->count - (symbols->rule == SYMBOLS_GPROF);
@@ -75,14 +77,14 @@ static void credit_bin(struct graph *graph, const struct symbols *symbols, const
         credit(graph, &graph->nodes[symbols->count], bin, unclaimed);
 }
 
-void credit_samples(struct graph *graph, const struct symbols *symbols)
+void credit_samples(struct gprof_graph *graph, const struct symbols *symbols)
 {
     const struct pairs *keys = &graph->recording->bins.keys;
-    struct keyed *order = ecalloc(keys->count, sizeof *order);
+    struct sort_key *order = ecalloc(keys->count, sizeof *order);
 
     for (uint32_t i = 0; i < keys->count; i++)
-        order[i] = (struct keyed){keys->items[i].first, keys->items[i].second, i};
-    sort_keyed(order, keys->count);
+        order[i] = (struct sort_key){keys->items[i].first, keys->items[i].second, i};
+    sort_keys(order, keys->count);
     for (size_t i = 0; i < keys->count; i++) {
         const struct bin bin = find_bin(graph->recording, order[i].item, symbols->rule);
 

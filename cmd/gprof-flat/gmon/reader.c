@@ -124,7 +124,7 @@ static void collect_hits(struct gmon_reader *reader, struct span bins, uint32_t 
     }
 }
 
-static bool read_bins(struct gmon_reader *reader, const struct sampling *sampling,
+static bool read_bins(struct gmon_reader *reader, const struct sample_unit *sampling,
                       struct histogram histogram)
 {
     enum { BINS_AT_ONCE = 16384 };
@@ -163,7 +163,7 @@ static bool read_histogram(struct gmon_reader *reader)
 {
     const struct machine machine = reader->machine;
     struct histogram histogram;
-    struct sampling sampling = {0};
+    struct sample_unit sampling = {0};
     struct span bytes;
 
     if (!read_bytes(reader, 2 * (machine.word_size + U32) + DIMENSION_SIZE + 1, "a histogram",
@@ -290,7 +290,7 @@ static bool read_bsd_histogram(struct gmon_reader *reader)
     const struct machine machine = reader->machine;
     const bool is_old = reader->in->format == &format_old_gmon;
     const size_t header_size = 2 * machine.word_size + U32 + (is_old ? 0 : 2 * U32 + SPARE_BYTES);
-    struct sampling sampling = {OLD_BSD_RATE, "seconds", 's'};
+    struct sample_unit sampling = {OLD_BSD_RATE, "seconds", 's'};
     struct histogram histogram;
     struct span bytes;
 

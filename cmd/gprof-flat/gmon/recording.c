@@ -89,7 +89,7 @@ bool arcs_add(struct arcs *arcs, struct pair ends, int64_t count)
 
 /* Why the histogram cannot be added, or NULL. `id` is then its place, which may be a new one. */
 static const char *place_histogram(const struct recording *recording,
-                                   const struct sampling *sampling,
+                                   const struct sample_unit *sampling,
                                    const struct histogram *histogram, uint32_t *id)
 {
     *id = 0;
@@ -114,7 +114,7 @@ static const char *place_histogram(const struct recording *recording,
     return *id < MOST_HISTOGRAMS ? NULL : "more address ranges than the limit of 4096";
 }
 
-const char *recording_add_histogram(struct recording *recording, const struct sampling *sampling,
+const char *recording_add_histogram(struct recording *recording, const struct sample_unit *sampling,
                                     struct histogram histogram, uint32_t *id)
 {
     const char *obstacle = place_histogram(recording, sampling, &histogram, id);

@@ -2,12 +2,12 @@
 #ifndef GPROF_FLAT_GMON_RECORDING_H
 #define GPROF_FLAT_GMON_RECORDING_H
 
-#include "base/pairs.h"
+#include "collections/pairs.h"
 
 enum { DIMENSION_SIZE = 15 };
 
 /* What a sample stands for. */
-struct sampling {
+struct sample_unit {
     uint32_t rate; /* samples per unit; 0 if there is no histogram */
     char dimension[DIMENSION_SIZE + 1];
     char letter;
@@ -38,7 +38,7 @@ struct arcs {
 
 /* Starts zeroed. */
 struct recording {
-    struct sampling sampling;
+    struct sample_unit sampling;
     struct histogram *histograms;
     size_t histogram_count, histogram_capacity;
     struct bins bins;
@@ -60,7 +60,7 @@ bool arcs_add(struct arcs *arcs, struct pair ends, int64_t count);
 void arcs_merge(struct arcs *arcs);
 
 /* These two return NULL, or else why it cannot be added to what is there. */
-const char *recording_add_histogram(struct recording *recording, const struct sampling *sampling,
+const char *recording_add_histogram(struct recording *recording, const struct sample_unit *sampling,
                                     struct histogram histogram, uint32_t *id);
 const char *recording_add(struct recording *sum, struct recording *part); /* may empty `part` */
 

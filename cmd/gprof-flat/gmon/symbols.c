@@ -1,6 +1,6 @@
 #include "gprof-flat/gmon/symbols.h"
 
-#include "gprof-flat/sort.h"
+#include "collections/sort.h"
 #include "text/lex.h"
 
 /* What follows a dot: a number, which "clone." or "constprop." may precede. */
@@ -51,7 +51,7 @@ void symbols_offer(struct symbols *symbols, struct symbol symbol, const char *ta
 }
 
 /* Of the names for one address, the one with the lowest of these is kept. */
-static uint64_t obscurity(enum symbol_rule rule, const struct symbol *symbol)
+static uint64_t name_rank(enum symbol_rule rule, const struct symbol *symbol)
 {
     const unsigned underscores = symbol->name[0] != '_' ? 0 : symbol->name[1] != '_' ? 1 : 2;
     const unsigned as_label = rule == SYMBOLS_GPROF ? 4 : 16, as_local = 8;
@@ -76,14 +76,14 @@ static void link_neighbours(struct symbols *symbols)
 
 void symbols_finish(struct symbols *symbols)
 {
-    struct keyed *order = ecalloc(symbols->count, sizeof *order);
+    struct sort_key *order = ecalloc(symbols->count, sizeof *order);
     struct symbol *kept = ecalloc(symbols->count, sizeof *kept);
     size_t count = 0;
 
     for (uint32_t i = 0; i < symbols->count; i++)
-        order[i] = (struct keyed){symbols->items[i].address,
-                                  obscurity(symbols->rule, &symbols->items[i]), i};
-    sort_keyed(order, symbols->count);
+        order[i] = (struct sort_key){symbols->items[i].address,
+                                     name_rank(symbols->rule, &symbols->items[i]), i};
+    sort_keys(order, symbols->count);
     for (size_t i = 0; i < symbols->count; i++)
         if (i == 0 || order[i].major != order[i - 1].major)
             kept[count++] = symbols->items[order[i].item];

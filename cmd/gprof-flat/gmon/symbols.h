@@ -2,7 +2,7 @@
 #ifndef GPROF_FLAT_GMON_SYMBOLS_H
 #define GPROF_FLAT_GMON_SYMBOLS_H
 
-#include "base/names.h"
+#include "collections/names.h"
 
 enum symbol_rule {
     SYMBOLS_ALL,   /* every function, and nothing is credited beyond the end of its section */

@@ -8,8 +8,8 @@
 enum { TIME_DECIMALS = 4, PER_CALL_DECIMALS = 10 };
 
 struct tabulator {
-    const struct graph *graph;
-    const struct request *request;
+    const struct gprof_graph *graph;
+    const struct gprof_request *request;
     struct views views;
     double rate; /* 0 without a histogram */
     int sample_decimals;
@@ -43,7 +43,7 @@ static struct cell time_cell(const struct tabulator *tabulator, double samples, 
 
 static struct function_row row_of(const struct tabulator *tabulator, uint32_t id)
 {
-    const struct node *node = &tabulator->graph->nodes[id];
+    const struct gprof_node *node = &tabulator->graph->nodes[id];
     const double inclusive = node->samples + node->child_samples;
     struct function_row row = {
         .self = time_cell(tabulator, node->samples, TIME_DECIMALS),
@@ -69,7 +69,7 @@ static struct function_row row_of(const struct tabulator *tabulator, uint32_t id
 
 static void add_functions(const struct tabulator *tabulator)
 {
-    const struct graph *graph = tabulator->graph;
+    const struct gprof_graph *graph = tabulator->graph;
 
     for (uint32_t id = 0; id < graph->function_count; id++) {
         if (node_has_row(&graph->nodes[id], tabulator->request->with_unused)) {
@@ -82,7 +82,7 @@ static void add_functions(const struct tabulator *tabulator)
 
 static void add_entries(const struct tabulator *tabulator)
 {
-    const struct graph *graph = tabulator->graph;
+    const struct gprof_graph *graph = tabulator->graph;
 
     rows_set_total(tabulator->views.graph,
                    cell_number((struct cell[]){time_cell(tabulator, graph->graph_total, 0)}));
@@ -97,15 +97,15 @@ static void add_entries(const struct tabulator *tabulator)
 
 static void add_calls(const struct tabulator *tabulator)
 {
-    const struct graph *graph = tabulator->graph;
+    const struct gprof_graph *graph = tabulator->graph;
     const struct arcs *arcs = &graph->recording->arcs;
-    struct call *calls = ecalloc(arcs->count, sizeof *calls);
+    struct gprof_call *calls = ecalloc(arcs->count, sizeof *calls);
 
     for (uint32_t arc = 0; arc < arcs->count; arc++) {
         const double samples = graph->shares[arc].self + graph->shares[arc].children;
 
-        calls[arc] = (struct call){graph->arcs[arc].first, graph->arcs[arc].second,
-                                   arcs->counts[arc], NO_FIGURE};
+        calls[arc] = (struct gprof_call){graph->arcs[arc].first, graph->arcs[arc].second,
+                                         arcs->counts[arc], NO_FIGURE};
         if (!graph_is_inner(graph, arc))
             calls[arc].inclusive = trim(tabulator, round_time(tabulator, samples, TIME_DECIMALS));
     }
@@ -116,7 +116,7 @@ static void add_calls(const struct tabulator *tabulator)
 static void add_meta(const struct tabulator *tabulator, const struct executable *executable,
                      const struct names *files)
 {
-    const struct graph *graph = tabulator->graph;
+    const struct gprof_graph *graph = tabulator->graph;
     const struct recording *recording = graph->recording;
     const struct views *views = &tabulator->views;
 
@@ -139,12 +139,12 @@ static void add_meta(const struct tabulator *tabulator, const struct executable 
 /* Demangling is slow, so it is done only for the functions that some row can name. */
 static void find_names(struct tabulator *tabulator)
 {
-    const struct graph *graph = tabulator->graph;
+    const struct gprof_graph *graph = tabulator->graph;
     struct buffer text = {0};
 
     tabulator->names = ecalloc(graph->node_count, sizeof *tabulator->names);
     for (uint32_t id = 0; id < graph->node_count; id++, text.size = 0) {
-        const struct node *node = &graph->nodes[id];
+        const struct gprof_node *node = &graph->nodes[id];
 
         if (!node->name) {
             put_format(&text, "<cycle %" PRIu32 " as a whole>", node->cycle);
@@ -157,10 +157,10 @@ static void find_names(struct tabulator *tabulator)
     buffer_free(&text);
 }
 
-void graph_tabulate(const struct graph *graph, const struct request *request,
+void graph_tabulate(const struct gprof_graph *graph, const struct gprof_request *request,
                     const struct executable *executable, const struct names *files)
 {
-    const struct sampling *sampling = &graph->recording->sampling;
+    const struct sample_unit *sampling = &graph->recording->sampling;
     const struct span dimension = sampling->rate ? span_of(sampling->dimension) : SPAN("seconds");
     struct tabulator tabulator = {
         .graph = graph,

@@ -12,7 +12,7 @@ static int compare_spans(const void *a, const void *b)
     return span_compare(*(const struct span *)a, *(const struct span *)b);
 }
 
-static struct entry_names sort_entry_names(const struct listing *listing)
+static struct entry_names sort_entry_names(const struct printed_report *listing)
 {
     const struct entry_names sorted = {ecalloc(listing->entry_count, sizeof *sorted.names),
                                        listing->entry_count};
@@ -45,7 +45,8 @@ static size_t complete(const struct entry_names *sorted, struct span start, stru
 }
 
 /* Without indexes an arc's two lines cannot be paired, so the callee's entry is believed. */
-static bool is_among_callers(const struct function *callee, const struct entry_names *sorted)
+static bool is_among_callers(const struct printed_function *callee,
+                             const struct entry_names *sorted)
 {
     struct span whole;
 
@@ -55,7 +56,7 @@ static bool is_among_callers(const struct function *callee, const struct entry_n
 }
 
 /* Keeps the arcs of which an excerpt holds only the caller's side. */
-static void add_one_sided_calls(struct listing *listing, const struct entry_names *sorted)
+static void add_one_sided_calls(struct printed_report *listing, const struct entry_names *sorted)
 {
     struct pairs known = {0};
 
@@ -63,7 +64,7 @@ static void add_one_sided_calls(struct listing *listing, const struct entry_name
         if (!listing->functions[listing->calls.items[i].callee].has_all_callers)
             pairs_add(&known, listing->calls.items[i].caller, listing->calls.items[i].callee);
     for (size_t i = 0; i < listing->callee_lines.count; i++) {
-        const struct call *call = &listing->callee_lines.items[i];
+        const struct gprof_call *call = &listing->callee_lines.items[i];
 
         listing->functions[call->callee].calls_seen += (uint64_t)call->count;
         if (!is_among_callers(&listing->functions[call->callee], sorted) &&
@@ -77,7 +78,7 @@ static void add_one_sided_calls(struct listing *listing, const struct entry_name
     listing->callee_lines = (struct calls){0};
 }
 
-static void settle_calls(struct listing *listing)
+static void settle_calls(struct printed_report *listing)
 {
     const bool has_cut_names = listing->function_count > listing->indexes.count;
     const struct entry_names sorted =
@@ -85,7 +86,7 @@ static void settle_calls(struct listing *listing)
 
     add_one_sided_calls(listing, &sorted);
     for (size_t i = 0; i < listing->function_count; i++) {
-        struct function *function = &listing->functions[i];
+        struct printed_function *function = &listing->functions[i];
         struct span whole;
 
         if (!function->label.index && complete(&sorted, function->label.name, &whole) == 1)
@@ -94,18 +95,18 @@ static void settle_calls(struct listing *listing)
     free(sorted.names);
 }
 
-static void note_missing_entries(const struct listing *listing)
+static void note_missing_entries(const struct printed_report *listing)
 {
     for (size_t i = 0; i < listing->entry_count; i++) {
-        const struct entry *entry = &listing->entries[i];
-        const struct function *function = &listing->functions[entry->function];
+        const struct graph_entry *entry = &listing->entries[i];
+        const struct printed_function *function = &listing->functions[entry->function];
 
         if (!function->has_all_callers || function->calls_seen > all_calls(&entry->figures))
             input_note(listing->in, 0, "the arcs into %.*s do not add up to its calls",
                        SPAN_QUOTE(function->label.name));
     }
     for (size_t i = 0; i < listing->function_count; i++) {
-        const struct function *function = &listing->functions[i];
+        const struct printed_function *function = &listing->functions[i];
 
         if (!function->has_entry && function->calls_seen && function->label.index &&
             !function->label.is_unlisted)
@@ -114,7 +115,7 @@ static void note_missing_entries(const struct listing *listing)
     }
 }
 
-static bool are_multiples(const struct listing *listing, int64_t unit)
+static bool are_multiples(const struct printed_report *listing, int64_t unit)
 {
     for (size_t i = 0; i < listing->row_count; i++)
         if (listing->rows[i].figures.cumulative.units % unit)
@@ -123,7 +124,7 @@ static bool are_multiples(const struct listing *listing, int64_t unit)
 }
 
 /* What the running sum's last digit is worth. Cycles may have been printed in thousands. */
-static double last_digit(const struct listing *listing)
+static double last_digit(const struct printed_report *listing)
 {
     struct decimal digit = {1, listing->row_count ? listing->rows->figures.cumulative.scale : 0};
 
@@ -135,7 +136,7 @@ static double last_digit(const struct listing *listing)
 }
 
 /* The running sum grows by each row's own time, give or take the rounding of three figures. */
-static void note_missing_rows(const struct listing *listing)
+static void note_missing_rows(const struct printed_report *listing)
 {
     const double most_of_the_time = 90;
     double before = 0, percent = 0;
@@ -155,7 +156,7 @@ static void note_missing_rows(const struct listing *listing)
         input_note(listing->in, 0, "the flat profile's rows hold only %.0f%% of the time", percent);
 }
 
-void listing_settle(struct listing *listing)
+void listing_settle(struct printed_report *listing)
 {
     listing_end_entry(listing);
     settle_calls(listing);

@@ -84,7 +84,7 @@ HOT_PATH bool peel_number(struct span *text, const char *opening, char closing, 
     return true;
 }
 
-static inline void peel_label(struct label *label)
+static inline void peel_label(struct row_label *label)
 {
 
     if (!peel_number(&label->name, "[", ']', &label->index))
@@ -92,26 +92,26 @@ static inline void peel_label(struct label *label)
     peel_number(&label->name, "<cycle ", '>', &label->cycle);
 }
 
-struct label parse_label(struct span text)
+struct row_label parse_label(struct span text)
 {
-    struct label label = {.name = text};
+    struct row_label label = {.name = text};
 
     peel_label(&label);
     return label;
 }
 
 /* No name starts as a number or an index does, so such a row has a margin left on it. */
-static inline bool take_label(struct span rest, struct parsed_line *parsed)
+static inline bool take_label(struct span rest, struct gprof_line *parsed)
 {
     const bool is_numeric = is_digit(lex_peek(rest)) ||
                             (rest.size > 1 && rest.data[0] == '[' && is_digit(rest.data[1]));
 
-    parsed->label = (struct label){.name = rest};
+    parsed->label = (struct row_label){.name = rest};
     peel_label(&parsed->label);
     return !is_numeric;
 }
 
-static enum line_kind parse_flat_row(struct span rest, struct parsed_line *parsed)
+static enum gprof_line_kind parse_flat_row(struct span rest, struct gprof_line *parsed)
 {
     struct flat_figures *row = &parsed->flat;
 
@@ -147,7 +147,7 @@ HOT_PATH bool lex_calls(struct span *cursor, struct graph_figures *row)
     return lex_field_end(cursor);
 }
 
-static enum line_kind parse_primary(struct span rest, struct parsed_line *parsed)
+static enum gprof_line_kind parse_primary(struct span rest, struct gprof_line *parsed)
 {
     enum { FIRST_CUT_INDEX = 10000 };
     struct graph_figures *row = &parsed->graph;
@@ -167,14 +167,14 @@ static enum line_kind parse_primary(struct span rest, struct parsed_line *parsed
                : LINE_OTHER;
 }
 
-bool parse_inner_arc(struct span body, struct parsed_line *parsed)
+bool parse_inner_arc(struct span body, struct gprof_line *parsed)
 {
     parsed->graph = (struct graph_figures){GRAPH_INNER, NO_FIGURE, NO_FIGURE, NO_FIGURE, 0, 0};
     return lex_count(&body, &parsed->graph.calls) && lex_field_end(&body) &&
            take_label(body, parsed);
 }
 
-static enum line_kind parse_row(struct span body, struct parsed_line *parsed)
+static enum gprof_line_kind parse_row(struct span body, struct gprof_line *parsed)
 {
     struct graph_figures *row = &parsed->graph;
     struct span rest = body;
@@ -204,7 +204,7 @@ static bool is_rule(struct span body)
 }
 
 /* "time seconds seconds calls ms/call ms/call name"; what follows the first word is kept. */
-static bool is_flat_heading(struct span body, struct parsed_line *parsed)
+static bool is_flat_heading(struct span body, struct gprof_line *parsed)
 {
     if (!lex_keywords(&body, "time ") && !lex_keywords(&body, "% "))
         return false;
@@ -225,11 +225,11 @@ static bool is_multiples(struct span body)
     return true;
 }
 
-static enum line_kind parse_heading(struct span body, struct parsed_line *parsed)
+static enum gprof_line_kind parse_heading(struct span body, struct gprof_line *parsed)
 {
     static const struct {
         const char *words;
-        enum line_kind kind;
+        enum gprof_line_kind kind;
     } openings[] = {
         {"<spontaneous>", LINE_SPONTANEOUS},
         {"Flat profile:", LINE_FLAT_TITLE},

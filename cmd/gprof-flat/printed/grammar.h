@@ -5,7 +5,7 @@
 #include "base/decimal.h"
 #include "gprof-flat/report/layout.h"
 
-enum line_kind {
+enum gprof_line_kind {
     LINE_OTHER,
     LINE_FLAT_TITLE, /* opens a GNU report */
     LINE_BSD_TITLE,  /* opens a BSD report */
@@ -44,29 +44,29 @@ struct graph_figures {
 };
 
 /* Only the members for the line's kind are set. Spans point into the line. */
-struct parsed_line {
+struct gprof_line {
     struct flat_figures flat;
     struct graph_figures graph;
-    struct label label;
+    struct row_label label;
     int64_t leading_index; /* of a primary line; 0 if it is cut */
     struct span rest;      /* of a heading or a remark, after the words that identify it */
 };
 
-/* For paste/paste.h; `parsed` is a struct parsed_line. */
+/* For paste/paste.h; `parsed` is a struct gprof_line. */
 int classify_line(struct span body, void *parsed);
 
 /*
  * A count and a name. Prose and numbered lines look like that too, so classify_line takes it for a
  * row only when it ends in an index.
  */
-bool parse_inner_arc(struct span body, struct parsed_line *parsed);
+bool parse_inner_arc(struct span body, struct gprof_line *parsed);
 
 /* For a line of no kind: whether it starts as a row does, and whether a number is too large. */
 bool looks_like_row(struct span body);
 bool has_huge_number(struct span body);
 
 /* Takes the index and the cycle off the end of a name. */
-struct label parse_label(struct span text);
+struct row_label parse_label(struct span text);
 
 /* The power of ten that a prefix such as 'm' or 'K' stands for. */
 bool prefix_exponent(char prefix, int *exponent);

@@ -13,18 +13,18 @@ struct recent {
     uint32_t function;
 };
 
-void listing_open(struct listing *listing, struct input *in, bool keeps_lines)
+void listing_open(struct printed_report *listing, struct input *in, bool keeps_lines)
 {
-    *listing = (struct listing){.in = in,
-                                .dimension = SPAN("seconds"),
-                                .sample_period = NO_FIGURE,
-                                .recent = ecalloc(RECENT_SIZE, sizeof *listing->recent),
-                                .keeps_lines = keeps_lines,
-                                .first_gap = NO_GAP,
-                                .last_gap = NO_GAP};
+    *listing = (struct printed_report){.in = in,
+                                       .dimension = SPAN("seconds"),
+                                       .sample_period = NO_FIGURE,
+                                       .recent = ecalloc(RECENT_SIZE, sizeof *listing->recent),
+                                       .keeps_lines = keeps_lines,
+                                       .first_gap = NO_GAP,
+                                       .last_gap = NO_GAP};
 }
 
-void listing_close(struct listing *listing)
+void listing_close(struct printed_report *listing)
 {
     arena_free(&listing->arena);
     free(listing->rows);
@@ -38,15 +38,15 @@ void listing_close(struct listing *listing)
     free(listing->lines);
 }
 
-static struct label copy_label(struct listing *listing, struct label label)
+static struct row_label copy_label(struct printed_report *listing, struct row_label label)
 {
     listing->has_lines |= split_place(label.name).line != 0;
     label.name = arena_copy(&listing->arena, label.name);
     return label;
 }
 
-void listing_add_row(struct listing *listing, const struct flat_figures *figures,
-                     struct label label)
+void listing_add_row(struct printed_report *listing, const struct flat_figures *figures,
+                     struct row_label label)
 {
     RESERVE(listing->rows, listing->row_capacity, listing->row_count + 1);
     listing->rows[listing->row_count++] = (struct flat_row){*figures, copy_label(listing, label)};
@@ -63,14 +63,14 @@ static bool could_be_same(struct span a, struct span b)
     return true;
 }
 
-static uint32_t find_function(const struct listing *listing, int64_t index)
+static uint32_t find_function(const struct printed_report *listing, int64_t index)
 {
     const uint32_t id = pairs_find(&listing->indexes, (uint32_t)index, (uint32_t)(index >> 32));
 
     return id == NO_ID ? NO_ID : listing->function_of_index[id];
 }
 
-bool listing_contradicts(const struct listing *listing, const struct label *label)
+bool listing_contradicts(const struct printed_report *listing, const struct row_label *label)
 {
     const uint32_t id = find_function(listing, label->index);
 
@@ -78,17 +78,17 @@ bool listing_contradicts(const struct listing *listing, const struct label *labe
                            !could_be_same(listing->functions[id].label.name, label->name));
 }
 
-static uint32_t add_function(struct listing *listing, const struct label *label)
+static uint32_t add_function(struct printed_report *listing, const struct row_label *label)
 {
     const uint32_t id = (uint32_t)listing->function_count;
 
     RESERVE(listing->functions, listing->function_capacity, listing->function_count + 1);
     listing->functions[listing->function_count++] =
-        (struct function){.label = copy_label(listing, *label)};
+        (struct printed_function){.label = copy_label(listing, *label)};
     return id;
 }
 
-static uint32_t look_up_function(struct listing *listing, const struct label *label)
+static uint32_t look_up_function(struct printed_report *listing, const struct row_label *label)
 {
     const uint32_t known = find_function(listing, label->index);
 
@@ -124,7 +124,7 @@ static uint32_t fingerprint(struct span name)
 /*
  * Every arc names a function, and looking one up in full misses the processor's cache five times.
  */
-static uint32_t function_of(struct listing *listing, const struct label *label)
+static uint32_t function_of(struct printed_report *listing, const struct row_label *label)
 {
     struct recent *recent = &listing->recent[label->index % RECENT_SIZE];
     const uint32_t print = fingerprint(label->name);
@@ -134,7 +134,8 @@ static uint32_t function_of(struct listing *listing, const struct label *label)
     return recent->function;
 }
 
-struct decimal listing_inclusive(const struct listing *listing, const struct graph_figures *figures)
+struct decimal listing_inclusive(const struct printed_report *listing,
+                                 const struct graph_figures *figures)
 {
     struct decimal sum = figures->self;
 
@@ -147,17 +148,17 @@ struct decimal listing_inclusive(const struct listing *listing, const struct gra
     return NO_FIGURE;
 }
 
-static void calls_add(struct calls *calls, const struct listing *listing, uint32_t caller,
+static void calls_add(struct calls *calls, const struct printed_report *listing, uint32_t caller,
                       uint32_t callee, const struct graph_figures *figures)
 {
     *calls_append(calls) =
-        (struct call){caller, callee, figures->calls, listing_inclusive(listing, figures)};
+        (struct gprof_call){caller, callee, figures->calls, listing_inclusive(listing, figures)};
 }
 
 /* Gives the loose lines before `end` to the open entry. Those of a cycle are no arcs. */
-static void take_callees(struct listing *listing, size_t end)
+static void take_callees(struct printed_report *listing, size_t end)
 {
-    struct entry *entry = &listing->entries[listing->entry_count - 1];
+    struct graph_entry *entry = &listing->entries[listing->entry_count - 1];
 
     entry->callee_count = end - listing->first_loose;
     for (size_t i = listing->first_loose; i < end && !listing->functions[entry->function].is_cycle;
@@ -170,7 +171,7 @@ static void take_callees(struct listing *listing, size_t end)
     listing->is_entry_open = false;
 }
 
-static void drop_lines(struct listing *listing, size_t end)
+static void drop_lines(struct printed_report *listing, size_t end)
 {
     if (end > listing->first_loose)
         input_note(listing->in, listing->in->line,
@@ -178,7 +179,7 @@ static void drop_lines(struct listing *listing, size_t end)
     listing->first_loose = end;
 }
 
-static void forget_lines(struct listing *listing)
+static void forget_lines(struct printed_report *listing)
 {
     listing->first_loose = listing->line_count = listing->keeps_lines ? listing->line_count : 0;
     listing->first_gap = listing->last_gap = NO_GAP;
@@ -186,7 +187,7 @@ static void forget_lines(struct listing *listing)
 }
 
 /* Rows after a gap may be another entry's, so only those before it are callees. */
-void listing_end_entry(struct listing *listing)
+void listing_end_entry(struct printed_report *listing)
 {
     if (listing->is_entry_open)
         take_callees(listing,
@@ -195,7 +196,7 @@ void listing_end_entry(struct listing *listing)
     forget_lines(listing);
 }
 
-void listing_add_gap(struct listing *listing)
+void listing_add_gap(struct printed_report *listing)
 {
     if (listing->first_gap == NO_GAP)
         listing->first_gap = listing->line_count;
@@ -203,7 +204,8 @@ void listing_add_gap(struct listing *listing)
 }
 
 /* Counts back from the primary line until its calls are accounted for; NO_GAP if they never are. */
-static size_t find_first_caller(const struct listing *listing, const struct graph_figures *primary)
+static size_t find_first_caller(const struct printed_report *listing,
+                                const struct graph_figures *primary)
 {
     size_t first = listing->line_count;
 
@@ -220,7 +222,7 @@ static size_t find_first_caller(const struct listing *listing, const struct grap
  * Leaves only the new entry's callers loose. They start after the last gap, or after the rule; if
  * the rule was lost, at `by_count`.
  */
-static void part_lines(struct listing *listing, size_t by_count)
+static void part_lines(struct printed_report *listing, size_t by_count)
 {
     if (listing->last_gap != NO_GAP) {
         if (listing->is_entry_open)
@@ -232,7 +234,7 @@ static void part_lines(struct listing *listing, size_t by_count)
     }
 }
 
-static bool adds_up(const struct listing *listing, const struct graph_figures *primary)
+static bool adds_up(const struct printed_report *listing, const struct graph_figures *primary)
 {
     uint64_t calls = 0;
 
@@ -243,9 +245,10 @@ static bool adds_up(const struct listing *listing, const struct graph_figures *p
 }
 
 /* For an entry whose callers do not add up. False if the line repeats another. */
-static bool admit_caller(struct listing *listing, uint32_t callee, const struct arc_line *line)
+static bool admit_caller(struct printed_report *listing, uint32_t callee,
+                         const struct arc_line *line)
 {
-    struct function *caller = &listing->functions[line->function];
+    struct printed_function *caller = &listing->functions[line->function];
     const bool is_new = caller->last_callee != callee + 1;
 
     if (!is_new)
@@ -255,9 +258,9 @@ static bool admit_caller(struct listing *listing, uint32_t callee, const struct 
     return is_new;
 }
 
-static void take_callers(struct listing *listing, const struct entry *entry)
+static void take_callers(struct printed_report *listing, const struct graph_entry *entry)
 {
-    struct function *function = &listing->functions[entry->function];
+    struct printed_function *function = &listing->functions[entry->function];
 
     function->has_all_callers = function->is_cycle || adds_up(listing, &entry->figures);
     for (size_t i = listing->first_loose; i < listing->line_count && !function->is_cycle; i++) {
@@ -268,11 +271,11 @@ static void take_callers(struct listing *listing, const struct entry *entry)
     }
 }
 
-static void add_entry(struct listing *listing, const struct graph_figures *figures,
-                      const struct label *label)
+static void add_entry(struct printed_report *listing, const struct graph_figures *figures,
+                      const struct row_label *label)
 {
     const uint32_t id = look_up_function(listing, label);
-    struct function *function = &listing->functions[id];
+    struct printed_function *function = &listing->functions[id];
     struct span name = function->label.name;
 
     function->has_entry = true;
@@ -282,15 +285,15 @@ static void add_entry(struct listing *listing, const struct graph_figures *figur
                function->is_cycle ? listing->line_count : find_first_caller(listing, figures));
     RESERVE(listing->entries, listing->entry_capacity, listing->entry_count + 1);
     listing->entries[listing->entry_count] =
-        (struct entry){id, *figures, listing->is_spontaneous, listing->first_loose,
-                       .caller_count = listing->line_count - listing->first_loose};
+        (struct graph_entry){id, *figures, listing->is_spontaneous, listing->first_loose,
+                             .caller_count = listing->line_count - listing->first_loose};
     take_callers(listing, &listing->entries[listing->entry_count++]);
     forget_lines(listing);
     listing->is_entry_open = true;
 }
 
-void listing_add_graph_row(struct listing *listing, const struct graph_figures *figures,
-                           const struct label *label)
+void listing_add_graph_row(struct printed_report *listing, const struct graph_figures *figures,
+                           const struct row_label *label)
 {
     listing->has_graph = true;
     if (figures->kind == GRAPH_PRIMARY) {
@@ -302,7 +305,7 @@ void listing_add_graph_row(struct listing *listing, const struct graph_figures *
         (struct arc_line){function_of(listing, label), *figures};
 }
 
-void listing_hand_over(struct listing *from, struct listing *to)
+void listing_hand_over(struct printed_report *from, struct printed_report *to)
 {
     size_t first = from->is_entry_open ? from->line_count : from->first_loose;
 

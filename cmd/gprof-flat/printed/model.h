@@ -2,18 +2,18 @@
 #ifndef GPROF_FLAT_PRINTED_MODEL_H
 #define GPROF_FLAT_PRINTED_MODEL_H
 
-#include "base/pairs.h"
+#include "collections/pairs.h"
 #include "gprof-flat/views.h"
 #include "io/input.h"
 
 struct flat_row {
     struct flat_figures figures;
-    struct label label;
+    struct row_label label;
 };
 
 /* Whatever the call graph gives an index. A row that has lost its index gets one of its own. */
-struct function {
-    struct label label;
+struct printed_function {
+    struct row_label label;
     bool has_entry, is_cycle;
     bool has_all_callers; /* its entry's callers account for all its calls */
     bool has_cut_callers; /* some of those have lost their index */
@@ -21,7 +21,7 @@ struct function {
     uint64_t calls_seen;  /* in other entries' lists of callees */
 };
 
-struct entry {
+struct graph_entry {
     uint32_t function;
     struct graph_figures figures;
     bool is_spontaneous;
@@ -35,11 +35,11 @@ struct arc_line {
 };
 
 struct calls {
-    struct call *items;
+    struct gprof_call *items;
     size_t count, capacity;
 };
 
-static inline struct call *calls_append(struct calls *calls)
+static inline struct gprof_call *calls_append(struct calls *calls)
 {
     RESERVE(calls->items, calls->capacity, calls->count + 1);
     return &calls->items[calls->count++];
@@ -48,7 +48,7 @@ static inline struct call *calls_append(struct calls *calls)
 #define NO_GAP SIZE_MAX
 
 /* Times are in whole units of the dimension: the headings' prefixes are applied. */
-struct listing {
+struct printed_report {
     struct input *in;
     struct arena arena; /* holds all names */
     struct span dimension, granularity;
@@ -59,13 +59,13 @@ struct listing {
 
     struct flat_row *rows;
     size_t row_count, row_capacity;
-    struct function *functions;
+    struct printed_function *functions;
     size_t function_count, function_capacity;
     struct pairs indexes;
     uint32_t *function_of_index; /* by id in `indexes` */
     size_t index_capacity;
     struct recent *recent; /* a cache in front of those two, by the low bits of an index */
-    struct entry *entries;
+    struct graph_entry *entries;
     size_t entry_count, entry_capacity;
 
     /*
@@ -83,26 +83,26 @@ struct listing {
     bool is_spontaneous;
 };
 
-void listing_open(struct listing *listing, struct input *in, bool keeps_lines);
-void listing_close(struct listing *listing);
+void listing_open(struct printed_report *listing, struct input *in, bool keeps_lines);
+void listing_close(struct printed_report *listing);
 
-void listing_add_row(struct listing *listing, const struct flat_figures *figures,
-                     struct label label);
+void listing_add_row(struct printed_report *listing, const struct flat_figures *figures,
+                     struct row_label label);
 
 /* Whether the index has an entry already, or another name: then this is another report's row. */
-bool listing_contradicts(const struct listing *listing, const struct label *label);
+bool listing_contradicts(const struct printed_report *listing, const struct row_label *label);
 
 /* Moves the rows since the last rule from one listing to the next. */
-void listing_hand_over(struct listing *from, struct listing *to);
+void listing_hand_over(struct printed_report *from, struct printed_report *to);
 
 /* The call graph's lines, in order. */
-void listing_add_graph_row(struct listing *listing, const struct graph_figures *figures,
-                           const struct label *label);
-void listing_add_gap(struct listing *listing);
-void listing_end_entry(struct listing *listing);
+void listing_add_graph_row(struct printed_report *listing, const struct graph_figures *figures,
+                           const struct row_label *label);
+void listing_add_gap(struct printed_report *listing);
+void listing_end_entry(struct printed_report *listing);
 
 /* Self and children together; unknown, after an error, if that overflows. */
-struct decimal listing_inclusive(const struct listing *listing,
+struct decimal listing_inclusive(const struct printed_report *listing,
                                  const struct graph_figures *figures);
 
 /* A primary line's calls, recursive or not. */
@@ -112,6 +112,6 @@ static inline uint64_t all_calls(const struct graph_figures *primary)
 }
 
 /* Once all is read: mends or drops what cut rows left, and notes what is missing. */
-void listing_settle(struct listing *listing);
+void listing_settle(struct printed_report *listing);
 
 #endif

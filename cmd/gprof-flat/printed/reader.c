@@ -12,35 +12,35 @@
 /* GNU indents an arc within a cycle further than this. */
 enum { INNER_ARC_INDENT = 24 };
 
-enum section { SECTION_NONE, SECTION_FLAT, SECTION_GRAPH, SECTION_INDEX };
+enum gprof_section { SECTION_NONE, SECTION_FLAT, SECTION_GRAPH, SECTION_INDEX };
 
-struct printed_reader {
+struct gprof_report_reader {
     struct input *in;
-    const struct request *request;
-    struct parsed_line parsed;
+    const struct gprof_request *request;
+    struct gprof_line parsed;
     struct open_row open;
-    struct listing listing;
+    struct printed_report listing;
     bool is_wanted;
-    enum section section;
+    enum gprof_section section;
     struct units units;
     bool has_flat_heading;
     bool follows_row; /* nothing but blank lines has come since the last one */
     bool follows_blank;
 };
 
-static bool has_tables(const struct listing *listing)
+static bool has_tables(const struct printed_report *listing)
 {
     return listing->has_flat || listing->has_graph;
 }
 
-static bool is_in_table(const struct printed_reader *reader)
+static bool is_in_table(const struct gprof_report_reader *reader)
 {
     return reader->section == SECTION_FLAT || reader->section == SECTION_GRAPH;
 }
 
-static void end_report(struct printed_reader *reader)
+static void end_report(struct gprof_report_reader *reader)
 {
-    struct listing *listing = &reader->listing;
+    struct printed_report *listing = &reader->listing;
 
     listing_settle(listing);
     if (reader->is_wanted && has_tables(listing))
@@ -49,9 +49,9 @@ static void end_report(struct printed_reader *reader)
 }
 
 /* With `takes_loose_rows`, the arcs that wait for their primary line go to the new report. */
-static void next_report(struct printed_reader *reader, bool takes_loose_rows)
+static void next_report(struct gprof_report_reader *reader, bool takes_loose_rows)
 {
-    struct listing next;
+    struct printed_report next;
 
     listing_open(&next, reader->in, !reader->request->views);
     if (takes_loose_rows)
@@ -70,9 +70,10 @@ static bool is_first_row(const struct flat_figures *row)
     return row->self.units > 0 && decimal_compare(row->cumulative, row->self) == 0;
 }
 
-static bool is_another_table(const struct printed_reader *reader, const struct flat_figures *row)
+static bool is_another_table(const struct gprof_report_reader *reader,
+                             const struct flat_figures *row)
 {
-    const struct listing *listing = &reader->listing;
+    const struct printed_report *listing = &reader->listing;
 
     if (listing->row_count == 0 || !is_first_row(row))
         return false;
@@ -82,10 +83,10 @@ static bool is_another_table(const struct printed_reader *reader, const struct f
             decimal_compare(row->self, listing->rows[listing->row_count - 1].figures.cumulative));
 }
 
-static void take_flat_row(struct printed_reader *reader, struct flat_figures row,
-                          struct label label)
+static void take_flat_row(struct gprof_report_reader *reader, struct flat_figures row,
+                          struct row_label label)
 {
-    struct listing *listing = &reader->listing;
+    struct printed_report *listing = &reader->listing;
     if (is_another_table(reader, &row))
         next_report(reader, false);
     if (has_open_bracket(label.name))
@@ -100,7 +101,7 @@ static void take_flat_row(struct printed_reader *reader, struct flat_figures row
     reader->section = SECTION_FLAT;
 }
 
-static void take_graph_row(struct printed_reader *reader, struct parsed_line *parsed)
+static void take_graph_row(struct gprof_report_reader *reader, struct gprof_line *parsed)
 {
     struct graph_figures *row = &parsed->graph;
 
@@ -119,8 +120,8 @@ static void take_graph_row(struct printed_reader *reader, struct parsed_line *pa
 }
 
 /* Outside a table, a few numbers in a row are more likely the profiled program's own output. */
-static bool is_plausible(const struct printed_reader *reader, enum line_kind kind,
-                         const struct parsed_line *parsed)
+static bool is_plausible(const struct gprof_report_reader *reader, enum gprof_line_kind kind,
+                         const struct gprof_line *parsed)
 {
     const struct flat_figures *flat = &parsed->flat;
 
@@ -134,7 +135,8 @@ static bool is_plausible(const struct printed_reader *reader, enum line_kind kin
            decimal_compare(flat->percent, (struct decimal){200, 0}) < 0;
 }
 
-static void take_row(struct printed_reader *reader, enum line_kind kind, struct parsed_line *parsed)
+static void take_row(struct gprof_report_reader *reader, enum gprof_line_kind kind,
+                     struct gprof_line *parsed)
 {
     if (!is_plausible(reader, kind, parsed))
         return;
@@ -147,10 +149,10 @@ static void take_row(struct printed_reader *reader, enum line_kind kind, struct 
 }
 
 /* A row that ends before its name may have lost digits too. */
-static bool take_joined_row(struct printed_reader *reader, struct span text)
+static bool take_joined_row(struct gprof_report_reader *reader, struct span text)
 {
-    struct parsed_line parsed;
-    enum line_kind kind = (enum line_kind)classify_line(text, &parsed);
+    struct gprof_line parsed;
+    enum gprof_line_kind kind = (enum gprof_line_kind)classify_line(text, &parsed);
 
     if (kind == LINE_OTHER && !reader->open.may_be_prose && parse_inner_arc(text, &parsed))
         kind = LINE_GRAPH_ROW;
@@ -163,14 +165,14 @@ static bool take_joined_row(struct printed_reader *reader, struct span text)
     return false;
 }
 
-static void add_gap(struct printed_reader *reader)
+static void add_gap(struct gprof_report_reader *reader)
 {
     listing_add_gap(&reader->listing);
     reader->follows_row = false;
 }
 
 /* Doubtful lines between two flat rows are part of the first; after the last, they are prose. */
-static void close_row(struct printed_reader *reader, enum line_kind next_kind)
+static void close_row(struct gprof_report_reader *reader, enum gprof_line_kind next_kind)
 {
     struct open_row *open = &reader->open;
 
@@ -190,7 +192,7 @@ static void close_row(struct printed_reader *reader, enum line_kind next_kind)
     open->kind = LINE_OTHER;
 }
 
-static void take_flat_heading(struct printed_reader *reader, struct span rest)
+static void take_flat_heading(struct gprof_report_reader *reader, struct span rest)
 {
     if (reader->has_flat_heading || reader->listing.row_count)
         next_report(reader, false);
@@ -199,9 +201,9 @@ static void take_flat_heading(struct printed_reader *reader, struct span rest)
     reader->section = SECTION_FLAT;
 }
 
-static void take_graph_heading(struct printed_reader *reader, struct span rest)
+static void take_graph_heading(struct gprof_report_reader *reader, struct span rest)
 {
-    struct listing *listing = &reader->listing;
+    struct printed_report *listing = &reader->listing;
 
     if (listing->has_graph)
         next_report(reader, false);
@@ -212,7 +214,7 @@ static void take_graph_heading(struct printed_reader *reader, struct span rest)
     reader->section = SECTION_GRAPH;
 }
 
-static void take_multiples(struct printed_reader *reader, struct span marks)
+static void take_multiples(struct gprof_report_reader *reader, struct span marks)
 {
     const bool is_graph = reader->section == SECTION_GRAPH;
 
@@ -222,9 +224,10 @@ static void take_multiples(struct printed_reader *reader, struct span marks)
     reader->follows_row = true;
 }
 
-static void take_heading(struct printed_reader *reader, enum line_kind kind, struct span rest)
+static void take_heading(struct gprof_report_reader *reader, enum gprof_line_kind kind,
+                         struct span rest)
 {
-    struct listing *listing = &reader->listing;
+    struct printed_report *listing = &reader->listing;
 
     listing_end_entry(listing);
     reader->follows_row = false;
@@ -263,9 +266,9 @@ static void take_heading(struct printed_reader *reader, enum line_kind kind, str
 }
 
 /* An arc within a cycle whose index is in the next line, or was cut off. */
-static bool starts_inner_arc(struct printed_reader *reader, const struct paste_line *line)
+static bool starts_inner_arc(struct gprof_report_reader *reader, const struct paste_line *line)
 {
-    const struct listing *listing = &reader->listing;
+    const struct printed_report *listing = &reader->listing;
 
     if (reader->section != SECTION_GRAPH || !parse_inner_arc(line->body, &reader->parsed))
         return false;
@@ -273,7 +276,7 @@ static bool starts_inner_arc(struct printed_reader *reader, const struct paste_l
            (reader->open.kind == LINE_OTHER && listing->last_gap != listing->line_count);
 }
 
-static void take_stranger(struct printed_reader *reader, struct span body)
+static void take_stranger(struct gprof_report_reader *reader, struct span body)
 {
     if (is_in_table(reader) && looks_like_row(body)) {
         if (has_huge_number(body))
@@ -288,7 +291,7 @@ static bool may_continue_row(const struct open_row *open, const struct paste_lin
 {
     struct span rest = line->body;
 
-    if (open->kind == LINE_OTHER || (open->is_parted && !parse_label(rest).index))
+    if (open->kind == LINE_OTHER || (open->follows_gap && !parse_label(rest).index))
         return false;
 
     /* This ends the parameters of a variadic function. */
@@ -299,7 +302,7 @@ static bool may_continue_row(const struct open_row *open, const struct paste_lin
 }
 
 /* A line that the grammar does not know is the rest of a wrapped row, or is not the report's. */
-static void take_other(struct printed_reader *reader, const struct paste_line *line)
+static void take_other(struct gprof_report_reader *reader, const struct paste_line *line)
 {
     if (starts_inner_arc(reader, line)) {
         close_row(reader, LINE_GRAPH_ROW);
@@ -307,7 +310,7 @@ static void take_other(struct printed_reader *reader, const struct paste_line *l
                        reader->parsed.label.name);
         reader->open.may_be_prose = line->indent < INNER_ARC_INDENT;
     } else if (reader->open.kind == LINE_GRAPH_ROW && line->body.size == 0) {
-        reader->open.is_parted = true;
+        reader->open.follows_gap = true;
     } else if (may_continue_row(&reader->open, line)) {
         if (open_row_join(&reader->open, line->body))
             close_row(reader, LINE_OTHER);
@@ -322,9 +325,9 @@ static void take_other(struct printed_reader *reader, const struct paste_line *l
     }
 }
 
-static void take_line(struct printed_reader *reader, const struct paste_line *line)
+static void take_line(struct gprof_report_reader *reader, const struct paste_line *line)
 {
-    const enum line_kind kind = (enum line_kind)line->kind;
+    const enum gprof_line_kind kind = (enum gprof_line_kind)line->kind;
 
     if (kind == LINE_OTHER) {
         take_other(reader, line);
@@ -340,10 +343,10 @@ static void take_line(struct printed_reader *reader, const struct paste_line *li
                        reader->parsed.label.name);
 }
 
-void read_printed(struct input *in, const struct request *request)
+void read_printed(struct input *in, const struct gprof_request *request)
 {
     static const struct paste_grammar grammar = {.classify = classify_line};
-    struct printed_reader reader = {.in = in, .request = request};
+    struct gprof_report_reader reader = {.in = in, .request = request};
     struct paste paste;
 
     paste_open(&paste, in, &grammar, &reader.parsed);

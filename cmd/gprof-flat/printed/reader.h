@@ -4,6 +4,6 @@
 
 #include "gprof-flat/request.h"
 
-void read_printed(struct input *in, const struct request *request);
+void read_printed(struct input *in, const struct gprof_request *request);
 
 #endif

@@ -3,9 +3,10 @@
 
 #include "text/lex.h"
 
-static struct function_row row_of_entry(const struct listing *listing, const struct entry *entry)
+static struct function_row row_of_entry(const struct printed_report *listing,
+                                        const struct graph_entry *entry)
 {
-    const struct label *label = &listing->functions[entry->function].label;
+    const struct row_label *label = &listing->functions[entry->function].label;
     const struct graph_figures *figures = &entry->figures;
 
     return (struct function_row){
@@ -19,7 +20,7 @@ static struct function_row row_of_entry(const struct listing *listing, const str
     };
 }
 
-static void add_entries(const struct listing *listing, const struct views *views)
+static void add_entries(const struct printed_report *listing, const struct views *views)
 {
     struct decimal total = {0, 0};
     bool has_total = true;
@@ -50,7 +51,7 @@ enum likeness { SAME_INDEX, SAME_CALLS, SAME_TIME, SAME_NAME, LIKENESSES };
 struct matcher {
     struct names keys;
     struct candidate {
-        const struct entry *entry;
+        const struct graph_entry *entry;
         bool is_ambiguous;
     } * candidates; /* by key */
     size_t capacity;
@@ -58,7 +59,7 @@ struct matcher {
 };
 
 static struct span make_key(struct matcher *matcher, enum likeness likeness,
-                            const struct label *label, int64_t calls, struct decimal self)
+                            const struct row_label *label, int64_t calls, struct decimal self)
 {
     const int64_t numbers[] = {likeness, likeness == SAME_INDEX ? label->index : 0,
                                likeness == SAME_NAME || calls < 0 ? 0 : calls,
@@ -72,8 +73,8 @@ static struct span make_key(struct matcher *matcher, enum likeness likeness,
     return buffer_span(&matcher->key);
 }
 
-static bool are_interchangeable(const struct listing *listing, const struct entry *a,
-                                const struct entry *b)
+static bool are_interchangeable(const struct printed_report *listing, const struct graph_entry *a,
+                                const struct graph_entry *b)
 {
     return decimal_compare(a->figures.self, b->figures.self) == 0 &&
            decimal_compare(a->figures.children, b->figures.children) == 0 &&
@@ -82,8 +83,8 @@ static bool are_interchangeable(const struct listing *listing, const struct entr
                listing->functions[b->function].label.cycle;
 }
 
-static void add_candidate(struct matcher *matcher, const struct listing *listing,
-                          const struct entry *entry)
+static void add_candidate(struct matcher *matcher, const struct printed_report *listing,
+                          const struct graph_entry *entry)
 {
     for (enum likeness likeness = 0; likeness < LIKENESSES; likeness++) {
         const size_t known = matcher->keys.count;
@@ -100,8 +101,9 @@ static void add_candidate(struct matcher *matcher, const struct listing *listing
 }
 
 /* NULL if there is none, or no telling which. */
-static const struct entry *find_entry(struct matcher *matcher, const struct listing *listing,
-                                      const struct flat_row *row)
+static const struct graph_entry *find_entry(struct matcher *matcher,
+                                            const struct printed_report *listing,
+                                            const struct flat_row *row)
 {
     bool is_ambiguous = false;
 
@@ -130,7 +132,7 @@ static const struct entry *find_entry(struct matcher *matcher, const struct list
     return NULL;
 }
 
-static struct cell per_call_cell(const struct listing *listing, struct decimal figure)
+static struct cell per_call_cell(const struct printed_report *listing, struct decimal figure)
 {
     enum { TERA = 12 };
 
@@ -140,7 +142,7 @@ static struct cell per_call_cell(const struct listing *listing, struct decimal f
     return cell_figure(figure);
 }
 
-static void add_rows(const struct listing *listing, const struct views *views)
+static void add_rows(const struct printed_report *listing, const struct views *views)
 {
     struct matcher matcher = {0};
 
@@ -148,7 +150,7 @@ static void add_rows(const struct listing *listing, const struct views *views)
         add_candidate(&matcher, listing, &listing->entries[i]);
     for (size_t i = 0; i < listing->row_count; i++) {
         const struct flat_row *flat = &listing->rows[i];
-        const struct entry *entry = find_entry(&matcher, listing, flat);
+        const struct graph_entry *entry = find_entry(&matcher, listing, flat);
         struct function_row row = entry ? row_of_entry(listing, entry)
                                         : (struct function_row){.cycle = flat->label.cycle};
 
@@ -165,7 +167,7 @@ static void add_rows(const struct listing *listing, const struct views *views)
     buffer_free(&matcher.key);
 }
 
-static void add_calls(const struct listing *listing, const struct views *views)
+static void add_calls(const struct printed_report *listing, const struct views *views)
 {
     struct span *names = ecalloc(listing->function_count, sizeof *names);
 
@@ -176,7 +178,7 @@ static void add_calls(const struct listing *listing, const struct views *views)
     free(names);
 }
 
-static void add_meta(const struct listing *listing, const struct views *views)
+static void add_meta(const struct printed_report *listing, const struct views *views)
 {
     const char *covers = span_find(listing->granularity, "covers ");
     struct span rest = covers ? span_between(covers, span_end(listing->granularity)) : SPAN("");
@@ -191,7 +193,7 @@ static void add_meta(const struct listing *listing, const struct views *views)
                        cell_figure(listing->rows[listing->row_count - 1].figures.cumulative));
 }
 
-void listing_tabulate(const struct listing *listing, const struct request *request)
+void listing_tabulate(const struct printed_report *listing, const struct gprof_request *request)
 {
     struct views views =
         views_open(request, listing->in->source, listing->dimension, listing->has_lines);

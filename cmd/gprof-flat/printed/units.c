@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "text/lex.h"
 
-static void set_dimension(struct listing *listing, struct span word)
+static void set_dimension(struct printed_report *listing, struct span word)
 {
     word = span_trim(word);
     for (size_t i = 0; i < word.size; i++)
@@ -14,7 +14,7 @@ static void set_dimension(struct listing *listing, struct span word)
 }
 
 /* "0.01 seconds." */
-void units_from_sample(struct listing *listing, struct span rest)
+void units_from_sample(struct printed_report *listing, struct span rest)
 {
     struct span period = lex_word(&rest);
     struct decimal value;
@@ -25,7 +25,7 @@ void units_from_sample(struct listing *listing, struct span rest)
 }
 
 /* "seconds seconds calls ms/call". The first word is cut to fit, so the sample's line is better. */
-void units_from_heading(struct units *units, struct listing *listing, struct span rest)
+void units_from_heading(struct units *units, struct printed_report *listing, struct span rest)
 {
     const struct span dimension = lex_word(&rest);
 

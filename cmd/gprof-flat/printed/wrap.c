@@ -5,8 +5,8 @@
 /* Only so much of a name is looked at for each line, so that joining takes linear time. */
 enum { TAIL_SIZE = 4096 };
 
-void open_row_start(struct open_row *row, enum line_kind kind, uint64_t line, struct span body,
-                    struct span name)
+void open_row_start(struct open_row *row, enum gprof_line_kind kind, uint64_t line,
+                    struct span body, struct span name)
 {
     buffer_set(&row->text, body);
     *row = (struct open_row){kind, line, row->text, (size_t)(name.data - body.data),
@@ -101,13 +101,13 @@ bool open_row_join(struct open_row *row, struct span next)
     return is_complete;
 }
 
-struct label mend_label(struct label label)
+struct row_label mend_label(struct row_label label)
 {
     const struct span name = label.name;
     const char *closing = span_find_last(name, "] ");
 
     if (closing) {
-        const struct label before = parse_label(span_between(name.data, closing + 1));
+        const struct row_label before = parse_label(span_between(name.data, closing + 1));
 
         if (before.index && !has_open_bracket(before.name))
             return before;

@@ -15,7 +15,7 @@ void put_index(struct buffer *out, int64_t index, bool is_unlisted)
     put_char(out, is_unlisted ? ')' : ']');
 }
 
-void put_label(struct buffer *out, const struct label *label)
+void put_label(struct buffer *out, const struct row_label *label)
 {
     put_terminal_safe(out, label->name);
     if (label->cycle) {

@@ -17,7 +17,7 @@
 enum { UNCOUNTED = -1 };
 
 /* A function as the call graph names it. */
-struct label {
+struct row_label {
     struct span name;
     int64_t cycle, index; /* 0 for none */
     bool is_unlisted;     /* it has no entry, so its index is in round brackets */
@@ -45,7 +45,7 @@ struct graph_line {
 };
 
 void put_index(struct buffer *out, int64_t index, bool is_unlisted);
-void put_label(struct buffer *out, const struct label *label);
+void put_label(struct buffer *out, const struct row_label *label);
 
 void put_flat_heading(struct buffer *out, const char *dimension, const char *per_call_unit);
 

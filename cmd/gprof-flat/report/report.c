@@ -1,19 +1,19 @@
 /* The report of gprof -b, from a recording. */
+#include "collections/sort.h"
 #include "gprof-flat/gmon/graph.h"
 #include "gprof-flat/gmon/source_files.h"
 #include "gprof-flat/report/layout.h"
 #include "gprof-flat/request.h"
-#include "gprof-flat/sort.h"
 #include "io/output.h"
 
 #include <inttypes.h>
 
 enum { INDEX_COLUMNS = 3, INDEX_COLUMN_WIDTH = 26, INDEX_NUMBER_END = 5 };
 
-struct report {
+struct gprof_report {
     struct buffer *out;
-    const struct graph *graph;
-    const struct request *request;
+    const struct gprof_graph *graph;
+    const struct gprof_request *request;
     double rate; /* 0 without a histogram, which makes every time NaN, as it does in gprof */
 
     /* By node, and made when first needed. A label ends in a newline. */
@@ -22,11 +22,11 @@ struct report {
     struct arena arena;
     struct buffer scratch;
 
-    struct keyed *order;
+    struct sort_key *order;
     size_t order_capacity;
 };
 
-static struct span name_of(struct report *report, uint32_t id)
+static struct span name_of(struct gprof_report *report, uint32_t id)
 {
     if (!report->names[id].data)
         report->names[id] =
@@ -34,11 +34,11 @@ static struct span name_of(struct report *report, uint32_t id)
     return report->names[id];
 }
 
-static struct span label_of(struct report *report, uint32_t id)
+static struct span label_of(struct gprof_report *report, uint32_t id)
 {
     if (!report->labels[id].data) {
-        const struct node *node = &report->graph->nodes[id];
-        struct label label = {.index = node->index, .is_unlisted = node->is_unlisted};
+        const struct gprof_node *node = &report->graph->nodes[id];
+        struct row_label label = {.index = node->index, .is_unlisted = node->is_unlisted};
 
         report->scratch.size = 0;
         if (node->name) {
@@ -54,7 +54,7 @@ static struct span label_of(struct report *report, uint32_t id)
     return report->labels[id];
 }
 
-static int compare_self_times(const struct node *a, const struct node *b)
+static int compare_self_times(const struct gprof_node *a, const struct gprof_node *b)
 {
     if (a->samples < b->samples || a->samples > b->samples)
         return a->samples < b->samples ? 1 : -1;
@@ -69,7 +69,7 @@ struct prefix {
 };
 
 /* The one that puts the slowest call between 1 and 1000. */
-static struct prefix per_call_prefix(const struct report *report)
+static struct prefix per_call_prefix(const struct gprof_report *report)
 {
     static const struct prefix prefixes[] = {{'T', 1e-12}, {'G', 1e-9}, {'M', 1e-6}, {'K', 1e-3},
                                              {' ', 1},     {'m', 1e3},  {'u', 1e6},  {'n', 1e9},
@@ -77,7 +77,7 @@ static struct prefix per_call_prefix(const struct report *report)
     double slowest = 0;
 
     for (uint32_t i = 0; i < report->graph->function_count; i++) {
-        const struct node *node = &report->graph->nodes[i];
+        const struct gprof_node *node = &report->graph->nodes[i];
 
         if (node->calls && (node->samples + node->child_samples) / (double)node->calls > slowest)
             slowest = (node->samples + node->child_samples) / (double)node->calls;
@@ -89,15 +89,15 @@ static struct prefix per_call_prefix(const struct report *report)
     return prefixes[0];
 }
 
-static void put_flat_rows(struct report *report, double scale)
+static void put_flat_rows(struct gprof_report *report, double scale)
 {
-    const struct graph *graph = report->graph;
+    const struct gprof_graph *graph = report->graph;
     const double total = graph->flat_total > 0 ? graph->flat_total : 1, rate = report->rate;
     uint32_t *order = graph_sorted(graph, graph->function_count, compare_self_times);
     double cumulative = 0;
 
     for (uint32_t i = 0; i < graph->function_count; i++) {
-        const struct node *node = &graph->nodes[order[i]];
+        const struct gprof_node *node = &graph->nodes[order[i]];
         const double calls = node->calls ? (double)node->calls : 1;
 
         if (!node_has_row(node, report->request->with_unused))
@@ -115,9 +115,9 @@ static void put_flat_rows(struct report *report, double scale)
     free(order);
 }
 
-static void put_flat_profile(struct report *report)
+static void put_flat_profile(struct gprof_report *report)
 {
-    const struct sampling *sampling = &report->graph->recording->sampling;
+    const struct sample_unit *sampling = &report->graph->recording->sampling;
     const struct prefix prefix = per_call_prefix(report);
 
     put_format(report->out, FLAT_TITLE "Each sample counts as %g %s.\n", 1 / report->rate,
@@ -129,9 +129,9 @@ static void put_flat_profile(struct report *report)
     put_flat_rows(report, prefix.scale);
 }
 
-static void put_node(struct report *report, uint32_t id, enum graph_line_kind kind)
+static void put_node(struct gprof_report *report, uint32_t id, enum graph_line_kind kind)
 {
-    const struct node *node = &report->graph->nodes[id];
+    const struct gprof_node *node = &report->graph->nodes[id];
     const double total = report->graph->graph_total > 0 ? report->graph->graph_total : 1;
     const bool is_counted = node->calls || node->self_calls || kind == GRAPH_MEMBER || !node->name;
 
@@ -143,9 +143,9 @@ static void put_node(struct report *report, uint32_t id, enum graph_line_kind ki
     put_span(report->out, label_of(report, id));
 }
 
-static void put_arc(struct report *report, uint32_t arc, uint32_t named)
+static void put_arc(struct gprof_report *report, uint32_t arc, uint32_t named)
 {
-    const struct graph *graph = report->graph;
+    const struct gprof_graph *graph = report->graph;
     struct graph_line line = {.kind = GRAPH_INNER, .calls = graph->recording->arcs.counts[arc]};
 
     if (!graph_is_inner(graph, arc)) {
@@ -159,22 +159,22 @@ static void put_arc(struct report *report, uint32_t arc, uint32_t named)
 }
 
 /* A function's calls to itself rank lowest, then those within its cycle, then the rest by time. */
-static uint64_t arc_rank(const struct graph *graph, uint32_t arc)
+static uint64_t arc_rank(const struct gprof_graph *graph, uint32_t arc)
 {
     if (graph_is_inner(graph, arc))
         return graph->arcs[arc].first != graph->arcs[arc].second;
     return 2 + key_of_double(graph->shares[arc].self + graph->shares[arc].children);
 }
 
-static uint32_t far_end(const struct graph *graph, uint32_t arc, bool is_caller)
+static uint32_t far_end(const struct gprof_graph *graph, uint32_t arc, bool is_caller)
 {
     return is_caller ? graph->arcs[arc].first : graph->arcs[arc].second;
 }
 
 /* Callers rise in rank toward the function's own line, and callees fall from it. */
-static void put_arcs(struct report *report, uint32_t function, bool are_callers)
+static void put_arcs(struct gprof_report *report, uint32_t function, bool are_callers)
 {
-    const struct graph *graph = report->graph;
+    const struct gprof_graph *graph = report->graph;
     const struct lists *lists = are_callers ? &graph->callers : &graph->callees;
     const uint32_t *arcs = list_of(lists, function), count = list_size(lists, function);
     const uint64_t flip = are_callers ? 0 : UINT64_MAX;
@@ -191,36 +191,37 @@ static void put_arcs(struct report *report, uint32_t function, bool are_callers)
         __builtin_prefetch(report->labels[far_end(graph, arcs[i], are_callers)].data);
         __builtin_prefetch(&graph->nodes[graph->arcs[arcs[i]].second].calls);
         report->order[i] =
-            (struct keyed){arc_rank(graph, arcs[i]) ^ flip,
-                           (uint64_t)graph->recording->arcs.counts[arcs[i]] ^ flip, arcs[i]};
+            (struct sort_key){arc_rank(graph, arcs[i]) ^ flip,
+                              (uint64_t)graph->recording->arcs.counts[arcs[i]] ^ flip, arcs[i]};
     }
-    sort_keyed(report->order, count);
+    sort_keys(report->order, count);
     for (uint32_t i = 0; i < count; i++)
         put_arc(report, report->order[i].item, far_end(graph, report->order[i].item, are_callers));
     if (are_callers && count == 0)
         put_string(report->out, SPONTANEOUS);
 }
 
-static void put_members(struct report *report, uint32_t cycle)
+static void put_members(struct gprof_report *report, uint32_t cycle)
 {
     uint32_t count;
     const uint32_t *members = graph_members(report->graph, cycle, &count);
 
     RESERVE(report->order, report->order_capacity, count);
     for (uint32_t i = 0; i < count; i++) {
-        const struct node *node = &report->graph->nodes[members[i]];
+        const struct gprof_node *node = &report->graph->nodes[members[i]];
 
-        report->order[i] = (struct keyed){~key_of_double(node->self + node->children),
-                                          ~(uint64_t)(node->calls + node->self_calls), members[i]};
+        report->order[i] =
+            (struct sort_key){~key_of_double(node->self + node->children),
+                              ~(uint64_t)(node->calls + node->self_calls), members[i]};
     }
-    sort_keyed(report->order, count);
+    sort_keys(report->order, count);
     for (uint32_t i = 0; i < count; i++)
         put_node(report, report->order[i].item, GRAPH_MEMBER);
 }
 
-static void put_entry(struct report *report, uint32_t id)
+static void put_entry(struct gprof_report *report, uint32_t id)
 {
-    const struct node *node = &report->graph->nodes[id];
+    const struct gprof_node *node = &report->graph->nodes[id];
 
     if (node->name)
         put_arcs(report, id, true);
@@ -232,9 +233,9 @@ static void put_entry(struct report *report, uint32_t id)
     put_string(report->out, RULE);
 }
 
-static void put_call_graph(struct report *report)
+static void put_call_graph(struct gprof_report *report)
 {
-    const struct graph *graph = report->graph;
+    const struct gprof_graph *graph = report->graph;
 
     put_format(report->out, GRAPH_TITLE "granularity: each sample hit covers %" PRIu64 " byte(s)",
                recording_granularity(graph->recording));
@@ -249,15 +250,15 @@ static void put_call_graph(struct report *report)
             put_entry(report, graph->by_total[i]);
 }
 
-static int compare_names(const struct node *a, const struct node *b)
+static int compare_names(const struct gprof_node *a, const struct gprof_node *b)
 {
     return a->name && b->name ? strcmp(a->name, b->name) : !a->name - !b->name;
 }
 
 /* Returns where gprof believes the cell to end: it does not count the blanks around the number. */
-static size_t put_index_cell(struct report *report, uint32_t id, size_t column, size_t start)
+static size_t put_index_cell(struct gprof_report *report, uint32_t id, size_t column, size_t start)
 {
-    const struct node *node = &report->graph->nodes[id];
+    const struct gprof_node *node = &report->graph->nodes[id];
     struct buffer *cell = &report->scratch;
 
     cell->size = 0;
@@ -279,14 +280,14 @@ static size_t put_index_cell(struct report *report, uint32_t id, size_t column, 
     return column + cell->size - 2;
 }
 
-static void put_name_index(struct report *report, const struct executable *executable)
+static void put_name_index(struct gprof_report *report, const struct executable *executable)
 {
-    const struct graph *graph = report->graph;
+    const struct gprof_graph *graph = report->graph;
     uint32_t *order = graph_sorted(graph, graph->node_count, compare_names);
     size_t count = 0;
 
     for (uint32_t i = 0; i < graph->node_count; i++) {
-        const struct node *node = &graph->nodes[order[i]];
+        const struct gprof_node *node = &graph->nodes[order[i]];
 
         if (!node->name || node->calls || node->samples > 0 || report->request->with_unused)
             order[count++] = order[i];
@@ -301,7 +302,7 @@ static void put_name_index(struct report *report, const struct executable *execu
     free(order);
 }
 
-void graph_report(const struct graph *graph, const struct request *request,
+void graph_report(const struct gprof_graph *graph, const struct gprof_request *request,
                   const struct executable *executable, struct span source)
 {
     const struct recording *recording = graph->recording;
@@ -309,7 +310,7 @@ void graph_report(const struct graph *graph, const struct request *request,
                                          (recording->histogram_count ? PART_FLAT : 0U) |
                                              (recording->has_arcs ? PART_GRAPH : 0U),
                                          source);
-    struct report report = {
+    struct gprof_report report = {
         .out = output(),
         .graph = graph,
         .request = request,

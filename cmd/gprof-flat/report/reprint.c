@@ -10,14 +10,14 @@ static double value_of(struct decimal figure)
     return is_known(figure) ? decimal_to_double(figure) : -NAN;
 }
 
-static double per_call_value(const struct listing *listing, struct decimal figure)
+static double per_call_value(const struct printed_report *listing, struct decimal figure)
 {
     if (is_known(figure) && !decimal_shift(&figure, -listing->per_call_exponent))
         figure = NO_FIGURE;
     return value_of(figure);
 }
 
-static void put_flat_profile(struct buffer *out, const struct listing *listing)
+static void put_flat_profile(struct buffer *out, const struct printed_report *listing)
 {
     put_string(out, FLAT_TITLE);
     if (is_known(listing->sample_period))
@@ -37,10 +37,10 @@ static void put_flat_profile(struct buffer *out, const struct listing *listing)
     }
 }
 
-static void put_row(struct buffer *out, const struct function *function,
+static void put_row(struct buffer *out, const struct printed_function *function,
                     const struct graph_figures *figures)
 {
-    struct label label = function->label;
+    struct row_label label = function->label;
 
     put_graph_figures(out,
                       &(struct graph_line){figures->kind, label.index, value_of(figures->percent),
@@ -52,13 +52,14 @@ static void put_row(struct buffer *out, const struct function *function,
     put_char(out, '\n');
 }
 
-static void put_lines(struct buffer *out, const struct listing *listing, size_t first, size_t count)
+static void put_lines(struct buffer *out, const struct printed_report *listing, size_t first,
+                      size_t count)
 {
     for (size_t i = first; i < first + count; i++)
         put_row(out, &listing->functions[listing->lines[i].function], &listing->lines[i].figures);
 }
 
-static void put_call_graph(struct buffer *out, const struct listing *listing)
+static void put_call_graph(struct buffer *out, const struct printed_report *listing)
 {
     put_string(out, GRAPH_TITLE);
     if (listing->granularity.size) {
@@ -68,7 +69,7 @@ static void put_call_graph(struct buffer *out, const struct listing *listing)
     }
     put_string(out, GRAPH_HEADING);
     for (size_t i = 0; i < listing->entry_count; i++) {
-        const struct entry *entry = &listing->entries[i];
+        const struct graph_entry *entry = &listing->entries[i];
 
         if (entry->is_spontaneous)
             put_string(out, SPONTANEOUS);
@@ -80,7 +81,7 @@ static void put_call_graph(struct buffer *out, const struct listing *listing)
     put_string(out, PAGE_BREAK);
 }
 
-void listing_report(const struct listing *listing, const struct request *request)
+void listing_report(const struct printed_report *listing, const struct gprof_request *request)
 {
     const unsigned parts = request_parts(
         request, (listing->has_flat ? PART_FLAT : 0U) | (listing->has_graph ? PART_GRAPH : 0U),

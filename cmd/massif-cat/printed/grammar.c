@@ -14,7 +14,7 @@ bool lex_node_bytes(struct span *cursor, int64_t *bytes)
     return true;
 }
 
-static enum line_kind classify_tree_line(struct span body, struct parsed_line *parsed)
+static enum massif_line_kind classify_tree_line(struct span body, struct massif_line *parsed)
 {
     struct decimal percentage;
 
@@ -66,8 +66,8 @@ int classify_line(struct span body, void *context)
         [LINE_DETAILED_LIST] = "Detailed snapshots:",
         [LINE_HEADING] = "n time(",
     };
-    struct parsed_line *parsed = context;
-    const enum line_kind tree_kind = classify_tree_line(body, parsed);
+    struct massif_line *parsed = context;
+    const enum massif_line_kind tree_kind = classify_tree_line(body, parsed);
 
     if (tree_kind != LINE_OTHER)
         return (int)tree_kind;

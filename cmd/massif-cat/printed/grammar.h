@@ -4,7 +4,7 @@
 
 #include "massif-cat/profile.h"
 
-enum line_kind {
+enum massif_line_kind {
     LINE_OTHER,
     LINE_RULE,
     LINE_COMMAND,
@@ -19,14 +19,14 @@ enum line_kind {
 };
 
 /* Only the members that belong to the line's kind are set. */
-struct parsed_line {
+struct massif_line {
     struct span rest;   /* after the label; a heading's unit; a node from its bytes on */
     struct span prefix; /* of a node, before its arrow */
     bool is_root;
     struct snapshot row; /* with the total as printed */
 };
 
-/* For paste/paste.h; `context` is a struct parsed_line. */
+/* For paste/paste.h; `context` is a struct massif_line. */
 int classify_line(struct span body, void *context);
 
 /* "(1,024B) ", which a wrap may have moved to the line after its percentage. */

@@ -2,7 +2,7 @@
 #include "massif-cat/profile.h"
 
 #include "base/memory.h"
-#include "base/pairs.h"
+#include "collections/pairs.h"
 #include "massif-cat/frame.h"
 #include "massif-cat/printed/grammar.h"
 #include "massif-cat/printed/tree_depth.h"
@@ -13,12 +13,12 @@
 
 enum { TAB_WIDTH = 8, LONGEST_ROW = 200 };
 
-struct printed_reader {
+struct ms_print_reader {
     struct input *in;
-    const struct request *request;
-    struct profile profile;
-    struct parsed_line parsed;
-    enum line_kind open_kind; /* of the last line, while a wrapped remainder may follow */
+    const struct heap_request *request;
+    struct heap_profile profile;
+    struct massif_line parsed;
+    enum massif_line_kind open_kind; /* of the last line, while a wrapped remainder may follow */
 
     struct buffer heading_unit, detailed_list;
     struct pairs detailed; /* each listed snapshot, and whether it is the peak */
@@ -33,7 +33,7 @@ struct printed_reader {
 };
 
 /* Until now a node's text has had its bytes in front. */
-static void finish_node(struct printed_reader *reader)
+static void finish_node(struct ms_print_reader *reader)
 {
     struct printed_tree *tree = &reader->tree;
     struct printed_node *node = &tree->lines[tree->line_count - 1];
@@ -48,14 +48,14 @@ static void finish_node(struct printed_reader *reader)
     }
 }
 
-static void close_open_line(struct printed_reader *reader)
+static void close_open_line(struct ms_print_reader *reader)
 {
     if (reader->open_kind == LINE_NODE)
         finish_node(reader);
     reader->open_kind = LINE_OTHER;
 }
 
-static void send_snapshot(struct printed_reader *reader, struct snapshot *snapshot, bool is_whole)
+static void send_snapshot(struct ms_print_reader *reader, struct snapshot *snapshot, bool is_whole)
 {
     const struct printed_tree *tree = &reader->tree;
 
@@ -65,14 +65,14 @@ static void send_snapshot(struct printed_reader *reader, struct snapshot *snapsh
         if (snapshot->kind == SNAPSHOT_PLAIN)
             snapshot->kind = SNAPSHOT_DETAILED;
     }
-    profile_begin(&reader->profile, snapshot);
+    heap_begin(&reader->profile, snapshot);
     for (size_t i = 0; i < tree->node_count && is_whole; i++)
-        profile_node(&reader->profile, &tree->nodes[i]);
-    profile_end(&reader->profile, is_whole);
+        heap_node(&reader->profile, &tree->nodes[i]);
+    heap_end(&reader->profile, is_whole);
     reader->has_content = true;
 }
 
-static void send_row_alone(struct printed_reader *reader)
+static void send_row_alone(struct ms_print_reader *reader)
 {
     const size_t node_count = reader->tree.node_count;
 
@@ -85,11 +85,11 @@ static void send_row_alone(struct printed_reader *reader)
 }
 
 /* Sends the waiting row and the tree after it, together if the root shows that they belong so. */
-static void flush(struct printed_reader *reader)
+static void flush(struct ms_print_reader *reader)
 {
     struct printed_tree *tree = &reader->tree;
     const bool is_whole = tree->line_count == 0 || printed_tree_shape(tree, reader->in);
-    const struct node *root = tree->node_count ? tree->nodes : NULL;
+    const struct heap_node *root = tree->node_count ? tree->nodes : NULL;
 
     if (root && reader->row_line &&
         (root->text.size ? root->bytes == reader->row.heap : root->bytes <= reader->row.heap)) {
@@ -109,7 +109,7 @@ static void flush(struct printed_reader *reader)
     tree->line_count = tree->node_count = tree->text.size = 0;
 }
 
-static void note_missing_rows(struct printed_reader *reader, uint64_t line, int64_t next_number)
+static void note_missing_rows(struct ms_print_reader *reader, uint64_t line, int64_t next_number)
 {
     const int64_t first = reader->last_number + 1;
 
@@ -120,7 +120,7 @@ static void note_missing_rows(struct printed_reader *reader, uint64_t line, int6
                    first, next_number - 1);
 }
 
-static void end_report(struct printed_reader *reader)
+static void end_report(struct ms_print_reader *reader)
 {
     reader->tree.is_last = true;
     flush(reader);
@@ -132,13 +132,13 @@ static void end_report(struct printed_reader *reader)
         input_error(reader->in, "the report holds no snapshot and no tree");
     else if (!reader->has_content)
         input_note(reader->in, 0, "this report is only a head");
-    profile_close(&reader->profile);
+    heap_close(&reader->profile);
     pairs_free(&reader->detailed);
 }
 
-static void begin_report(struct printed_reader *reader)
+static void begin_report(struct ms_print_reader *reader)
 {
-    profile_open(&reader->profile, reader->in, reader->request);
+    heap_open(&reader->profile, reader->in, reader->request);
     reader->profile.is_printed = true;
     reader->detailed_list.size = 0;
     reader->last_number = UNKNOWN;
@@ -146,7 +146,7 @@ static void begin_report(struct printed_reader *reader)
 }
 
 /* A head after a table starts the next report. */
-static void expect_head(struct printed_reader *reader)
+static void expect_head(struct ms_print_reader *reader)
 {
     if (reader->has_content || reader->row_line || reader->tree.line_count) {
         end_report(reader);
@@ -155,7 +155,7 @@ static void expect_head(struct printed_reader *reader)
 }
 
 /* "[1, 6, 29 (peak)]" */
-static void parse_detailed_list(struct printed_reader *reader)
+static void parse_detailed_list(struct ms_print_reader *reader)
 {
     struct span list = buffer_span(&reader->detailed_list);
     int64_t number;
@@ -165,7 +165,7 @@ static void parse_detailed_list(struct printed_reader *reader)
     reader->detailed_list.size = 0;
 }
 
-static void take_row(struct printed_reader *reader, struct snapshot row, struct span body)
+static void take_row(struct ms_print_reader *reader, struct snapshot row, struct span body)
 {
     const int64_t printed_total = row.total;
 
@@ -189,9 +189,9 @@ static void take_row(struct printed_reader *reader, struct snapshot row, struct 
     reader->tree.has_wide_gaps = span_find(body, "  ") != NULL;
 }
 
-static void take_node(struct printed_reader *reader, const struct paste_line *line)
+static void take_node(struct ms_print_reader *reader, const struct paste_line *line)
 {
-    const struct parsed_line *parsed = &reader->parsed;
+    const struct massif_line *parsed = &reader->parsed;
     struct printed_tree *tree = &reader->tree;
 
     if (parsed->is_root && tree->line_count)
@@ -218,7 +218,7 @@ static void take_node(struct printed_reader *reader, const struct paste_line *li
     reader->lines_since_node = 0;
 }
 
-static void take_description(struct profile *profile, struct span text)
+static void take_description(struct heap_profile *profile, struct span text)
 {
     /* Without a description, the next item shares this line. */
     if (!span_starts(text, "ms_print arguments:")) {
@@ -228,7 +228,7 @@ static void take_description(struct profile *profile, struct span text)
     }
 }
 
-static void take_line(struct printed_reader *reader, const struct paste_line *line)
+static void take_line(struct ms_print_reader *reader, const struct paste_line *line)
 {
     struct span rest = reader->parsed.rest;
 
@@ -264,7 +264,7 @@ static void take_line(struct printed_reader *reader, const struct paste_line *li
     default:
         break;
     }
-    reader->open_kind = (enum line_kind)line->kind;
+    reader->open_kind = (enum massif_line_kind)line->kind;
     reader->wrapped_row.size = 0;
 }
 
@@ -272,7 +272,7 @@ static bool node_goes_on(const struct printed_tree *tree, struct span next)
 {
     struct span text =
         span_drop(buffer_span(&tree->text), tree->lines[tree->line_count - 1].text_start);
-    struct frame frame;
+    struct heap_frame frame;
     int64_t bytes;
 
     if (!lex_node_bytes(&text, &bytes) || text.size == 0)
@@ -293,7 +293,7 @@ static void append_words(struct buffer *text, struct span words)
 }
 
 /* A row is 80 columns wide, so mail wraps its last fields. */
-static bool join_row(struct printed_reader *reader, struct span body)
+static bool join_row(struct ms_print_reader *reader, struct span body)
 {
     struct span rest = body;
 
@@ -311,9 +311,9 @@ static bool join_row(struct printed_reader *reader, struct span body)
 }
 
 /* A line that the grammar does not know is the rest of a wrapped one, or is not the report's. */
-static void take_other(struct printed_reader *reader, const struct paste_line *line)
+static void take_other(struct ms_print_reader *reader, const struct paste_line *line)
 {
-    struct profile *profile = &reader->profile;
+    struct heap_profile *profile = &reader->profile;
 
     if (line->body.size == 0 || line->is_elision) {
         close_open_line(reader);
@@ -341,7 +341,7 @@ static void take_other(struct printed_reader *reader, const struct paste_line *l
 void read_printed(struct input *in, void *request)
 {
     static const struct paste_grammar grammar = {.classify = classify_line};
-    struct printed_reader reader = {.in = in, .request = request};
+    struct ms_print_reader reader = {.in = in, .request = request};
     struct paste paste;
 
     paste_open(&paste, in, &grammar, &reader.parsed);

@@ -13,7 +13,7 @@ struct ancestor {
     uint64_t line;
 };
 
-struct builder {
+struct tree_builder {
     struct printed_tree *tree;
     bool by_columns;
     size_t margin; /* the column of a first-level arrow */
@@ -22,7 +22,7 @@ struct builder {
     uint64_t overfull_line, guessed_line, lost_line, too_deep_line;
 };
 
-static struct node *node_at(const struct builder *builder, size_t level)
+static struct heap_node *node_at(const struct tree_builder *builder, size_t level)
 {
     return &builder->tree->nodes[builder->path[level].node];
 }
@@ -33,10 +33,10 @@ static void note_first(uint64_t *first, uint64_t line)
         *first = line;
 }
 
-static void close_node(struct builder *builder)
+static void close_node(struct tree_builder *builder)
 {
     const struct ancestor *closed = &builder->path[--builder->depth];
-    struct node *node = node_at(builder, builder->depth);
+    struct heap_node *node = node_at(builder, builder->depth);
 
     if (node->text.size == 0)
         node->bytes = closed->claimed;
@@ -45,7 +45,8 @@ static void close_node(struct builder *builder)
         note_first(&builder->overfull_line, closed->line);
 }
 
-static void open_node(struct builder *builder, struct node node, size_t bars, uint64_t line)
+static void open_node(struct tree_builder *builder, struct heap_node node, size_t bars,
+                      uint64_t line)
 {
     struct printed_tree *tree = builder->tree;
 
@@ -59,10 +60,11 @@ static void open_node(struct builder *builder, struct node node, size_t bars, ui
 }
 
 /* With equal bars and no spacer to tell: a sibling must fit in what their parent has left. */
-static bool fits_as_sibling(const struct builder *builder, int64_t bytes)
+static bool fits_as_sibling(const struct tree_builder *builder, int64_t bytes)
 {
     const size_t level = builder->depth - 1;
-    const struct node *previous = node_at(builder, level), *parent = node_at(builder, level - 1);
+    const struct heap_node *previous = node_at(builder, level),
+                           *parent = node_at(builder, level - 1);
     int64_t claimed = builder->path[level - 1].claimed;
 
     if (parent->text.size == 0)
@@ -73,7 +75,7 @@ static bool fits_as_sibling(const struct builder *builder, int64_t bytes)
 }
 
 /* Squeezed, a prefix keeps one bar for each ancestor that has a later sibling, and nothing else. */
-static size_t depth_by_bars(struct builder *builder, const struct printed_node *line)
+static size_t depth_by_bars(struct tree_builder *builder, const struct printed_node *line)
 {
     if (builder->depth <= 1)
         return line->bars + 1;
@@ -96,7 +98,7 @@ static size_t depth_by_bars(struct builder *builder, const struct printed_node *
     return fits_as_sibling(builder, line->bytes) ? level : level + 1;
 }
 
-static void add_line(struct builder *builder, const struct printed_node *line)
+static void add_line(struct tree_builder *builder, const struct printed_node *line)
 {
     const struct span text = {builder->tree->text.data + line->text_start, line->text_size};
     size_t depth = 0;
@@ -116,16 +118,17 @@ static void add_line(struct builder *builder, const struct printed_node *line)
     while (builder->depth < depth) {
         const size_t missing = depth - builder->depth;
 
-        open_node(builder, (struct node){0}, line->bars > missing ? line->bars - missing : 0,
+        open_node(builder, (struct heap_node){0}, line->bars > missing ? line->bars - missing : 0,
                   line->line);
     }
-    open_node(builder, (struct node){.bytes = line->bytes, .text = text}, line->bars, line->line);
+    open_node(builder, (struct heap_node){.bytes = line->bytes, .text = text}, line->bars,
+              line->line);
 }
 
-static void build(struct builder *builder, bool by_columns)
+static void build(struct tree_builder *builder, bool by_columns)
 {
-    *builder = (struct builder){builder->tree, by_columns, builder->margin, builder->path,
-                                .path_capacity = builder->path_capacity};
+    *builder = (struct tree_builder){builder->tree, by_columns, builder->margin, builder->path,
+                                     .path_capacity = builder->path_capacity};
     builder->tree->node_count = 0;
     for (size_t i = 0; i < builder->tree->line_count; i++)
         add_line(builder, &builder->tree->lines[i]);
@@ -134,7 +137,7 @@ static void build(struct builder *builder, bool by_columns)
 }
 
 /* Tries the columns, which are exact if the white space is as printed. */
-static bool build_by_columns(struct builder *builder)
+static bool build_by_columns(struct tree_builder *builder)
 {
     const struct printed_tree *tree = builder->tree;
     bool is_indented = false;
@@ -158,7 +161,7 @@ static bool build_by_columns(struct builder *builder)
 bool printed_tree_shape(struct printed_tree *tree, struct input *in)
 {
     const struct printed_node *last = &tree->lines[tree->line_count - 1];
-    struct builder builder = {.tree = tree};
+    struct tree_builder builder = {.tree = tree};
 
     if (!build_by_columns(&builder))
         build(&builder, false);

@@ -25,7 +25,7 @@ struct printed_tree {
     bool is_last; /* nothing of the report follows it */
 
     /* The result: nodes in preorder, with one for each ancestor whose line is lost. */
-    struct node *nodes;
+    struct heap_node *nodes;
     size_t node_count, node_capacity;
 };
 

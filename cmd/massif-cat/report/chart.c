@@ -57,7 +57,7 @@ static void put_label(struct buffer *out, struct scaled label)
 
 /* Cells run from the bottom row up; a greater mark wins. */
 static void draw_bars(unsigned char *cells, const struct snapshot *snapshots, size_t count,
-                      double row_bytes, double end_time, const struct report_options *options)
+                      double row_bytes, double end_time, const struct ms_print_layout *options)
 {
     const size_t width = options->width;
     size_t previous_column = 0, previous_height = 0;
@@ -85,7 +85,7 @@ static void draw_bars(unsigned char *cells, const struct snapshot *snapshots, si
 }
 
 void put_graph(struct buffer *out, const struct snapshot *snapshots, size_t count,
-               struct span time_unit, const struct report_options *options)
+               struct span time_unit, const struct ms_print_layout *options)
 {
     const double last_time = decimal_to_double(snapshots[count - 1].time);
     const double end_time = last_time > 0 ? last_time : 1;

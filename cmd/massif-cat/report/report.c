@@ -15,27 +15,27 @@
 enum { CELL_WIDTH = 2 };
 
 /* A shown node, while its children come. */
-struct branch {
+struct report_branch {
     int64_t children_left;
     int64_t hidden, hidden_bytes;
 };
 
-struct report {
-    struct sink sink;
-    const struct profile *profile;
-    const struct report_options *options;
+struct heap_report {
+    struct heap_sink sink;
+    const struct heap_profile *profile;
+    const struct ms_print_layout *options;
     struct spool body;
     struct snapshot *snapshots;
     size_t snapshot_count, snapshot_capacity;
     bool needs_heading, is_skipping;
     double total;
-    struct branch *path;
+    struct report_branch *path;
     size_t depth, path_capacity;
     struct buffer prefix; /* of the children of path[depth - 1] */
 };
 
 /* ms_print takes everything from a # on for a comment. */
-static void put_text(struct buffer *out, const struct report *report, struct span text)
+static void put_text(struct buffer *out, const struct heap_report *report, struct span text)
 {
     if (!report->profile->is_printed)
         text = lex_until(&text, '#');
@@ -55,9 +55,9 @@ static void put_heading(struct buffer *out, struct span unit)
     buffer_free(&title);
 }
 
-static void begin(struct sink *sink, const struct snapshot *snapshot)
+static void begin(struct heap_sink *sink, const struct snapshot *snapshot)
 {
-    struct report *report = (struct report *)sink;
+    struct heap_report *report = (struct heap_report *)sink;
     struct buffer *out = &report->body.buffer;
     const int64_t sizes[] = {snapshot->total, snapshot->heap, snapshot->extra, snapshot->stacks};
     static const size_t widths[] = {16, 16, 13, 12};
@@ -95,7 +95,7 @@ static void put_percentage(struct buffer *out, double percentage)
     put_char(out, '%');
 }
 
-static void begin_tree_line(struct report *report, int64_t bytes)
+static void begin_tree_line(struct heap_report *report, int64_t bytes)
 {
     struct buffer *out = &report->body.buffer;
 
@@ -107,17 +107,17 @@ static void begin_tree_line(struct report *report, int64_t bytes)
     put_string(out, "B) ");
 }
 
-static void end_line_with_spacer(struct report *report)
+static void end_line_with_spacer(struct heap_report *report)
 {
     put_char(&report->body.buffer, '\n');
     put_span(&report->body.buffer, buffer_span(&report->prefix));
     put_char(&report->body.buffer, '\n');
 }
 
-static void leave_to(struct report *report, size_t depth)
+static void leave_to(struct heap_report *report, size_t depth)
 {
     for (; report->depth > depth; report->depth--) {
-        const struct branch *branch = &report->path[report->depth - 1];
+        const struct report_branch *branch = &report->path[report->depth - 1];
         struct buffer *out = &report->body.buffer;
 
         if (branch->hidden) {
@@ -133,7 +133,7 @@ static void leave_to(struct report *report, size_t depth)
     }
 }
 
-static bool is_significant(const struct report *report, int64_t bytes)
+static bool is_significant(const struct heap_report *report, int64_t bytes)
 {
     const double threshold = report->options->threshold;
 
@@ -153,7 +153,8 @@ static int64_t places_summed_up(struct span text)
 }
 
 /* Deals with a child that gets no line of its own; returns false for any other. */
-static bool fold(struct report *report, struct branch *parent, const struct node *node)
+static bool fold(struct heap_report *report, struct report_branch *parent,
+                 const struct heap_node *node)
 {
     const int64_t places = places_summed_up(node->text);
 
@@ -170,10 +171,10 @@ static bool fold(struct report *report, struct branch *parent, const struct node
     return true;
 }
 
-static void take_node(struct sink *sink, const struct node *node)
+static void take_node(struct heap_sink *sink, const struct heap_node *node)
 {
-    struct report *report = (struct report *)sink;
-    struct branch *parent = NULL;
+    struct heap_report *report = (struct heap_report *)sink;
+    struct report_branch *parent = NULL;
 
     if (node->depth > report->depth || report->is_skipping)
         return;
@@ -193,17 +194,17 @@ static void take_node(struct sink *sink, const struct node *node)
     else
         end_line_with_spacer(report);
     RESERVE(report->path, report->path_capacity, report->depth + 1);
-    report->path[report->depth++] = (struct branch){.children_left = node->children};
+    report->path[report->depth++] = (struct report_branch){.children_left = node->children};
 }
 
-static void end(struct sink *sink, bool is_whole)
+static void end(struct heap_sink *sink, bool is_whole)
 {
     (void)is_whole;
-    leave_to((struct report *)sink, 0);
+    leave_to((struct heap_report *)sink, 0);
 }
 
 /* Of several inputs, each report names its own. */
-static void put_arguments(struct buffer *out, const struct report *report)
+static void put_arguments(struct buffer *out, const struct heap_report *report)
 {
     const struct command *command = report->options->command;
     const struct input *in = report->profile->in;
@@ -227,7 +228,7 @@ static void put_arguments(struct buffer *out, const struct report *report)
     }
 }
 
-static void put_head(struct buffer *out, const struct report *report)
+static void put_head(struct buffer *out, const struct heap_report *report)
 {
     struct span descriptions = buffer_span(&report->profile->description);
     struct span command = buffer_span(&report->profile->command);
@@ -245,7 +246,7 @@ static void put_head(struct buffer *out, const struct report *report)
 }
 
 /* ms_print lists positions. They are the numbers, unless rows were cut from a paste. */
-static void put_snapshot_list(struct buffer *out, const struct report *report, int64_t peak)
+static void put_snapshot_list(struct buffer *out, const struct heap_report *report, int64_t peak)
 {
     const int64_t declared = report->profile->declared_snapshots;
     const char *separator = "";
@@ -265,7 +266,7 @@ static void put_snapshot_list(struct buffer *out, const struct report *report, i
 }
 
 /* Returns the peak's number, and flags the snapshot at that position instead, as ms_print does. */
-static int64_t place_peak(const struct report *report)
+static int64_t place_peak(const struct heap_report *report)
 {
     int64_t peak = UNKNOWN;
 
@@ -279,9 +280,9 @@ static int64_t place_peak(const struct report *report)
     return peak;
 }
 
-static void close_report(struct sink *sink)
+static void close_report(struct heap_sink *sink)
 {
-    struct report *report = (struct report *)sink;
+    struct heap_report *report = (struct heap_report *)sink;
 
     if (report->snapshot_count) {
         struct buffer *out = output(), list = {0};
@@ -306,11 +307,12 @@ static void close_report(struct sink *sink)
     free(report);
 }
 
-struct sink *report_sink(const struct profile *profile, const struct report_options *options)
+struct heap_sink *report_sink(const struct heap_profile *profile,
+                              const struct ms_print_layout *options)
 {
-    struct report *report = emalloc(sizeof *report);
+    struct heap_report *report = emalloc(sizeof *report);
 
-    *report = (struct report){
+    *report = (struct heap_report){
         {begin, take_node, end, close_report}, profile, options, .needs_heading = true};
     spool_open(&report->body);
     return &report->sink;

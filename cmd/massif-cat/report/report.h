@@ -5,7 +5,7 @@
 #include "cli/command.h"
 #include "massif-cat/profile.h"
 
-struct report_options {
+struct ms_print_layout {
     double threshold; /* percent */
     uint64_t width, height;
     const struct command *command;     /* the report repeats its operands, ... */
@@ -13,10 +13,11 @@ struct report_options {
 };
 
 /* Borrows both arguments. */
-struct sink *report_sink(const struct profile *profile, const struct report_options *options);
+struct heap_sink *report_sink(const struct heap_profile *profile,
+                              const struct ms_print_layout *options);
 
 /* The graph of total against time, with its axes. There is at least one snapshot. */
 void put_graph(struct buffer *out, const struct snapshot *snapshots, size_t count,
-               struct span time_unit, const struct report_options *options);
+               struct span time_unit, const struct ms_print_layout *options);
 
 #endif

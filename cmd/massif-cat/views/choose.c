@@ -9,21 +9,21 @@
 /*
  * A snapshot that may turn out to be the chosen one. Its nodes are spooled, each before its text.
  */
-struct candidate {
+struct held_snapshot {
     bool exists;
     struct snapshot snapshot;
     struct spool nodes;
 };
 
 struct chooser {
-    struct sink sink;
-    struct profile *profile;
+    struct heap_sink sink;
+    struct heap_profile *profile;
     struct choice choice;
     enum tree_need need;
-    struct sink *view;
+    struct heap_sink *view;
     enum { SKIPPING, PASSING, HOLDING } state;
-    struct candidate best, incoming;
-    struct candidate best_of_any; /* with or without a tree; its nodes are not kept */
+    struct held_snapshot best, incoming;
+    struct held_snapshot best_of_any; /* with or without a tree; its nodes are not kept */
     bool has_passed;
 };
 
@@ -48,7 +48,7 @@ bool choice_parse(struct choice *choice, const char *text)
 }
 
 static bool is_better(const struct chooser *chooser, const struct snapshot *snapshot,
-                      const struct candidate *held)
+                      const struct held_snapshot *held)
 {
     if (!held->exists || chooser->choice.rule == CHOOSE_LAST)
         return true;
@@ -76,7 +76,7 @@ static void pass(struct chooser *chooser, const struct snapshot *snapshot)
     chooser->view->begin(chooser->view, snapshot);
 }
 
-static void begin(struct sink *sink, const struct snapshot *snapshot)
+static void begin(struct heap_sink *sink, const struct snapshot *snapshot)
 {
     struct chooser *chooser = (struct chooser *)sink;
     const bool is_usable = chooser->need == TREE_UNUSED || snapshot->has_tree;
@@ -103,7 +103,7 @@ static void begin(struct sink *sink, const struct snapshot *snapshot)
     }
 }
 
-static void take_node(struct sink *sink, const struct node *node)
+static void take_node(struct heap_sink *sink, const struct heap_node *node)
 {
     struct chooser *chooser = (struct chooser *)sink;
 
@@ -121,7 +121,7 @@ static void end_view(const struct chooser *chooser, bool is_whole)
         chooser->view->end(chooser->view, is_whole);
 }
 
-static void end(struct sink *sink, bool is_whole)
+static void end(struct heap_sink *sink, bool is_whole)
 {
     struct chooser *chooser = (struct chooser *)sink;
 
@@ -136,12 +136,12 @@ static void end(struct sink *sink, bool is_whole)
     }
 }
 
-static void replay(struct chooser *chooser, struct candidate *candidate)
+static void replay(struct chooser *chooser, struct held_snapshot *candidate)
 {
     struct input *in = spool_read(&candidate->nodes);
 
     pass(chooser, &candidate->snapshot);
-    for (struct node node; input_peek(in, sizeof node).size >= sizeof node;) {
+    for (struct heap_node node; input_peek(in, sizeof node).size >= sizeof node;) {
         memcpy(&node, in->next, sizeof node);
         input_skip(in, sizeof node);
         node.text = span_take(input_peek(in, node.text.size), node.text.size);
@@ -179,10 +179,10 @@ static void report_absence(const struct chooser *chooser)
         input_error_at(in, 0, "no snapshot is flagged as the peak; try --snapshot max");
 }
 
-static void close_chooser(struct sink *sink)
+static void close_chooser(struct heap_sink *sink)
 {
     struct chooser *chooser = (struct chooser *)sink;
-    const struct candidate *any = &chooser->best_of_any;
+    const struct held_snapshot *any = &chooser->best_of_any;
 
     if (chooser->best.exists) {
         note_better_snapshot(chooser);
@@ -200,8 +200,8 @@ static void close_chooser(struct sink *sink)
     free(chooser);
 }
 
-struct sink *choose(struct profile *profile, struct choice choice, enum tree_need need,
-                    struct sink *view)
+struct heap_sink *choose(struct heap_profile *profile, struct choice choice, enum tree_need need,
+                         struct heap_sink *view)
 {
     struct chooser *chooser = emalloc(sizeof *chooser);
 

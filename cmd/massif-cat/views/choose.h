@@ -20,7 +20,7 @@ enum tree_need {
 bool choice_parse(struct choice *choice, const char *text);
 
 /* A sink that passes the chosen snapshots on to `view`, which it takes over. */
-struct sink *choose(struct profile *profile, struct choice choice, enum tree_need need,
-                    struct sink *view);
+struct heap_sink *choose(struct heap_profile *profile, struct choice choice, enum tree_need need,
+                         struct heap_sink *view);
 
 #endif

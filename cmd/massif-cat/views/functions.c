@@ -1,32 +1,32 @@
 /* The functions view: what each function asked the allocator for, and all it is responsible for. */
 #include "massif-cat/views/views.h"
 
-#include "base/names.h"
+#include "collections/names.h"
 #include "massif-cat/frame.h"
 #include "text/pattern.h"
 
 enum { KEY_CELLS = 3 }; /* function, file, object */
 
-struct function {
+struct heap_function {
     int64_t self, inclusive;
     size_t times_on_path; /* so that recursion counts once */
     bool is_hidden;
 };
 
-struct step {
+struct function_step {
     uint32_t function; /* NO_ID for the root, a placeholder or a hidden frame */
     bool is_charged; /* its bytes are the self cost of this frame or of one nearer the allocator */
 };
 
 struct functions_view {
-    struct sink sink;
-    const struct profile *profile;
+    struct heap_sink sink;
+    const struct heap_profile *profile;
     struct rows *rows;
     struct snapshot snapshot;
     struct names keys;
-    struct function *functions;
+    struct heap_function *functions;
     size_t function_capacity;
-    struct step *path;
+    struct function_step *path;
     size_t depth, path_capacity;
     int64_t charged;
     struct buffer key, scratch;
@@ -46,7 +46,8 @@ static uint32_t find_function(struct functions_view *view, struct span name, str
 
     if (id == count) {
         RESERVE(view->functions, view->function_capacity, count + 1);
-        view->functions[id] = (struct function){.is_hidden = pattern_matches(settings.hide, name)};
+        view->functions[id] =
+            (struct heap_function){.is_hidden = pattern_matches(settings.hide, name)};
     }
     return id;
 }
@@ -58,7 +59,7 @@ static void leave_to(struct functions_view *view, size_t depth)
             view->functions[view->path[view->depth].function].times_on_path--;
 }
 
-static void begin(struct sink *sink, const struct snapshot *snapshot)
+static void begin(struct heap_sink *sink, const struct snapshot *snapshot)
 {
     struct functions_view *view = (struct functions_view *)sink;
 
@@ -68,18 +69,18 @@ static void begin(struct sink *sink, const struct snapshot *snapshot)
     names_free(&view->keys);
 }
 
-static void take_node(struct sink *sink, const struct node *node)
+static void take_node(struct heap_sink *sink, const struct heap_node *node)
 {
     struct functions_view *view = (struct functions_view *)sink;
-    struct step step = {NO_ID, node->depth && view->path[node->depth - 1].is_charged};
-    struct frame frame;
+    struct function_step step = {NO_ID, node->depth && view->path[node->depth - 1].is_charged};
+    struct heap_frame frame;
 
     leave_to(view, node->depth);
     frame_parse(&frame, node->depth ? node->text : SPAN(""));
     if (!frame.is_placeholder) {
         const uint32_t id =
             find_function(view, frame_name(&frame, &view->scratch), frame.file, frame.object);
-        struct function *function = &view->functions[id];
+        struct heap_function *function = &view->functions[id];
 
         if (!function->is_hidden) {
             if (function->times_on_path++ == 0)
@@ -88,7 +89,7 @@ static void take_node(struct sink *sink, const struct node *node)
                 function->self += node->bytes;
                 view->charged += node->bytes;
             }
-            step = (struct step){id, true};
+            step = (struct function_step){id, true};
         }
     } else if (node->depth) {
         step.is_charged = true; /* what is above a lost line did not call the allocator itself */
@@ -113,7 +114,7 @@ static void add_remainder(const struct functions_view *view, const char *name, i
             (const struct cell[]){cell_string(name), cell_empty(), cell_empty()});
 }
 
-static void end(struct sink *sink, bool is_whole)
+static void end(struct heap_sink *sink, bool is_whole)
 {
     const struct functions_view *view = (struct functions_view *)sink;
 
@@ -131,7 +132,7 @@ static void end(struct sink *sink, bool is_whole)
     add_remainder(view, STACKS_NAME, view->snapshot.stacks);
 }
 
-static void close_view(struct sink *sink)
+static void close_view(struct heap_sink *sink)
 {
     struct functions_view *view = (struct functions_view *)sink;
 
@@ -144,7 +145,7 @@ static void close_view(struct sink *sink)
     free(view);
 }
 
-struct sink *functions_view(struct profile *profile, struct rows *rows)
+struct heap_sink *functions_view(struct heap_profile *profile, struct rows *rows)
 {
     struct functions_view *view = emalloc(sizeof *view);
 

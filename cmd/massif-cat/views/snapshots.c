@@ -6,36 +6,37 @@
 
 #include <inttypes.h>
 
-struct listing {
-    struct sink sink;
-    const struct profile *profile;
+struct snapshot_view {
+    struct heap_sink sink;
+    const struct heap_profile *profile;
     struct rows *rows;
     int64_t snapshot_count;
     struct buffer metrics; /* a line of key and value for each */
 };
 
-static void close_listing(struct sink *sink)
+static void close_listing(struct heap_sink *sink)
 {
-    struct listing *listing = (struct listing *)sink;
+    struct snapshot_view *listing = (struct snapshot_view *)sink;
 
     rows_close(listing->rows);
     buffer_free(&listing->metrics);
     free(listing);
 }
 
-static struct sink *new_listing(struct sink sink, const struct profile *profile, struct rows *rows)
+static struct heap_sink *new_listing(struct heap_sink sink, const struct heap_profile *profile,
+                                     struct rows *rows)
 {
-    struct listing *listing = emalloc(sizeof *listing);
+    struct snapshot_view *listing = emalloc(sizeof *listing);
 
-    *listing = (struct listing){sink, profile, .rows = rows};
+    *listing = (struct snapshot_view){sink, profile, .rows = rows};
     return &listing->sink;
 }
 
-static void add_snapshot_row(struct sink *sink, const struct snapshot *snapshot)
+static void add_snapshot_row(struct heap_sink *sink, const struct snapshot *snapshot)
 {
     static const char *const kinds[] = {
         [SNAPSHOT_PLAIN] = "plain", [SNAPSHOT_DETAILED] = "detailed", [SNAPSHOT_PEAK] = "peak"};
-    const struct listing *listing = (struct listing *)sink;
+    const struct snapshot_view *listing = (struct snapshot_view *)sink;
     const bool has_row = snapshot->number != UNKNOWN;
 
     rows_add(listing->rows, (const struct cell[]){
@@ -51,15 +52,15 @@ static void add_snapshot_row(struct sink *sink, const struct snapshot *snapshot)
                             });
 }
 
-struct sink *snapshots_view(struct profile *profile, struct rows *rows)
+struct heap_sink *snapshots_view(struct heap_profile *profile, struct rows *rows)
 {
-    return new_listing((struct sink){.begin = add_snapshot_row, .close = close_listing}, profile,
-                       rows);
+    return new_listing((struct heap_sink){.begin = add_snapshot_row, .close = close_listing},
+                       profile, rows);
 }
 
-static void count_snapshot(struct sink *sink, const struct snapshot *snapshot)
+static void count_snapshot(struct heap_sink *sink, const struct snapshot *snapshot)
 {
-    struct listing *listing = (struct listing *)sink;
+    struct snapshot_view *listing = (struct snapshot_view *)sink;
 
     listing->snapshot_count++;
     if (snapshot->metric[0])
@@ -67,10 +68,10 @@ static void count_snapshot(struct sink *sink, const struct snapshot *snapshot)
                    snapshot->metric);
 }
 
-static void close_meta(struct sink *sink)
+static void close_meta(struct heap_sink *sink)
 {
-    const struct listing *listing = (struct listing *)sink;
-    const struct profile *profile = listing->profile;
+    const struct snapshot_view *listing = (struct snapshot_view *)sink;
+    const struct heap_profile *profile = listing->profile;
     const struct span source = profile->in->source;
     struct span descriptions = buffer_span(&profile->description);
     struct span metrics = buffer_span(&listing->metrics);
@@ -91,7 +92,8 @@ static void close_meta(struct sink *sink)
     close_listing(sink);
 }
 
-struct sink *meta_view(struct profile *profile, struct rows *rows)
+struct heap_sink *meta_view(struct heap_profile *profile, struct rows *rows)
 {
-    return new_listing((struct sink){.begin = count_snapshot, .close = close_meta}, profile, rows);
+    return new_listing((struct heap_sink){.begin = count_snapshot, .close = close_meta}, profile,
+                       rows);
 }

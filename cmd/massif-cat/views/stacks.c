@@ -6,18 +6,18 @@
 #include "massif-cat/frame.h"
 #include "profile/stacks.h"
 
-struct step {
+struct frame_step {
     uint32_t frame;
     int64_t unclaimed; /* by its children so far: a stack that ends here */
 };
 
 struct stacks_view {
-    struct sink sink;
-    const struct profile *profile;
+    struct heap_sink sink;
+    const struct heap_profile *profile;
     struct rows *rows;
     struct snapshot snapshot;
     struct stacks stacks;
-    struct step *path; /* from the first level on */
+    struct frame_step *path; /* from the first level on */
     size_t depth, path_capacity;
     int64_t unclaimed_heap;
     struct buffer scratch;
@@ -35,7 +35,7 @@ static void leave_to(struct stacks_view *view, size_t depth)
     }
 }
 
-static void begin(struct sink *sink, const struct snapshot *snapshot)
+static void begin(struct heap_sink *sink, const struct snapshot *snapshot)
 {
     struct stacks_view *view = (struct stacks_view *)sink;
 
@@ -45,10 +45,10 @@ static void begin(struct sink *sink, const struct snapshot *snapshot)
     stacks_open(&view->stacks, 1);
 }
 
-static void take_node(struct sink *sink, const struct node *node)
+static void take_node(struct heap_sink *sink, const struct heap_node *node)
 {
     struct stacks_view *view = (struct stacks_view *)sink;
-    struct frame frame;
+    struct heap_frame frame;
 
     if (node->depth == 0)
         return;
@@ -56,8 +56,8 @@ static void take_node(struct sink *sink, const struct node *node)
     *(view->depth ? &view->path[view->depth - 1].unclaimed : &view->unclaimed_heap) -= node->bytes;
     frame_parse(&frame, node->text);
     RESERVE(view->path, view->path_capacity, view->depth + 1);
-    view->path[view->depth++] =
-        (struct step){stacks_frame(&view->stacks, frame_name(&frame, &view->scratch)), node->bytes};
+    view->path[view->depth++] = (struct frame_step){
+        stacks_frame(&view->stacks, frame_name(&frame, &view->scratch)), node->bytes};
 }
 
 static void charge(struct stacks *stacks, const char *name, int64_t bytes)
@@ -88,7 +88,7 @@ static void add_rows(struct stacks_view *view)
     stack_cursor_close(&cursor);
 }
 
-static void end(struct sink *sink, bool is_whole)
+static void end(struct heap_sink *sink, bool is_whole)
 {
     struct stacks_view *view = (struct stacks_view *)sink;
 
@@ -97,7 +97,7 @@ static void end(struct sink *sink, bool is_whole)
     stacks_close(&view->stacks);
 }
 
-static void close_view(struct sink *sink)
+static void close_view(struct heap_sink *sink)
 {
     struct stacks_view *view = (struct stacks_view *)sink;
 
@@ -107,7 +107,7 @@ static void close_view(struct sink *sink)
     free(view);
 }
 
-struct sink *stacks_view(struct profile *profile, struct rows *rows)
+struct heap_sink *stacks_view(struct heap_profile *profile, struct rows *rows)
 {
     struct stacks_view *view = emalloc(sizeof *view);
 

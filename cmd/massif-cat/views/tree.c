@@ -1,7 +1,7 @@
 /* The tree view: a row for each node, as it comes. */
 #include "massif-cat/views/views.h"
 
-#include "base/names.h"
+#include "collections/names.h"
 #include "massif-cat/frame.h"
 #include "text/pattern.h"
 
@@ -15,7 +15,7 @@ struct known_frame {
 };
 
 struct tree_view {
-    struct sink sink;
+    struct heap_sink sink;
     struct rows *rows;
     int64_t snapshot;
     struct names texts;
@@ -28,7 +28,7 @@ struct tree_view {
 
 static void learn_frame(struct tree_view *view, uint32_t id)
 {
-    struct frame frame;
+    struct heap_frame frame;
 
     frame_parse(&frame, view->texts.items[id]);
 
@@ -59,7 +59,7 @@ static struct known_frame *find_frame(struct tree_view *view, struct span text)
     return &view->frames[id];
 }
 
-static void begin(struct sink *sink, const struct snapshot *snapshot)
+static void begin(struct heap_sink *sink, const struct snapshot *snapshot)
 {
     struct tree_view *view = (struct tree_view *)sink;
 
@@ -67,7 +67,7 @@ static void begin(struct sink *sink, const struct snapshot *snapshot)
     rows_set_total(view->rows, (struct decimal){snapshot->total, 0});
 }
 
-static void take_node(struct sink *sink, const struct node *node)
+static void take_node(struct heap_sink *sink, const struct heap_node *node)
 {
     struct tree_view *view = (struct tree_view *)sink;
     struct known_frame *frame = node->depth ? find_frame(view, node->text) : &view->root;
@@ -83,7 +83,7 @@ static void take_node(struct sink *sink, const struct node *node)
     rows_add(view->rows, frame->row);
 }
 
-static void close_view(struct sink *sink)
+static void close_view(struct heap_sink *sink)
 {
     struct tree_view *view = (struct tree_view *)sink;
 
@@ -95,7 +95,7 @@ static void close_view(struct sink *sink)
     free(view);
 }
 
-struct sink *tree_view(struct profile *profile, struct rows *rows)
+struct heap_sink *tree_view(struct heap_profile *profile, struct rows *rows)
 {
     struct tree_view *view = emalloc(sizeof *view);
 

@@ -9,10 +9,10 @@
 #define OVERHEAD_NAME "(heap overhead)"
 #define STACKS_NAME "(stacks)"
 
-struct sink *snapshots_view(struct profile *profile, struct rows *rows);
-struct sink *tree_view(struct profile *profile, struct rows *rows);
-struct sink *meta_view(struct profile *profile, struct rows *rows);
-struct sink *functions_view(struct profile *profile, struct rows *rows);
-struct sink *stacks_view(struct profile *profile, struct rows *rows);
+struct heap_sink *snapshots_view(struct heap_profile *profile, struct rows *rows);
+struct heap_sink *tree_view(struct heap_profile *profile, struct rows *rows);
+struct heap_sink *meta_view(struct heap_profile *profile, struct rows *rows);
+struct heap_sink *functions_view(struct heap_profile *profile, struct rows *rows);
+struct heap_sink *stacks_view(struct heap_profile *profile, struct rows *rows);
 
 #endif

@@ -6,7 +6,7 @@
 #include "text/escape.h"
 #include "text/number.h"
 
-struct writer {
+struct callgrind_writer {
     struct buffer *out;
     const struct graph *graph;
     int64_t factor;
@@ -15,7 +15,8 @@ struct writer {
 };
 
 /* A name is spelled out once, and then known by its number; so it may itself look like one. */
-static void put_name(struct writer *writer, const char *key, struct names *known, struct span name)
+static void put_name(struct callgrind_writer *writer, const char *key, struct names *known,
+                     struct span name)
 {
     const size_t count = known->count;
     const uint32_t id = names_add(known, name);
@@ -31,7 +32,7 @@ static void put_name(struct writer *writer, const char *key, struct names *known
     put_char(writer->out, '\n');
 }
 
-static void put_function(struct writer *writer, uint32_t function, bool is_callee)
+static void put_function(struct callgrind_writer *writer, uint32_t function, bool is_callee)
 {
     const struct graph *graph = writer->graph;
     const struct identity identity = graph->functions[function].identity;
@@ -47,14 +48,14 @@ static void put_function(struct writer *writer, uint32_t function, bool is_calle
     put_name(writer, is_callee ? "cfn" : "fn", &writer->functions, buffer_span(&writer->name));
 }
 
-static void put_cost(const struct writer *writer, const char *before, int64_t amount)
+static void put_cost(const struct callgrind_writer *writer, const char *before, int64_t amount)
 {
     put_string(writer->out, before);
     put_integer(writer->out, amount * writer->factor, 0);
     put_char(writer->out, '\n');
 }
 
-static void put_call(struct writer *writer, uint32_t arc)
+static void put_call(struct callgrind_writer *writer, uint32_t arc)
 {
     const struct call *call = &writer->graph->calls[arc];
     const uint32_t callee = writer->graph->arcs.items[arc].second;
@@ -72,7 +73,7 @@ void write_callgrind(const struct document *document)
 {
     const struct graph *graph = document->graph;
     const struct whole_measure *whole = &document->whole;
-    struct writer writer = {output(), graph, .factor = whole->factor};
+    struct callgrind_writer writer = {output(), graph, .factor = whole->factor};
     struct lists calls =
         arcs_by_caller(graph->identities.count, graph->arcs.items, graph->arcs.count);
 

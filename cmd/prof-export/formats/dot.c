@@ -8,7 +8,7 @@
 /* Graphviz refuses a string of 16 KB, and one long name would stretch the whole picture. */
 enum { NAME_WIDTH = 60, TOOLTIP_BYTES = 1000 };
 
-struct writer {
+struct dot_writer {
     struct buffer *out;
     const struct document *document;
     struct buffer printable;
@@ -32,7 +32,7 @@ static void put_quoted(struct buffer *out, struct span text)
 }
 
 /* Leaves out the middle of a text of over `size` bytes. */
-static void put_text(struct writer *writer, struct span text, size_t size)
+static void put_text(struct dot_writer *writer, struct span text, size_t size)
 {
     size_t head = size / 2, tail;
 
@@ -86,7 +86,7 @@ static void put_count(struct buffer *out, const char *before, struct tally count
     }
 }
 
-static void put_tooltip(struct writer *writer, struct identity identity)
+static void put_tooltip(struct dot_writer *writer, struct identity identity)
 {
     const uint32_t parts[] = {identity.name, identity.signature, identity.file, identity.object};
 
@@ -98,7 +98,7 @@ static void put_tooltip(struct writer *writer, struct identity identity)
     put_char(writer->out, '"');
 }
 
-static void put_function(struct writer *writer, uint32_t id)
+static void put_function(struct dot_writer *writer, uint32_t id)
 {
     const struct graph *graph = writer->document->graph;
     const struct function *function = &graph->functions[id];
@@ -123,7 +123,7 @@ static void put_function(struct writer *writer, uint32_t id)
     put_string(out, "];\n");
 }
 
-static void put_call(const struct writer *writer, size_t arc)
+static void put_call(const struct dot_writer *writer, size_t arc)
 {
     const struct graph *graph = writer->document->graph;
     const struct call *call = &graph->calls[arc];
@@ -146,7 +146,7 @@ static bool joins_drawn_functions(const struct graph *graph, struct pair arc)
 }
 
 /* Calls under the least share are left out, but for the costliest way into each function. */
-static void put_calls(const struct writer *writer)
+static void put_calls(const struct dot_writer *writer)
 {
     const struct graph *graph = writer->document->graph;
     const double least = (double)llabs(graph->total) * writer->document->min_share / 100;
@@ -175,7 +175,7 @@ static void put_calls(const struct writer *writer)
 void write_dot(const struct document *document)
 {
     const struct graph *graph = document->graph;
-    struct writer writer = {output(), .document = document};
+    struct dot_writer writer = {output(), .document = document};
 
     put_string(writer.out,
                "digraph profile {\n  graph [fontname=\"Helvetica\" labelloc=t label=\"");

@@ -3,7 +3,7 @@
 #include "table/read/field_value.h"
 #include "table/read/fields.h"
 
-void votes_add(struct votes *votes, struct span field)
+void votes_add(struct column_votes *votes, struct span field)
 {
     struct cell cell;
 
@@ -21,7 +21,7 @@ void votes_add(struct votes *votes, struct span field)
 }
 
 /* Events and microseconds are whole numbers, unless a user has scaled them. */
-static bool is_ambiguous(const struct votes *votes, const struct column *column)
+static bool is_ambiguous(const struct column_votes *votes, const struct column *column)
 {
     const bool is_unknown = column->meaning == MEANS_UNKNOWN;
     const bool is_event = is_unknown && column->name[0] >= 'A' && column->name[0] <= 'Z';
@@ -30,7 +30,8 @@ static bool is_ambiguous(const struct votes *votes, const struct column *column)
            votes->pointed + votes->small == votes->numbers && (votes->small || is_event);
 }
 
-void votes_judge(const struct votes *votes, struct column *column, bool is_first, struct input *in)
+void votes_judge(const struct column_votes *votes, struct column *column, bool is_first,
+                 struct input *in)
 {
     /* One bad value does not turn the main cost into a label. */
     if (column->meaning == MEANS_UNKNOWN && votes->texts > (is_first ? votes->numbers * 2 : 0))

@@ -7,7 +7,7 @@
 #include "table/header.h"
 
 /* Starts zeroed. */
-struct votes {
+struct column_votes {
     size_t texts, numbers;
     size_t small, pointed; /* numbers such as 12, and such as 1.234 */
 };
@@ -18,9 +18,10 @@ static inline bool may_have_thousands_point(const struct cell *cell)
            count_magnitude(cell->number.units) < 1000000;
 }
 
-void votes_add(struct votes *votes, struct span field);
+void votes_add(struct column_votes *votes, struct span field);
 
 /* Makes a user's column of text a label, and notes in `in` if its numbers are ambiguous. */
-void votes_judge(const struct votes *votes, struct column *column, bool is_first, struct input *in);
+void votes_judge(const struct column_votes *votes, struct column *column, bool is_first,
+                 struct input *in);
 
 #endif

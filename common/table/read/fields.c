@@ -99,7 +99,7 @@ struct span field_content(struct span field)
     return field;
 }
 
-/* A comma inside brackets, as in "f [0xa, 0xb] (8 bytes)", parts no columns. */
+/* A comma inside brackets, as in "f [0xa, 0xb] (8 bytes)", separates no columns. */
 static bool has_open_bracket(struct span name)
 {
     return !span_find_byte(name, '(') != !span_find_byte(name, ')') ||

@@ -14,8 +14,9 @@ char fields_separator(struct span head);
 bool lex_field(struct span *record, char separator, struct span *field);
 
 /*
- * The quick way with a line from input_line: stores its fields if tabs part it into exactly `count`
- * and it has no quote or backslash. False, which it may always be, leaves the line to lex_field.
+ * The quick way with a line from input_line: stores its fields if tabs split it into exactly
+ * `count` and it has no quote or backslash. False, which it may always be, leaves the line to
+ * lex_field.
  */
 bool split_plain_line(struct span line, struct span *fields, size_t count);
 

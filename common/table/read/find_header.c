@@ -25,10 +25,10 @@ bool peek_line(struct input *in, size_t *offset, struct span *line)
     return false;
 }
 
-static bool has_a_number(const struct survey *survey, struct span line)
+static bool has_a_number(const struct header_search *search, struct span line)
 {
     for (struct span field; line.size;) {
-        lex_field(&line, survey->separator, &field);
+        lex_field(&line, search->separator, &field);
         if (looks_like_number(field_content(field)))
             return true;
     }
@@ -36,50 +36,50 @@ static bool has_a_number(const struct survey *survey, struct span line)
 }
 
 /* Lines above the header are rows that sort has put there, unless none of them holds a number. */
-static void skip_title(struct survey *survey)
+static void skip_title(struct header_search *search)
 {
     size_t offset = 0, count = 0;
     struct span line;
 
-    for (; peek_line(survey->in, &offset, &line) &&
-           !span_equal(line, buffer_span(survey->header_line));
+    for (; peek_line(search->in, &offset, &line) &&
+           !span_equal(line, buffer_span(search->header_line));
          count++)
-        if (count == MOST_TITLE_LINES || has_a_number(survey, line))
+        if (count == MOST_TITLE_LINES || has_a_number(search, line))
             return;
-    while (count-- && input_line(survey->in, &line))
-        if (!is_empty_row(line, survey->separator) && !span_starts(line, "sep=")) /* Excel's */
-            input_note(survey->in, survey->in->line, "passed over a title above the header");
-    survey->header_has_moved = false;
+    while (count-- && input_line(search->in, &line))
+        if (!is_empty_row(line, search->separator) && !span_starts(line, "sep=")) /* Excel's */
+            input_note(search->in, search->in->line, "passed over a title above the header");
+    search->header_has_moved = false;
 }
 
 /* Finds the first header, wherever sort has put it. Rows before it are left to be read. */
-static bool find_header(struct survey *survey)
+static bool find_header(struct header_search *search)
 {
     size_t offset = 0, rows_before = 0;
     bool found = false;
 
-    for (struct span line; peek_line(survey->in, &offset, &line);) {
-        const enum header_likeness likeness = header_likeness(line, survey->separator);
-        const bool has_fields = span_find_byte(line, survey->separator) != NULL;
+    for (struct span line; peek_line(search->in, &offset, &line);) {
+        const enum header_likeness likeness = header_likeness(line, search->separator);
+        const bool has_fields = span_find_byte(line, search->separator) != NULL;
 
         if (likeness == HEADER_SURE || (likeness == HEADER_POSSIBLE && !found)) {
-            buffer_set(survey->header_line, line);
-            survey->header_has_moved = rows_before != 0;
+            buffer_set(search->header_line, line);
+            search->header_has_moved = rows_before != 0;
             found = true;
         }
         /* A lone name may be a title, with the true header just below it. */
         if (likeness == HEADER_SURE || (found && likeness == HEADER_NOT && has_fields &&
-                                        !is_empty_row(line, survey->separator)))
+                                        !is_empty_row(line, search->separator)))
             break;
-        rows_before += has_fields && !is_empty_row(line, survey->separator);
+        rows_before += has_fields && !is_empty_row(line, search->separator);
     }
     return found;
 }
 
-bool survey_find_header(struct survey *survey)
+bool find_first_header(struct header_search *search)
 {
-    if (!find_header(survey))
+    if (!find_header(search))
         return false;
-    skip_title(survey);
+    skip_title(search);
     return true;
 }

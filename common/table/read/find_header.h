@@ -5,7 +5,7 @@
 #include "io/input.h"
 #include "text/lex.h"
 
-struct survey {
+struct header_search {
     struct input *in;
     char separator;
     struct buffer *header_line; /* receives the line */
@@ -13,7 +13,7 @@ struct survey {
 };
 
 /* Finds the first header, if there is one. Consumes a title above it, but no row. */
-bool survey_find_header(struct survey *survey);
+bool find_first_header(struct header_search *search);
 
 /* Looks at the line `*offset` bytes ahead without consuming it, and steps over it. */
 bool peek_line(struct input *in, size_t *offset, struct span *line);

@@ -55,7 +55,7 @@ static size_t split(struct tsv *tsv, struct span record)
 /* Decides which columns of unknown meaning are labels. */
 static void sample_rows(struct tsv *tsv)
 {
-    struct votes *votes = ecalloc(tsv->header.count, sizeof *votes);
+    struct column_votes *votes = ecalloc(tsv->header.count, sizeof *votes);
     size_t offset = 0;
     struct span line;
 
@@ -84,10 +84,10 @@ static bool start(struct tsv *tsv)
         return true;
     }
 
-    struct survey survey = {tsv->in, tsv->separator, &tsv->next_header_line, false};
+    struct header_search search = {tsv->in, tsv->separator, &tsv->next_header_line, false};
 
-    if (survey_find_header(&survey)) {
-        tsv->header_has_moved = survey.header_has_moved;
+    if (find_first_header(&search)) {
+        tsv->header_has_moved = search.header_has_moved;
         return true;
     }
     input_error_at(tsv->in, 1, "the table has no header line; name its columns with --columns A,B");
@@ -168,7 +168,7 @@ static bool next_record(struct tsv *tsv, struct span *record)
     return false;
 }
 
-/* 1.234 is over a thousand in a column of whole numbers, and where semicolons part the fields. */
+/* 1.234 is over a thousand in a column of whole numbers, and where semicolons split the fields. */
 static bool has_thousands_point(const struct tsv *tsv, size_t column)
 {
     const struct span name = span_of(tsv->header.columns[column].name);

@@ -2,7 +2,7 @@
 
 #include "base/diag.h"
 #include "base/jobs.h"
-#include "base/names.h"
+#include "collections/names.h"
 #include "io/output.h"
 #include "io/spool.h"
 #include "table/write/ranking.h"
@@ -20,8 +20,8 @@ struct table {
     struct names headers; /* of the sections, in the order met */
     struct section **sections, *current;
     size_t section_capacity;
-    struct sheet sheet; /* its header is NULL until the first row */
-    struct spool spool; /* holds every table but the first */
+    struct table_writer writer; /* its header is NULL until the first row */
+    struct spool spool;         /* holds every table but the first */
     uint64_t row_count;
     bool is_refusing;
 };
@@ -55,32 +55,32 @@ static void put_gap(struct buffer *out)
         put_char(out, '\n');
 }
 
-static void begin_sheet(struct table *table, const struct header *header)
+static void begin_writer(struct table *table, const struct header *header)
 {
     struct buffer *out = table == tables ? output() : &table->spool.buffer;
 
-    if (table->sheet.header) {
-        sheet_end(&table->sheet);
+    if (table->writer.header) {
+        writer_end(&table->writer);
         put_gap(out);
     } else if (table != tables) {
         spool_open(&table->spool);
     }
-    sheet_begin(&table->sheet, table_format(), view_of(table)->name, header, out);
+    writer_begin(&table->writer, table_format(), view_of(table)->name, header, out);
 }
 
 static void write_row(struct table *table, const struct header *header, const struct cell *cells,
                       struct decimal total)
 {
-    if (table->sheet.header != header) {
-        if (table->sheet.header && table_format() == AS_CSV) {
+    if (table->writer.header != header) {
+        if (table->writer.header && table_format() == AS_CSV) {
             if (!table->is_refusing)
                 diag_error("CSV holds one table, and some rows have other columns; use TSV");
             table->is_refusing = true;
             return;
         }
-        begin_sheet(table, header);
+        begin_writer(table, header);
     }
-    table->sheet.add(&table->sheet, cells, total);
+    table->writer.add(&table->writer, cells, total);
 }
 
 static void add_row(struct table *table, const struct cell *cells, struct decimal total)
@@ -171,10 +171,10 @@ static void write_held_rows(struct table *table)
                       section->top.rows[i].total);
     }
     /* A header alone says "no rows", which is not true of input that could not be read. */
-    if (!table->sheet.header && diag_status() != STATUS_FAILED) {
+    if (!table->writer.header && diag_status() != STATUS_FAILED) {
         if (!table->sections)
             use_declared_header(table);
-        begin_sheet(table, &table->current->header);
+        begin_writer(table, &table->current->header);
     }
 }
 
@@ -199,8 +199,8 @@ void tables_finish(void)
 
     for (struct table *table = tables; table < tables + settings.view_count; table++) {
         write_held_rows(table);
-        if (table->sheet.header) {
-            sheet_end(&table->sheet);
+        if (table->writer.header) {
+            writer_end(&table->writer);
             if (!is_first)
                 put_gap(output());
             if (table != tables)

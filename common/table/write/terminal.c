@@ -28,10 +28,10 @@ struct row_head {
 };
 
 /* A cost has its digits grouped, and so has a time; a line number has not. */
-static struct span format_cell(const struct sheet *sheet, size_t i, const struct cell *cell)
+static struct span format_cell(const struct table_writer *writer, size_t i, const struct cell *cell)
 {
-    const struct column *column = &sheet->header->columns[i];
-    struct buffer *text = &sheet->terminal->text;
+    const struct column *column = &writer->header->columns[i];
+    struct buffer *text = &writer->terminal->text;
     struct decimal number = cell_number(cell);
 
     text->size = 0;
@@ -43,16 +43,16 @@ static struct span format_cell(const struct sheet *sheet, size_t i, const struct
     if (number.units > 0 &&
         (span_is(span_of(column->name), "delta") || span_is(span_of(column->name), "change_pct")))
         put_char(text, '+');
-    decimal_widen(&number, sheet->terminal->layout.columns[i].most_decimals);
+    decimal_widen(&number, writer->terminal->layout.columns[i].most_decimals);
     put_grouped_decimal(text, number, 0);
     return buffer_span(text);
 }
 
-static size_t indentation(const struct sheet *sheet, size_t i, const struct cell *cells)
+static size_t indentation(const struct table_writer *writer, size_t i, const struct cell *cells)
 {
-    const int depth = sheet->terminal->depth_column;
+    const int depth = writer->terminal->depth_column;
 
-    if (depth == NO_COLUMN || sheet->header->columns[i].meaning != MEANS_FUNCTION)
+    if (depth == NO_COLUMN || writer->header->columns[i].meaning != MEANS_FUNCTION)
         return 0;
 
     const uint64_t levels = count_magnitude(cell_number(&cells[depth]).units);
@@ -60,9 +60,9 @@ static size_t indentation(const struct sheet *sheet, size_t i, const struct cell
     return levels < DEEPEST_INDENT ? (size_t)levels : DEEPEST_INDENT;
 }
 
-static void measure(const struct sheet *sheet, size_t i, const struct cell *cells)
+static void measure(const struct table_writer *writer, size_t i, const struct cell *cells)
 {
-    struct terminal_table *table = sheet->terminal;
+    struct terminal_table *table = writer->terminal;
     struct column_layout *column = &table->layout.columns[i];
     const int decimals = cell_number(&cells[i]).scale;
 
@@ -72,7 +72,7 @@ static void measure(const struct sheet *sheet, size_t i, const struct cell *cell
     }
 
     const size_t width =
-        screen_width(format_cell(sheet, i, &cells[i])) + indentation(sheet, i, cells);
+        screen_width(format_cell(writer, i, &cells[i])) + indentation(writer, i, cells);
 
     if (width > column->widest)
         column->widest = width;
@@ -88,12 +88,12 @@ static void measure(const struct sheet *sheet, size_t i, const struct cell *cell
     }
 }
 
-static void add_row(struct sheet *sheet, const struct cell *cells, struct decimal total)
+static void add_row(struct table_writer *writer, const struct cell *cells, struct decimal total)
 {
-    struct terminal_table *table = sheet->terminal;
+    struct terminal_table *table = writer->terminal;
 
-    for (size_t i = 0; i < sheet->header->count; i++)
-        measure(sheet, i, cells);
+    for (size_t i = 0; i < writer->header->count; i++)
+        measure(writer, i, cells);
     if (decimal_compare_magnitude(cell_number(&cells[0]), table->largest) > 0)
         table->largest = cell_number(&cells[0]);
     table->totals_differ |= table->layout.row_count && decimal_compare(total, table->total);
@@ -102,76 +102,76 @@ static void add_row(struct sheet *sheet, const struct cell *cells, struct decima
     table->layout.row_count++;
 
     table->text.size = 0;
-    put_packed_cells(&table->text, cells, sheet->header->count);
+    put_packed_cells(&table->text, cells, writer->header->count);
     put_bytes(&table->spool.buffer, &(struct row_head){total, table->text.size},
               sizeof(struct row_head));
     put_span(&table->spool.buffer, buffer_span(&table->text));
 }
 
-void terminal_begin(struct sheet *sheet)
+void terminal_begin(struct table_writer *writer)
 {
     struct terminal_table *table = ecalloc(1, sizeof *table);
 
-    table->layout.columns = ecalloc(sheet->header->count, sizeof *table->layout.columns);
-    table->depth_column = header_find(sheet->header, SPAN("depth"));
+    table->layout.columns = ecalloc(writer->header->count, sizeof *table->layout.columns);
+    table->depth_column = header_find(writer->header, SPAN("depth"));
     spool_open(&table->spool);
-    sheet->terminal = table;
-    sheet->add = add_row;
+    writer->terminal = table;
+    writer->add = add_row;
 }
 
-static void end_line(const struct sheet *sheet, const char *style)
+static void end_line(const struct table_writer *writer, const char *style)
 {
-    put_styled(sheet->out, span_trim_end(buffer_span(&sheet->terminal->line)), style);
-    put_char(sheet->out, '\n');
-    sheet->terminal->line.size = 0;
+    put_styled(writer->out, span_trim_end(buffer_span(&writer->terminal->line)), style);
+    put_char(writer->out, '\n');
+    writer->terminal->line.size = 0;
 }
 
 /* Adds "name value" to the caption, which goes on in another line when it is full. */
-static void add_to_caption(const struct sheet *sheet, const char *name, struct span value)
+static void add_to_caption(const struct table_writer *writer, const char *name, struct span value)
 {
-    struct buffer *line = &sheet->terminal->line;
+    struct buffer *line = &writer->terminal->line;
     const size_t screen = output_width() ? output_width() : SIZE_MAX;
     const size_t name_width = strlen(name) + 1;
 
     if (line->size &&
         screen_width(buffer_span(line)) + 3 + name_width + screen_width(value) > screen)
-        end_line(sheet, STYLE_DIM);
+        end_line(writer, STYLE_DIM);
     if (line->size)
         put_string(line, output_has_unicode() ? " \u00b7 " : " | ");
     put_format(line, "%s ", name);
     put_cut(line, value, screen > name_width ? screen - name_width : 1, CUT_MIDDLE);
 }
 
-static void draw_caption(const struct sheet *sheet)
+static void draw_caption(const struct table_writer *writer)
 {
-    struct terminal_table *table = sheet->terminal;
+    struct terminal_table *table = writer->terminal;
 
-    put_string(&table->line, sheet->title);
+    put_string(&table->line, writer->title);
     if (table->layout.has_shares && !table->totals_differ) {
         const struct cell total = cell_decimal(table->total);
 
-        add_to_caption(sheet, "total", format_cell(sheet, 0, &total));
+        add_to_caption(writer, "total", format_cell(writer, 0, &total));
     }
-    for (size_t i = 0; i < sheet->header->count; i++) {
+    for (size_t i = 0; i < writer->header->count; i++) {
         struct cell value;
 
         if (table->layout.columns[i].placement == PLACE_CAPTION) {
             unpack_cells(buffer_span(&table->layout.columns[i].first), &value, 1);
-            add_to_caption(sheet, sheet->header->columns[i].name, format_cell(sheet, i, &value));
+            add_to_caption(writer, writer->header->columns[i].name, format_cell(writer, i, &value));
         } else if (table->layout.columns[i].placement == PLACE_NO_ROOM) {
-            add_to_caption(sheet, "no room for", span_of(sheet->header->columns[i].name));
+            add_to_caption(writer, "no room for", span_of(writer->header->columns[i].name));
         }
     }
-    end_line(sheet, STYLE_DIM);
+    end_line(writer, STYLE_DIM);
 }
 
-static void draw_field(const struct sheet *sheet, size_t i, struct span text, size_t indent)
+static void draw_field(const struct table_writer *writer, size_t i, struct span text, size_t indent)
 {
-    const struct column_layout *column = &sheet->terminal->layout.columns[i];
-    const struct span name = span_of(sheet->header->columns[i].name);
+    const struct column_layout *column = &writer->terminal->layout.columns[i];
+    const struct span name = span_of(writer->header->columns[i].name);
     const bool is_path =
         span_ends(name, "file") || span_is(name, "object") || span_is(name, "source");
-    struct buffer *line = &sheet->terminal->line;
+    struct buffer *line = &writer->terminal->line;
 
     if (indent > column->width / DEEPEST_INDENT_SHARE &&
         indent + screen_width(text) > column->width)
@@ -185,25 +185,25 @@ static void draw_field(const struct sheet *sheet, size_t i, struct span text, si
     put_repeated(line, ' ', room - put_cut(line, text, room, is_path ? CUT_START : CUT_MIDDLE));
 }
 
-static void draw_titles(const struct sheet *sheet)
+static void draw_titles(const struct table_writer *writer)
 {
-    struct terminal_table *table = sheet->terminal;
+    struct terminal_table *table = writer->terminal;
 
-    for (size_t i = 0; i < sheet->header->count; i++) {
+    for (size_t i = 0; i < writer->header->count; i++) {
         if (table->layout.columns[i].placement == PLACE_COLUMN)
-            draw_field(sheet, i, span_of(sheet->header->columns[i].name), 0);
+            draw_field(writer, i, span_of(writer->header->columns[i].name), 0);
         if (i == 0 && table->layout.has_shares)
             put_right_aligned(&table->line, SPAN("share"), SHARE_WIDTH + 1);
         if (i == 0 && table->layout.bar_width)
             put_repeated(&table->line, ' ', table->layout.bar_width + 1);
     }
-    end_line(sheet, STYLE_BOLD);
+    end_line(writer, STYLE_BOLD);
 }
 
-static void draw_share_and_bar(const struct sheet *sheet, const struct cell *cost,
+static void draw_share_and_bar(const struct table_writer *writer, const struct cell *cost,
                                struct decimal total)
 {
-    struct terminal_table *table = sheet->terminal;
+    struct terminal_table *table = writer->terminal;
     const double value = decimal_to_double(cell_number(cost));
     const char *style = STYLE_CYAN;
 
@@ -214,7 +214,7 @@ static void draw_share_and_bar(const struct sheet *sheet, const struct cell *cos
     } else if (table->layout.has_shares) {
         put_repeated(&table->line, ' ', SHARE_WIDTH + 1);
     }
-    if (value < 0 || span_is(span_of(sheet->header->columns[0].name), "delta"))
+    if (value < 0 || span_is(span_of(writer->header->columns[0].name), "delta"))
         style = value < 0 ? STYLE_GREEN : STYLE_RED;
     if (table->layout.bar_width) {
         put_char(&table->line, ' ');
@@ -223,10 +223,10 @@ static void draw_share_and_bar(const struct sheet *sheet, const struct cell *cos
     }
 }
 
-static void draw_rows(const struct sheet *sheet)
+static void draw_rows(const struct table_writer *writer)
 {
-    struct terminal_table *table = sheet->terminal;
-    struct cell *cells = ecalloc(sheet->header->count, sizeof *cells);
+    struct terminal_table *table = writer->terminal;
+    struct cell *cells = ecalloc(writer->header->count, sizeof *cells);
     struct input *in = spool_read(&table->spool);
 
     for (struct row_head head; input_peek(in, sizeof head).size >= sizeof head;) {
@@ -234,39 +234,39 @@ static void draw_rows(const struct sheet *sheet)
         input_skip(in, sizeof head);
         if (input_peek(in, head.size).size < head.size)
             break;
-        unpack_cells((struct span){in->next, head.size}, cells, sheet->header->count);
-        for (size_t i = 0; i < sheet->header->count; i++) {
+        unpack_cells((struct span){in->next, head.size}, cells, writer->header->count);
+        for (size_t i = 0; i < writer->header->count; i++) {
             if (table->layout.columns[i].placement == PLACE_COLUMN)
-                draw_field(sheet, i, format_cell(sheet, i, &cells[i]),
-                           indentation(sheet, i, cells));
+                draw_field(writer, i, format_cell(writer, i, &cells[i]),
+                           indentation(writer, i, cells));
             if (i == 0)
-                draw_share_and_bar(sheet, &cells[0], head.total);
+                draw_share_and_bar(writer, &cells[0], head.total);
         }
-        end_line(sheet, NULL);
+        end_line(writer, NULL);
         input_skip(in, head.size);
     }
     input_close(in);
     free(cells);
 }
 
-void terminal_end(struct sheet *sheet)
+void terminal_end(struct table_writer *writer)
 {
-    struct terminal_table *table = sheet->terminal;
-    const struct column *first = &sheet->header->columns[0];
+    struct terminal_table *table = writer->terminal;
+    const struct column *first = &writer->header->columns[0];
 
     table->layout.has_bars = table->largest.units && first->role != ROLE_LABEL;
     table->layout.has_shares &= !span_ends(span_of(first->name), "_pct");
-    layout_fit(&table->layout, sheet->header, output_width());
+    layout_fit(&table->layout, writer->header, output_width());
     if (!settings.no_header) {
-        draw_caption(sheet);
-        draw_titles(sheet);
+        draw_caption(writer);
+        draw_titles(writer);
     }
-    draw_rows(sheet);
-    for (size_t i = 0; i < sheet->header->count; i++)
+    draw_rows(writer);
+    for (size_t i = 0; i < writer->header->count; i++)
         buffer_free(&table->layout.columns[i].first);
     free(table->layout.columns);
     buffer_free(&table->text);
     buffer_free(&table->line);
     free(table);
-    sheet->terminal = NULL;
+    writer->terminal = NULL;
 }

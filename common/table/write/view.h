@@ -17,7 +17,7 @@ enum view_flags {
 
 struct view {
     const char *name;
-    const char *columns; /* parted by spaces; a word in capitals stands for a profile's events */
+    const char *columns; /* separated by spaces; a word in capitals stands for a profile's events */
     const char *help;
     unsigned flags;
 };

@@ -45,12 +45,13 @@ static char *write_plain_cell(char *to, const struct cell *cell)
     return cell->kind == CELL_EMPTY ? to : NULL;
 }
 
-static void add_tsv(struct sheet *sheet, const struct cell *cells, struct decimal total)
+static void add_tsv(struct table_writer *writer, const struct cell *cells, struct decimal total)
 {
-    struct buffer *const out = sheet->out;
+    struct buffer *const out = writer->out;
 
     (void)total;
-    for (const struct cell *cell = cells, *end = cells + sheet->header->count; cell < end; cell++) {
+    for (const struct cell *cell = cells, *end = cells + writer->header->count; cell < end;
+         cell++) {
         const size_t room = DIGITS_ROOM + 1 + (cell->kind == CELL_TEXT ? cell->text.size : 0);
         char *const start = buffer_reserve(out, room);
         const size_t size = out->size;
@@ -88,74 +89,75 @@ static void put_csv_text(struct buffer *out, const struct cell *cell)
     put_string(out, quote);
 }
 
-static void add_csv(struct sheet *sheet, const struct cell *cells, struct decimal total)
+static void add_csv(struct table_writer *writer, const struct cell *cells, struct decimal total)
 {
-    const size_t count = sheet->header->count;
+    const size_t count = writer->header->count;
 
     (void)total;
     for (size_t i = 0; i < count; i++) {
         if (cell_has_text(&cells[i]))
-            put_csv_text(sheet->out, &cells[i]);
+            put_csv_text(writer->out, &cells[i]);
         else
-            put_cell(sheet->out, &cells[i], ESCAPE_CSV);
-        put_char(sheet->out, i + 1 < count ? ',' : '\n');
+            put_cell(writer->out, &cells[i], ESCAPE_CSV);
+        put_char(writer->out, i + 1 < count ? ',' : '\n');
     }
 }
 
-static void add_jsonl(struct sheet *sheet, const struct cell *cells, struct decimal total)
+static void add_jsonl(struct table_writer *writer, const struct cell *cells, struct decimal total)
 {
     (void)total;
-    for (size_t i = 0; i < sheet->header->count; i++) {
+    for (size_t i = 0; i < writer->header->count; i++) {
         const char *quote = cells[i].kind == CELL_EMPTY || cells[i].kind == CELL_NUMBER ? "" : "\"";
 
-        put_string(sheet->out, i ? ",\"" : "{\"");
-        put_string(sheet->out, sheet->header->columns[i].name);
-        put_string(sheet->out, cells[i].kind == CELL_EMPTY ? "\":null" : "\":");
-        put_string(sheet->out, quote);
-        put_cell(sheet->out, &cells[i], ESCAPE_JSON);
-        put_string(sheet->out, quote);
+        put_string(writer->out, i ? ",\"" : "{\"");
+        put_string(writer->out, writer->header->columns[i].name);
+        put_string(writer->out, cells[i].kind == CELL_EMPTY ? "\":null" : "\":");
+        put_string(writer->out, quote);
+        put_cell(writer->out, &cells[i], ESCAPE_JSON);
+        put_string(writer->out, quote);
     }
-    put_string(sheet->out, "}\n");
+    put_string(writer->out, "}\n");
 }
 
-static void add_markdown(struct sheet *sheet, const struct cell *cells, struct decimal total)
+static void add_markdown(struct table_writer *writer, const struct cell *cells,
+                         struct decimal total)
 {
     (void)total;
-    for (size_t i = 0; i < sheet->header->count; i++) {
-        put_string(sheet->out, i ? " | " : "| ");
-        put_cell(sheet->out, &cells[i], ESCAPE_MARKDOWN);
+    for (size_t i = 0; i < writer->header->count; i++) {
+        put_string(writer->out, i ? " | " : "| ");
+        put_cell(writer->out, &cells[i], ESCAPE_MARKDOWN);
     }
-    put_string(sheet->out, " |\n");
+    put_string(writer->out, " |\n");
 }
 
-static void put_markdown_header(const struct sheet *sheet)
+static void put_markdown_header(const struct table_writer *writer)
 {
-    put_string(sheet->out, "| ");
-    put_header(sheet->out, sheet->header, " | ");
-    put_string(sheet->out, " |\n");
-    for (size_t i = 0; i < sheet->header->count; i++) {
-        const struct column *column = &sheet->header->columns[i];
+    put_string(writer->out, "| ");
+    put_header(writer->out, writer->header, " | ");
+    put_string(writer->out, " |\n");
+    for (size_t i = 0; i < writer->header->count; i++) {
+        const struct column *column = &writer->header->columns[i];
         const bool is_number = column->role != ROLE_LABEL || column->meaning == MEANS_ORDINAL;
 
-        put_string(sheet->out, is_number ? "| ---: " : "| --- ");
+        put_string(writer->out, is_number ? "| ---: " : "| --- ");
     }
-    put_string(sheet->out, "|\n");
+    put_string(writer->out, "|\n");
 }
 
-void sheet_begin(struct sheet *sheet, enum table_format format, const char *title,
-                 const struct header *header, struct buffer *out)
+void writer_begin(struct table_writer *writer, enum table_format format, const char *title,
+                  const struct header *header, struct buffer *out)
 {
-    *sheet = (struct sheet){.title = title, .header = header, .out = out};
+    *writer = (struct table_writer){.title = title, .header = header, .out = out};
     if (format == AS_TERMINAL) {
-        terminal_begin(sheet);
+        terminal_begin(writer);
     } else if (format == AS_JSONL) {
-        sheet->add = add_jsonl;
+        writer->add = add_jsonl;
     } else if (format == AS_MARKDOWN) {
-        sheet->add = add_markdown;
+        writer->add = add_markdown;
         if (!settings.no_header)
-            put_markdown_header(sheet);
+            put_markdown_header(writer);
     } else {
-        sheet->add = format == AS_CSV ? add_csv : add_tsv;
+        writer->add = format == AS_CSV ? add_csv : add_tsv;
         if (!settings.no_header) {
             put_header(out, header, format == AS_CSV ? "," : "\t");
             put_char(out, '\n');
@@ -163,8 +165,8 @@ void sheet_begin(struct sheet *sheet, enum table_format format, const char *titl
     }
 }
 
-void sheet_end(struct sheet *sheet)
+void writer_end(struct table_writer *writer)
 {
-    if (sheet->terminal)
-        terminal_end(sheet);
+    if (writer->terminal)
+        terminal_end(writer);
 }

@@ -6,20 +6,20 @@
 #include "table/cell.h"
 #include "table/header.h"
 
-struct sheet {
-    void (*add)(struct sheet *sheet, const struct cell *cells, struct decimal total);
+struct table_writer {
+    void (*add)(struct table_writer *writer, const struct cell *cells, struct decimal total);
     const char *title;
     const struct header *header;
     struct buffer *out;
     struct terminal_table *terminal; /* that format alone holds rows back */
 };
 
-/* The last three arguments are borrowed until sheet_end. */
-void sheet_begin(struct sheet *sheet, enum table_format format, const char *title,
-                 const struct header *header, struct buffer *out);
-void sheet_end(struct sheet *sheet);
+/* The last three arguments are borrowed until writer_end. */
+void writer_begin(struct table_writer *writer, enum table_format format, const char *title,
+                  const struct header *header, struct buffer *out);
+void writer_end(struct table_writer *writer);
 
-void terminal_begin(struct sheet *sheet);
-void terminal_end(struct sheet *sheet);
+void terminal_begin(struct table_writer *writer);
+void terminal_end(struct table_writer *writer);
 
 #endif

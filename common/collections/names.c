@@ -1,4 +1,4 @@
-#include "base/names.h"
+#include "collections/names.h"
 
 enum { FEWEST_SLOTS = 64 };
 

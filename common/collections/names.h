@@ -1,6 +1,6 @@
 /* Distinct strings, numbered from 0 in order of first appearance. Any bytes make a name. */
-#ifndef BASE_NAMES_H
-#define BASE_NAMES_H
+#ifndef COLLECTIONS_NAMES_H
+#define COLLECTIONS_NAMES_H
 
 #include "base/memory.h"
 

@@ -1,10 +1,10 @@
 /*
  * Distinct pairs of numbers, numbered from 0 in order of first appearance: arcs, tree nodes, keys.
  */
-#ifndef BASE_PAIRS_H
-#define BASE_PAIRS_H
+#ifndef COLLECTIONS_PAIRS_H
+#define COLLECTIONS_PAIRS_H
 
-#include "base/names.h"
+#include "collections/names.h"
 
 struct pair {
     uint32_t first, second;

@@ -1,18 +1,18 @@
-#include "gprof-flat/sort.h"
+#include "collections/sort.h"
 
 #include "base/memory.h"
 
 enum { FEW_ITEMS = 64, KEY_BITS = 64, DIGIT_BITS = 8, DIGIT_VALUES = 1 << DIGIT_BITS };
 
-static bool precedes(const struct keyed *a, const struct keyed *b)
+static bool precedes(const struct sort_key *a, const struct sort_key *b)
 {
     return a->major != b->major ? a->major < b->major : a->minor < b->minor;
 }
 
-static void sort_by_insertion(struct keyed *items, size_t count)
+static void sort_by_insertion(struct sort_key *items, size_t count)
 {
     for (size_t i = 1; i < count; i++) {
-        const struct keyed moved = items[i];
+        const struct sort_key moved = items[i];
         size_t place = i;
 
         for (; place > 0 && precedes(&moved, &items[place - 1]); place--)
@@ -22,12 +22,12 @@ static void sort_by_insertion(struct keyed *items, size_t count)
 }
 
 /* Bits are counted through the minor key and on into the major one. */
-static size_t digit_at(const struct keyed *item, unsigned bit)
+static size_t digit_at(const struct sort_key *item, unsigned bit)
 {
     return ((bit < KEY_BITS ? item->minor : item->major) >> bit % KEY_BITS) % DIGIT_VALUES;
 }
 
-static void distribute(const struct keyed *from, struct keyed *to, size_t count, unsigned bit)
+static void distribute(const struct sort_key *from, struct sort_key *to, size_t count, unsigned bit)
 {
     size_t places[DIGIT_VALUES + 1] = {0};
 
@@ -39,10 +39,10 @@ static void distribute(const struct keyed *from, struct keyed *to, size_t count,
         to[places[digit_at(&from[i], bit)]++] = from[i];
 }
 
-static void sort_by_radix(struct keyed *items, size_t count)
+static void sort_by_radix(struct sort_key *items, size_t count)
 {
-    struct keyed *const spare = erealloc(NULL, count, sizeof *spare);
-    struct keyed *sorted = items, varying = {0};
+    struct sort_key *const spare = erealloc(NULL, count, sizeof *spare);
+    struct sort_key *sorted = items, varying = {0};
 
     for (size_t i = 1; i < count; i++) {
         varying.major |= items[i].major ^ items[0].major;
@@ -50,7 +50,7 @@ static void sort_by_radix(struct keyed *items, size_t count)
     }
     for (unsigned bit = 0; bit < 2 * KEY_BITS; bit += DIGIT_BITS) {
         if (digit_at(&varying, bit)) {
-            struct keyed *const other = sorted == items ? spare : items;
+            struct sort_key *const other = sorted == items ? spare : items;
 
             distribute(sorted, other, count, bit);
             sorted = other;
@@ -61,7 +61,7 @@ static void sort_by_radix(struct keyed *items, size_t count)
     free(spare);
 }
 
-void sort_keyed(struct keyed *items, size_t count)
+void sort_keys(struct sort_key *items, size_t count)
 {
     if (count <= FEW_ITEMS)
         sort_by_insertion(items, count);

@@ -1,4 +1,4 @@
-#include "base/tally.h"
+#include "collections/tally.h"
 
 uint32_t tally_entry(struct tally *tally, struct span key)
 {

@@ -1,4 +1,4 @@
-#include "base/pairs.h"
+#include "collections/pairs.h"
 
 enum { FEWEST_SLOTS = 64 };
 

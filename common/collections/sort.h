@@ -1,18 +1,18 @@
 /* A stable sort by two numbers, for the hundreds of thousands of arcs that a profile may hold. */
-#ifndef GPROF_FLAT_SORT_H
-#define GPROF_FLAT_SORT_H
+#ifndef COLLECTIONS_SORT_H
+#define COLLECTIONS_SORT_H
 
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
-struct keyed {
+struct sort_key {
     uint64_t major, minor;
     uint32_t item;
 };
 
 /* Rising; to have a key fall, give its complement. */
-void sort_keyed(struct keyed *items, size_t count);
+void sort_keys(struct sort_key *items, size_t count);
 
 /* The bits of a double that is not negative are in the order of its value. */
 static inline uint64_t key_of_double(double value)

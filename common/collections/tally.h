@@ -1,9 +1,9 @@
 /* Counts by key. A key is a struct without padding, and all of one tally are of one type. */
-#ifndef BASE_TALLY_H
-#define BASE_TALLY_H
+#ifndef COLLECTIONS_TALLY_H
+#define COLLECTIONS_TALLY_H
 
 #include "base/decimal.h"
-#include "base/names.h"
+#include "collections/names.h"
 
 #define KEY(object) ((struct span){(const char *)&(object), sizeof(object)})
 
