@@ -1,6 +1,7 @@
 /* What asm-hot reads: annotated listings, samples, and the code that samples fall in. */
-#include "format/format.h"
+#include "asm-hot/detect.h"
 
+#include "format/registry.h"
 #include "text/lex.h"
 
 enum { OPENING_LINES = 5, SAMPLE_LINES = 2000 };
@@ -164,13 +165,28 @@ static bool is_objdump(struct span head)
 
 #define TOOL "asm-hot"
 
-const struct format format_perfasm = {"a JMH perfasm report", TOOL, EVIDENCE_PHRASE, is_perfasm};
+const struct format format_perfasm = {"a JMH perfasm report", TOOL, EVIDENCE_PHRASE, is_perfasm,
+                                      NULL};
 const struct format format_perf_annotate = {"perf annotate output", TOOL, EVIDENCE_PHRASE,
-                                            is_perf_annotate};
-const struct format format_perf_data = {"a perf recording", TOOL, EVIDENCE_OPENING, is_perf_data};
+                                            is_perf_annotate, NULL};
+const struct format format_perf_data = {"a perf recording", TOOL, EVIDENCE_OPENING, is_perf_data,
+                                        NULL};
 const struct format format_perf_script = {"perf script output", TOOL, EVIDENCE_OPENING,
-                                          is_perf_script};
-const struct format format_hotspot_log = {"a HotSpot log", TOOL, EVIDENCE_OPENING, is_hotspot_log};
+                                          is_perf_script, NULL};
+const struct format format_hotspot_log = {"a HotSpot log", TOOL, EVIDENCE_OPENING, is_hotspot_log,
+                                          NULL};
 const struct format format_print_assembly = {"HotSpot's PrintAssembly output", TOOL, EVIDENCE_SHAPE,
-                                             is_print_assembly};
-const struct format format_objdump = {"an objdump listing", TOOL, EVIDENCE_SHAPE, is_objdump};
+                                             is_print_assembly, NULL};
+const struct format format_objdump = {"an objdump listing", TOOL, EVIDENCE_SHAPE, is_objdump, NULL};
+
+/* clang-format off */
+const struct reader_info asm_hot_reader = {
+    "asm-hot", "a listing of hot code", .priority = 40,
+    (const struct format *const[]){
+        &format_perfasm, &format_perf_annotate, &format_perf_data, &format_perf_script,
+        &format_hotspot_log, &format_print_assembly, &format_objdump, NULL},
+    PROVIDES_STACKS,
+    .all_views = "meta,functions,instructions,regions,loops,inlined,stacks",
+    .takes = "hide min-share",
+};
+/* clang-format on */

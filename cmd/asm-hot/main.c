@@ -1,4 +1,5 @@
 /* asm-hot: hot instructions, loops and inlining, from reports and from raw samples. */
+#include "asm-hot/detect.h"
 #include "asm-hot/readers.h"
 #include "asm-hot/report/report.h"
 #include "asm-hot/resolve.h"
@@ -48,8 +49,7 @@ static const struct option_group sample_options = {"Raw samples", (const struct 
 }};
 
 static const struct option_group report_switch = {"Report", (const struct option_spec[]){
-    {"report", 0, NULL, "write perfasm's layout, with jump arrows, instead of a table",
-     set_flag, .target = &settings.report},
+    {"report", 0, NULL, .help = "write perfasm's layout, with jump arrows, instead of a table"},
     {0},
 }};
 
@@ -85,14 +85,15 @@ static void ask_for_samples(struct input *in, void *unused)
                    in->format->description);
 }
 
-static struct asm_request choose_consumer(void)
+static struct asm_request make_request(const struct command *command)
 {
     const bool sums_listings = view_is_chosen(&views[INLINED]) || view_is_chosen(&views[LOOPS]) ||
                                view_is_chosen(&views[STACKS]);
 
-    if (settings.report)
-        return (struct asm_request){write_report, .needs_listings = true};
+    if (command_has(command, "report"))
+        return (struct asm_request){command->settings, write_report, .needs_listings = true};
     return (struct asm_request){
+        command->settings,
         write_views,
         .needs_listings = sums_listings || view_is_chosen(&views[INSTRUCTIONS]),
         .compares_regions =
@@ -109,9 +110,9 @@ int main(int argc, char **argv)
         {&format_objdump, ask_for_samples},     {0},
     };
     const struct command *command = command_start(&asm_hot, argc, argv);
-    struct asm_request request = choose_consumer();
+    struct asm_request request = make_request(command);
 
-    if (settings.report)
+    if (command_has(command, "report"))
         command_forbid(command, "top match exclude where hide min-share",
                        "cannot be combined with --report");
     if (sampling.path) {
@@ -119,7 +120,8 @@ int main(int argc, char **argv)
     } else {
         command_forbid(command, "delay length hot-threshold merge-margin print-margin columns",
                        "needs --samples");
-        walk(command->operands, command->operand_count, readers, &request);
+        walk(command->operands, command->operand_count, &command->settings->input, readers,
+             &request);
     }
     return command_finish();
 }

@@ -148,10 +148,3 @@ bool is_listing_notice(struct span remark)
     return span_starts(remark, "<no assembly is recorded") ||
            span_starts(remark, "<region is too big");
 }
-
-struct span base_name(struct span path)
-{
-    const char *slash = span_find_last_byte(path, '/');
-
-    return slash ? span_between(slash + 1, span_end(path)) : path;
-}

@@ -11,6 +11,7 @@
 
 #include "base/decimal.h"
 #include "base/limits.h"
+#include "cli/settings.h"
 #include "collections/names.h"
 
 #define NO_LINE SIZE_MAX
@@ -99,7 +100,8 @@ struct asm_profile {
 
 /* Where a reader sends each profile, which stays the reader's. */
 struct asm_request {
-    void (*take)(const struct asm_profile *profile);
+    const struct settings *settings;
+    void (*take)(const struct asm_profile *profile, const struct settings *settings);
     bool needs_listings, compares_regions;
 };
 
@@ -153,7 +155,5 @@ struct span plain_event_name(struct span name);
 
 /* Whether a remark says that a region has no listing, and why. */
 bool is_listing_notice(struct span remark);
-
-struct span base_name(struct span path);
 
 #endif

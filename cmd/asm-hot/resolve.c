@@ -218,5 +218,5 @@ void asm_finish(struct asm_profile *profile, const struct asm_request *request)
         complete_region(profile, &profile->regions[i]);
     if (profile->is_local && weigh_regions(profile, request->compares_regions))
         tabulate_regions(profile);
-    request->take(profile);
+    request->take(profile, request->settings);
 }

@@ -1,8 +1,8 @@
 #include "asm-hot/views.h"
 
 #include "asm-hot/loops.h"
-#include "asm-hot/sums.h"
 #include "base/diag.h"
+#include "collections/tally.h"
 #include "profile/stacks.h"
 #include "table/write/rows.h"
 #include "text/lex.h"
@@ -31,6 +31,7 @@ const struct view views[] = {
 /* clang-format on */
 
 struct view_writer {
+    const struct stack_settings *stacks;
     const struct asm_profile *profile;
     struct rows *rows;
     struct span benchmark;
@@ -150,19 +151,25 @@ static void write_regions(struct view_writer *writer)
     }
 }
 
-/* Keys are a function and, if `label_count` is 2, a compiler. Frees the sums. */
-static void write_sums(const struct view_writer *writer, struct sums *sums, size_t label_count)
+static void add_shares(struct tally *sums, const struct asm_profile *profile, struct pair key,
+                       const double *shares, double weight)
 {
-    for (size_t i = 0; i < sums->keys.count; i++) {
-        const struct pair key = sums->keys.items[i];
+    shares_add(profile, tally_shares(sums, tally_entry(sums, KEY(key))), shares, weight);
+}
+
+/* Keys are a function and, if `label_count` is 2, a compiler. Frees the sums. */
+static void write_sums(const struct view_writer *writer, struct tally *sums, size_t label_count)
+{
+    for (uint32_t i = 0; i < tally_size(sums); i++) {
+        const struct pair key = tally_pair(sums, i);
         const struct cell labels[] = {
             key.first ? text_cell(writer, key.first) : cell_string(OTHER_NAME),
             text_cell(writer, key.second),
         };
 
-        write_row(writer, sums_at(sums, i), labels, label_count);
+        write_row(writer, tally_shares(sums, i), labels, label_count);
     }
-    sums_free(sums);
+    tally_free(sums);
 }
 
 static struct pair key_of(const struct label *label)
@@ -176,29 +183,30 @@ static void write_functions(struct view_writer *writer)
     const enum table_name table =
         asm_has_table(profile, TABLE_METHODS) ? TABLE_METHODS : TABLE_REGIONS;
     const bool has_table = asm_has_table(profile, table);
-    struct sums sums = {.profile = profile};
+    struct tally sums = {.width = profile->event_count + 1};
 
     for (size_t i = 0; i < profile->entry_count && has_table; i++)
         if (profile->entries[i].table == table && profile->entries[i].type != ENTRY_TOTALS)
-            sums_add(&sums, key_of(&profile->entries[i].label), profile->entries[i].shares, 1);
+            add_shares(&sums, profile, key_of(&profile->entries[i].label),
+                       profile->entries[i].shares, 1);
     for (size_t i = 0; i < profile->region_count && !has_table; i++)
-        sums_add(&sums, key_of(&profile->regions[i].label), profile->regions[i].total,
-                 profile->regions[i].weight);
+        add_shares(&sums, profile, key_of(&profile->regions[i].label), profile->regions[i].total,
+                   profile->regions[i].weight);
     write_sums(writer, &sums, 2);
 }
 
 /* Sums the sampled instructions by their stack, or by its innermost frame. */
-static struct sums sum_listings(const struct asm_profile *profile, bool by_stack)
+static struct tally sum_listings(const struct asm_profile *profile, bool by_stack)
 {
-    struct sums sums = {.profile = profile};
+    struct tally sums = {.width = profile->event_count + 1};
 
     for (size_t r = 0; r < profile->region_count; r++) {
         for (size_t i = profile->regions[r].first; i < profile->regions[r].end; i++) {
             const struct line *line = &profile->lines[i];
 
             if (!line->is_repeat && shares_exist(profile, line->shares))
-                sums_add(&sums, (struct pair){by_stack ? line->stack : line->inlined, 0},
-                         line->shares, profile->regions[r].weight);
+                add_shares(&sums, profile, (struct pair){by_stack ? line->stack : line->inlined, 0},
+                           line->shares, profile->regions[r].weight);
         }
     }
     return sums;
@@ -206,7 +214,7 @@ static struct sums sum_listings(const struct asm_profile *profile, bool by_stack
 
 static void write_inlined(struct view_writer *writer)
 {
-    struct sums sums = sum_listings(writer->profile, false);
+    struct tally sums = sum_listings(writer->profile, false);
 
     writer->is_sum = true;
     write_sums(writer, &sums, 1);
@@ -247,23 +255,23 @@ static void add_totals(const struct asm_profile *profile, double *totals)
 static void fill_stacks(const struct view_writer *writer, struct stacks *stacks)
 {
     const struct asm_profile *profile = writer->profile;
-    struct sums sums = sum_listings(profile, true);
+    struct tally sums = sum_listings(profile, true);
     double rest[LIMIT_EVENTS + 1] = {0};
 
     add_totals(profile, rest);
-    for (size_t i = 0; i < sums.keys.count; i++) {
-        const struct span frames = asm_text(profile, sums.keys.items[i].first);
+    for (uint32_t i = 0; i < tally_size(&sums); i++) {
+        const struct span frames = asm_text(profile, tally_pair(&sums, i).first);
         int64_t *costs = stacks_costs(stacks, stacks_push_all(stacks, STACKS_ROOT, frames));
 
         for (size_t event = 0; event < stacks->width; event++)
-            costs[event] += share_rounded(sums_at(&sums, i)[event], writer->decimals).units;
-        shares_add(profile, rest, sums_at(&sums, i), -1);
+            costs[event] += share_rounded(tally_shares(&sums, i)[event], writer->decimals).units;
+        shares_add(profile, rest, tally_shares(&sums, i), -1);
     }
     for (size_t event = 0; event < stacks->width; event++)
         if (rest[event] > 0)
             stacks_costs(stacks, STACKS_ROOT)[event] +=
                 share_rounded(rest[event], writer->decimals).units;
-    sums_free(&sums);
+    tally_free(&sums);
 }
 
 static void write_stacks(struct view_writer *writer)
@@ -273,9 +281,9 @@ static void write_stacks(struct view_writer *writer)
     int64_t total;
 
     writer->is_sum = true;
-    stacks_open(&stacks, writer->profile->event_count + 1);
+    stacks_open(&stacks, writer->profile->event_count + 1, writer->stacks->hide);
     fill_stacks(writer, &stacks);
-    if (!stacks_fold(&stacks, settings.min_share, &total))
+    if (!stacks_fold(&stacks, writer->stacks, &total))
         diag_error("%s: " BEYOND_COUNT_LIMIT, writer->profile->source.data);
     for (stack_cursor_open(&cursor, &stacks); stack_cursor_next(&cursor);) {
         const struct cell stack = cell_stack(buffer_span(&cursor.frames));
@@ -331,7 +339,7 @@ static struct rows *open_view(const struct asm_profile *profile, const struct vi
     return rows;
 }
 
-void write_views(const struct asm_profile *profile)
+void write_views(const struct asm_profile *profile, const struct settings *settings)
 {
     static void (*const writers[])(struct view_writer * writer) = {
         [INSTRUCTIONS] = write_instructions,
@@ -351,9 +359,12 @@ void write_views(const struct asm_profile *profile)
         if (!view_is_chosen(&views[i]))
             continue;
 
-        struct view_writer writer = {
-            profile, open_view(profile, &views[i]), buffer_span(&benchmark),
-            profile->is_computed ? SUMMED_DECIMALS : PRINTED_DECIMALS, false};
+        struct view_writer writer = {&settings->stacks,
+                                     profile,
+                                     open_view(profile, &views[i]),
+                                     buffer_span(&benchmark),
+                                     profile->is_computed ? SUMMED_DECIMALS : PRINTED_DECIMALS,
+                                     false};
 
         if (i != META)
             rows_set_total(writer.rows, (struct decimal){100, 0});

@@ -11,6 +11,6 @@ enum { INSTRUCTIONS, REGIONS, FUNCTIONS, INLINED, LOOPS, STACKS, META };
 extern const struct view views[];
 
 /* Writes the chosen ones. */
-void write_views(const struct asm_profile *profile);
+void write_views(const struct asm_profile *profile, const struct settings *settings);
 
 #endif

@@ -1,5 +1,7 @@
-#include "format/format.h"
+#include "cg-sort/detect.h"
 
+#include "cli/option.h"
+#include "format/registry.h"
 #include "text/lex.h"
 
 enum { MOST_HEADER_LINES = 1000 };
@@ -86,6 +88,20 @@ static bool is_cg_report(struct span head)
 }
 
 const struct format format_callgrind = {"a Cachegrind or Callgrind profile", "cg-sort",
-                                        EVIDENCE_OPENING, is_callgrind};
+                                        EVIDENCE_OPENING, is_callgrind, NULL};
 const struct format format_cg_report = {"a cg_annotate or callgrind_annotate report", "cg-sort",
-                                        EVIDENCE_PHRASE, is_cg_report};
+                                        EVIDENCE_PHRASE, is_cg_report, NULL};
+
+/* clang-format off */
+const struct reader_info cg_sort_reader = {
+    "cg-sort", "a Cachegrind or Callgrind profile", .priority = 20,
+    (const struct format *const[]){&format_callgrind, &format_cg_report, NULL},
+    PROVIDES_STACKS | PROVIDES_CALLS | PROVIDES_LINES,
+    .all_views = "meta,functions,calls,files,stacks,lines",
+    .takes = "hide min-share inclusive by",
+    .options = (const struct option_spec[]){
+        {"keep-contexts", 0, NULL, .help = "Callgrind: tell f'2 and f'caller from f"},
+        {0},
+    },
+};
+/* clang-format on */

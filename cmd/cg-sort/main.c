@@ -1,4 +1,5 @@
 /* cg-sort: group, sum and rank Cachegrind and Callgrind profiles, and any tool's TSV. */
+#include "cg-sort/detect.h"
 #include "cg-sort/report/report.h"
 #include "cg-sort/sum/views.h"
 
@@ -62,8 +63,7 @@ static const struct option_group context_options = {"Names", (const struct optio
 }};
 
 static const struct option_group report_switch = {"Report", (const struct option_spec[]){
-    {"report", 0, NULL, "write cg_annotate's report instead of a table",
-     set_flag, .target = &settings.report},
+    {"report", 0, NULL, .help = "write cg_annotate's report instead of a table"},
     {0},
 }};
 
@@ -153,7 +153,7 @@ static void read_all(const char *const *operands, size_t count, const struct cg_
     };
     struct cg_pass pass = {.request = request};
 
-    walk(operands, count, readers, &pass);
+    walk(operands, count, &request->settings->input, readers, &pass);
     if (pass.empty_count && !pass.profile_count)
         diag_error("%s: %s", count ? operands[0] : "-",
                    pass.empty_count == 1 ? "the input is empty"
@@ -170,7 +170,7 @@ static void write_tables(const struct command *command)
     if (!view_is_chosen(&views[FUNCTIONS]) && !view_is_chosen(&views[CALLS]))
         command_forbid(command, "inclusive", "needs the functions view");
     choices.has_view = command_has(command, "view");
-    summaries_open(&tables, &choices, &request);
+    summaries_open(&tables, command->settings, &choices, &request);
     if (is_diff) {
         read_all(command->operands, 1, &request);
         for (size_t i = 0; i < tables.count; i++)
@@ -197,7 +197,7 @@ static void write_report(const struct command *command)
     report.show = choices.show;
     report.threshold =
         command_has(command, "threshold") ? choices.threshold : usual_report_threshold;
-    totals_open(&sums, report.annotates, &request);
+    totals_open(&sums, command->settings, report.annotates, &request);
     request.keeps_contexts = choices.keeps_contexts;
     if (is_diff) {
         read_all(command->operands, 1, &request);
@@ -217,7 +217,7 @@ int main(int argc, char **argv)
         usage_error("--diff needs two inputs, the old and the new");
     if (is_link && command->operand_count == 0)
         usage_error("name a profile; see cg_annotate --help");
-    if (is_link || settings.report)
+    if (is_link || command_has(command, "report"))
         write_report(command);
     else
         write_tables(command);

@@ -9,6 +9,7 @@ struct cg_profile *cg_open(struct input *in, const struct cg_request *request)
 
     profile->in = in;
     profile->request = request;
+    renamer_open(&profile->renamer, &request->settings->names);
     profile->meta = request->meta ? rows_open(request->meta, NULL) : NULL;
     for (size_t i = 0; i < request->tally_count; i++)
         profile->facets |= request->facets[i];
@@ -30,7 +31,7 @@ void cg_close(struct cg_profile *profile)
     empty_tallies(profile);
     rows_close(profile->meta);
     names_free(&profile->names);
-    renamer_free(&profile->renamer);
+    renamer_close(&profile->renamer);
     pairs_free(&profile->originals);
     buffer_free(&profile->scratch);
     buffer_free(&profile->command);
@@ -104,7 +105,7 @@ void cg_end_part(struct cg_profile *profile)
 uint32_t cg_file(struct cg_profile *profile, struct span name)
 {
     const uint32_t original = names_add(&profile->names, name);
-    const uint32_t file = rename_is_active()
+    const uint32_t file = renamer_is_active(&profile->renamer)
                               ? names_add(&profile->names, rename_file(&profile->renamer, name))
                               : original;
 

@@ -8,8 +8,8 @@
 #include "collections/tally.h"
 
 #include "base/limits.h"
+#include "cli/settings.h"
 #include "collections/pairs.h"
-#include "io/input.h"
 #include "table/rename.h"
 #include "table/write/rows.h"
 
@@ -48,6 +48,7 @@ struct cg_profile;
 
 /* What the command line needs of every profile. */
 struct cg_request {
+    const struct settings *settings;
     unsigned facets[MOST_VIEWS]; /* for each tally */
     size_t tally_count;
     bool wants_calls, keeps_contexts;

@@ -1,6 +1,8 @@
-#include "format/format.h"
+#include "dmt-cat/detect.h"
 
 #include "base/memory.h"
+#include "cli/option.h"
+#include "format/registry.h"
 #include "text/lex.h"
 
 /* The high byte of the version tells the header from a text that starts with that word. */
@@ -145,14 +147,32 @@ static bool is_trace_report(struct span head)
 }
 
 const struct format format_method_trace = {"an Android method trace", "dmt-cat", EVIDENCE_OPENING,
-                                           is_method_trace};
+                                           is_method_trace, NULL};
 const struct format format_text_trace = {"a textual method trace", "dmt-cat", EVIDENCE_SHAPE,
-                                         is_text_trace};
+                                         is_text_trace, NULL};
 const struct format format_trace_report = {"a dmtracedump report", "dmt-cat", EVIDENCE_PHRASE,
-                                           is_trace_report};
-const struct format format_simpleperf = {
+                                           is_trace_report, NULL};
+static const struct format format_simpleperf = {
     "a Simpleperf recording, not a method trace; profpipe does not read it", NULL, EVIDENCE_OPENING,
-    is_simpleperf};
-const struct format format_perfetto = {
+    is_simpleperf, NULL};
+static const struct format format_perfetto = {
     "a Perfetto trace, not a method trace; profpipe does not read it", NULL, EVIDENCE_SHAPE,
-    is_perfetto};
+    is_perfetto, NULL};
+
+/* clang-format off */
+const struct reader_info dmt_cat_reader = {
+    "dmt-cat", "a method trace", .priority = 50,
+    (const struct format *const[]){
+        &format_method_trace, &format_text_trace, &format_trace_report, &format_simpleperf,
+        &format_perfetto, NULL},
+    PROVIDES_STACKS | PROVIDES_CALLS | PROVIDES_THREADS,
+    .all_views = "stacks,meta,functions,calls,threads,filters",
+    .takes = "hide min-share max-depth thread",
+    .options = (const struct option_spec[]){
+        {"clock", 0, "WHICH", "method traces: cpu or wall", .choices = "cpu wall"},
+        {"filters", 'f', "FILE", "method traces: dmtracedump's filter file", .offer = OFFER_FILES},
+        {"mapping", 0, "FILE", "method traces: an R8 or ProGuard mapping", .offer = OFFER_FILES},
+        {0},
+    },
+};
+/* clang-format on */

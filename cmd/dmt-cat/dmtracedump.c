@@ -2,12 +2,11 @@
 
 #include "base/diag.h"
 #include "base/jobs.h"
-#include "base/settings.h"
 #include "dmt-cat/inputs.h"
-#include "dmt-cat/programs.h"
 #include "dmt-cat/report/picture.h"
 #include "dmt-cat/report/report.h"
 #include "io/output.h"
+#include "io/process.h"
 #include "text/lex.h"
 
 #include <unistd.h>
@@ -68,7 +67,7 @@ static void write_page(const char *path)
     }
     argv[count++] = "--";
     argv[count] = path;
-    run_sibling(argv, STDIN_FILENO, output());
+    process_run(PROCESS_SIBLING, path, argv, STDIN_FILENO, output());
 }
 
 static bool write_difference(const char *cost, const char *path)
@@ -77,7 +76,7 @@ static bool write_difference(const char *cost, const char *path)
     const char *argv[] = {
         "prof-diff", "--by=function,signature", cost, format, "--", old_path, path, NULL};
 
-    return run_sibling(argv, STDIN_FILENO, output());
+    return process_run(PROCESS_SIBLING, path, argv, STDIN_FILENO, output());
 }
 
 static void write_differences(const char *path)
@@ -114,7 +113,7 @@ int link_main(int argc, char **argv)
         read_inputs(command, request, filters_path, NULL);
     } else if (wants_page) {
         write_page(command->operands[0]);
-        settings.quiet = true; /* the page's reader has given the warnings */
+        diag_set_policy(WARNINGS_DROPPED); /* the page's reader has given the warnings */
         if (graph.path && !old_path && diag_status() == STATUS_DONE)
             read_inputs(command, request, NULL, NULL);
     } else {

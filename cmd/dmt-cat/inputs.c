@@ -1,4 +1,5 @@
 #include "dmt-cat/inputs.h"
+#include "dmt-cat/detect.h"
 
 #include "dmt-cat/filters.h"
 #include "dmt-cat/mapping.h"
@@ -18,8 +19,10 @@ void read_inputs(const struct command *command, struct trace_request request,
 
     request.filters = filters_path ? &filters : NULL;
     request.mapping = mapping;
+    request.settings = command->settings;
     if ((!mapping_path || mapping) && (!filters_path || filters_read(&filters, filters_path)))
-        walk(command->operands, command->operand_count, readers, &request);
+        walk(command->operands, command->operand_count, &command->settings->input, readers,
+             &request);
     filters_free(&filters);
     mapping_free(mapping);
 }

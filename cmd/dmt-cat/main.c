@@ -18,14 +18,12 @@ static const struct option_group trace_options = {"Traces", (const struct option
      set_string, &filters_path, .offer = OFFER_FILES},
     {"mapping", 0, "FILE", "restore names from an R8 or ProGuard mapping",
      set_string, &mapping_path, .offer = OFFER_FILES},
-    {"max-depth", 0, "N", "in stacks, fold what lies below N frames into (other)",
-     set_count, .target = &settings.max_depth},
+    
     {0},
 }};
 
 static const struct option_group report_switch = {"Report", (const struct option_spec[]){
-    {"report", 0, NULL, "write dmtracedump's text report instead of a table",
-     set_flag, .target = &settings.report},
+    {"report", 0, NULL, .help = "write dmtracedump's text report instead of a table"},
     {0},
 }};
 
@@ -34,6 +32,7 @@ static const struct tool dmt_cat = {
     "Turn Android method traces and dmtracedump reports into tables.",
     (const struct option_group *const[]){
         &view_options, &table_options, &trace_options, &filter_options, &stack_options,
+        &depth_options,
         &report_switch, &input_options, &general_options, NULL},
     views,
     (const struct example[]){
@@ -52,11 +51,11 @@ int main(int argc, char **argv)
         return link_main(argc, argv);
 
     const struct command *command = command_start(&dmt_cat, argc, argv);
-    const struct trace_request request = {settings.report ? report_sink : views_sink,
+    const struct trace_request request = {command_has(command, "report") ? report_sink : views_sink,
                                           .threads = thread_pattern,
                                           .clock = (enum trace_clock)clock_choice};
 
-    if (settings.report)
+    if (command_has(command, "report"))
         command_forbid(command, "top match exclude where hide min-share max-depth",
                        "cannot be combined with --report");
     read_inputs(command, request, filters_path, mapping_path);

@@ -10,7 +10,7 @@ void trace_open(struct trace *profile, struct input *in, const struct trace_requ
 {
     *profile = (struct trace){.in = in, .request = request, .clock = ANY_TIME};
     profile->version = profile->start_time = profile->records = UNKNOWN;
-    stacks_open(&profile->stacks, 1);
+    stacks_open(&profile->stacks, 1, request->settings->stacks.hide);
     trace_add_method(profile, NO_ID, (struct method_name){.class = SPAN("(toplevel)")});
     trace_add_method(profile, NO_ID, (struct method_name){.class = SPAN("(unknown)")});
 }

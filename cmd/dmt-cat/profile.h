@@ -3,7 +3,7 @@
 #define DMT_CAT_PROFILE_H
 
 #include "base/decimal.h"
-#include "io/input.h"
+#include "cli/settings.h"
 #include "profile/stacks.h"
 
 #define METHODS_LACK_THREADS                                                                       \
@@ -89,6 +89,7 @@ struct trace;
 /* What the command line asks of every input. */
 struct trace_request {
     struct trace_sink *(*open_sink)(struct trace *profile);
+    const struct settings *settings;
     const struct filters *filters; /* these three may be NULL */
     const struct name_mapping *mapping;
     const struct pattern *threads;

@@ -132,7 +132,8 @@ static void add_stacks(struct trace *profile, struct rows *rows)
     struct stack_cursor cursor;
     int64_t total;
 
-    stacks_fold(&profile->stacks, settings.min_share, &total); /* it is the profile's, which fits */
+    /* The total is the profile's, which fits. */
+    stacks_fold(&profile->stacks, &profile->request->settings->stacks, &total);
     rows_set_total(rows, (struct decimal){total, 0});
     stack_cursor_open(&cursor, &profile->stacks);
     for (size_t i = 0; i < profile->thread_ids.count; i++) {
@@ -197,8 +198,10 @@ static void close_views(struct trace_sink *sink)
     };
     struct views_sink *tables = (struct views_sink *)sink;
 
-    for (size_t chosen = 0; chosen < settings.view_count; chosen++) {
-        const size_t i = (size_t)(settings.views[chosen] - views);
+    const struct table_settings *chosen = &tables->profile->request->settings->tables;
+
+    for (size_t place = 0; place < chosen->view_count; place++) {
+        const size_t i = (size_t)(chosen->views[place] - views);
 
         if (tables->rows[i] && adders[i] && !tables->profile->is_void)
             adders[i](tables->profile, tables->rows[i]);
@@ -226,8 +229,10 @@ static const char *lack(const struct trace *profile, const struct view *view)
 struct trace_sink *views_sink(struct trace *profile)
 {
     struct views_sink *tables = ecalloc(1, sizeof *tables);
+    const struct settings *settings = profile->request->settings;
     /* Among several views, one that the input cannot give is an empty table. */
-    const char *fault = settings.view_count == 1 ? lack(profile, settings.views[0]) : NULL;
+    const char *fault =
+        settings->tables.view_count == 1 ? lack(profile, settings->tables.views[0]) : NULL;
 
     if (profile->is_printed && profile->request->threads &&
         (view_is_chosen(&views[FUNCTIONS]) || view_is_chosen(&views[CALLS])))

@@ -14,13 +14,14 @@ struct batch {
     struct pairs parts; /* each a source and a benchmark */
 };
 
-static struct chapter *add_chapter(struct chapters *chapters, struct span source)
+static struct chapter *add_chapter(struct chapters *chapters, const struct store *store,
+                                   struct span source)
 {
     RESERVE(chapters->items, chapters->capacity, chapters->count + 1);
 
     struct chapter *chapter = &chapters->items[chapters->count++];
 
-    *chapter = (struct chapter){.source = source};
+    *chapter = (struct chapter){store, .source = source};
     if (chapters->count > 1)
         snprintf(chapter->prefix, sizeof chapter->prefix, "p%zu-", chapters->count);
     return chapter;
@@ -31,14 +32,14 @@ static struct slice *slice_of(struct chapter *chapter, const struct stored_table
 {
     if (!chapter->slice_count || chapter->slices[chapter->slice_count - 1].table != table) {
         RESERVE(chapter->slices, chapter->slice_capacity, chapter->slice_count + 1);
-        chapter->slices[chapter->slice_count++] = (struct slice){.table = table};
+        chapter->slices[chapter->slice_count++] = (struct slice){table, .kind = TABLE_OTHER};
     }
     return &chapter->slices[chapter->slice_count - 1];
 }
 
 static bool is_meta(const struct stored_table *table)
 {
-    return table_has(table, "key value");
+    return table_kind(&table->header) == TABLE_META;
 }
 
 static void find_parts(struct batch *batch)
@@ -94,7 +95,7 @@ static void add_chapters(struct chapters *chapters, const struct batch *batch, s
     for (size_t i = 0; i < batch->parts.count; i++) {
         const struct pair part = batch->parts.items[i];
 
-        add_chapter(chapters, text_or(store, part.first, origin))->benchmark =
+        add_chapter(chapters, store, text_or(store, part.first, origin))->benchmark =
             text_or(store, part.second, SPAN(""));
     }
     for (size_t i = 0; i < batch->count; i++)
@@ -106,7 +107,7 @@ static void add_whole(struct chapters *chapters, const struct batch *batch, stru
     const struct store *store = batch->tables[0]->store;
     const struct pair part =
         batch->parts.count == 1 ? batch->parts.items[0] : (struct pair){NO_ID, NO_ID};
-    struct chapter *chapter = add_chapter(chapters, text_or(store, part.first, origin));
+    struct chapter *chapter = add_chapter(chapters, store, text_or(store, part.first, origin));
 
     chapter->benchmark = text_or(store, part.second, SPAN(""));
     for (size_t i = 0; i < batch->count; i++) {
@@ -127,14 +128,14 @@ static void classify(struct chapter *chapter)
 {
     for (size_t i = 0; i < chapter->slice_count; i++) {
         struct slice *slice = &chapter->slices[i];
-        const enum kind kind = slice_kind(slice);
+        const enum table_kind kind = slice_kind(slice);
 
         /* A reader writes every view that it is asked for, also one that its input lacks. */
-        slice->is_spare = !slice->count && chapter->slice_count > 1 && kind != KIND_FUNCTIONS &&
-                          kind != KIND_DIFF;
+        slice->is_spare = !slice->count && chapter->slice_count > 1 && kind != TABLE_FUNCTIONS &&
+                          kind != TABLE_DIFF;
         if (slice->is_spare)
             continue;
-        if (kind != KIND_DIFF && (chapter->of[kind] || !is_of_one_profile(slice)))
+        if (kind != TABLE_DIFF && (chapter->of[kind] || !is_of_one_profile(slice)))
             continue;
         slice->kind = kind;
         chapter->of[kind] = chapter->of[kind] ? chapter->of[kind] : slice;
@@ -144,7 +145,7 @@ static void classify(struct chapter *chapter)
 /* A filter takes rows from the functions, but not time from the threads. */
 static void find_total(struct chapter *chapter)
 {
-    static const enum kind kinds[] = {KIND_FUNCTIONS, KIND_THREADS, KIND_STACKS};
+    static const enum table_kind kinds[] = {TABLE_FUNCTIONS, TABLE_THREADS, TABLE_STACKS};
 
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         const struct slice *slice = chapter->of[kinds[i]];
@@ -155,8 +156,9 @@ static void find_total(struct chapter *chapter)
         const char *name = slice->table->header.columns[0].name;
         const struct cell sum = slice_sum(slice, 0);
 
-        if (!chapter->cost_name || (kinds[i] == KIND_THREADS && !strcmp(name, chapter->cost_name) &&
-                                    cell_compare(&sum, &chapter->total) > 0)) {
+        if (!chapter->cost_name ||
+            (kinds[i] == TABLE_THREADS && !strcmp(name, chapter->cost_name) &&
+             cell_compare(&sum, &chapter->total) > 0)) {
             chapter->total = sum;
             chapter->cost_name = name;
         }
@@ -166,7 +168,7 @@ static void find_total(struct chapter *chapter)
 /* cg-sort names each profile's whole cost, which rows that were filtered fall short of. */
 static void raise_total(struct chapter *chapter)
 {
-    const struct slice *meta = chapter->of[KIND_META];
+    const struct slice *meta = chapter->of[TABLE_META];
     const int value = table_column(meta->table, "value");
     struct cell sum = cell_count(0);
 
@@ -187,23 +189,23 @@ static void prepare(struct chapter *chapter)
 {
     classify(chapter);
     find_total(chapter);
-    if (chapter->cost_name && chapter->of[KIND_META])
+    if (chapter->cost_name && chapter->of[TABLE_META])
         raise_total(chapter);
 
-    struct slice *functions = chapter->of[KIND_FUNCTIONS];
-    const struct slice *snapshots = chapter->of[KIND_SNAPSHOTS];
+    struct slice *functions = chapter->of[TABLE_FUNCTIONS];
+    const struct slice *snapshots = chapter->of[TABLE_SNAPSHOTS];
 
     chapter->has_timeline =
         snapshots && !slice_is_constant(snapshots, table_column(snapshots->table, "time"));
 
-    if (chapter->of[KIND_THREADS])
-        slice_rank(chapter->of[KIND_THREADS]);
+    if (chapter->of[TABLE_THREADS])
+        slice_rank(chapter->of[TABLE_THREADS]);
     if (!functions)
         return;
     slice_rank(functions);
-    graph_build(&chapter->graph, functions, chapter->of[KIND_CALLS]);
+    graph_build(&chapter->graph, functions, chapter->of[TABLE_CALLS]);
     chapter->is_trace = table_has(functions->table, "self_us incl_us class method");
-    chapter->has_graph = chapter->is_trace || chapter->of[KIND_CALLS];
+    chapter->has_graph = chapter->is_trace || chapter->of[TABLE_CALLS];
 }
 
 void chapters_gather(struct chapters *chapters, const struct store *store)
@@ -243,7 +245,7 @@ void chapters_free(struct chapters *chapters)
 
 struct span chapter_meta(const struct chapter *chapter, const char *key)
 {
-    const struct slice *meta = chapter->of[KIND_META];
+    const struct slice *meta = chapter->of[TABLE_META];
 
     for (size_t i = 0; meta && i < meta->count; i++)
         if (span_is(table_text(meta->table, meta->rows[i], 0), key))

@@ -5,11 +5,12 @@
 #include "dmt-html/ranking.h"
 
 struct chapter {
+    const struct store *store;
     struct span source, benchmark;
     char prefix[24]; /* of its anchors; "" in the first profile */
     struct slice *slices;
     size_t slice_count, slice_capacity;
-    struct slice *of[KIND_COUNT]; /* the first of each kind, or NULL */
+    struct slice *of[TABLE_KIND_COUNT]; /* the first of each kind, or NULL */
 
     struct cell total;     /* empty if there is nothing that shares could be of */
     const char *cost_name; /* the column that the total is of, or NULL */

@@ -1,101 +1,100 @@
 #include "dmt-html/load.h"
 
-#include "profile/source.h"
+#include "analysis/diff.h"
+#include "table/ranking.h"
 
-#define FINE_STACKS "--min-share=0.05"
-/* Each row spells its stack out, so those of a stack overflow would take gigabytes. */
-#define SHORT_STACKS "--max-depth=2000"
-
-/* One run of a reader. */
-struct request {
-    const char *tool, *views;
-    const char *arguments[3];
-    const char *kept; /* the user's options that are not for this run */
-    bool is_background;
-    const char *note;
-};
-
-/* clang-format off */
-/* What makes the best page of each kind of profile. The last is for tables. */
-static const struct request requests[] = {
-    /* The first view streams, so the largest is read while the reader still ranks the others. */
-    {"dmt-cat", "stacks,meta,functions,calls,threads,filters", .arguments = {FINE_STACKS, SHORT_STACKS}},
-    {"massif-cat", "meta,snapshots,functions,stacks", .arguments = {FINE_STACKS}},
-    {"cg-sort", "meta,functions,calls", {"--inclusive"}, .kept = "hide min-share"},
-    {"gprof-flat", .views = "meta,functions,calls"},
-    {"asm-hot", .views = "meta,functions,instructions,regions,loops,inlined,stacks"},
-    {.views = "meta,functions"},
-};
-
-/* What needs other options, or may be missing without a warning being due. */
-static const struct request extras[] = {
-    {"massif-cat", "functions", {"--quiet", "--snapshot=all"}, "strict", .is_background = true},
-    {"cg-sort", "files,stacks", {"--quiet"}, .kept = "strict"},
-    {"cg-sort", "lines", {"--quiet", "--top=1000"}, "strict hide min-share",
-        .note = "The costliest, up to 1,000."},
-};
-/* clang-format on */
-
-struct loading {
+struct store_sink {
+    struct row_sink sink;
     struct store *store;
     size_t operand;
-    const struct request *request;
+    struct stored_table *table;
 };
 
-static void take_table(struct feed *feed, const struct header *header, void *context)
+static bool begin(struct row_sink *sink, const struct source *source, const struct header *header)
 {
-    const struct loading *loading = context;
-    struct stored_table *table = store_add_table(
-        loading->store, header, feed->origin.tool ? span_of(feed->origin.path) : feed->in->source);
+    struct store_sink *loading = (struct store_sink *)sink;
 
-    table->operand = loading->operand;
-    table->is_background = loading->request->is_background;
-    table->note = loading->request->note;
-    for (const struct cell *cells; (cells = feed_next_row(feed));)
-        table_add_row(table, cells);
+    loading->table = store_add_table(loading->store, header, source->in->source);
+    loading->table->operand = loading->operand;
+    if (source->probe.reader && !command_has(source->command, "view") &&
+        table_kind(header) == TABLE_LINES)
+        loading->table->note = "The costliest, up to 1,000.";
+    return true;
 }
 
-static bool ask(struct feed *feed, struct loading loading, const struct request *request)
+static void add(struct row_sink *sink, const struct cell *cells, const struct cell *unrenamed)
 {
-    const bool has_views = command_has(feed->command, "view");
-    /* A reader may refuse its usual arguments where there are no functions. */
-    const bool is_usual = !has_views || strstr(command_value(feed->command, "view"), "functions");
-
-    loading.request = request;
-    feed->kept = has_views ? NULL : request->kept;
-
-    const bool is_whole =
-        feed_read(feed, request->views, is_usual ? request->arguments : NULL, take_table, &loading);
-
-    feed->kept = NULL;
-    return is_whole;
-}
-
-static void load_operand(struct feed *feed, struct loading loading)
-{
-    const struct request *request = requests;
-
-    while (request->tool && !feed_is_for(feed, request->tool))
-        request++;
-    if (!ask(feed, loading, request) || command_has(feed->command, "view") ||
-        command_has(feed->command, "snapshot") || settings.conditions)
-        return;
-    if (feed->origin.format == &format_cg_report)
-        return; /* it has no stacks, and may list no lines */
-    for (size_t i = 0; i < COUNT_OF(extras); i++)
-        if (feed_is_for(feed, extras[i].tool) && !ask(feed, loading, &extras[i]))
-            return;
+    (void)unrenamed;
+    table_add_row(((struct store_sink *)sink)->table, cells);
 }
 
 void load_operands(struct store *store, const struct command *command)
 {
-    struct feed feed = {.command = command};
+    /* Each row spells its stack out, so those of a stack overflow would take gigabytes. */
+    static const struct question usual = {NULL, {"inclusive", "min-share=0.05", "max-depth=2000"}};
+    /* A reader may refuse those options where there are no functions. */
+    const bool is_usual =
+        !command_has(command, "view") || command_lists(command, "view", "functions");
+    struct source source;
 
+    source_start(&source, command, NULL);
     for (size_t i = 0; i == 0 || i < command->operand_count; i++) {
-        if (feed_open(&feed, command->operand_count ? command->operands[i] : "-")) {
-            load_operand(&feed, (struct loading){store, .operand = i});
-            feed_close(&feed);
+        struct store_sink loading = {{begin, add}, store, .operand = i};
+
+        if (source_open(&source, command->operand_count ? command->operands[i] : "-")) {
+            source_read(&source, is_usual ? usual : (struct question){0},
+                        (struct row_sink *const[]){&loading.sink, NULL});
+            source_close(&source);
         }
     }
-    feed_finish(&feed);
+    source_finish(&source);
+}
+
+static void store_diff(struct store *store, struct diff *diff, struct span name)
+{
+    struct stored_table *table = store_add_table(store, &diff->header, name);
+    struct ranking ranking = {&diff->header, UINT64_MAX, .ties_by_labels = true};
+
+    table->compared = arena_copy(&store->arena, span_of(diff->cost)).data;
+    if (diff->has_total && !diff->normalizes) {
+        table->totals[OLD] = diff->total.old;
+        table->totals[NEW] = diff->total.new;
+    }
+    while (diff_next(diff))
+        if (diff->is_changed)
+            ranking_add(&ranking, diff->cells, (struct decimal){0, 0});
+    ranking_sort(&ranking);
+    for (size_t i = 0; i < ranking.count; i++)
+        table_add_row(table, ranking.rows[i].cells);
+    ranking_free(&ranking);
+}
+
+void load_diff(struct store *store, const struct command *command, const char *old)
+{
+    const char *new = command->operand_count ? command->operands[0] : "-";
+    const bool normalizes = command_has(command, "normalize");
+    struct comparison comparison;
+    struct buffer name = {0};
+
+    put_format(&name, "%s" ARROW "%s", old, new);
+    comparison_open(&comparison, command, old, new);
+    if (!normalizes && !command_has(command, "cost") && !command_has(command, "by")) {
+        comparison_add_terms(&comparison, "incl_us", "function,signature");
+        comparison_add_terms(&comparison, "calls", "function,signature");
+    }
+
+    const size_t count = comparison_load(&comparison) ? comparison.term_count : 0;
+
+    for (size_t i = 0; i < count; i++) {
+        struct diff diff;
+
+        if (!comparison.sides[OLD].breakdowns[i].group ||
+            !comparison.sides[NEW].breakdowns[i].group)
+            continue;
+        if (diff_open(&diff, &comparison, i, normalizes))
+            store_diff(store, &diff, buffer_span(&name));
+        diff_close(&diff);
+    }
+    comparison_close(&comparison);
+    buffer_free(&name);
 }

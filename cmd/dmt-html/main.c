@@ -4,22 +4,16 @@
 
 #include "base/diag.h"
 #include "io/output.h"
-#include "profile/source.h"
 
-static const char *old_profile, *chosen_cost, *title;
-
-static void leave_to_diff(const struct option_spec *option, const char *value)
-{
-    (void)option;
-    (void)value;
-}
+static const char *old_profile, *title;
+static uint64_t top = UINT64_MAX;
 
 /* clang-format off */
 static const struct option_group page_options = {"Page", (const struct option_spec[]){
     {"title", 0, "TEXT", "the page's heading (default: the input's name)",
      set_string, .target = &title},
     {"top", 'n', "N", "only the first N rows of each table, for a smaller page",
-     set_count, .target = &settings.top},
+     set_count, .target = &top},
     {0},
 }};
 
@@ -27,11 +21,9 @@ static const struct option_group diff_options = {"Comparison", (const struct opt
     {"diff", 'd', "OLD", "show what changed from OLD to FILE, as prof-diff does",
      set_string, &old_profile, .offer = OFFER_FILES},
     {"cost", 0, "NAME", "the column to compare (default: the first)",
-     set_string, &chosen_cost, .offer = OFFER_COSTS},
-    {"by", 0, "A,B", "the labels that rows pair up by", leave_to_diff, .offer = OFFER_LABELS},
-    {"normalize", 0, NULL, "scale OLD to the total of FILE", .set = leave_to_diff},
-    {"short-names", 0, NULL, "pair names without their parameters, hashes and clone suffixes",
-     .set = leave_to_diff},
+      .offer = OFFER_COSTS},
+    {"by", 0, "A,B", "the labels that rows pair up by", .offer = OFFER_LABELS},
+    {"normalize", 0, NULL, .help = "scale OLD to the total of FILE"},
     {0},
 }};
 
@@ -39,7 +31,8 @@ static const struct tool dmt_html = {
     "dmt-html", "[FILE]...",
     "Turn a method trace, any other profile, or a table into one self-contained HTML page.",
     (const struct option_group *const[]){
-        &page_options, &diff_options, &filter_options, &stack_options, &reader_options,
+        &page_options, &diff_options, &filter_options, &stack_options, &symbol_options,
+        &reader_options,
         &tsv_options, &input_options, &general_options, NULL},
     .examples = (const struct example[]){
         {"a page to attach to a ticket", "dmt-html -o report.html app.trace"},
@@ -67,13 +60,12 @@ static bool has_substance(const struct store *store)
 static void load(struct store *store, const struct command *command)
 {
     if (!old_profile) {
-        command_forbid(command, "cost by normalize short-names", "needs --diff");
+        command_forbid(command, "cost by normalize demangle short-names", "needs --diff");
         load_operands(store, command);
     } else if (command->operand_count > 1) {
         usage_error("--diff compares OLD with one other profile");
     } else {
-        load_diff(store, command,
-                  (struct diff_request){old_profile, chosen_cost, "diff title top output color"});
+        load_diff(store, command, old_profile);
     }
 }
 
@@ -83,7 +75,7 @@ int main(int argc, char **argv)
     struct chapters chapters = {0};
     struct store store;
 
-    store_open(&store);
+    store_open(&store, command->settings, top);
     load(&store, command);
     chapters_gather(&chapters, &store);
     if (has_substance(&store))

@@ -28,26 +28,27 @@ static const struct page_section known[] = {
     [ABOUT] = {"about", "About", "What the profile says about itself.", .write = put_table},
 };
 
-/* A table without a section of its own is named for the first of these whose columns it has. */
+/* What a table without a section of its own is called. */
 static const struct {
-    const char *columns, *anchor, *title;
-} others[] = {
-    {"total_bytes snapshot", "snapshots", "Snapshots"},
-    {"key value", "about", "About"},
-    {"length start_address", "loops", "Loops"},
-    {"start_address region", "regions", "Regions"},
-    {"action depth", "events", "Events"},
-    {"incl_bytes depth", "tree", "Allocation trees"},
-    {"index function", "graph", "Call graph"},
-    {"caller callee", "calls", "Calls"},
-    {"filter thread", "filters", "Filters"},
-    {"stack", "stacks", "Stacks"},
-    {"address", "instructions", "Instructions"},
-    {"file line", "lines", "Lines"},
-    {"function", "functions", "Functions"},
-    {"file", "files", "Files"},
-    {"thread", "threads", "Threads"},
-    {"", "table", "Table"},
+    const char *anchor, *title;
+} others[TABLE_KIND_COUNT] = {
+    [TABLE_META] = {"about", "About"},
+    [TABLE_SNAPSHOTS] = {"snapshots", "Snapshots"},
+    [TABLE_HISTORY] = {"functions", "Functions"},
+    [TABLE_FILTERS] = {"filters", "Filters"},
+    [TABLE_STACKS] = {"stacks", "Stacks"},
+    [TABLE_EVENTS] = {"events", "Events"},
+    [TABLE_TREE] = {"tree", "Trees"},
+    [TABLE_CALLS] = {"calls", "Calls"},
+    [TABLE_LOOPS] = {"loops", "Loops"},
+    [TABLE_REGIONS] = {"regions", "Regions"},
+    [TABLE_GRAPH] = {"graph", "Call graph"},
+    [TABLE_INSTRUCTIONS] = {"instructions", "Instructions"},
+    [TABLE_LINES] = {"lines", "Lines"},
+    [TABLE_FUNCTIONS] = {"functions", "Functions"},
+    [TABLE_FILES] = {"files", "Files"},
+    [TABLE_THREADS] = {"threads", "Threads"},
+    [TABLE_OTHER] = {"table", "Table"},
 };
 /* clang-format on */
 
@@ -69,20 +70,20 @@ static void add_if_there(struct outline *outline, size_t which, const struct sli
 
 static bool has_threads(const struct chapter *chapter)
 {
-    return chapter->of[KIND_THREADS] != NULL;
+    return chapter->of[TABLE_THREADS] != NULL;
 }
 
 /* Whether the known sections show all of the slice that needs showing. */
 static bool is_shown(const struct chapter *chapter, const struct slice *slice)
 {
     switch (slice->kind) {
-    case KIND_PLAIN:
-    case KIND_SNAPSHOTS:
-    case KIND_HISTORY:
-        return slice->is_spare || slice->table->is_background;
-    case KIND_CALLS:
+    case TABLE_OTHER:
+    case TABLE_SNAPSHOTS:
+    case TABLE_HISTORY:
+        return slice->is_spare || table_kind(&slice->table->header) == TABLE_HISTORY;
+    case TABLE_CALLS:
         return chapter->has_graph;
-    case KIND_FILTERS:
+    case TABLE_FILTERS:
         return has_threads(chapter);
     default:
         return true;
@@ -93,16 +94,13 @@ static void add_other(struct outline *outline, const struct chapter *chapter,
                       const struct slice *slice)
 {
     const struct stored_table *table = slice->table;
-    size_t i = 0;
-
-    while (!table_has(table, others[i].columns))
-        i++;
-
-    struct page_section section = {others[i].anchor, others[i].title, table->note,
+    const enum table_kind kind = table_kind(&table->header);
+    struct page_section section = {others[kind].anchor, others[kind].title, table->note,
                                    .write = put_table};
 
-    /* asm-hot's two tables of functions differ only in that one names the compiler. */
-    if (chapter->of[KIND_FUNCTIONS] && table_has(chapter->of[KIND_FUNCTIONS]->table, "compiler") &&
+    /* Hot code's two tables of functions differ only in that one names the compiler. */
+    if (chapter->of[TABLE_FUNCTIONS] &&
+        table_has(chapter->of[TABLE_FUNCTIONS]->table, "compiler") &&
         strcmp(section.anchor, "functions") == 0 && !table_has(table, "compiler"))
         section = (struct page_section){"inlined", "Inlined methods", .write = put_table};
     add(outline, section, slice);
@@ -125,34 +123,34 @@ void outline_chapter(struct outline *outline, const struct chapter *chapter)
     struct slice *const *of = chapter->of;
 
     for (size_t i = 0; i < chapter->slice_count; i++)
-        if (chapter->slices[i].kind == KIND_DIFF)
+        if (chapter->slices[i].kind == TABLE_DIFF)
             add_diff(outline, &chapter->slices[i]);
-    add_if_there(outline, LISTING, of[KIND_INSTRUCTIONS]);
-    add_if_there(outline, HEAP, chapter->has_timeline ? of[KIND_SNAPSHOTS] : NULL);
-    add_if_there(outline, FLAME, of[KIND_STACKS]);
-    add_if_there(outline, chapter->has_graph ? EXCLUSIVE : FUNCTIONS, of[KIND_FUNCTIONS]);
-    add_if_there(outline, INCLUSIVE, chapter->has_graph ? of[KIND_FUNCTIONS] : NULL);
+    add_if_there(outline, LISTING, of[TABLE_INSTRUCTIONS]);
+    add_if_there(outline, HEAP, chapter->has_timeline ? of[TABLE_SNAPSHOTS] : NULL);
+    add_if_there(outline, FLAME, of[TABLE_STACKS]);
+    add_if_there(outline, chapter->has_graph ? EXCLUSIVE : FUNCTIONS, of[TABLE_FUNCTIONS]);
+    add_if_there(outline, INCLUSIVE, chapter->has_graph ? of[TABLE_FUNCTIONS] : NULL);
     if (chapter->is_trace || has_threads(chapter))
-        add(outline, known[THREAD], of[KIND_THREADS]);
-    add_if_there(outline, CLASS, chapter->is_trace ? of[KIND_FUNCTIONS] : NULL);
-    add_if_there(outline, METHOD, chapter->is_trace ? of[KIND_FUNCTIONS] : NULL);
+        add(outline, known[THREAD], of[TABLE_THREADS]);
+    add_if_there(outline, CLASS, chapter->is_trace ? of[TABLE_FUNCTIONS] : NULL);
+    add_if_there(outline, METHOD, chapter->is_trace ? of[TABLE_FUNCTIONS] : NULL);
     for (size_t i = 0; i < chapter->slice_count; i++)
         if (!is_shown(chapter, &chapter->slices[i]))
             add_other(outline, chapter, &chapter->slices[i]);
-    add_if_there(outline, ABOUT, of[KIND_META]);
+    add_if_there(outline, ABOUT, of[TABLE_META]);
 }
 
 const char *chapter_description(const struct chapter *chapter)
 {
     const struct span cost = span_of(chapter->cost_name ? chapter->cost_name : "");
 
-    if (chapter->of[KIND_DIFF])
+    if (chapter->of[TABLE_DIFF])
         return "Comparison";
     if (chapter->is_trace || has_threads(chapter))
         return "Method trace";
-    if (chapter->of[KIND_SNAPSHOTS] || span_ends(cost, "bytes"))
+    if (chapter->of[TABLE_SNAPSHOTS] || span_ends(cost, "bytes"))
         return "Heap profile";
-    if (chapter->of[KIND_INSTRUCTIONS] || span_ends(cost, "_pct"))
+    if (chapter->of[TABLE_INSTRUCTIONS] || span_ends(cost, "_pct"))
         return "Hot code";
     return cost.size ? "Profile" : "Table";
 }

@@ -3,6 +3,7 @@
 #include "dmt-html/outline.h"
 
 #include "base/diag.h"
+#include "draw/flame.h"
 
 static const unsigned char style[] = {
 #include "cmd/dmt-html/web/page.css.inc"
@@ -10,8 +11,6 @@ static const unsigned char style[] = {
 
 static const unsigned char script[] = {
 #include "cmd/dmt-html/web/lists.js.inc"
-
-#include "cmd/dmt-html/web/flame.js.inc"
 
 #include "cmd/dmt-html/web/page.js.inc"
 };
@@ -62,6 +61,7 @@ static void put_head(struct buffer *out, const struct chapters *chapters, const 
                     "<link rel=\"icon\" href=\"data:,\">\n<title>");
     put_title(out, chapters, title);
     put_string(out, "</title>\n<style>\n");
+    put_flame_style(out);
     put_bytes(out, style, sizeof style);
     put_string(out, "</style>\n</head>\n<body>\n");
 }
@@ -153,7 +153,7 @@ static void put_section(struct buffer *out, const struct chapter *chapter,
     put_anchor(out, chapter, section);
     put_string(out, "\">\n<h2>");
     put_section_link(out, chapter, section);
-    if (slice && slice->count && (slice->kind == KIND_FUNCTIONS || slice->kind == KIND_STACKS))
+    if (slice && slice->count && (slice->kind == TABLE_FUNCTIONS || slice->kind == TABLE_STACKS))
         put_snapshot(out, slice);
     if (slice && slice->table->compared) {
         put_string(out, " <small>");
@@ -186,6 +186,7 @@ void put_page(struct buffer *out, const struct chapters *chapters, const char *t
         free(outlines[i].sections);
     }
     put_string(out, "</main>\n<script>\n");
+    put_flame_script(out);
     put_bytes(out, script, sizeof script);
     put_string(out, "</script>\n</body>\n</html>\n");
     free(outlines);

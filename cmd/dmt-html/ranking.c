@@ -1,54 +1,21 @@
 #include "dmt-html/ranking.h"
 
-#include "text/lex.h"
-
-#define ANY_QUALIFIER (NO_ID - 1)
-
-/* The inclusive twin of the functions' first column: incl_us for self_us, incl_Ir for Ir. */
-static int inclusive_column(const struct stored_table *table, const struct stored_table *functions)
+/* Returns the function that each row became, by row. The caller frees that. */
+static uint32_t *add_slice(struct profile *profile, const struct slice *slice)
 {
-    struct span cost = span_of(functions->header.columns[0].name);
-    struct buffer name = {0};
+    const struct stored_table *table = slice->table;
+    struct cell *cells = ecalloc(table->header.count, sizeof *cells);
+    uint32_t *functions = ecalloc(table->row_count, sizeof *functions);
 
-    lex_literal(&cost, "self_");
-    put_string(&name, "incl_");
-    put_span(&name, cost);
-
-    const int column = table_column(table, buffer_string(&name));
-
-    buffer_free(&name);
-    return column;
-}
-
-static struct ranked_function *add_function(struct function_ranking *graph, struct span name,
-                                            struct span qualifier)
-{
-    RESERVE(graph->functions, graph->capacity, graph->count + 1);
-    graph->functions[graph->count] =
-        (struct ranked_function){name, qualifier, NO_ID, .first_arc = {NO_ID, NO_ID}};
-    return &graph->functions[graph->count++];
-}
-
-/* The first function to claim a key keeps it. */
-static void add_key(struct function_ranking *graph, uint32_t name, uint32_t qualifier,
-                    size_t function)
-{
-    if (pairs_find(&graph->keys, name, qualifier) != NO_ID)
-        return;
-    RESERVE(graph->by_key, graph->key_capacity, graph->keys.count + 1);
-    graph->by_key[pairs_append(&graph->keys, name, qualifier)] = (uint32_t)function;
-}
-
-static uint32_t find(const struct function_ranking *graph, uint32_t name, uint32_t qualifier)
-{
-    const uint32_t key = pairs_find(&graph->keys, name, qualifier);
-
-    return key == NO_ID ? NO_ID : graph->by_key[key];
-}
-
-uint32_t graph_find(const struct function_ranking *graph, uint32_t name)
-{
-    return name == NO_ID ? NO_ID : find(graph, name, ANY_QUALIFIER);
+    profile_begin_table(profile, &table->header, SPAN(""));
+    for (size_t i = 0; i < slice->count; i++) {
+        for (int column = 0; column < (int)table->header.count; column++)
+            cells[column] = table_cell(table, slice->rows[i], column);
+        profile_add_row(profile, cells);
+        functions[slice->rows[i]] = profile->last_function;
+    }
+    free(cells);
+    return functions;
 }
 
 /* A member of a cycle has no inclusive cost, and at least its own. */
@@ -64,124 +31,116 @@ static int compare_functions(const void *left, const void *right)
 
     order = order ? order : span_compare(a->name, b->name);
     order = order ? order : span_compare(a->qualifier, b->qualifier);
-    return order ? order : (a->row > b->row) - (a->row < b->row);
+    return order ? order : (a->id > b->id) - (a->id < b->id);
 }
 
-static void add_functions(struct function_ranking *graph, const struct slice *slice)
+/* Those that only calls know come last. */
+static void rank_functions(struct function_ranking *ranking, const struct slice *slice)
 {
     const struct stored_table *table = slice->table;
-    const int name = table_column(table, "function"), calls = table_column(table, "calls");
-    const int recursive_calls = table_column(table, "recursive_calls");
+    const struct profile *profile = ranking->profile;
+    const int calls = table_column(table, "calls"),
+              recursive = table_column(table, "recursive_calls");
+    const bool has_signatures = table_has(table, "signature");
 
+    ranking->count = profile->graph.function_count;
+    ranking->functions = ecalloc(ranking->count, sizeof *ranking->functions);
+    for (uint32_t id = 0; id < ranking->count; id++) {
+        const struct function_key key = profile->graph.functions[id].key;
+
+        ranking->functions[id] = (struct ranked_function){
+            profile_text(profile, key.name),
+            profile_text(profile, has_signatures ? key.signature : key.file), .id = id};
+    }
     for (size_t i = 0; i < slice->count; i++) {
         const uint32_t row = slice->rows[i];
-        struct ranked_function *function = add_function(
-            graph, table_text(table, row, name), table_text(table, row, graph->qualifier_column));
+        struct ranked_function *function = &ranking->functions[ranking->by_row[row]];
 
-        function->row = row;
         function->self = table_cell(table, row, 0);
-        function->inclusive = table_cell(table, row, graph->inclusive_column);
+        function->inclusive = table_cell(table, row, ranking->inclusive_column);
         function->calls = table_cell(table, row, calls);
-        function->recursive_calls = table_cell(table, row, recursive_calls);
+        function->recursive_calls = table_cell(table, row, recursive);
     }
-    if (graph->count)
-        qsort(graph->functions, graph->count, sizeof *graph->functions, compare_functions);
-    graph->by_row = ecalloc(table->row_count, sizeof *graph->by_row);
-    for (size_t i = 0; i < graph->count; i++) {
-        const uint32_t row = graph->functions[i].row, id = table_id(table, row, name);
-
-        graph->by_row[row] = (uint32_t)i;
-        add_key(graph, id, table_id(table, row, graph->qualifier_column), i);
-        add_key(graph, id, ANY_QUALIFIER, i);
-    }
+    qsort(ranking->functions, slice->count, sizeof *ranking->functions, compare_functions);
 }
 
-/* The columns that name one end of a call. */
-struct end {
-    int name, qualifier;
-    bool is_exact; /* another signature is another method; another file may be inlined code */
-};
-
-static struct end find_end(const struct stored_table *calls, const struct stored_table *functions,
-                           enum arc_side side)
+static struct cell count_cell(struct known_count count)
 {
-    static const char *const columns[][3] = {
-        [CALLERS] = {"caller", "caller_signature", "caller_file"},
-        [CALLEES] = {"callee", "callee_signature", "callee_file"},
-    };
-    const bool is_exact = table_has(functions, "signature") && table_has(calls, columns[side][1]);
-
-    return (struct end){table_column(calls, columns[side][0]),
-                        table_column(calls, columns[side][is_exact ? 1 : 2]), is_exact};
+    return count.is_known ? cell_count(count.value) : cell_empty();
 }
 
-static uint32_t function_at(struct function_ranking *graph, const struct stored_table *calls,
-                            uint32_t row, const struct end *end)
+static void rank_calls(struct function_ranking *ranking, const uint32_t *index_of)
 {
-    const uint32_t name = table_id(calls, row, end->name);
-    const uint32_t qualifier = table_id(calls, row, end->qualifier);
-    uint32_t function = find(graph, name, qualifier);
+    const struct callgraph *graph = &ranking->profile->graph;
+    const size_t count = graph->arcs.count;
+    struct ranked *order = ecalloc(count, sizeof *order);
+    struct pair *ends = ecalloc(count, sizeof *ends);
 
-    if (function == NO_ID && !end->is_exact)
-        function = graph_find(graph, name);
-    if (function != NO_ID)
-        return function;
-    add_key(graph, name, qualifier, graph->count);
-    add_function(graph, table_text(calls, row, end->name), table_text(calls, row, end->qualifier));
-    return (uint32_t)graph->count - 1;
-}
+    for (uint32_t arc = 0; arc < count; arc++)
+        order[arc] = (struct ranked){
+            {*callgraph_call_costs(graph, arc), ranking->profile->measure.scale}, arc};
+    rank(order, count);
+    ranking->calls = ecalloc(count, sizeof *ranking->calls);
+    for (size_t i = 0; i < count; i++) {
+        const struct call *call = &graph->calls[order[i].index];
 
-static void add_arcs(struct function_ranking *graph, const struct slice *calls,
-                     const struct stored_table *functions)
-{
-    const struct stored_table *table = calls->table;
-    const struct end ends[] = {find_end(table, functions, CALLERS),
-                               find_end(table, functions, CALLEES)};
-    struct ranked *order = ecalloc(calls->count, sizeof *order);
-
-    graph->arc_cost_column = inclusive_column(table, functions);
-    graph->arcs = ecalloc(calls->count, sizeof *graph->arcs);
-    for (size_t i = 0; i < calls->count; i++) {
-        const struct cell cost = table_cell(table, calls->rows[i], graph->arc_cost_column);
-
-        order[i] = (struct ranked){cell_number(&cost), calls->rows[i]};
+        ends[i] = graph->arcs.items[order[i].index];
+        ends[i] = (struct pair){index_of[ends[i].first], index_of[ends[i].second]};
+        ranking->calls[i] =
+            (struct ranked_call){{ends[i].first, ends[i].second},
+                                 call->has_costs ? cell_decimal(order[i].cost) : cell_empty(),
+                                 count_cell(call->count),
+                                 count_cell(call->recursive_count)};
     }
-    rank(order, calls->count);
-    for (uint32_t i = (uint32_t)calls->count; i-- > 0;) {
-        struct arc *arc = &graph->arcs[i];
-
-        arc->row = order[i].index;
-        for (int side = CALLERS; side <= CALLEES; side++)
-            arc->function[side] = function_at(graph, table, arc->row, &ends[side]);
-        /* An arc is among the callers of its callee, and the callees of its caller. */
-        for (int side = CALLERS; side <= CALLEES; side++) {
-            uint32_t *first = &graph->functions[arc->function[!side]].first_arc[side];
-
-            arc->next[side] = *first;
-            *first = i;
-        }
-    }
+    ranking->arcs[CALLERS] = arcs_by_callee(ranking->count, ends, count);
+    ranking->arcs[CALLEES] = arcs_by_caller(ranking->count, ends, count);
     free(order);
+    free(ends);
 }
 
-void graph_build(struct function_ranking *graph, const struct slice *functions,
+void graph_build(struct function_ranking *ranking, const struct slice *functions,
                  const struct slice *calls)
 {
-    const struct stored_table *table = functions->table;
+    const struct header *header = &functions->table->header;
+    struct profile *profile = ranking->profile = emalloc(sizeof *profile);
 
-    graph->qualifier_column =
-        table_column(table, table_has(table, "signature") ? "signature" : "file");
-    graph->inclusive_column = inclusive_column(table, table);
-    add_functions(graph, functions);
+    profile_open(profile, (struct profile_request){.wants_graph = true, .keeps_rows_apart = true});
+    ranking->inclusive_column = header_inclusive(header, header->columns[0].name);
+    ranking->by_row = add_slice(profile, functions);
     if (calls)
-        add_arcs(graph, calls, table);
+        free(add_slice(profile, calls));
+    profile_finish(profile);
+    rank_functions(ranking, functions);
+
+    uint32_t *index_of = ecalloc(ranking->count, sizeof *index_of);
+
+    ranking->by_name = ecalloc(profile->texts.count, sizeof *ranking->by_name);
+    for (uint32_t i = (uint32_t)ranking->count; i-- > 0;) {
+        index_of[ranking->functions[i].id] = i;
+        ranking->by_name[profile->graph.functions[ranking->functions[i].id].key.name] = i + 1;
+    }
+    for (size_t i = 0; i < functions->count; i++)
+        ranking->by_row[functions->rows[i]] = index_of[ranking->by_row[functions->rows[i]]];
+    rank_calls(ranking, index_of);
+    free(index_of);
 }
 
-void graph_free(struct function_ranking *graph)
+uint32_t graph_find(const struct function_ranking *ranking, struct span name)
 {
-    free(graph->functions);
-    free(graph->by_row);
-    free(graph->arcs);
-    free(graph->by_key);
-    pairs_free(&graph->keys);
+    const uint32_t text = ranking->profile ? names_find(&ranking->profile->texts, name) : NO_ID;
+
+    return text == NO_ID ? NO_ID : ranking->by_name[text] - 1;
+}
+
+void graph_free(struct function_ranking *ranking)
+{
+    if (ranking->profile)
+        profile_close(ranking->profile);
+    free(ranking->profile);
+    free(ranking->functions);
+    free(ranking->calls);
+    free(ranking->by_row);
+    free(ranking->by_name);
+    lists_free(&ranking->arcs[CALLERS]);
+    lists_free(&ranking->arcs[CALLEES]);
 }

@@ -2,7 +2,6 @@
 
 #include "base/diag.h"
 #include "base/limits.h"
-#include "text/lex.h"
 
 void slice_add_row(struct slice *slice, uint32_t row)
 {
@@ -10,57 +9,39 @@ void slice_add_row(struct slice *slice, uint32_t row)
     slice->rows[slice->count++] = row;
 }
 
-static bool has_any(const struct stored_table *table, const char *names)
-{
-    for (struct span rest = span_of(names); rest.size;)
-        if (header_find(&table->header, lex_word(&rest)) != NO_COLUMN)
-            return true;
-    return false;
-}
-
-static bool starts_with(const struct stored_table *table, const char *column)
-{
-    return strcmp(table->header.columns[0].name, column) == 0;
-}
-
 static bool has_one_snapshot(const struct slice *slice)
 {
     return slice_is_constant(slice, table_column(slice->table, "snapshot"));
 }
 
-static bool holds_functions(const struct stored_table *table)
+/* What the table is, as far as it has all that the page's section for that needs. */
+enum table_kind slice_kind(const struct slice *slice)
 {
-    return table_has(table, "function") &&
-           !has_any(table, "line address start_address region thread tid part");
-}
-
-enum kind slice_kind(const struct slice *slice)
-{
+    static const char *const needs[TABLE_KIND_COUNT] = {
+        [TABLE_META] = "",
+        [TABLE_DIFF] = "",
+        [TABLE_SNAPSHOTS] = "",
+        [TABLE_HISTORY] = "",
+        [TABLE_FILTERS] = "wait_us exec_us during_us tid",
+        [TABLE_STACKS] = "",
+        [TABLE_CALLS] = "calls",
+        [TABLE_INSTRUCTIONS] = "instruction",
+        [TABLE_FUNCTIONS] = "",
+        [TABLE_THREADS] = "self_us tid",
+    };
     const struct stored_table *table = slice->table;
+    const enum table_kind kind = table_kind(&table->header);
 
-    if (starts_with(table, "key") && table_has(table, "value"))
-        return KIND_META;
-    if (starts_with(table, "delta") && table_has(table, "old new"))
-        return KIND_DIFF;
-    if (starts_with(table, "total_bytes") && table_has(table, "time snapshot"))
-        return KIND_SNAPSHOTS;
-    if (table_has(table, "wait_us exec_us during_us filter tid thread"))
-        return KIND_FILTERS;
-    if (table_has(table, "calls caller callee"))
-        return KIND_CALLS;
-    if (starts_with(table, "self_bytes") && holds_functions(table) &&
-        (table->is_background || !has_one_snapshot(slice)))
-        return KIND_HISTORY;
-    if (!slice_adds_up(slice))
-        return KIND_PLAIN;
-    if (table_has(table, "stack"))
-        return KIND_STACKS;
-    if (table_has(table, "address instruction"))
-        return KIND_INSTRUCTIONS;
-    if (starts_with(table, "self_us") && table_has(table, "tid thread") &&
-        !table_has(table, "function"))
-        return KIND_THREADS;
-    return holds_functions(table) ? KIND_FUNCTIONS : KIND_PLAIN;
+    if (!needs[kind] || !table_has(table, needs[kind]))
+        return TABLE_OTHER;
+    if (kind == TABLE_FUNCTIONS &&
+        (table_has(table, "thread") || table_has(table, "tid") || table_has(table, "part")))
+        return TABLE_OTHER;
+    if (kind == TABLE_FUNCTIONS && table_column(table, "self_bytes") == 0 &&
+        !has_one_snapshot(slice))
+        return TABLE_HISTORY;
+    return kind <= TABLE_FILTERS || kind == TABLE_CALLS || slice_adds_up(slice) ? kind
+                                                                                : TABLE_OTHER;
 }
 
 static bool is_same(const struct stored_table *table, uint32_t row, uint32_t other, int column)
@@ -95,8 +76,7 @@ bool slice_adds_up(const struct slice *slice)
 {
     const struct stored_table *table = slice->table;
 
-    /* A tree's levels, a graph's whole cycles and a trace's filters overlap. */
-    if (table->header.columns[0].role != ROLE_COST || has_any(table, "depth index filter") ||
+    if (table->header.columns[0].role != ROLE_COST || table_rows_overlap(&table->header) ||
         !has_one_snapshot(slice))
         return false;
     for (size_t i = 0; i < slice->count; i++) {

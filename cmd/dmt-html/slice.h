@@ -4,33 +4,17 @@
 
 #include "dmt-html/store.h"
 
-/* What a table's columns say it is. */
-enum kind {
-    KIND_PLAIN,
-    KIND_META,
-    KIND_FUNCTIONS,
-    KIND_CALLS,
-    KIND_STACKS,
-    KIND_THREADS,
-    KIND_FILTERS,
-    KIND_SNAPSHOTS,
-    KIND_HISTORY, /* functions, at several snapshots */
-    KIND_INSTRUCTIONS,
-    KIND_DIFF,
-    KIND_COUNT,
-};
-
 struct slice {
     const struct stored_table *table;
-    enum kind kind;
-    bool is_spare;  /* empty, beside others */
-    uint32_t *rows; /* owned */
+    enum table_kind kind; /* TABLE_OTHER unless it has a section of its own */
+    bool is_spare;        /* empty, beside others */
+    uint32_t *rows;       /* owned */
     size_t count, capacity;
 };
 
 void slice_add_row(struct slice *slice, uint32_t row);
 
-enum kind slice_kind(const struct slice *slice);
+enum table_kind slice_kind(const struct slice *slice);
 
 /* Whether the column has the same value in every row, or no value in any. */
 bool slice_is_constant(const struct slice *slice, int column);

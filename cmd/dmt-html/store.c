@@ -1,19 +1,13 @@
 #include "dmt-html/store.h"
 
 #include "base/diag.h"
-#include "text/lex.h"
 
 enum { TAG_EMPTY = DECIMAL_MOST_SCALE + 1, TAG_ADDRESS, TAG_TEXT, TAG_STACK };
 
-struct step {
-    uint32_t node;
-    size_t end; /* where the next frame starts */
-};
-
-void store_open(struct store *store)
+void store_open(struct store *store, const struct settings *settings, uint64_t top)
 {
-    *store = (struct store){0};
-    stacks_open(&store->stacks, 1);
+    *store = (struct store){settings, .top = top};
+    stacks_open(&store->stacks, 1, NULL);
 }
 
 void store_close(struct store *store)
@@ -26,8 +20,7 @@ void store_close(struct store *store)
     }
     free(store->tables);
     arena_free(&store->arena);
-    buffer_free(&store->last_stack);
-    free(store->steps);
+
     names_free(&store->texts);
     stacks_close(&store->stacks);
 }
@@ -56,40 +49,6 @@ static uint32_t add_text(struct stored_table *table, size_t at, struct span text
     return names_add(texts, text);
 }
 
-static size_t shared_size(struct span a, struct span b)
-{
-    const size_t most = a.size < b.size ? a.size : b.size, word = sizeof(uint64_t);
-    size_t size = 0;
-
-    while (size + word <= most && memcmp(a.data + size, b.data + size, word) == 0)
-        size += word;
-    while (size < most && a.data[size] == b.data[size])
-        size++;
-    return size;
-}
-
-/* A stack shares most of its frames with the one before, and those are not looked up again. */
-static uint32_t add_stack(struct store *store, struct span frames)
-{
-    const size_t shared = shared_size(frames, buffer_span(&store->last_stack));
-    struct step step = {STACKS_ROOT, 0};
-
-    buffer_set(&store->last_stack, frames);
-    while (store->step_count && store->steps[store->step_count - 1].end > shared)
-        store->step_count--;
-    if (store->step_count)
-        step = store->steps[store->step_count - 1];
-    for (struct span rest = span_drop(frames, step.end); rest.size;) {
-        const struct span name = lex_until(&rest, FRAME_SEPARATOR);
-
-        step.node = stacks_push(&store->stacks, step.node, stacks_frame(&store->stacks, name));
-        step.end += name.size + 1;
-        RESERVE(store->steps, store->step_capacity, store->step_count + 1);
-        store->steps[store->step_count++] = step;
-    }
-    return step.node;
-}
-
 static void set_value(struct stored_table *table, size_t at, const struct cell *cell)
 {
     int64_t value = 0;
@@ -105,7 +64,7 @@ static void set_value(struct stored_table *table, size_t at, const struct cell *
         value = add_text(table, at, cell->text);
         tag = TAG_TEXT;
     } else if (cell->kind == CELL_STACK) {
-        value = add_stack(table->store, cell->text);
+        value = stacks_push_all(&table->store->stacks, STACKS_ROOT, cell->text);
         tag = TAG_STACK;
     }
     table->values[at] = value;
@@ -145,10 +104,7 @@ int table_column(const struct stored_table *table, const char *name)
 
 bool table_has(const struct stored_table *table, const char *names)
 {
-    for (struct span rest = span_of(names); rest.size;)
-        if (header_find(&table->header, lex_word(&rest)) == NO_COLUMN)
-            return false;
-    return true;
+    return header_has(&table->header, names);
 }
 
 static size_t place_of(const struct stored_table *table, uint32_t row, int column)

@@ -2,9 +2,9 @@
 #ifndef DMT_HTML_STORE_H
 #define DMT_HTML_STORE_H
 
+#include "cli/command.h"
 #include "profile/stacks.h"
-#include "table/cell.h"
-#include "table/header.h"
+#include "profile/table_kind.h"
 
 /* Between the two files in the name of a comparison. */
 #define ARROW " \xe2\x86\x92 "
@@ -12,9 +12,9 @@
 struct stored_table {
     struct store *store;
     struct header header;
-    uint32_t origin;       /* the text that names its input */
-    size_t operand;        /* counted from 0 */
-    bool is_background;    /* we asked for it, to draw a chart from */
+    uint32_t origin; /* the text that names its input */
+    size_t operand;  /* counted from 0 */
+
     const char *note;      /* for the reader of the page, or NULL */
     const char *compared;  /* in a comparison, the cost's column if that is known; else NULL */
     struct cell totals[2]; /* likewise its old and new totals, else empty */
@@ -32,17 +32,17 @@ struct path {
 };
 
 struct store {
+    const struct settings *settings;
+    uint64_t top;       /* the most rows that the page shows of a table */
     struct arena arena; /* for what must last as long as the tables */
     struct names texts;
     struct stacks stacks;
-    struct buffer last_stack;
-    struct step *steps; /* its frames, outermost first */
-    size_t step_count, step_capacity;
+
     struct stored_table **tables;
     size_t count, capacity;
 };
 
-void store_open(struct store *store);
+void store_open(struct store *store, const struct settings *settings, uint64_t top);
 void store_close(struct store *store);
 
 /* The store owns the table. The header and the name are copied. */

@@ -1,5 +1,6 @@
-#include "format/format.h"
+#include "gprof-flat/detect.h"
 
+#include "format/registry.h"
 #include "text/lex.h"
 
 static bool has_bsd_version(struct span head, size_t at)
@@ -14,11 +15,6 @@ static bool is_gmon(struct span head)
 {
     return (head.size >= 8 && span_starts(head, "gmon") && (head.data[5] | head.data[6]) == 0) ||
            has_bsd_version(head, 2 * 4 + 4) || has_bsd_version(head, 2 * 8 + 4);
-}
-
-static bool is_elf(struct span head)
-{
-    return span_starts(head, "\177ELF");
 }
 
 /* A letter for each word: F a time, I a count, A "1/2", X "[3]", n a name, - anything else. */
@@ -95,7 +91,17 @@ static bool is_gprof_report(struct span head)
     return false;
 }
 
-const struct format format_gmon = {"a gmon.out file", "gprof-flat", EVIDENCE_OPENING, is_gmon};
-const struct format format_elf = {"an executable, not a profile", NULL, EVIDENCE_OPENING, is_elf};
+const struct format format_gmon = {"a gmon.out file", "gprof-flat", EVIDENCE_OPENING, is_gmon,
+                                   "pipe in the output of gprof-flat PROG GMON"};
 const struct format format_gprof_report = {"a gprof report", "gprof-flat", EVIDENCE_PHRASE,
-                                           is_gprof_report};
+                                           is_gprof_report, NULL};
+
+/* clang-format off */
+const struct reader_info gprof_flat_reader = {
+    "gprof-flat", "a gprof profile", .priority = 30,
+    (const struct format *const[]){&format_gmon, &format_gprof_report, NULL},
+    PROVIDES_CALLS,
+    .all_views = "meta,functions,calls",
+    .takes = "",
+};
+/* clang-format on */

@@ -1,4 +1,5 @@
 /* gprof-flat: gmon.out files and gprof reports as tables, or as gprof's report. */
+#include "gprof-flat/detect.h"
 #include "gprof-flat/gmon/graph.h"
 #include "gprof-flat/gmon/reader.h"
 #include "gprof-flat/printed/reader.h"
@@ -32,12 +33,6 @@ static void set_part(const struct option_spec *option, const char *value)
     *parts |= option->letter == 'p' || option->letter == 'P' ? PART_FLAT : PART_GRAPH;
 }
 
-static void set_nothing(const struct option_spec *option, const char *value)
-{
-    (void)option;
-    (void)value;
-}
-
 /* clang-format off */
 static const struct view views[] = {
     [FUNCTIONS] = {"functions",
@@ -69,20 +64,19 @@ static const struct option_group name_options = {"Symbols", (const struct option
 }};
 
 static const struct option_group report_options = {"Report", (const struct option_spec[]){
-    {"report", 0, NULL, "write the report of gprof -b instead of a table",
-     set_flag, .target = &settings.report},
+    {"report", 0, NULL, .help = "write the report of gprof -b instead of a table"},
     {"flat-profile", 'p', NULL, "write the flat profile", set_part, .target = &request.asked_parts},
     {"graph", 'q', NULL, "write the call graph", set_part, .target = &request.asked_parts},
     {"no-flat-profile", 'P', NULL, "leave out the flat profile",
      set_part, .target = &request.refused_parts},
     {"no-graph", 'Q', NULL, "leave out the call graph", set_part, .target = &request.refused_parts},
-    {"brief", 'b', NULL, NULL, set_nothing, .target = NULL},
+    {"brief", 'b', NULL, .help = NULL},
     {0},
 }};
 
 /* To gprof, "-pq" is -p for the function q. That is refused rather than read as two flags. */
 static const struct option_group gprof_options = {"Report", (const struct option_spec[]){
-    {"brief", 'b', NULL, "leave out the explanations, as is always done", set_nothing, .target = NULL},
+    {"brief", 'b', NULL, .help = "leave out the explanations, as is always done"},
     {"flat-profile", 'p', "[=SYMSPEC]", "write the flat profile (no SYMSPEC is supported)",
      set_part, .target = &request.asked_parts},
     {"graph", 'q', "[=SYMSPEC]", "write the call graph", set_part, .target = &request.asked_parts},
@@ -118,6 +112,7 @@ static const struct tool gprof = {
 
 /* All gmon.out files of a run are summed, and so come out after any printed reports. */
 struct sum {
+    const struct input_settings *input;
     struct executable executable; /* its path is NULL if none was given */
     struct recording recording;
     struct names files;
@@ -132,7 +127,7 @@ static void read_gmon(struct input *in, void *context)
         input_error_at(in, 0,
                        "a gmon.out file holds only addresses, and needs the ELF executable that "
                        "wrote it as the first operand: %s PROGRAM %s",
-                       settings.program, in->name);
+                       diag_program(), in->name);
     } else if (gmon_read(in, &sum->executable, &recording)) {
         await_turn();
 
@@ -157,7 +152,7 @@ static void write_sum(struct sum *sum)
     struct gprof_graph graph;
 
     arcs_merge(&sum->recording.arcs);
-    graph_build(&graph, &sum->recording, &sum->executable.symbols);
+    graph_build(&graph, &sum->recording, &sum->executable.symbols, sum->executable.rule);
     if (request.views)
         graph_tabulate(&graph, &request, &sum->executable, &sum->files);
     else
@@ -181,7 +176,7 @@ static void read_operands(struct sum *sum, const char *program, const char *cons
         count = COUNT_OF(usual_file);
     }
     if (!program || executable_open(&sum->executable, program))
-        walk(files, count, readers, sum);
+        walk(files, count, sum->input, readers, sum);
     if (sum->files.count)
         write_sum(sum);
     executable_close(&sum->executable);
@@ -193,8 +188,9 @@ int main(int argc, char **argv)
 {
     const bool is_link = command_is_named(argv, gprof.name);
     const struct command *command = command_start(is_link ? &gprof : &gprof_flat, argc, argv);
-    const bool is_report = is_link || settings.report;
-    struct sum sum = {.executable.symbols.rule = is_report ? SYMBOLS_GPROF : SYMBOLS_ALL};
+    const bool is_report = is_link || command_has(command, "report");
+    struct sum sum = {&command->settings->input,
+                      .executable.rule = is_report ? SYMBOLS_GPROF : SYMBOLS_ALL};
 
     if (is_report)
         command_forbid(command, "top match exclude where", "cannot be combined with --report");
@@ -202,7 +198,7 @@ int main(int argc, char **argv)
         command_forbid(command, "flat-profile graph no-flat-profile no-graph", "needs --report");
     request.views = is_report ? NULL : views;
     if (command_has(command, "symbols"))
-        sum.executable.symbols.rule = (enum symbol_rule)symbol_rule;
+        sum.executable.rule = (enum symbol_rule)symbol_rule;
     sum.executable.has_load_address = command_has(command, "load-address");
     sum.executable.start = load_address;
     if (command->operand_count && (is_link || is_executable(command->operands[0])))

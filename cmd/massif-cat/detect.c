@@ -1,5 +1,7 @@
-#include "format/format.h"
+#include "massif-cat/detect.h"
 
+#include "cli/option.h"
+#include "format/registry.h"
 #include "text/lex.h"
 
 enum { MOST_HEADER_LINES = 1000 };
@@ -59,8 +61,24 @@ static bool has_snapshot_row(struct span head)
     return false;
 }
 
-const struct format format_massif = {"a Massif profile", "massif-cat", EVIDENCE_OPENING, is_massif};
+const struct format format_massif = {"a Massif profile", "massif-cat", EVIDENCE_OPENING, is_massif,
+                                     NULL};
 const struct format format_ms_print = {"an ms_print report", "massif-cat", EVIDENCE_PHRASE,
-                                       is_ms_print};
+                                       is_ms_print, NULL};
 const struct format format_ms_print_rows = {"part of an ms_print report", "massif-cat",
-                                            EVIDENCE_SHAPE, has_snapshot_row};
+                                            EVIDENCE_SHAPE, has_snapshot_row, NULL};
+
+/* clang-format off */
+const struct reader_info massif_cat_reader = {
+    "massif-cat", "a Massif profile", .priority = 10,
+    (const struct format *const[]){&format_massif, &format_ms_print, &format_ms_print_rows, NULL},
+    PROVIDES_STACKS | PROVIDES_SNAPSHOTS,
+    .all_views = "meta,snapshots,functions,stacks,history",
+    .takes = "hide min-share",
+    .options = (const struct option_spec[]){
+        {"snapshot", 0, "WHICH", "Massif: a number, max, peak or last",
+         .choices = "max peak last", .offer = OFFER_SNAPSHOTS},
+        {0},
+    },
+};
+/* clang-format on */

@@ -1,4 +1,5 @@
 /* massif-cat: heap profiles as tables, or as ms_print's report. */
+#include "massif-cat/detect.h"
 #include "massif-cat/report/report.h"
 #include "massif-cat/views/choose.h"
 #include "massif-cat/views/views.h"
@@ -7,7 +8,7 @@
 #include "base/memory.h"
 #include "format/walk.h"
 
-enum { SNAPSHOTS, FUNCTIONS, STACKS, TREE, META };
+enum { SNAPSHOTS, FUNCTIONS, STACKS, TREE, META, HISTORY };
 enum { SMALLEST_GRAPH = 4, LARGEST_GRAPH = 1000 };
 
 static struct choice choice;
@@ -42,6 +43,7 @@ static const struct view views[] = {
     [TREE] = {"tree", "incl_bytes depth function file line object address snapshot source",
         "each node of Massif's trees, from the allocator outwards", VIEW_SEQUENCE},
     [META] = META_VIEW,
+    [HISTORY] = {"history", "held_bytes incl_bytes function file object snapshot source", NULL, 0},
     {0},
 };
 
@@ -52,8 +54,7 @@ static const struct option_group snapshot_options = {"Filters", (const struct op
 }};
 
 static const struct option_group report_switch = {"Report", (const struct option_spec[]){
-    {"report", 0, NULL, "write ms_print's report instead of a table",
-     set_flag, .target = &settings.report},
+    {"report", 0, NULL, .help = "write ms_print's report instead of a table"},
     {0},
 }};
 
@@ -106,6 +107,10 @@ static void attach_views(struct heap_profile *profile)
             profile->sinks[profile->sink_count++] =
                 choose(profile, has_choice ? choice : makers[i].usual, makers[i].need,
                        makers[i].open(profile, rows_open(&views[i], NULL)));
+    if (view_is_chosen(&views[HISTORY]))
+        profile->sinks[profile->sink_count++] =
+            choose(profile, (struct choice){.rule = CHOOSE_ALL}, TREE_IF_ANY,
+                   functions_view(profile, rows_open(&views[HISTORY], NULL)));
     if (view_is_chosen(&views[META]))
         profile->sinks[profile->sink_count++] = meta_view(profile, rows_open(&views[META], NULL));
 }
@@ -125,7 +130,9 @@ int main(int argc, char **argv)
     };
     const bool is_link = command_is_named(argv, ms_print.name);
     const struct command *command = command_start(is_link ? &ms_print : &massif_cat, argc, argv);
-    struct heap_request request = {is_link || settings.report ? attach_report : attach_views};
+    struct heap_request request = {command->settings, is_link || command_has(command, "report")
+                                                          ? attach_report
+                                                          : attach_views};
 
     if (request.attach == attach_report)
         command_forbid(command, "top snapshot match exclude where hide min-share",
@@ -135,7 +142,7 @@ int main(int argc, char **argv)
     report.command = command;
     report.echoed = &ms_print_options;
     /* ms_print reads its first file only. */
-    walk(command->operands, is_link && command->operand_count ? 1 : command->operand_count, readers,
-         &request);
+    walk(command->operands, is_link && command->operand_count ? 1 : command->operand_count,
+         &command->settings->input, readers, &request);
     return command_finish();
 }

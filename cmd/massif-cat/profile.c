@@ -4,7 +4,7 @@
 
 void heap_open(struct heap_profile *profile, struct input *in, const struct heap_request *request)
 {
-    *profile = (struct heap_profile){.in = in, .declared_snapshots = UNKNOWN};
+    *profile = (struct heap_profile){in, request->settings, .declared_snapshots = UNKNOWN};
     if (input_begin_report(in))
         request->attach(profile);
 }

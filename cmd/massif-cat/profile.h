@@ -3,9 +3,9 @@
 #define MASSIF_CAT_PROFILE_H
 
 #include "base/decimal.h"
-#include "io/input.h"
+#include "cli/settings.h"
 
-enum { MOST_SINKS = 5 };
+enum { MOST_SINKS = 6 };
 
 enum snapshot_kind { SNAPSHOT_PLAIN, SNAPSHOT_DETAILED, SNAPSHOT_PEAK };
 
@@ -35,6 +35,7 @@ struct heap_sink {
 
 struct heap_profile {
     struct input *in;
+    const struct settings *settings;
     struct buffer command;
     struct buffer description; /* all that follows each "desc:", with its newline */
     struct buffer time_unit;
@@ -46,6 +47,7 @@ struct heap_profile {
 
 /* What the command line asks of each profile. */
 struct heap_request {
+    const struct settings *settings;
     /* Adds the sinks. */
     void (*attach)(struct heap_profile *profile);
 };

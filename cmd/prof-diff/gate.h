@@ -2,7 +2,7 @@
 #ifndef PROF_DIFF_GATE_H
 #define PROF_DIFF_GATE_H
 
-#include "prof-diff/change.h"
+#include "analysis/change.h"
 
 /* Starts zeroed, but for the first five members. */
 struct gate {

@@ -1,10 +1,9 @@
 /* prof-diff: what changed between two profiles, and a gate on it. */
-#include "prof-diff/compare.h"
+#include "prof-diff/report.h"
 
 #include "base/diag.h"
 #include "text/lex.h"
 
-static const char *chosen_cost, *chosen_labels;
 static bool normalizes;
 static struct gate chosen_gate;
 
@@ -43,9 +42,9 @@ static const struct view views[] = {
 
 static const struct option_group comparison_options = {"Comparison", (const struct option_spec[]){
     {"cost", 0, "NAME", "the column to compare (default: the first)",
-     set_string, &chosen_cost, .offer = OFFER_COSTS},
+      .offer = OFFER_COSTS},
     {"by", 0, "A,B", "the labels that rows pair up by (default: function, stack or caller,callee)",
-     set_string, &chosen_labels, .offer = OFFER_LABELS},
+      .offer = OFFER_LABELS},
     {"normalize", 0, NULL, "scale OLD to the total of NEW", set_flag, .target = &normalizes},
     {0},
 }};
@@ -79,64 +78,39 @@ static const struct tool prof_diff = {
 };
 /* clang-format on */
 
-static void choose_snapshots(const struct command *command, struct side sides[SIDE_COUNT])
+static void check_usage(const struct command *command)
 {
-    struct span pair = span_of(command_value(command, "snapshot"));
+    const bool has_snapshots = strchr(command_value(command, "snapshot"), ',');
 
-    if (!span_find_byte(pair, ','))
-        return;
-    sides[OLD].snapshot = lex_until(&pair, ',');
-    sides[NEW].snapshot = pair;
-    if (!sides[OLD].snapshot.size || !pair.size || span_find_byte(pair, ','))
-        usage_error("--snapshot: expected one snapshot, or A,B for the two sides");
-}
-
-static void choose_operands(const struct command *command, struct side sides[SIDE_COUNT])
-{
-    const size_t count = command->operand_count;
-    const bool has_snapshots = sides[OLD].snapshot.size != 0;
-
-    if (count > SIDE_COUNT || (count < SIDE_COUNT && !has_snapshots))
+    if (command->operand_count > SIDE_COUNT ||
+        (command->operand_count < SIDE_COUNT && !has_snapshots))
         usage_error("expected OLD and NEW, or one file and --snapshot A,B; see prof-diff --help");
-    sides[OLD].operand = count ? command->operands[0] : "-";
-    sides[NEW].operand = count ? command->operands[count - 1] : "-";
-    if (!has_snapshots && strcmp(sides[OLD].operand, "-") == 0 &&
-        strcmp(sides[NEW].operand, "-") == 0)
-        usage_error("standard input can be only one of OLD and NEW");
-}
-
-static void check_options(const struct command *command)
-{
     if (!chosen_gate.limit_text)
         command_forbid(command, "each min-delta", "needs --fail-above");
     else if (!chosen_gate.is_for_each)
         command_forbid(command, "normalize", "makes the totals equal, so its gate needs --each");
-    if (strchr(command_value(command, "view"), ','))
-        usage_error("--view: one view is compared at a time");
 }
 
 int main(int argc, char **argv)
 {
     const struct command *command = command_start(&prof_diff, argc, argv);
-    struct side sides[SIDE_COUNT] = {0};
+    const size_t count = command->operand_count;
     struct gate gate = chosen_gate;
-    struct terms terms = {.has_cost = chosen_cost != NULL,
-                          .has_by = chosen_labels != NULL,
-                          .is_gate = gate.limit_text != NULL};
+    struct comparison comparison;
+    struct diff diff;
 
-    check_options(command);
-    choose_snapshots(command, sides);
-    choose_operands(command, sides);
-    put_string(&terms.cost, chosen_cost ? chosen_cost : "");
-    put_string(&terms.by, chosen_labels ? chosen_labels : "");
-    if (load_sides(sides, &terms, command))
-        compare(sides, views, &gate, normalizes);
-    for (size_t i = 0; i < SIDE_COUNT; i++)
-        side_free(&sides[i]);
+    check_usage(command);
+    comparison_open(&comparison, command, count ? command->operands[0] : "-",
+                    count ? command->operands[count - 1] : "-");
+    comparison.is_gate = gate.limit_text != NULL;
+    if (comparison_load(&comparison)) {
+        if (diff_open(&diff, &comparison, 0, normalizes))
+            write_diff(&diff, views, !command->settings->tables.no_header, &gate);
+        diff_close(&diff);
+    }
     /* The verdict follows the table, where the reader of a log looks first. */
     command_finish();
-    gate_conclude(&gate, buffer_string(&terms.cost));
-    buffer_free(&terms.cost);
-    buffer_free(&terms.by);
+    gate_conclude(&gate, buffer_string(&comparison.terms->cost));
+    comparison_close(&comparison);
     return (int)diag_status();
 }

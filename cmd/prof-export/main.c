@@ -1,14 +1,21 @@
 /* prof-export: a profile in the format of another viewer. */
-#include "prof-export/formats/writers.h"
-#include "prof-export/load.h"
+#include "prof-export/writers.h"
 
 #include "base/diag.h"
+#include "base/limits.h"
+#include "draw/dot.h"
 #include "io/output.h"
+#include "profile/profile.h"
 #include "text/lex.h"
 
 enum { FOLDED, SVG, PPROF, CALLGRIND, SPEEDSCOPE, DOT, UNCHOSEN };
 
 static const double picture_min_share = 0.01;
+
+static void write_dot(const struct document *document)
+{
+    put_dot(output(), document->pruned, document->measure, document->title);
+}
 
 static const struct target {
     const char *suffixes; /* of the files that -o may name in place of --to */
@@ -56,12 +63,12 @@ static const struct tool prof_export = {
 };
 /* clang-format on */
 
-static const struct target *choose_target(void)
+static const struct target *choose_target(const char *file)
 {
     if (chosen_target != UNCHOSEN)
         return &targets[chosen_target];
-    for (size_t i = 0; i < COUNT_OF(targets) && settings.output; i++) {
-        const struct span name = span_of(settings.output);
+    for (size_t i = 0; i < COUNT_OF(targets) && file; i++) {
+        const struct span name = span_of(file);
 
         for (struct span rest = span_of(targets[i].suffixes); rest.size;) {
             const struct span suffix = lex_word(&rest);
@@ -74,79 +81,75 @@ static const struct target *choose_target(void)
     usage_error("choose a format: --to folded, svg, pprof, callgrind, speedscope or dot");
 }
 
-static void write_document(const struct target *target, struct document document, int64_t largest)
+static void write_document(const struct target *target, struct document document, uint64_t largest,
+                           bool has_overflowed)
 {
-    if (target->needs_whole_costs)
-        document.whole = measure_as_whole(document.measure, largest);
-    if (amounts_have_fit())
+    document.whole = target->needs_whole_costs ? measure_as_whole(document.measure)
+                                               : (struct whole_measure){.factor = 1};
+    if (has_overflowed || largest > (uint64_t)(INT64_MAX / document.whole.factor))
+        diag_error(BEYOND_COUNT_LIMIT);
+    else
         target->write(&document);
     free(document.whole.name);
 }
 
 static void export_stacks(const struct target *target, struct profile *profile,
-                          struct document document)
+                          struct document document, const struct stack_settings *folding)
 {
-    struct tree tree = tree_from_stacks(&profile->stacks, document.min_share);
+    struct call_tree tree = call_tree_from_stacks(
+        &profile->stacks, folding, target->is_picture ? SIBLINGS_BY_COST : SIBLINGS_BY_NAME);
 
     document.tree = &tree;
-    if (tree.has_negative_costs && target->needs_positive_costs)
+    if (tree.has_negative_costs && target->needs_positive_costs && !tree.has_overflowed)
         diag_error("a flame graph cannot show negative costs; try --to dot, or dmt-html");
     else
-        write_document(target, document, tree.largest);
-    tree_free(&tree);
+        write_document(target, document, tree.largest, tree.has_overflowed);
+    call_tree_free(&tree);
 }
 
 static void export_graph(const struct target *target, struct profile *profile,
-                         struct document document)
+                         struct document document, const struct stack_settings *folding)
 {
-    struct graph *graph = &profile->functions;
+    struct pruned_graph pruned = prune_graph(&profile->graph, &profile->texts, folding->min_share);
 
-    if (profile->basis == STACK_TABLE) {
-        struct tree tree = tree_from_stacks(&profile->stacks, 0);
-
-        graph_close(graph);
-        graph_open(graph);
-        graph_add_tree(graph, &tree);
-        tree_free(&tree);
-    } else {
-        graph_link(graph, &profile->calls);
-    }
-    graph_prune(graph, document.min_share);
-    document.graph = graph;
-    write_document(target, document, graph->largest);
+    document.pruned = &pruned;
+    write_document(target, document, pruned.largest, profile->graph.has_overflowed);
+    pruned_graph_free(&pruned);
 }
 
 static void export_profile(const struct command *command, const struct target *target,
                            struct profile *profile)
 {
-    const bool is_pruned = target->is_picture && !command_has(command, "min-share");
+    struct stack_settings folding = command->settings->stacks;
     const bool is_stdin = command->operand_count == 0 || strcmp(command->operands[0], "-") == 0;
     struct buffer title = {0};
 
     put_string(&title, is_stdin ? "standard input" : command->operands[0]);
     if (command->operand_count > 1)
         put_format(&title, " and %zu more", command->operand_count - 1);
+    if (target->is_picture && !command_has(command, "min-share"))
+        folding.min_share = picture_min_share;
     (target->is_graph ? export_graph : export_stacks)(
-        target, profile,
-        (struct document){profile_measure(profile), .title = buffer_string(&title),
-                          .min_share = is_pruned ? picture_min_share : settings.min_share});
+        target, profile, (struct document){profile->measure, .title = buffer_string(&title)},
+        &folding);
     buffer_free(&title);
 }
 
 int main(int argc, char **argv)
 {
     const struct command *command = command_start(&prof_export, argc, argv);
-    const struct target *target = choose_target();
-    struct feed feed = {command, .kept = "min-share"};
-    struct profile profile = {chosen_cost, .wants_graph = target->is_graph};
+    const struct target *target = choose_target(command->settings->output);
+    struct source source;
+    struct profile profile;
 
     if (target == &targets[PPROF] && output_is_terminal())
         usage_error("pprof's format is binary; name a file with -o");
-    profile_open(&profile);
+    source_start(&source, command, "min-share");
+    profile_open(&profile, (struct profile_request){chosen_cost, .wants_graph = target->is_graph});
     for (size_t i = 0; i == 0 || i < command->operand_count; i++)
-        profile_load(&profile, &feed, command->operand_count ? command->operands[i] : "-");
-    feed_finish(&feed);
-    if (amounts_have_fit() && profile_conclude(&profile))
+        profile_load(&profile, &source, command->operand_count ? command->operands[i] : "-");
+    source_finish(&source);
+    if (profile_finish(&profile))
         export_profile(command, target, &profile);
     profile_close(&profile);
     return command_finish();

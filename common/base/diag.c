@@ -1,7 +1,6 @@
 #include "base/diag.h"
 
 #include "base/jobs.h"
-#include "base/settings.h"
 #include "base/utf8.h"
 
 #include <stdio.h>
@@ -11,8 +10,26 @@
 /* Messages live on the stack, so that running out of memory can be reported too. */
 enum { MESSAGE_SIZE = 4096, ESCAPED_BYTE_SIZE = 4 };
 
+static const char *program_name = "profpipe";
+static enum warning_policy warnings;
 static bool failed, gate_exceeded, progress_shown;
 static void (*exit_hook)(void);
+
+void diag_open(const char *program)
+{
+    program_name = program;
+    failed = gate_exceeded = false;
+}
+
+void diag_set_policy(enum warning_policy policy)
+{
+    warnings = policy;
+}
+
+const char *diag_program(void)
+{
+    return program_name;
+}
 
 static void write_raw(struct span text)
 {
@@ -63,7 +80,7 @@ static void say(bool *flag, const char *place, const char *kind, const char *for
                 va_list arguments)
 {
     char message[MESSAGE_SIZE];
-    const int size = snprintf(message, sizeof message, "%.100s: %.2000s%s%s", settings.program,
+    const int size = snprintf(message, sizeof message, "%.100s: %.2000s%s%s", program_name,
                               place ? place : "", place ? ": " : "", kind);
 
     vsnprintf(message + size, sizeof message - (size_t)size, format, arguments);
@@ -84,9 +101,9 @@ void diag_warning(const char *place, const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
-    if (settings.strict)
+    if (warnings == WARNINGS_FAIL)
         say(&failed, place, "", format, arguments);
-    else if (!settings.quiet)
+    else if (warnings == WARNINGS_SHOWN)
         say(NULL, place, "warning: ", format, arguments);
     va_end(arguments);
 }
@@ -148,9 +165,4 @@ enum status diag_status(void)
     if (failed)
         return STATUS_FAILED;
     return gate_exceeded ? STATUS_GATE : STATUS_DONE;
-}
-
-void diag_forget(void)
-{
-    failed = gate_exceeded = false;
 }

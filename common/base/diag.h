@@ -10,6 +10,13 @@
 
 enum status { STATUS_DONE, STATUS_FAILED, STATUS_USAGE, STATUS_GATE };
 
+enum warning_policy { WARNINGS_SHOWN, WARNINGS_DROPPED, WARNINGS_FAIL };
+
+/* Starts a run with status 0. The name, which messages start with, is borrowed. */
+void diag_open(const char *program);
+void diag_set_policy(enum warning_policy policy);
+const char *diag_program(void);
+
 /* The run goes on, and ends with status 1. */
 void diag_error(const char *format, ...) PRINTF_LIKE(1, 2);
 
@@ -34,9 +41,6 @@ void diag_on_exit(void (*clean_up)(void));
 
 /* What the messages so far add up to. Final once all jobs are done. */
 enum status diag_status(void);
-
-/* Makes the status 0 again, for a fuzzer that runs main many times. */
-void diag_forget(void);
 
 /* Shows a line that the next message or call replaces; "" only clears. Needs the turn. */
 void diag_progress(const char *text);

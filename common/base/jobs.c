@@ -7,7 +7,6 @@
 
 #include "base/buffer.h"
 #include "base/memory.h"
-#include "base/settings.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -51,13 +50,20 @@ static pthread_t workers[MOST_THREADS];
 static size_t worker_count, idle_count, lent_count;
 static bool is_finishing;
 
+static size_t most_threads; /* 0 for one for each processor */
+
+void jobs_set_limit(uint64_t threads)
+{
+    most_threads = threads < MOST_THREADS ? (size_t)threads : MOST_THREADS;
+}
+
 static size_t thread_limit(void)
 {
     static atomic_size_t processors;
     cpu_set_t set;
 
-    if (settings.jobs)
-        return settings.jobs < MOST_THREADS ? (size_t)settings.jobs : MOST_THREADS;
+    if (most_threads)
+        return most_threads;
     if (!processors)
         processors = sched_getaffinity(0, sizeof set, &set) == 0 ? (size_t)CPU_COUNT(&set) : 1;
     return processors < MOST_THREADS_BY_DEFAULT ? processors : MOST_THREADS_BY_DEFAULT;

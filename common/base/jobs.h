@@ -13,6 +13,9 @@
 
 #include <pthread.h>
 
+/* Call before the first job. 0 is one thread for each processor. */
+void jobs_set_limit(uint64_t threads);
+
 typedef void ordered_action(void *target, struct span payload);
 
 /*

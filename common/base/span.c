@@ -24,6 +24,13 @@ const char *span_find_last(struct span text, const char *needle)
     return NULL;
 }
 
+struct span base_name(struct span path)
+{
+    const char *slash = span_find_last_byte(path, '/');
+
+    return slash && slash + 1 < span_end(path) ? span_between(slash + 1, span_end(path)) : path;
+}
+
 int span_compare(struct span a, struct span b)
 {
     const size_t shared = a.size < b.size ? a.size : b.size;

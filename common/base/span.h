@@ -96,6 +96,9 @@ const char *span_find_last_byte(struct span text, char byte);
 const char *span_find(struct span text, const char *needle);
 const char *span_find_last(struct span text, const char *needle);
 
+/* A path without its folders. */
+struct span base_name(struct span path);
+
 /* Bytewise, as strcmp. */
 int span_compare(struct span a, struct span b);
 

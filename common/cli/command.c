@@ -1,9 +1,11 @@
 #include "cli/command.h"
 
 #include "base/diag.h"
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "cli/complete.h"
 #include "cli/parse.h"
+#include "format/registry.h"
 #include "io/output.h"
 #include "io/progress.h"
 #include "table/filter.h"
@@ -16,7 +18,7 @@ static struct command current;
 
 static _Noreturn void finish_early(void)
 {
-    settings.output = NULL;
+
     output_close();
     diag_exit(STATUS_DONE);
 }
@@ -45,82 +47,99 @@ static const struct view *find_view(struct span name)
         if (span_is(name, view->name))
             return view;
     for (const struct view *view = current.tool->views; view->name; view++)
-        put_format(&known, "%s%s", known.size ? ", " : "", view->name);
+        if (view->help)
+            put_format(&known, "%s%s", known.size ? ", " : "", view->name);
     usage_error("no view '%.*s'; there are %s", SPAN_QUOTE(name), buffer_string(&known));
 }
 
-void set_views(const struct option_spec *option, const char *value)
+static void add_views(struct table_settings *tables, struct span names)
 {
-    struct span names = span_of(value);
-
-    (void)option;
     do {
         const struct view *view = find_view(lex_until(&names, ','));
+        size_t i = 0;
 
-        if (!view_is_chosen(view))
-            settings.views[settings.view_count++] = view;
+        while (i < tables->view_count && tables->views[i] != view)
+            i++;
+        tables->views[i] = view;
+        tables->view_count += i == tables->view_count;
     } while (names.size);
 }
 
 /* Whether some chosen view has the column, or with NULL names functions, or filters for itself. */
-static bool can_filter_by(const char *column)
+static bool can_filter_by(const struct table_settings *tables, const char *column)
 {
     bool can = false;
 
-    for (size_t i = 0; i < settings.view_count && !can; i++) {
+    for (size_t i = 0; i < tables->view_count && !can; i++) {
         struct header header = {0};
 
-        header_add_all(&header, settings.views[i]->columns);
-        can = (settings.views[i]->flags & VIEW_FILTERED) ||
-              (column ? header_has(&header, column) : header_has_functions(&header));
+        header_add_all(&header, tables->views[i]->columns);
+        can =
+            (tables->views[i]->flags & VIEW_FILTERED) ||
+            (column ? header_column(&header, column) != NO_COLUMN : header_has_functions(&header));
         header_free(&header);
     }
     return can;
 }
 
 /* A filter that tested nothing would pass every row off as a match. */
-static void check_filters(void)
+static void check_filters(const struct table_settings *tables, const struct filter_settings *filter)
 {
-    const struct view *view = settings.views[0];
+    const struct view *view = tables->views[0];
 
-    if ((settings.match || settings.exclude) && !can_filter_by(NULL))
+    if (filter_on_names(filter) && !can_filter_by(tables, NULL))
         usage_error("--%s needs function names, and the %s view has none; try -v functions",
-                    settings.match ? "match" : "exclude", view->name);
-    for (const struct condition *where = settings.conditions; where; where = where->next)
-        if (!can_filter_by(where->column))
+                    filter_on_names(filter), view->name);
+    for (const struct condition *where = filter->conditions; where; where = where->next)
+        if (!can_filter_by(tables, where->column))
             usage_error("--where: no column '%s'; the %s view has %s", where->column, view->name,
                         view->columns);
 }
 
-static void choose_tables(void)
+static void choose_tables(struct settings *settings)
 {
-    if (settings.report)
-        command_forbid(&current, "view format no-header", "cannot be combined with --report");
-    if (settings.report || !current.tool->views)
-        return;
-    if (settings.view_count == 0)
-        settings.views[settings.view_count++] = current.tool->views;
-    if (settings.view_count > 1 && settings.format == AS_CSV)
+    struct table_settings *tables = &settings->tables;
+    const struct reader_info *reader = reader_named(current.tool->name);
+
+    if (settings->wants_everything && reader)
+        add_views(tables, span_of(reader->all_views));
+    for (size_t i = 0; i < current.argument_count; i++)
+        if (current.arguments[i].option == view_options.options)
+            add_views(tables, span_of(current.arguments[i].value));
+    if (tables->view_count == 0)
+        tables->views[tables->view_count++] = current.tool->views;
+    if (tables->view_count > 1 && tables->format == AS_CSV)
         usage_error("CSV holds one table; ask for one view at a time");
-    check_filters();
+    check_filters(tables, &settings->filter);
 }
 
 const struct command *command_start(const struct tool *tool, int argc, char **argv)
 {
-    settings.program = tool->name;
-    current = (struct command){.tool = tool, .invoked_as = argc ? argv[0] : tool->name};
+    struct settings *settings = shared_options_start();
+
+    diag_open(tool->name);
+    current = (struct command){tool, settings, .invoked_as = argc ? argv[0] : tool->name};
     if (argc > 1 && strcmp(argv[1], "--complete") == 0) {
         complete(tool, (const char *const *)argv + 2, (size_t)argc - 2);
         finish_early();
     }
     parse_arguments(&current, argc, argv);
-    choose_tables();
+    diag_set_policy(settings->strict  ? WARNINGS_FAIL
+                    : settings->quiet ? WARNINGS_DROPPED
+                                      : WARNINGS_SHOWN);
+    if (command_has(&current, "report"))
+        command_forbid(&current, "view format no-header", "cannot be combined with --report");
+    else if (tool->views)
+        choose_tables(settings);
     if (argc == 1 && span_starts(span_of(tool->operands), "[FILE") && isatty(STDIN_FILENO))
         diag_warning(NULL,
                      "reading standard input: paste a report and press Ctrl-D, or see --help");
     memory_keep_freed();
-    output_open();
-    progress_start();
+    jobs_set_limit(settings->jobs);
+    output_open(settings->output, (enum color_choice)settings->color);
+    tables_open(&settings->tables, &settings->filter);
+    if (!settings->quiet)
+        progress_start();
     return &current;
 }
 
@@ -165,6 +184,18 @@ const char *command_value(const struct command *command, const char *name)
             return command->arguments[i].value;
     }
     return "";
+}
+
+bool command_lists(const struct command *command, const char *name, const char *word)
+{
+    for (size_t i = 0; i < command->argument_count; i++) {
+        const struct option_spec *option = command->arguments[i].option;
+
+        if (option && option->name && strcmp(option->name, name) == 0 &&
+            list_has(command->arguments[i].value, word))
+            return true;
+    }
+    return false;
 }
 
 void command_forbid(const struct command *command, const char *names, const char *complaint)

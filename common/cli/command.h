@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "cli/option.h"
-#include "table/write/view.h"
+#include "cli/settings.h"
 
 struct example {
     const char *purpose, *command;
@@ -35,6 +35,7 @@ struct argument {
 /* Lasts until command_finish. */
 struct command {
     const struct tool *tool;
+    const struct settings *settings;
     const char *invoked_as; /* argv[0] */
     const char **operands;
     size_t operand_count;
@@ -43,7 +44,7 @@ struct command {
 };
 
 /*
- * Parses the command line, sets base/settings.h and opens the output. Does not return for --help,
+ * Parses the command line, and opens the output. Does not return for --help,
  * --version, a completion request or bad usage.
  */
 const struct command *command_start(const struct tool *tool, int argc, char **argv);
@@ -60,12 +61,15 @@ bool command_has(const struct command *command, const char *name);
 /* The last value given for the option with this long name, or "". */
 const char *command_value(const struct command *command, const char *name);
 
+/* Whether any value of that option is a list that has the word. */
+bool command_lists(const struct command *command, const char *name, const char *word);
+
 /* A usage error if any of the options `names` (separated by spaces) was given: "--X `complaint`".
  */
 void command_forbid(const struct command *command, const char *names, const char *complaint);
 
 /* Setters for the shared options. */
-void set_views(const struct option_spec *option, const char *value);
+
 void show_help(const struct option_spec *option, const char *value);
 void show_version(const struct option_spec *option, const char *value);
 

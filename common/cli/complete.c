@@ -67,7 +67,7 @@ static void offer_values(struct completion *completion, const struct option_spec
     if (option->offer == OFFER_FILES || option->offer == OFFER_FOLDERS)
         offer_paths(completion, option->offer == OFFER_FILES ? "files" : "folders");
     else if (option->offer == OFFER_VIEWS && completion->is_reader)
-        for (const struct view *view = completion->tool->views; view->name; view++)
+        for (const struct view *view = completion->tool->views; view->help; view++)
             offer(completion, span_of(view->name), span_of(view->help));
     else if (option->offer != OFFER_NOTHING)
         offer_from_profile(completion, option->offer);

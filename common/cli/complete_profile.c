@@ -4,19 +4,19 @@
  */
 #include "cli/complete.h"
 
-#include "format/folder.h"
+#include "base/jobs.h"
 #include "format/operand.h"
 #include "format/probe.h"
 #include "io/process.h"
 #include "table/read/tsv.h"
 #include "text/lex.h"
-#include "unpack/archive.h"
-#include "unpack/decode.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
-enum { MOST_OFFERS = 100, MOST_ROWS = 50000, FIXED_ARGUMENTS = 8 };
+enum { MOST_OFFERS = 100, MOST_ROWS = 50000 };
+
+static const struct input_settings head_only = {.head_only = true};
 
 /* Offers a pattern that matches `name`. A dot matches itself, and is left as people type it. */
 static void offer_pattern(struct completion *completion, struct span name, struct span description)
@@ -76,7 +76,7 @@ static void offer_cells(struct completion *completion, struct tsv *tsv, const st
 }
 
 /* What to ask a reader for. Without a column, the offers are the names of the columns. */
-struct question {
+struct value_query {
     struct completion *completion;
     enum offer kind;
     const char *view; /* NULL for the one on the command line */
@@ -85,9 +85,9 @@ struct question {
 
 static void offer_table(struct input *in, void *context)
 {
-    const struct question *question = context;
+    const struct value_query *question = context;
     struct completion *completion = question->completion;
-    struct tsv *tsv = tsv_open(in);
+    struct tsv *tsv = tsv_open(in, NULL);
     const struct header *header = tsv_next_table(tsv);
 
     if (header && question->column.size)
@@ -101,73 +101,62 @@ static void offer_table(struct input *in, void *context)
 static void offer_lines(struct completion *completion, struct input *in)
 {
     for (struct span line; input_line(in, &line);) {
+        lex_literal(&line, "--view=");
+
         const struct span value = lex_until(&line, '\t');
 
         offer(completion, value, line);
     }
 }
 
-static void ask(const char *tool, struct question *question)
+static void ask(const char *tool, struct value_query *question)
 {
     struct completion *completion = question->completion;
     const char *view = question->view ? question->view : completion->view;
-    const char **argv = ecalloc(FIXED_ARGUMENTS + completion->operand_count, sizeof *argv);
-    char *path = sibling_path(tool);
-    size_t count = 0;
-    struct child child;
+    struct words words = {0};
+    struct process reader;
 
-    argv[count++] = path;
+    words_add(&words, "%s", tool);
     if (question->kind == OFFER_VIEWS) {
-        memcpy(argv + count, (const char *[]){"--complete", "1", "-v", ""}, 4 * sizeof *argv);
+        words_add(&words, "--complete");
+        words_add(&words, "0");
+        words_add(&words, "--view=");
     } else {
-        argv[count++] = "--head-only";
-        if (view || !completion->is_reader) {
-            argv[count++] = "-v";
-            argv[count++] = view ? view : "functions";
-        }
-        argv[count++] = "--";
-        memcpy(argv + count, completion->operands, completion->operand_count * sizeof *argv);
+        words_add(&words, "--head-only");
+        if (view || !completion->is_reader)
+            words_add(&words, "--view=%s", view ? view : "functions");
+        words_add(&words, "--");
+        for (size_t i = 0; i < completion->operand_count; i++)
+            words_add(&words, "%s", completion->operands[i]);
     }
-    if (child_start(&child, argv, -1, -1)) {
+    if (process_start(&reader, PROCESS_SIBLING, tool, words.items, -1)) {
         if (question->kind == OFFER_VIEWS)
-            offer_lines(completion, child.output);
+            offer_lines(completion, reader.output);
         else
-            offer_table(child.output, question);
-        child_finish(&child);
+            offer_table(reader.output, question);
+        process_abandon(&reader);
     }
-    free(path);
-    free(argv);
+    words_free(&words);
 }
 
-struct folder_listing {
+struct member_listing {
+    struct traversal traversal;
     struct completion *completion;
-    const char *folder;
 };
 
-static void offer_file(const char *path, void *context)
+static void offer_member(struct traversal *traversal, struct input *in, bool is_member)
 {
-    const struct folder_listing *listing = context;
-
-    offer_pattern(listing->completion, member_name(listing->folder, path), SPAN(""));
+    if (is_member)
+        offer_pattern(((struct member_listing *)traversal)->completion,
+                      member_name(traversal->path, in->name), SPAN(""));
 }
 
 static void offer_members(struct completion *completion, const char *path)
 {
-    struct input *in = open_decoded(path);
+    struct member_listing listing = {{path, &head_only, LOOK_SILENTLY, .visit = offer_member},
+                                     completion};
 
-    if (in && is_archive(in)) {
-        struct archive_reader *bundle = archive_open(in);
-
-        for (struct archive_member member; archive_next(bundle, &member);) {
-            offer_pattern(completion, member_name(path, member.name), SPAN(""));
-            if (member.in)
-                input_discard(member.in);
-        }
-        archive_close(bundle);
-    } else if (in) {
-        input_discard(in);
-        folder_visit(path, offer_file, &(struct folder_listing){completion, path});
-    }
+    traverse_path(&listing.traversal, false);
 }
 
 /* Keeps the operands that can be read without waiting on anyone. */
@@ -181,19 +170,19 @@ static void keep_files(struct completion *completion)
     completion->operand_count = kept;
 }
 
-static void answer(struct question *question)
+static void answer(struct value_query *question)
 {
     struct completion *completion = question->completion;
-    struct origin origin;
+    struct probe probe;
 
     if (completion->is_reader) {
         ask(completion->tool->name, question);
-    } else if (origin_open(&origin, completion->operands[0])) {
-        if (origin.tool)
-            ask(origin.tool, question);
+    } else if (probe_open(&probe, completion->operands[0], &head_only)) {
+        if (probe.reader)
+            ask(probe.reader->tool, question);
         else if (question->kind != OFFER_VIEWS)
-            origin_read_tables(&origin, offer_table, question);
-        origin_close(&origin);
+            probe_read_tables(&probe, offer_table, question);
+        probe_close(&probe);
     }
 }
 
@@ -210,17 +199,17 @@ static void offer_declared_columns(struct completion *completion, enum offer kin
     header_free(&header);
 }
 
-static struct question form_question(struct completion *completion, enum offer kind)
+static struct value_query form_question(struct completion *completion, enum offer kind)
 {
-    struct question question = {completion, .kind = kind};
+    struct value_query question = {completion, .kind = kind};
     const char *start = completion->typed.data;
 
     if (kind == OFFER_FUNCTIONS)
-        question = (struct question){completion, kind, "functions", SPAN("function")};
+        question = (struct value_query){completion, kind, "functions", SPAN("function")};
     else if (kind == OFFER_SNAPSHOTS)
-        question = (struct question){completion, kind, "snapshots", SPAN("snapshot")};
+        question = (struct value_query){completion, kind, "snapshots", SPAN("snapshot")};
     else if (kind == OFFER_THREADS)
-        question = (struct question){completion, kind, "threads", SPAN("thread")};
+        question = (struct value_query){completion, kind, "threads", SPAN("thread")};
     else if (kind == OFFER_CONDITIONS && span_find_byte(completion->typed, '='))
         question.column = lex_until(&completion->typed, '=');
     lex_char(&completion->typed, '^');
@@ -230,15 +219,14 @@ static struct question form_question(struct completion *completion, enum offer k
 
 void offer_from_profile(struct completion *completion, enum offer kind)
 {
-    struct question question = form_question(completion, kind);
+    struct value_query question = form_question(completion, kind);
     const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
 
     /* Messages about a profile that is read only in part would land in the line being typed. */
     if (nowhere < 0 || dup2(nowhere, STDERR_FILENO) < 0)
         return;
     close(nowhere);
-    settings.head_only = true;
-    settings.jobs = 1;
+    jobs_set_limit(1);
     keep_files(completion);
     if (kind == OFFER_MEMBERS) {
         for (size_t i = 0; i < completion->operand_count; i++)

@@ -63,7 +63,7 @@ static void put_views(struct buffer *out, const struct view *views)
 
     put_string(out, views[1].name ? "\nViews and their columns (the first is the default):\n"
                                   : "\nThe table and its columns:\n");
-    for (const struct view *view = views; view->name; view++) {
+    for (const struct view *view = views; view->help; view++) {
         lead.size = 0;
         put_format(&lead, "  %s", view->name);
         put_entry(out, buffer_span(&lead), view->help, VIEW_INDENT);

@@ -26,7 +26,10 @@ struct option_spec {
     char letter;          /* or 0 */
     const char *argument; /* its name in --help; NULL for none, "[=WORD]" if it may be left out */
     const char *help;     /* NULL hides the option */
-    /* `value` is NULL without an argument, and lasts as long as the program. */
+    /*
+     * `value` is NULL without an argument, and lasts as long as the program. Without a setter, the
+     * option is only found among the command's arguments.
+     */
     void (*set)(const struct option_spec *option, const char *value);
     void *target;
     const char *choices; /* separated by spaces */
@@ -51,12 +54,17 @@ void set_pattern(const struct option_spec *option, const char *value); /* struct
 _Noreturn void option_refuse(const struct option_spec *option, const char *value,
                              const char *expected);
 
-/* The groups that tools share. They set base/settings.h. */
-extern const struct option_group view_options;    /* -v */
-extern const struct option_group table_options;   /* --format -H -n */
-extern const struct option_group filter_options;  /* -m --exclude -w */
-extern const struct option_group stack_options;   /* --hide --min-share */
-extern const struct option_group tsv_options;     /* --columns */
+/* The groups that tools share. They set the command's settings. */
+extern const struct option_group view_options;         /* -v */
+extern const struct option_group table_options;        /* --format -H -n */
+extern const struct option_group filter_options;       /* -m --exclude -w */
+extern const struct option_group stack_options;        /* --hide --min-share */
+extern const struct option_group depth_options;        /* --max-depth */
+extern const struct option_group substitution_options; /* --mod-filename --mod-funcname */
+extern const struct option_group symbol_options;       /* --demangle --short-names */
+extern const struct option_group
+    reader_options;                           /* a consumer's: -v --thread, and each reader's own */
+extern const struct option_group tsv_options; /* --columns */
 extern const struct option_group input_options;   /* --member -j */
 extern const struct option_group general_options; /* -o --strict --quiet --color -h --version */
 extern const struct option_group link_options;    /* --help --version, for another program's name */

@@ -53,8 +53,8 @@ static _Noreturn void refuse(const struct syntax *syntax, int code, const char *
     if (known)
         usage_error("--%s takes no value", known->option->name);
     if (optopt)
-        usage_error("unknown option -%c; see %s --help", optopt, settings.program);
-    usage_error("unknown or ambiguous option %s; see %s --help", word, settings.program);
+        usage_error("unknown option -%c; see %s --help", optopt, diag_program());
+    usage_error("unknown or ambiguous option %s; see %s --help", word, diag_program());
 }
 
 static void add_argument(struct command *command, struct argument argument, const char *value,
@@ -64,9 +64,9 @@ static void add_argument(struct command *command, struct argument argument, cons
     argument.words = (const char *const *)words;
     argument.word_count = (size_t)word_count;
     command->arguments[command->argument_count++] = argument;
-    if (argument.option)
+    if (argument.option && argument.option->set)
         argument.option->set(argument.option, value);
-    else
+    else if (!argument.option)
         command->operands[command->operand_count++] = value;
 }
 

@@ -7,6 +7,9 @@
 /* Calls each option's setter, and fills in the command's operands and arguments. */
 void parse_arguments(struct command *command, int argc, char **argv);
 
+/* What the shared options write to, set to its defaults. Call once, before they are used. */
+struct settings *shared_options_start(void);
+
 /* The end of a list of options. */
 static inline bool option_is_last(const struct option_spec *option)
 {

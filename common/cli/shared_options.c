@@ -1,14 +1,27 @@
 #include "cli/option.h"
 
 #include "base/memory.h"
-#include "base/settings.h"
-#include "cli/command.h"
+#include "cli/parse.h"
+#include "format/registry.h"
 #include "text/pattern.h"
+
+enum { MOST_READER_OPTIONS = 32 };
+
+static struct settings settings;
+
+static void set_substitution(const struct option_spec *option, const char *value)
+{
+    struct substitution **target = option->target;
+    struct substitution *compiled = substitution_compile(value, option->name);
+
+    substitution_free(*target);
+    *target = compiled;
+}
 
 static void set_format(const struct option_spec *option, const char *value)
 {
     set_choice(option, value);
-    settings.format += AS_TSV;
+    settings.tables.format += AS_TSV;
 }
 
 static void add_condition(const struct option_spec *option, const char *value)
@@ -20,10 +33,10 @@ static void add_condition(const struct option_spec *option, const char *value)
 
     struct condition *condition = emalloc(sizeof *condition);
 
-    *condition =
-        (struct condition){span_duplicate(span_between(value, equals)),
-                           pattern_compile(equals + 1, option->name, NULL), settings.conditions};
-    settings.conditions = condition;
+    *condition = (struct condition){span_duplicate(span_between(value, equals)),
+                                    pattern_compile(equals + 1, option->name, NULL),
+                                    settings.filter.conditions};
+    settings.filter.conditions = condition;
 }
 
 static void set_jobs(const struct option_spec *option, const char *value)
@@ -38,29 +51,39 @@ static void set_head_only(const struct option_spec *option, const char *value)
 {
     (void)option;
     (void)value;
-    settings.head_only = true;
+    settings.input.head_only = true;
     settings.jobs = 1;
 }
 
 /* clang-format off */
+static struct option_spec reader_specs[MOST_READER_OPTIONS + 1] = {
+    {"view", 'v', "VIEW", "what to ask the profile's reader for",
+     .choices = "functions stacks calls files lines threads instructions", .offer = OFFER_VIEWS},
+    {"thread", 0, "RE", "only the threads whose name matches",
+     set_pattern, &settings.filter.threads, .offer = OFFER_THREADS},
+};
+
+const struct option_group reader_options = {"Reading a profile", reader_specs};
+
 const struct option_group view_options = {"Tables", (const struct option_spec[]){
-    {"view", 'v', "A,B", "which tables to write", set_views, .offer = OFFER_VIEWS},
+    {"view", 'v', "A,B", "which tables to write", .offer = OFFER_VIEWS},
+    {"everything", 0, NULL, NULL, set_flag, .target = &settings.wants_everything},
     {0},
 }};
 
 const struct option_group table_options = {"Tables", (const struct option_spec[]){
     {"format", 0, "F", "tsv (the default in a pipe), table (on a terminal), csv, jsonl or markdown",
-     set_format, &settings.format, .choices = "tsv table csv jsonl markdown"},
-    {"no-header", 'H', NULL, "write rows only", set_flag, .target = &settings.no_header},
-    {"top", 'n', "N", "only the N costliest rows of all inputs", set_count, .target = &settings.top},
+     set_format, &settings.tables.format, .choices = "tsv table csv jsonl markdown"},
+    {"no-header", 'H', NULL, "write rows only", set_flag, .target = &settings.tables.no_header},
+    {"top", 'n', "N", "only the N costliest rows of all inputs", set_count, .target = &settings.tables.top},
     {0},
 }};
 
 const struct option_group filter_options = {"Filters", (const struct option_spec[]){
     {"match", 'm', "RE", "keep rows in which a function matches",
-     set_pattern, &settings.match, .offer = OFFER_FUNCTIONS},
+     set_pattern, &settings.filter.match, .offer = OFFER_FUNCTIONS},
     {"exclude", 0, "RE", "drop rows in which a function matches",
-     set_pattern, &settings.exclude, .offer = OFFER_FUNCTIONS},
+     set_pattern, &settings.filter.exclude, .offer = OFFER_FUNCTIONS},
     {"where", 'w', "COL=RE", "keep rows whose column COL matches; may be repeated",
      add_condition, .offer = OFFER_CONDITIONS},
     {0},
@@ -68,21 +91,43 @@ const struct option_group filter_options = {"Filters", (const struct option_spec
 
 const struct option_group stack_options = {"Filters", (const struct option_spec[]){
     {"hide", 0, "RE", "charge matching frames to their callers",
-     set_pattern, &settings.hide, .offer = OFFER_FUNCTIONS},
+     set_pattern, &settings.stacks.hide, .offer = OFFER_FUNCTIONS},
     {"min-share", 0, "P", "fold stacks with under P% of the total into (other)",
-     set_percent, .target = &settings.min_share},
+     set_percent, .target = &settings.stacks.min_share},
+    {0},
+}};
+
+const struct option_group depth_options = {"Filters", (const struct option_spec[]){
+    {"max-depth", 0, "N", "in stacks, fold what lies below N frames into (other)",
+     set_count, .target = &settings.stacks.max_depth},
+    {0},
+}};
+
+const struct option_group substitution_options = {"Names", (const struct option_spec[]){
+    {"mod-filename", 0, "s/OLD/NEW/", "rewrite the names of files and objects",
+     set_substitution, .target = &settings.names.file},
+    {"mod-funcname", 0, "s/OLD/NEW/", "rewrite the names of functions",
+     set_substitution, .target = &settings.names.function},
+    {0},
+}};
+
+const struct option_group symbol_options = {"Names", (const struct option_spec[]){
+    {"demangle", 0, NULL, "demangle C++ and Rust symbols",
+     set_flag, .target = &settings.names.demangles},
+    {"short-names", 0, NULL, "drop template arguments, parameters, hashes and clone suffixes",
+     set_flag, .target = &settings.names.shortens},
     {0},
 }};
 
 const struct option_group tsv_options = {"Input", (const struct option_spec[]){
     {"columns", 0, "A,B", "name the columns of a table that has no header",
-     set_string, .target = &settings.columns},
+     set_string, .target = &settings.input.columns},
     {0},
 }};
 
 const struct option_group input_options = {"Input", (const struct option_spec[]){
     {"member", 0, "RE", "read only these members of archives and folders",
-     set_pattern, &settings.member, .offer = OFFER_MEMBERS},
+     set_pattern, &settings.input.member, .offer = OFFER_MEMBERS},
     {"jobs", 'j', "N", "use at most N threads; the output is the same",
      set_jobs, .target = &settings.jobs},
     {"head-only", 0, NULL, NULL, .set = set_head_only},
@@ -107,3 +152,24 @@ const struct option_group link_options = {"General", (const struct option_spec[]
     {0},
 }};
 /* clang-format on */
+
+/* Two readers may offer one option. */
+static void add_reader_option(const struct option_spec *option)
+{
+    size_t i = 0;
+
+    while (reader_specs[i].name && strcmp(reader_specs[i].name, option->name) != 0)
+        i++;
+    if (i < MOST_READER_OPTIONS && !reader_specs[i].name)
+        reader_specs[i] = *option;
+}
+
+struct settings *shared_options_start(void)
+{
+    for (const struct reader_info *const *reader = all_readers(); *reader; reader++)
+        for (const struct option_spec *option = (*reader)->options; option && option->name;
+             option++)
+            add_reader_option(option);
+    settings = (struct settings){.tables.top = UINT64_MAX};
+    return &settings;
+}

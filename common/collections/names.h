@@ -12,11 +12,8 @@
 /* What every tool calls a function that has no name, as valgrind does. */
 #define UNKNOWN_NAME "???"
 
-/* gprof's call graph lists a cycle's members and also their sum, which a total must leave out. */
-static inline bool is_whole_cycle(struct span name)
-{
-    return span_starts(name, "<cycle ") && span_ends(name, " as a whole>");
-}
+/* The root of a tree, which stands for the whole profile. */
+#define ALL_NAME "(all)"
 
 #define NO_ID UINT32_MAX
 

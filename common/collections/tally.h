@@ -3,7 +3,7 @@
 #define COLLECTIONS_TALLY_H
 
 #include "base/decimal.h"
-#include "collections/names.h"
+#include "collections/pairs.h"
 
 #define KEY(object) ((struct span){(const char *)&(object), sizeof(object)})
 
@@ -11,7 +11,10 @@
 struct tally {
     size_t width; /* counts for each entry */
     struct names keys;
-    int64_t *counts;
+    union {
+        int64_t *counts;
+        double *shares; /* a tally holds either these or counts */
+    };
     size_t capacity;
 };
 
@@ -29,10 +32,24 @@ static inline int64_t *tally_counts(const struct tally *tally, uint32_t entry)
     return &tally->counts[entry * tally->width];
 }
 
+static inline double *tally_shares(const struct tally *tally, uint32_t entry)
+{
+    return &tally->shares[entry * tally->width];
+}
+
 /* Copies the entry's key to `key`. */
 static inline void tally_key(const struct tally *tally, uint32_t entry, void *key)
 {
     memcpy(key, tally->keys.items[entry].data, tally->keys.items[entry].size);
+}
+
+/* The key of a tally by struct pair. */
+static inline struct pair tally_pair(const struct tally *tally, uint32_t entry)
+{
+    struct pair key;
+
+    memcpy(&key, tally->keys.items[entry].data, sizeof key);
+    return key;
 }
 
 /* False if a sum overflows; the counts then mean nothing. */

@@ -2,7 +2,6 @@
 
 #include "base/diag.h"
 #include "base/memory.h"
-#include "io/input.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -81,22 +80,22 @@ static bool enter(struct entries *ancestors, const struct entry *folder)
     return true;
 }
 
-void folder_visit(const char *path, void (*visit)(const char *path, void *context), void *context)
+void folder_visit(const char *path, bool (*visit)(const char *path, void *context), void *context)
 {
     struct entries pending = {0}, ancestors = {0};
 
     push_path(&pending, path, "", 0);
-    while (pending.count) {
+    for (bool goes_on = true; pending.count;) {
         const struct entry entry = pending.items[--pending.count];
         const bool is_folder = span_ends(span_of(entry.path), "/");
 
-        if (is_folder && enter(&ancestors, &entry))
+        if (goes_on && !is_folder)
+            goes_on = visit(entry.path, context);
+        else if (goes_on && enter(&ancestors, &entry))
             push_contents(&pending, &entry);
-        else if (is_folder)
+        else if (goes_on)
             diag_error("%s: a loop of symbolic links; the limit is one visit to a folder",
                        entry.path);
-        else if (!input_head_is_spent())
-            visit(entry.path, context);
         free(entry.path);
     }
     free(pending.items);

@@ -1,37 +1,10 @@
 #include "format/format.h"
 
-#include "base/memory.h"
+#include "format/registry.h"
 #include "paste/clean.h"
 #include "text/lex.h"
 
 enum { HEAD_SIZE = 1 << 20 };
-
-static bool is_empty(struct span head)
-{
-    lex_run(&head, " \t\r\n");
-    return head.size == 0;
-}
-
-const struct format format_empty = {"an empty input", NULL, EVIDENCE_SHAPE, is_empty};
-
-static const struct format *const known[] = {
-    &format_empty,
-
-    &format_massif,       &format_ms_print,      &format_ms_print_rows,
-
-    &format_callgrind,    &format_cg_report,
-
-    &format_gmon,         &format_elf,           &format_gprof_report,
-
-    &format_perfasm,      &format_perf_annotate, &format_perf_data,
-    &format_perf_script,  &format_hotspot_log,   &format_print_assembly,
-    &format_objdump,
-
-    &format_method_trace, &format_text_trace,    &format_trace_report,
-    &format_simpleperf,   &format_perfetto,
-
-    &format_tsv,          &format_loose_tsv,
-};
 
 bool head_has_any(struct span head, const char *const *phrases)
 {
@@ -41,16 +14,26 @@ bool head_has_any(struct span head, const char *const *phrases)
     return false;
 }
 
-static const struct format *first_fit(struct span head, enum format_evidence evidence,
-                                      const struct format *const *own, size_t own_count)
+static const struct format *fit_among(const struct format *const *formats, struct span head,
+                                      enum format_evidence evidence)
 {
-    for (size_t i = 0; i < own_count + COUNT_OF(known); i++) {
-        const struct format *format = i < own_count ? own[i] : known[i - own_count];
+    while (*formats && !((*formats)->evidence == evidence && (*formats)->recognise(head)))
+        formats++;
+    return *formats;
+}
 
-        if (format->evidence == evidence && format->recognise(head))
-            return format;
-    }
-    return NULL;
+static const struct format *first_fit(struct span head, enum format_evidence evidence,
+                                      const struct format *const *own)
+{
+    static const struct format *const certain[] = {&format_empty, &format_elf, NULL};
+    static const struct format *const tables[] = {&format_tsv, &format_loose_tsv, NULL};
+    const struct format *format = fit_among(own, head, evidence);
+
+    if (!format)
+        format = fit_among(certain, head, evidence);
+    for (const struct reader_info *const *reader = all_readers(); *reader && !format; reader++)
+        format = fit_among((*reader)->formats, head, evidence);
+    return format ? format : fit_among(tables, head, evidence);
 }
 
 static void put_squeezed(struct buffer *out, struct span text)
@@ -70,7 +53,7 @@ static void put_squeezed(struct buffer *out, struct span text)
 }
 
 const struct format *format_identify(struct input *in, const struct format *const *own,
-                                     size_t own_count)
+                                     bool expects_table)
 {
     const struct format *format;
     struct span head = {0};
@@ -80,15 +63,17 @@ const struct format *format_identify(struct input *in, const struct format *cons
     do {
         seen = head.size;
         head = span_take(input_peek(in, seen + 1 + seen / 8), HEAD_SIZE);
-        format = first_fit(head, EVIDENCE_OPENING, own, own_count);
+        format = first_fit(head, EVIDENCE_OPENING, own);
     } while (!format && head.size > seen && head.size < HEAD_SIZE);
     if (!format) {
         struct buffer cleaned = {0}, squeezed = {0};
 
         put_squeezed(&squeezed, clean_text(head, true, &cleaned));
-        format = first_fit(buffer_span(&squeezed), EVIDENCE_PHRASE, own, own_count);
+        format = first_fit(buffer_span(&squeezed), EVIDENCE_PHRASE, own);
         buffer_free(&cleaned);
         buffer_free(&squeezed);
     }
-    return format ? format : first_fit(head, EVIDENCE_SHAPE, own, own_count);
+    if (!format)
+        format = first_fit(head, EVIDENCE_SHAPE, own);
+    return !format && expects_table && !span_find_byte(head, '\0') ? &format_loose_tsv : format;
 }

@@ -1,6 +1,6 @@
 /*
- * Every format that some tool reads, known by its content. All tools know all of them, so that one
- * given another's input can name the right tool, and a consumer can start it.
+ * A format, known by its content. All tools know all of them (format/registry.h), so that one given
+ * another's input can name the right tool, and a consumer can start it.
  */
 #ifndef FORMAT_FORMAT_H
 #define FORMAT_FORMAT_H
@@ -28,24 +28,19 @@ struct format {
     const char *tool;        /* the one that reads it, or NULL */
     enum format_evidence evidence;
     bool (*recognise)(struct span head);
+    const char *advice; /* for a consumer's user, if the tool cannot read it alone; else NULL */
 };
 
-extern const struct format format_empty, format_tsv, format_loose_tsv;
-extern const struct format format_massif, format_ms_print, format_ms_print_rows;
-extern const struct format format_callgrind, format_cg_report;
-extern const struct format format_gmon, format_elf, format_gprof_report;
-extern const struct format format_perfasm, format_perf_annotate, format_perf_data;
-extern const struct format format_perf_script, format_hotspot_log, format_print_assembly;
-extern const struct format format_objdump;
-extern const struct format format_method_trace, format_text_trace, format_trace_report;
-extern const struct format format_simpleperf, format_perfetto;
+/* Those that belong to no one reader. */
+extern const struct format format_empty, format_tsv, format_loose_tsv, format_elf;
 
 /*
  * The input's format, or NULL; consumes nothing. Where several fit, as in a mail with two kinds of
- * report, one of the `own` formats wins. Those need not be in the list above.
+ * report, one of the `own` formats wins. Those end with NULL, and need not be in the registry. With
+ * `expects_table`, any other text is a table.
  */
 const struct format *format_identify(struct input *in, const struct format *const *own,
-                                     size_t own_count);
+                                     bool expects_table);
 
 /* For recognisers: whether the head holds any of the phrases, which end with NULL. */
 bool head_has_any(struct span head, const char *const *phrases);

@@ -1,9 +1,7 @@
 #include "format/operand.h"
 
 #include "base/memory.h"
-#include "base/settings.h"
 #include "text/lex.h"
-#include "text/pattern.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -39,9 +37,4 @@ struct span member_name(const char *path, const char *name)
     if (!lex_char(&rest, ':'))
         lex_char(&rest, '/');
     return rest;
-}
-
-bool member_is_chosen(const char *path, const char *name)
-{
-    return !settings.member || pattern_matches(settings.member, member_name(path, name));
 }

@@ -15,7 +15,4 @@ bool operand_is_stored(const char *operand);
 /* What follows the operand's `path` in the `name` of an input that was found inside it. */
 struct span member_name(const char *path, const char *name);
 
-/* Whether --member, if given, picks that input. */
-bool member_is_chosen(const char *path, const char *name);
-
 #endif

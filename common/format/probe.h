@@ -1,30 +1,31 @@
-/* An operand, looked into before it is read: is it a table, or which tool reads it? */
+/* An operand, looked into before it is read: is it a table, or which reader is it for? */
 #ifndef FORMAT_PROBE_H
 #define FORMAT_PROBE_H
 
-#include "format/format.h"
+#include "format/registry.h"
+#include "format/traverse.h"
 
-struct origin {
+struct probe {
     char *path;      /* without "#N" */
     uint64_t report; /* that N, or 0 */
     /* In a folder or archive, the first profile decides; without one, the tables are read. */
     const struct format *format;
-    const char *tool; /* NULL for tables */
-    int copy;         /* a file with all that came through a pipe, or -1 if `path` will do */
+    const struct reader_info *reader; /* NULL for tables */
+    int copy; /* a file with all that came through a pipe, or -1 if `path` will do */
 
-    /* Private. */
+    const struct input_settings *settings;
     struct input *table;
     struct buffer seen;
-    bool is_folder, is_recording;
+    bool is_recording;
 };
 
-/* False, after a message, if no tool reads it. Else the origin must not move until it is closed. */
-bool origin_open(struct origin *origin, const char *operand);
+/* False, after a message, if no tool reads it. Else the probe must not move until it is closed. */
+bool probe_open(struct probe *probe, const char *operand, const struct input_settings *settings);
 
 /* Calls `read` with each input that holds tables. Returns false if any was faulty. */
-bool origin_read_tables(struct origin *origin, void (*read)(struct input *in, void *context),
-                        void *context);
+bool probe_read_tables(struct probe *probe, void (*read)(struct input *in, void *context),
+                       void *context);
 
-void origin_close(struct origin *origin);
+void probe_close(struct probe *probe);
 
 #endif

@@ -1,9 +1,9 @@
-/* From operands to readers: files, pipes, folders and archives, unwrapped and known by content. */
+/* From operands to readers: files, pipes, folders and archives, decoded and known by content. */
 #ifndef FORMAT_WALK_H
 #define FORMAT_WALK_H
 
 #include "format/format.h"
-#include "io/input.h"
+#include "format/traverse.h"
 
 /* A tool lists one for each format that it reads, and ends the list with {0}. */
 struct reader {
@@ -20,6 +20,7 @@ struct reader {
  * operand FILE#N, unless a file has that name, asks for the Nth report. Failures are reported, and
  * the other inputs are still read.
  */
-void walk(const char *const *operands, size_t count, const struct reader *readers, void *context);
+void walk(const char *const *operands, size_t count, const struct input_settings *settings,
+          const struct reader *readers, void *context);
 
 #endif

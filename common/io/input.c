@@ -3,11 +3,10 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
-#include "base/settings.h"
 #include "io/bomb_limit.h"
 #include "io/progress.h"
 
-enum { BLOCK_SIZE = 128 * 1024, SMALLEST_READ = BLOCK_SIZE / 4, HEAD_BUDGET = 5 << 20 };
+enum { BLOCK_SIZE = 128 * 1024, SMALLEST_READ = BLOCK_SIZE / 4 };
 
 static struct input *input_new(struct stream *stream, const char *name,
                                struct bomb_limit *bomb_limit)
@@ -75,21 +74,6 @@ static void make_room(struct input *in)
     in->end = in->block + size;
 }
 
-/* One budget for all inputs, so that neither a large file nor many small ones make Tab slow. */
-static size_t head_spent; /* such a run has one thread */
-
-bool input_head_is_spent(void)
-{
-    return head_spent > HEAD_BUDGET;
-}
-
-static void spend_head_budget(struct input *in, size_t size)
-{
-    head_spent += size + SMALLEST_READ;
-    if (input_head_is_spent())
-        stream_fail(in->stream, "only the head was asked for");
-}
-
 static bool read_more(struct input *in)
 {
     if (in->at_end)
@@ -106,8 +90,7 @@ static bool read_more(struct input *in)
         bomb_limit_earn(in->bomb_limit, size);
     else if (size && !bomb_limit_spend(in->bomb_limit, size))
         stream_fail(in->stream, BEYOND_EXPANSION_LIMIT);
-    if (settings.head_only && !in->is_derived)
-        spend_head_budget(in, size);
+
     if (in->format)
         progress_show(in->name, in->bytes_read);
     return size != 0;
@@ -118,6 +101,12 @@ struct span input_peek(struct input *in, size_t size)
     while (buffered(in) < size && read_more(in))
         continue;
     return span_between(in->next, in->end);
+}
+
+void input_copy(struct input *in, struct buffer *out)
+{
+    for (struct span block; (block = input_peek(in, 1)).size; input_skip(in, block.size))
+        put_span(out, block);
 }
 
 char *input_buffer_line(struct input *in)

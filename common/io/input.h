@@ -68,14 +68,14 @@ static inline void input_skip(struct input *in, size_t size)
     in->next += size;
 }
 
+/* Consumes all that is left, and adds it to `out`. */
+void input_copy(struct input *in, struct buffer *out);
+
 /* How many bytes have been consumed. */
 static inline uint64_t input_offset(const struct input *in)
 {
     return in->bytes_read - (uint64_t)(in->end - in->next);
 }
-
-/* Whether a run for completion (settings.head_only) has read all that it may. */
-bool input_head_is_spent(void);
 
 /* Whether reading stopped early, for a reason that input_close will report. */
 static inline bool input_is_broken(const struct input *in)

@@ -3,7 +3,6 @@
 #include "base/diag.h"
 #include "base/jobs.h"
 #include "base/memory.h"
-#include "base/settings.h"
 #include "io/atomic_file.h"
 #include "io/compress.h"
 #include "text/escape.h"
@@ -22,6 +21,8 @@ static void drain(struct buffer *buffer);
 static struct buffer pending = {.drain = drain};
 static int descriptor = STDOUT_FILENO;
 static struct compressor *compressor;
+static const char *file_name;
+static enum color_choice color_choice;
 static bool is_terminal, has_written;
 
 bool write_all(int to, struct span bytes)
@@ -57,8 +58,7 @@ static _Noreturn void fail(void)
     if (errno == EPIPE)
         die_of_sigpipe();
     pending.size = 0;
-    fatal("cannot write %s: %s", settings.output ? settings.output : "standard output",
-          strerror(errno));
+    fatal("cannot write %s: %s", file_name ? file_name : "standard output", strerror(errno));
 }
 
 static void write_out(struct span bytes)
@@ -95,16 +95,18 @@ static void abandon(void)
     output_flush();
 }
 
-void output_open(void)
+void output_open(const char *path, enum color_choice color)
 {
+    file_name = path;
+    color_choice = color;
     diag_on_exit(abandon);
-    if (settings.output) {
-        descriptor = atomic_file_open(settings.output);
+    if (file_name) {
+        descriptor = atomic_file_open(file_name);
         if (descriptor < 0)
             fail();
-        if (span_ends(span_of(settings.output), ".zst"))
+        if (span_ends(span_of(file_name), ".zst"))
             compressor = compressor_new(COMPRESS_ZSTD, write_out);
-        else if (span_ends(span_of(settings.output), ".gz"))
+        else if (span_ends(span_of(file_name), ".gz"))
             output_use_gzip();
     }
     is_terminal = isatty(descriptor);
@@ -124,7 +126,7 @@ struct buffer *output(void)
 
 void output_flush(void)
 {
-    if (!settings.output && !compressor)
+    if (!file_name && !compressor)
         write_pending();
 }
 
@@ -169,8 +171,8 @@ static struct span environment(const char *name)
 
 bool output_has_color(void)
 {
-    if (settings.color != COLOR_AUTO)
-        return settings.color == COLOR_ALWAYS;
+    if (color_choice != COLOR_AUTO)
+        return color_choice == COLOR_ALWAYS;
     return is_terminal && !environment("NO_COLOR").size && !span_is(environment("TERM"), "dumb");
 }
 

@@ -4,8 +4,10 @@
 
 #include "base/buffer.h"
 
-/* Call once, after the command line is parsed. */
-void output_open(void);
+enum color_choice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
+
+/* Borrows the path, which is NULL for standard output. Until this call, that is the output. */
+void output_open(const char *path, enum color_choice color);
 
 /* Where to write. Waits for the turn (base/jobs.h), so fetch it anew in each job. */
 struct buffer *output(void);

@@ -2,7 +2,6 @@
 
 #include "base/diag.h"
 #include "base/jobs.h"
-#include "base/settings.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -24,7 +23,7 @@ static int64_t now_ms(void)
 
 void progress_start(void)
 {
-    is_enabled = !settings.quiet && isatty(STDERR_FILENO);
+    is_enabled = isatty(STDERR_FILENO);
     next_ms = now_ms() + FIRST_DELAY_MS;
 }
 
@@ -37,9 +36,8 @@ void progress_show(const char *name, uint64_t bytes_read)
     const bool is_long = size > LONGEST_NAME;
     char text[2 * LONGEST_NAME + 40];
 
-    snprintf(text, sizeof text, "%.20s: %s%s: %" PRIu64 " MB", settings.program,
-             is_long ? "..." : "", is_long ? name + size - LONGEST_NAME : name,
-             bytes_read / 1000000);
+    snprintf(text, sizeof text, "%.20s: %s%s: %" PRIu64 " MB", diag_program(), is_long ? "..." : "",
+             is_long ? name + size - LONGEST_NAME : name, bytes_read / 1000000);
     diag_progress(text);
     next_ms = now_ms() + INTERVAL_MS;
 }

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-/* Starts the clock. */
+/* Starts the clock; without this, nothing is shown. */
 void progress_start(void);
 
 /* Cheap enough to call for every block. The next message or output clears the line. */

@@ -49,8 +49,7 @@ void spool_copy(struct spool *spool, struct buffer *out)
 {
     struct input *in = spool_read(spool);
 
-    for (struct span block; (block = input_peek(in, 1)).size; input_skip(in, block.size))
-        put_span(out, block);
+    input_copy(in, out);
     input_close(in);
 }
 

@@ -1,76 +1,72 @@
 /*
- * Tables from any operand, for the tools that read only TSV. A table is read as it is; a profile
- * or report goes to the sibling that reads it, whose failure becomes ours.
+ * The one loader: from any operand to rows, for the tools that read only TSV. A table is read as it
+ * is; a profile or report goes to its reader, whose failure becomes ours. Rows are renamed, their
+ * frames hidden and filtered, and are then handed to sinks.
  *
- *     struct feed feed = {.command = command};
+ *     source_start(&source, command, NULL);
+ *     for each operand, if source_open(&source, operand):
+ *         source_read(&source, question, sinks);
+ *         source_close(&source);
+ *     source_finish(&source);
  *
- *     for each operand, if feed_open(&feed, operand):
- *         feed_read(&feed, "the views for feed.origin.tool", NULL, take, context);
- *         feed_close(&feed);
- *     feed_finish(&feed);
- *
- * --match, --exclude, --where, --thread and --hide are applied to every operand, or refused.
- * --min-share is handed on too, but on a table only the consumer can apply it, by stacks_fold.
+ * A consumer has reader_options, filter_options, stack_options, tsv_options and
+ * input_options. The filters and --hide are applied to every operand, or refused. --min-share is
+ * handed on too, but on a table only the consumer can apply it, by stacks_fold.
  */
 #ifndef PROFILE_SOURCE_H
 #define PROFILE_SOURCE_H
 
 #include "cli/command.h"
 #include "format/probe.h"
-#include "table/filter.h"
-#include "table/read/tsv.h"
 
-/*
- * -v --snapshot --keep-contexts --thread --clock -f --mapping. A consumer lists this group, with
- * filter_options, stack_options, tsv_options and input_options.
- */
-extern const struct option_group reader_options;
-
-/* Starts zeroed, but for the first two members. */
-struct feed {
+struct source {
     const struct command *command;
-    const char
-        *kept; /* long options that the consumer applies itself, separated by spaces; or NULL */
+    struct probe probe; /* of the open operand */
+    struct input *in;   /* the TSV being read: for messages, and in->source to name a table */
 
-    struct origin origin; /* of the open operand; origin.tool is NULL for a table */
-    struct input *in;     /* the TSV being read: for messages, and in->source to name a table */
-
-    /* The rest is private. */
-    struct tsv *tsv;
-    const struct header *header;
-    struct filter filter;
-    struct cell *cells;
-    struct buffer source, stack;
-    int source_column, stack_column, thread_column;
-    unsigned applied_here, applied; /* sets of options: to this operand, and to any */
+    const char *kept;
+    struct renamer renamer;
+    bool *is_applied, *is_applied_here; /* by argument: to any operand, and to this one */
 };
 
-/* Called for each table. The header is valid during the call; rows not taken are passed over. */
-typedef void table_taker(struct feed *feed, const struct header *header, void *context);
+/* The first member of whatever takes rows. */
+struct row_sink {
+    /* Returns whether it wants this table's rows. The header is valid while they come. */
+    bool (*begin)(struct row_sink *sink, const struct source *source, const struct header *header);
+    /* Functions that only share a new name are not the same, which `unrenamed` shows. */
+    void (*add)(struct row_sink *sink, const struct cell *cells, const struct cell *unrenamed);
+};
+
+enum { MOST_SINKS_OF_ROWS = 16, MOST_QUESTION_OPTIONS = 6 };
+
+/* What to ask a reader. The user's -v and other options overrule it. */
+struct question {
+    const char *views; /* as for -v; NULL for everything */
+    /* Each is "name" or "name=value", or NULL. A reader gets those that it takes. */
+    const char *options[MOST_QUESTION_OPTIONS];
+};
+
+/* `kept` is the long options that the consumer applies itself, separated by spaces; or NULL. */
+void source_start(struct source *source, const struct command *command, const char *kept);
 
 /* Finds out what the operand is. False, after a message, if it cannot be read; else close it. */
-bool feed_open(struct feed *feed, const char *operand);
+bool source_open(struct source *source, const char *operand);
+
+/* Whether the open operand goes to a reader with any of these capabilities. */
+static inline bool source_provides(const struct source *source, unsigned capabilities)
+{
+    return source->probe.reader && (source->probe.reader->provides & capabilities);
+}
 
 /*
- * A sibling is asked for `views` ("A,B"), unless the user gave -v, and is given `arguments`, which
- * end with NULL or are NULL. It may be asked again; a table can be read only once. Returns false
+ * `sinks` ends with NULL. A reader may be asked again; a table can be read only once. Returns false
  * if something was lost, which has been reported and fails the run.
  */
-bool feed_read(struct feed *feed, const char *views, const char *const *arguments,
-               table_taker *take, void *context);
+bool source_read(struct source *source, struct question question, struct row_sink *const *sinks);
 
-/* For a table_taker: as tsv_next_row, after the filters. */
-const struct cell *feed_next_row(struct feed *feed);
-
-void feed_close(struct feed *feed);
+void source_close(struct source *source);
 
 /* Call after the last operand, before any output: an option that applied to none is refused. */
-void feed_finish(const struct feed *feed);
-
-/* Whether the open operand goes to this sibling. */
-static inline bool feed_is_for(const struct feed *feed, const char *tool)
-{
-    return feed->origin.tool && strcmp(feed->origin.tool, tool) == 0;
-}
+void source_finish(struct source *source);
 
 #endif

@@ -1,7 +1,6 @@
 #include "profile/stacks.h"
 
 #include "base/decimal.h"
-#include "base/settings.h"
 #include "text/escape.h"
 #include "text/lex.h"
 #include "text/pattern.h"
@@ -58,9 +57,9 @@ static uint32_t child_of(struct stacks *stacks, uint32_t parent, uint32_t frame)
     return node;
 }
 
-void stacks_open(struct stacks *stacks, size_t width)
+void stacks_open(struct stacks *stacks, size_t width, const struct pattern *hide)
 {
-    *stacks = (struct stacks){.width = width};
+    *stacks = (struct stacks){width, .hide = hide};
     stacks_add_root(stacks);
 }
 
@@ -89,7 +88,7 @@ uint32_t stacks_frame(struct stacks *stacks, struct span name)
 
     if (frame == count) {
         RESERVE(stacks->is_hidden, stacks->hidden_capacity, count + 1);
-        stacks->is_hidden[frame] = pattern_matches(settings.hide, name);
+        stacks->is_hidden[frame] = pattern_matches(stacks->hide, name);
     }
     return frame;
 }
@@ -150,21 +149,6 @@ uint32_t stacks_push_all(struct stacks *stacks, uint32_t node, struct span frame
     return node;
 }
 
-struct span visible_frames(struct span frames, struct buffer *scratch)
-{
-    scratch->size = 0;
-    while (frames.size) {
-        const struct span frame = lex_until(&frames, FRAME_SEPARATOR);
-
-        if (pattern_matches(settings.hide, frame))
-            continue;
-        if (scratch->size)
-            put_char(scratch, FRAME_SEPARATOR);
-        put_span(scratch, frame);
-    }
-    return scratch->size ? buffer_span(scratch) : SPAN(OTHER_NAME);
-}
-
 static uint32_t parent_of(const struct stacks *stacks, uint32_t node)
 {
     return stacks->nodes.items[node].first;
@@ -201,10 +185,11 @@ static bool move_to_other(struct stacks *stacks, uint32_t from, uint32_t caller)
 }
 
 /* `inclusive` has each node's first cost, with that of its callees. */
-static bool fold_small(struct stacks *stacks, const int64_t *inclusive, double smallest)
+static bool fold_small(struct stacks *stacks, const int64_t *inclusive, double smallest,
+                       uint64_t max_depth)
 {
     const size_t count = stacks->nodes.count;
-    const uint64_t deepest = settings.max_depth ? settings.max_depth : UINT64_MAX;
+    const uint64_t deepest = max_depth ? max_depth : UINT64_MAX;
     /* The node itself, or its nearest kept caller. */
     struct {
         uint32_t node, depth;
@@ -229,7 +214,7 @@ static bool fold_small(struct stacks *stacks, const int64_t *inclusive, double s
     return fits;
 }
 
-bool stacks_fold(struct stacks *stacks, double min_share, int64_t *total)
+bool stacks_fold(struct stacks *stacks, const struct stack_settings *settings, int64_t *total)
 {
     int64_t *inclusive = ecalloc(stacks->nodes.count, sizeof *inclusive);
     bool fits = true;
@@ -239,8 +224,10 @@ bool stacks_fold(struct stacks *stacks, double min_share, int64_t *total)
         fits = count_add(&inclusive[node], stacks_costs(stacks, node)[0]) &&
                count_add(is_root(stacks, node) ? total : &inclusive[parent_of(stacks, node)],
                          inclusive[node]);
-    if (fits && (min_share > 0 || settings.max_depth))
-        fits = fold_small(stacks, inclusive, (double)count_magnitude(*total) * min_share / 100);
+    if (fits && (settings->min_share > 0 || settings->max_depth))
+        fits = fold_small(stacks, inclusive,
+                          (double)count_magnitude(*total) * settings->min_share / 100,
+                          settings->max_depth);
     free(inclusive);
     for (uint32_t node = 0; node < stacks->nodes.count && fits; node++)
         fits = !is_root(stacks, node) || move_to_other(stacks, node, node);

@@ -6,13 +6,15 @@
 
 #include "base/buffer.h"
 #include "collections/pairs.h"
+#include "table/filter.h"
 
 /* The empty stack. Every other node has a greater number than its parent. */
 enum { STACKS_ROOT = 0 };
 
 struct stacks {
-    size_t width;        /* costs per node */
-    struct names frames; /* read-only to callers */
+    size_t width;               /* costs per node */
+    const struct pattern *hide; /* or NULL */
+    struct names frames;        /* read-only to callers */
     struct {
         struct pair *items; /* each is its parent (NO_ID for a root) and its frame */
         size_t count, capacity;
@@ -31,7 +33,7 @@ struct stacks {
     size_t step_count, step_capacity;
 };
 
-void stacks_open(struct stacks *stacks, size_t width);
+void stacks_open(struct stacks *stacks, size_t width, const struct pattern *hide);
 void stacks_close(struct stacks *stacks);
 
 /* Another empty stack, for costs that stay apart (a thread's, say) and share the total. */
@@ -46,9 +48,6 @@ uint32_t stacks_push(struct stacks *stacks, uint32_t node, uint32_t frame);
 /* The node for the frames of a stack cell, below `node`. */
 uint32_t stacks_push_all(struct stacks *stacks, uint32_t node, struct span frames);
 
-/* A stack cell's frames less those that --hide matches, in `scratch`; (other) if none is left. */
-struct span visible_frames(struct span frames, struct buffer *scratch);
-
 /* A node's own costs, to read and add to; valid until the next push. */
 static inline int64_t *stacks_costs(const struct stacks *stacks, uint32_t node)
 {
@@ -56,11 +55,11 @@ static inline int64_t *stacks_costs(const struct stacks *stacks, uint32_t node)
 }
 
 /*
- * Moves the costs of each subtree that lies beyond --max-depth, or has under `min_share` percent of
+ * Moves the costs of each subtree that lies beyond --max-depth, or has under --min-share percent of
  * the first cost's total, to a frame (other) below its caller, and a root's own costs to (other)
  * too. Returns false if a sum overflows; else `total` is the first cost's.
  */
-bool stacks_fold(struct stacks *stacks, double min_share, int64_t *total);
+bool stacks_fold(struct stacks *stacks, const struct stack_settings *settings, int64_t *total);
 
 /* A pass over the stacks that have a cost: callers before callees, siblings as they first came. */
 struct stack_cursor {

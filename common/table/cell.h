@@ -64,6 +64,12 @@ static inline bool cell_has_text(const struct cell *cell)
     return cell->kind == CELL_TEXT || cell->kind == CELL_STACK;
 }
 
+/* The text in a row's column, which may be NO_COLUMN; "" if there is none. */
+static inline struct span cell_text_at(const struct cell *cells, int column)
+{
+    return column >= 0 && cell_has_text(&cells[column]) ? cells[column].text : SPAN("");
+}
+
 /* The cell's number; 0 if it holds none. */
 static inline struct decimal cell_number(const struct cell *cell)
 {

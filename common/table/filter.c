@@ -1,7 +1,7 @@
 #include "table/filter.h"
 
 #include "base/memory.h"
-#include "base/settings.h"
+#include "collections/names.h"
 #include "text/lex.h"
 #include "text/pattern.h"
 
@@ -18,17 +18,33 @@ bool header_has_functions(const struct header *header)
     return false;
 }
 
-void filter_open(struct filter *filter, const struct header *header)
+const char *filter_on_names(const struct filter_settings *settings)
+{
+    return settings->match ? "match" : settings->exclude ? "exclude" : NULL;
+}
+
+const char *filter_missing_column(const struct filter_settings *settings,
+                                  const struct header *header)
+{
+    for (const struct condition *where = settings->conditions; where; where = where->next)
+        if (header_column(header, where->column) == NO_COLUMN)
+            return where->column;
+    return NULL;
+}
+
+void filter_open(struct filter *filter, const struct filter_settings *settings,
+                 const struct header *header)
 {
     size_t count = 0, capacity = 0;
 
-    *filter = (struct filter){.header = header};
-    for (const struct condition *where = settings.conditions; where; where = where->next) {
+    *filter = (struct filter){settings, .header = header};
+    filter->thread_column = settings->threads ? header_column(header, "thread") : NO_COLUMN;
+    for (const struct condition *where = settings->conditions; where; where = where->next) {
         RESERVE(filter->condition_columns, capacity, count + 1);
         filter->condition_columns[count++] = header_column(header, where->column);
     }
-    filter->tests_names = (settings.match || settings.exclude) && header_has_functions(header);
-    filter->is_active = filter->tests_names || count;
+    filter->tests_names = filter_on_names(settings) && header_has_functions(header);
+    filter->is_active = filter->tests_names || count || filter->thread_column != NO_COLUMN;
 }
 
 static bool any_name_matches(struct filter *filter, const struct cell *cells,
@@ -47,18 +63,27 @@ static bool any_name_matches(struct filter *filter, const struct cell *cells,
     return false;
 }
 
+static bool passes(struct filter *filter, const struct cell *cells, int column,
+                   const struct pattern *pattern)
+{
+    return column == NO_COLUMN ||
+           pattern_matches(pattern, cell_plain_text(&cells[column], &filter->scratch));
+}
+
 bool filter_keeps(struct filter *filter, const struct cell *cells)
 {
+    const struct filter_settings *settings = filter->settings;
     const int *column = filter->condition_columns;
 
-    for (const struct condition *where = settings.conditions; where; where = where->next, column++)
-        if (*column != NO_COLUMN &&
-            !pattern_matches(where->pattern, cell_plain_text(&cells[*column], &filter->scratch)))
+    for (const struct condition *where = settings->conditions; where; where = where->next)
+        if (!passes(filter, cells, *column++, where->pattern))
             return false;
+    if (!passes(filter, cells, filter->thread_column, settings->threads))
+        return false;
     if (!filter->tests_names)
         return true;
-    return (!settings.match || any_name_matches(filter, cells, settings.match)) &&
-           !(settings.exclude && any_name_matches(filter, cells, settings.exclude));
+    return (!settings->match || any_name_matches(filter, cells, settings->match)) &&
+           !(settings->exclude && any_name_matches(filter, cells, settings->exclude));
 }
 
 void filter_close(struct filter *filter)
@@ -67,8 +92,25 @@ void filter_close(struct filter *filter)
     buffer_free(&filter->scratch);
 }
 
-bool filter_keeps_function(struct span name)
+void hide_frames(struct cell *stack, const struct pattern *hide, struct buffer *scratch)
 {
-    return (!settings.match || pattern_matches(settings.match, name)) &&
-           !pattern_matches(settings.exclude, name);
+    if (stack->kind != CELL_STACK)
+        return;
+    scratch->size = 0;
+    for (struct span frames = stack->text; frames.size;) {
+        const struct span frame = lex_until(&frames, FRAME_SEPARATOR);
+
+        if (pattern_matches(hide, frame))
+            continue;
+        if (scratch->size)
+            put_char(scratch, FRAME_SEPARATOR);
+        put_span(scratch, frame);
+    }
+    stack->text = scratch->size ? buffer_span(scratch) : SPAN(OTHER_NAME);
+}
+
+bool filter_keeps_function(const struct filter_settings *settings, struct span name)
+{
+    return (!settings->match || pattern_matches(settings->match, name)) &&
+           !pattern_matches(settings->exclude, name);
 }

@@ -1,24 +1,55 @@
-/* --match, --exclude and --where. */
+/* Which rows are kept, and which frames of a stack. */
 #ifndef TABLE_FILTER_H
 #define TABLE_FILTER_H
 
 #include "table/cell.h"
 #include "table/header.h"
 
-/* The options, bound to one header. An option that is about a column it lacks is not applied. */
+/* One --where COL=RE. */
+struct condition {
+    char *column;
+    struct pattern *pattern;
+    struct condition *next;
+};
+
+/* Each is NULL when not given. */
+struct filter_settings {
+    struct pattern *match, *exclude, *threads;
+    struct condition *conditions;
+};
+
+struct stack_settings {
+    struct pattern *hide; /* NULL when not given */
+    double min_share;     /* percent */
+    uint64_t max_depth;   /* 0 for any */
+};
+
+/* The settings, bound to one header. One that is about a column it lacks is not applied. */
 struct filter {
-    const struct header *header; /* borrowed */
-    int *condition_columns;
+    const struct filter_settings *settings; /* borrowed, as is the header */
+    const struct header *header;
+    int *condition_columns, thread_column;
     bool tests_names, is_active;
     struct buffer scratch;
 };
 
-void filter_open(struct filter *filter, const struct header *header);
+void filter_open(struct filter *filter, const struct filter_settings *settings,
+                 const struct header *header);
 bool filter_keeps(struct filter *filter, const struct cell *cells);
 void filter_close(struct filter *filter);
 
 /* For a tool that filters before it has rows. */
-bool filter_keeps_function(struct span name);
+bool filter_keeps_function(const struct filter_settings *settings, struct span name);
+
+/* "match" or "exclude" if one of those was given, else NULL. */
+const char *filter_on_names(const struct filter_settings *settings);
+
+/* A column that --where names and the header lacks, or NULL. */
+const char *filter_missing_column(const struct filter_settings *settings,
+                                  const struct header *header);
+
+/* Takes the frames that match out of a stack, whose text is then in `scratch`. */
+void hide_frames(struct cell *stack, const struct pattern *hide, struct buffer *scratch);
 
 /* Whether --match and --exclude have anything to test in such rows. */
 bool header_has_functions(const struct header *header);

@@ -242,6 +242,15 @@ static struct span key_of(struct group *group, const struct cell *cells)
     return buffer_span(&group->key);
 }
 
+/* The labels that would keep such rows apart. */
+static const char *labels_to_keep(const struct group *group, enum objection objection)
+{
+    if (objection != OTHER_SHARES)
+        return objection == OTHER_SNAPSHOT ? "the column snapshot" : "the column depth";
+    return header_has(group->rules.header, "benchmark") ? "source and benchmark"
+                                                        : "the column source";
+}
+
 bool group_add(struct group *group, const struct cell *cells, const struct cell *unrenamed)
 {
     if (group->has_failed)
@@ -253,19 +262,20 @@ bool group_add(struct group *group, const struct cell *cells, const struct cell 
         add_row(group, row);
 
     struct row_state *state = &group->states[row];
-    const char *objection = NULL;
+    enum objection objection = NO_OBJECTION;
 
     if (group->rules.is_needed || group->rules.has_inclusive)
         objection = sum_rules_admit(&group->rules, &state->provenance, row == count, unrenamed);
     else
         state->provenance.identity = NO_ID;
     state->is_merged = row != count;
-    if (!objection && !add_costs(group, row, cells))
-        objection = BEYOND_COUNT_LIMIT;
+    group->has_failed = objection || !add_costs(group, row, cells);
     if (objection)
-        input_error(group->in, "%s", objection);
-    group->has_failed = objection != NULL;
-    return !objection;
+        input_error(group->in, "%s; keep %s in --by", objection_text(objection),
+                    labels_to_keep(group, objection));
+    else if (group->has_failed)
+        input_error(group->in, BEYOND_COUNT_LIMIT);
+    return !group->has_failed;
 }
 
 void group_negate(struct group *group)

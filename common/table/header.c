@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "text/lex.h"
+#include "text/measure.h"
 
 static const char *const known_names[] = {
     [MEANS_NUMBER] = "bytes calls recursive_calls delta old new wait_us exec_us during_us",
@@ -104,6 +105,23 @@ int header_find(const struct header *header, struct span name)
     return i < header->count ? (int)i : NO_COLUMN;
 }
 
+bool header_has(const struct header *header, const char *names)
+{
+    for (struct span rest = span_of(names); rest.size; lex_run(&rest, " ,"))
+        if (header_find(header, lex_take(&rest, strcspn(rest.data, " ,"))) == NO_COLUMN)
+            return false;
+    return true;
+}
+
+int header_inclusive(const struct header *header, const char *cost)
+{
+    for (size_t i = 0; i < header->count; i++)
+        if (header->columns[i].role == ROLE_INCLUSIVE &&
+            (!cost || list_has(cost_name(cost), header->columns[i].name + strlen("incl_"))))
+            return (int)i;
+    return NO_COLUMN;
+}
+
 int header_main_cost(const struct header *header)
 {
     for (size_t i = 0; i < header->count; i++)
@@ -139,6 +157,27 @@ void header_free(struct header *header)
         free(header->columns[i].name);
     free(header->columns);
     *header = (struct header){0};
+}
+
+bool list_has(const char *list, const char *name)
+{
+    struct buffer spelling = {0};
+    bool has_it = false;
+
+    for (struct span rest = span_of(list ? list : ""); rest.size && !has_it; spelling.size = 0) {
+        put_column_name(&spelling, lex_until(&rest, ','));
+        has_it = span_is(buffer_span(&spelling), name);
+    }
+    buffer_free(&spelling);
+    return has_it;
+}
+
+void put_columns(struct buffer *out, const struct header *header, const char *separator,
+                 bool (*is_wanted)(const struct column *column))
+{
+    for (size_t i = 0; i < header->count; i++)
+        if (is_wanted(&header->columns[i]))
+            put_format(out, "%s%s", out->size ? separator : "", header->columns[i].name);
 }
 
 void put_header(struct buffer *out, const struct header *header, const char *separator)

@@ -54,10 +54,11 @@ static inline int header_column(const struct header *header, const char *name)
     return header_find(header, span_of(name));
 }
 
-static inline bool header_has(const struct header *header, const char *name)
-{
-    return header_column(header, name) != NO_COLUMN;
-}
+/* Whether it has all of these columns, separated by spaces or commas. */
+bool header_has(const struct header *header, const char *names);
+
+/* The column that adds the callees to this self cost; for NULL, the first such. Or NO_COLUMN. */
+int header_inclusive(const struct header *header, const char *cost);
 
 /* The first column that is no label, which in our own tables is the first of all; else 0. */
 int header_main_cost(const struct header *header);
@@ -71,6 +72,13 @@ void header_free(struct header *header);
 
 /* The names joined by `separator`. */
 void put_header(struct buffer *out, const struct header *header, const char *separator);
+
+/* The same for some of them. `out` must be empty. */
+void put_columns(struct buffer *out, const struct header *header, const char *separator,
+                 bool (*is_wanted)(const struct column *column));
+
+/* Whether a list separated by commas has the name, in either spelling. The list may be NULL. */
+bool list_has(const char *list, const char *name);
 
 /* Only A-Z a-z 0-9 _: "Time_(10ns)" becomes "Time_10ns", "cpu-clock" "cpu_clock". */
 void put_column_name(struct buffer *out, struct span name);

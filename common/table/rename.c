@@ -5,70 +5,38 @@
 #include "text/pattern.h"
 #include "text/shorten.h"
 
-static struct {
-    struct substitution *file, *function;
-    bool demangles, shortens;
-} wanted;
-
-static void set_substitution(const struct option_spec *option, const char *value)
+void renamer_open(struct renamer *renamer, const struct rename_settings *settings)
 {
-    struct substitution **target = option->target;
-    struct substitution *compiled = substitution_compile(value, option->name);
-
-    substitution_free(*target);
-    *target = compiled;
+    *renamer = (struct renamer){.settings = settings};
 }
 
-/* clang-format off */
-const struct option_group substitution_options = {"Names", (const struct option_spec[]){
-    {"mod-filename", 0, "s/OLD/NEW/", "rewrite the names of files and objects",
-     set_substitution, .target = &wanted.file},
-    {"mod-funcname", 0, "s/OLD/NEW/", "rewrite the names of functions",
-     set_substitution, .target = &wanted.function},
-    {0},
-}};
-
-const struct option_group symbol_options = {"Names", (const struct option_spec[]){
-    {"demangle", 0, NULL, "demangle C++ and Rust symbols", set_flag, .target = &wanted.demangles},
-    {"short-names", 0, NULL, "drop template arguments, parameters, hashes and clone suffixes",
-     set_flag, .target = &wanted.shortens},
-    {0},
-}};
-/* clang-format on */
-
-static bool renames_functions(void)
+static bool renames_functions(const struct rename_settings *settings)
 {
-    return wanted.function || wanted.demangles || wanted.shortens;
+    return settings->function || settings->demangles || settings->shortens;
 }
 
-bool rename_is_active(void)
+bool renamer_is_active(const struct renamer *renamer)
 {
-    return wanted.file || renames_functions();
-}
-
-static void put_function_substituted(struct buffer *out, struct span name)
-{
-    put_substituted(out, wanted.function, name);
+    return renamer->settings->file || renames_functions(renamer->settings);
 }
 
 static struct span rewrite_function(struct renamer *renamer, struct span name)
 {
-    void (*const steps[])(struct buffer * out, struct span name) = {
-        wanted.demangles ? put_demangled : NULL,
-        wanted.shortens ? put_short_name : NULL,
-        wanted.function ? put_function_substituted : NULL,
-    };
-    size_t done = 0;
+    struct buffer *const demangled = &renamer->scratch[0], *const shortened = &renamer->scratch[1],
+                         *const substituted = &renamer->scratch[2];
 
-    for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        struct buffer *out = &renamer->scratch[done % 2];
-
-        if (!steps[i])
-            continue;
-        out->size = 0;
-        steps[i](out, name);
-        name = buffer_span(out);
-        done++;
+    demangled->size = shortened->size = substituted->size = 0;
+    if (renamer->settings->demangles) {
+        put_demangled(demangled, name);
+        name = buffer_span(demangled);
+    }
+    if (renamer->settings->shortens) {
+        put_short_name(shortened, name);
+        name = buffer_span(shortened);
+    }
+    if (renamer->settings->function) {
+        put_substituted(substituted, renamer->settings->function, name);
+        name = buffer_span(substituted);
     }
     return name;
 }
@@ -76,7 +44,7 @@ static struct span rewrite_function(struct renamer *renamer, struct span name)
 static struct span rewrite_file(struct renamer *renamer, struct span name)
 {
     renamer->scratch[0].size = 0;
-    put_substituted(&renamer->scratch[0], wanted.file, name);
+    put_substituted(&renamer->scratch[0], renamer->settings->file, name);
     return buffer_span(&renamer->scratch[0]);
 }
 
@@ -98,14 +66,14 @@ static struct span cached(struct renamer *renamer, struct rename_cache *cache, s
 
 struct span rename_function(struct renamer *renamer, struct span name)
 {
-    if (!renames_functions() || span_is(name, OTHER_NAME))
+    if (!renames_functions(renamer->settings) || span_is(name, OTHER_NAME))
         return name;
     return cached(renamer, &renamer->functions, name, rewrite_function);
 }
 
 struct span rename_file(struct renamer *renamer, struct span name)
 {
-    return wanted.file ? cached(renamer, &renamer->files, name, rewrite_file) : name;
+    return renamer->settings->file ? cached(renamer, &renamer->files, name, rewrite_file) : name;
 }
 
 /* A header has only one column of stacks, so one buffer serves. */
@@ -137,7 +105,7 @@ static struct cell rename_cell(struct renamer *renamer, const struct column *col
 const struct cell *rename_row(struct renamer *renamer, const struct header *header,
                               const struct cell *cells)
 {
-    if (!rename_is_active())
+    if (!renamer_is_active(renamer))
         return cells;
     RESERVE(renamer->row, renamer->row_capacity, header->count);
     for (size_t i = 0; i < header->count; i++)
@@ -147,16 +115,15 @@ const struct cell *rename_row(struct renamer *renamer, const struct header *head
     return renamer->row;
 }
 
-void renamer_free(struct renamer *renamer)
+void renamer_close(struct renamer *renamer)
 {
     names_free(&renamer->functions.old);
     names_free(&renamer->files.old);
     free(renamer->functions.new);
     free(renamer->files.new);
     arena_free(&renamer->arena);
-    buffer_free(&renamer->scratch[0]);
-    buffer_free(&renamer->scratch[1]);
+    for (size_t i = 0; i < COUNT_OF(renamer->scratch); i++)
+        buffer_free(&renamer->scratch[i]);
     buffer_free(&renamer->stacks);
     free(renamer->row);
-    *renamer = (struct renamer){0};
 }

@@ -1,17 +1,17 @@
 /*
- * --demangle, --short-names, --mod-funcname and --mod-filename, applied in that order. A tool that
- * uses this links with -liberty.
+ * --demangle, --short-names, --mod-funcname and --mod-filename, applied in that order.
  */
 #ifndef TABLE_RENAME_H
 #define TABLE_RENAME_H
 
-#include "cli/option.h"
 #include "collections/names.h"
 #include "table/cell.h"
 #include "table/header.h"
 
-extern const struct option_group substitution_options; /* --mod-filename --mod-funcname */
-extern const struct option_group symbol_options;       /* --demangle --short-names */
+struct rename_settings {
+    struct substitution *file, *function; /* NULL when not given */
+    bool demangles, shortens;
+};
 
 /* Private: what each name seen so far became. */
 struct rename_cache {
@@ -20,19 +20,23 @@ struct rename_cache {
     size_t capacity;
 };
 
-/* Starts zeroed, and belongs to one thread. */
+/* Belongs to one thread. */
 struct renamer {
+    const struct rename_settings *settings; /* borrowed */
     struct rename_cache functions, files;
     struct arena arena;
-    struct buffer scratch[2], stacks;
+    struct buffer scratch[3], stacks;
     struct cell *row;
     size_t row_capacity;
 };
 
-/* Whether any of the options was given. */
-bool rename_is_active(void);
+void renamer_open(struct renamer *renamer, const struct rename_settings *settings);
+void renamer_close(struct renamer *renamer);
 
-/* Each returns `name` itself if no option applies, else text that lasts until renamer_free. */
+/* Whether any of the options was given. */
+bool renamer_is_active(const struct renamer *renamer);
+
+/* Each returns `name` itself if no option applies, else text that lasts until renamer_close. */
 struct span rename_function(struct renamer *renamer, struct span name);
 struct span rename_file(struct renamer *renamer, struct span name);
 
@@ -42,7 +46,5 @@ struct span rename_file(struct renamer *renamer, struct span name);
  */
 const struct cell *rename_row(struct renamer *renamer, const struct header *header,
                               const struct cell *cells);
-
-void renamer_free(struct renamer *renamer);
 
 #endif

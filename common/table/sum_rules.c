@@ -15,6 +15,31 @@ struct report_state {
     bool has_snapshots, has_depths, is_scattered;
 };
 
+static bool is_share(const struct column *column)
+{
+    return (column->role == ROLE_COST || column->role == ROLE_INCLUSIVE) &&
+           span_ends(span_of(column->name), "_pct");
+}
+
+bool rows_have_total(const struct header *header)
+{
+    return header->columns[0].role == ROLE_COST && !header_has(header, "snapshot") &&
+           !header_has(header, "depth") &&
+           !(is_share(header->columns) &&
+             (header_has(header, "source") || header_has(header, "benchmark")));
+}
+
+const char *objection_text(enum objection objection)
+{
+    static const char *const texts[] = {
+        [OTHER_SNAPSHOT] = "different snapshots of one profile do not add up",
+        [OTHER_DEPTH] = "different depths of one tree do not add up",
+        [OTHER_SHARES] = "shares of different reports do not add up",
+    };
+
+    return texts[objection];
+}
+
 /* Watches those of the columns that the table has and `kept`, if given, lacks. */
 static void watch_columns(struct watch *watch, const char *names, const struct header *header,
                           const struct header *kept)
@@ -38,15 +63,22 @@ void sum_rules_begin_table(struct sum_rules *rules, const struct header *header,
     for (const struct column *column = header->columns; column < header->columns + header->count;
          column++) {
         rules->has_inclusive |= column->role == ROLE_INCLUSIVE;
-        rules->has_shares |= (column->role == ROLE_COST || column->role == ROLE_INCLUSIVE) &&
-                             span_ends(span_of(column->name), "_pct");
+        rules->has_shares |= is_share(column);
     }
-    rules->names_functions = header_has(header, "function") ||
-                             (header_has(header, "caller") && header_has(header, "callee"));
+    rules->names_functions = header_has(header, "function") || header_has(header, "caller callee");
     watch_columns(&rules->identity, IDENTITY, header, NULL);
     watch_columns(&rules->report, "source benchmark", header, NULL);
     watch_columns(&rules->snapshot, "snapshot", header, kept);
     watch_columns(&rules->depth, "depth", header, kept);
+    rules->is_needed = rules->has_shares || rules->snapshot.count || rules->depth.count;
+}
+
+void sum_rules_begin_total(struct sum_rules *rules, const struct header *header, int cost,
+                           struct span source)
+{
+    sum_rules_begin_table(rules, header, NULL, source);
+    rules->has_inclusive = false;
+    rules->has_shares = is_share(&header->columns[cost]);
     rules->is_needed = rules->has_shares || rules->snapshot.count || rules->depth.count;
 }
 
@@ -102,30 +134,26 @@ static const struct report_state *note_report(struct sum_rules *rules, const str
     return report;
 }
 
-static const char *objection(const struct sum_rules *rules, const struct report_state *report,
+static enum objection object(const struct sum_rules *rules, const struct report_state *report,
                              const struct provenance *sum, const struct provenance *row)
 {
     const bool is_same = sum->report == row->report;
 
     if (sum->report == NO_ID)
-        return NULL;
+        return NO_OBJECTION;
     if (is_same ? sum->snapshot != row->snapshot : report->is_scattered && report->has_snapshots)
-        return "different snapshots of one profile do not add up; keep the column snapshot in --by";
+        return OTHER_SNAPSHOT;
     if (is_same ? sum->depth != row->depth : report->is_scattered && report->has_depths)
-        return "different depths of one tree do not add up; keep the column depth in --by";
-    if (!is_same && rules->has_shares)
-        return header_has(rules->header, "benchmark")
-                   ? "shares of different reports do not add up; keep source and benchmark in --by"
-                   : "shares of different reports do not add up; keep the column source in --by";
-    return NULL;
+        return OTHER_DEPTH;
+    return !is_same && rules->has_shares ? OTHER_SHARES : NO_OBJECTION;
 }
 
-const char *sum_rules_admit(struct sum_rules *rules, struct provenance *sum, bool is_first,
-                            const struct cell *cells)
+enum objection sum_rules_admit(struct sum_rules *rules, struct provenance *sum, bool is_first,
+                               const struct cell *cells)
 {
     sum->identity = joint_identity(rules, sum, is_first, cells);
     if (!rules->is_needed)
-        return NULL;
+        return NO_OBJECTION;
 
     const struct provenance row = {
         sum->identity,
@@ -133,7 +161,7 @@ const char *sum_rules_admit(struct sum_rules *rules, struct provenance *sum, boo
         watched_id(rules, &rules->snapshot, cells, SPAN("")),
         watched_id(rules, &rules->depth, cells, SPAN("")),
     };
-    const char *why = objection(rules, note_report(rules, &row), sum, &row);
+    const enum objection why = object(rules, note_report(rules, &row), sum, &row);
 
     *sum = row;
     return why;

@@ -1,10 +1,24 @@
-/* What decides whether two rows may be added up. Private to table/group.c. */
+/* The one answer to whether rows may be added up. */
 #ifndef TABLE_SUM_RULES_H
 #define TABLE_SUM_RULES_H
 
 #include "collections/names.h"
 #include "table/cell.h"
 #include "table/header.h"
+
+/* gprof's call graph lists a cycle's members and also their sum, which a total must leave out. */
+static inline bool is_whole_cycle(struct span name)
+{
+    return span_starts(name, "<cycle ") && span_ends(name, " as a whole>");
+}
+
+/* Whether column 1 of rows that all these labels tell apart adds up to a whole. */
+bool rows_have_total(const struct header *header);
+
+enum objection { NO_OBJECTION, OTHER_SNAPSHOT, OTHER_DEPTH, OTHER_SHARES };
+
+/* "different ... do not add up" */
+const char *objection_text(enum objection objection);
 
 enum { MOST_WATCHED = 10 };
 
@@ -41,9 +55,13 @@ struct sum_rules {
 void sum_rules_begin_table(struct sum_rules *rules, const struct header *header,
                            const struct header *kept, struct span source);
 
-/* Notes that the row joins a sum. Returns why it must not, or NULL. */
-const char *sum_rules_admit(struct sum_rules *rules, struct provenance *sum, bool is_first,
-                            const struct cell *cells);
+/* The same where one cost of all rows is added up, whatever their labels. */
+void sum_rules_begin_total(struct sum_rules *rules, const struct header *header, int cost,
+                           struct span source);
+
+/* Notes that the row joins a sum, and says whether it may. */
+enum objection sum_rules_admit(struct sum_rules *rules, struct provenance *sum, bool is_first,
+                               const struct cell *cells);
 
 /* The rows so far are set against those to come, not added to them. */
 void sum_rules_forget_reports(struct sum_rules *rules);

@@ -248,6 +248,15 @@ static struct span without_suffixes(struct span name)
     return name;
 }
 
+struct span without_package(struct span name)
+{
+    for (struct span rest = name;
+         lex_run(&rest, LOWER_CASE DIGITS "_").size && lex_char(&rest, '.');)
+        if (lex_peek(rest) >= 'A' && lex_peek(rest) <= 'Z')
+            return rest;
+    return name;
+}
+
 void put_short_name(struct buffer *out, struct span name)
 {
     struct shortener shortener = {without_suffixes(name), out, out->size, .last_word = out->size};

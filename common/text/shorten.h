@@ -10,4 +10,7 @@
  */
 void put_short_name(struct buffer *out, struct span name);
 
+/* Where room is short: "Map::get" for "java.util.Map::get". */
+struct span without_package(struct span name);
+
 #endif

@@ -1,35 +1,29 @@
 /* Not through libarchive, which takes a later member with a damaged start for the end. */
 #include "unpack/multistream.h"
 
-#include "base/library.h"
-
 #include <bzlib.h>
-
-#define LIBBZ2 "libbz2.so.1"
 
 struct bzip2_stream {
     struct multistream members;
-    __typeof__(BZ2_bzDecompressInit) *start;
-    __typeof__(BZ2_bzDecompress) *decompress;
-    __typeof__(BZ2_bzDecompressEnd) *end;
+
     bz_stream bz;
 };
 
 static bool decode(struct multistream *members, struct decode_step *step)
 {
     struct bzip2_stream *bzip2 = (struct bzip2_stream *)members;
-    int result = step->starts_member ? bzip2->start(&bzip2->bz, 0, 0) : BZ_OK;
+    int result = step->starts_member ? BZ2_bzDecompressInit(&bzip2->bz, 0, 0) : BZ_OK;
 
     bzip2->bz.next_in = step->in;
     bzip2->bz.avail_in = step->in_size;
     bzip2->bz.next_out = step->out;
     bzip2->bz.avail_out = step->out_size;
     if (result == BZ_OK)
-        result = bzip2->decompress(&bzip2->bz);
+        result = BZ2_bzDecompress(&bzip2->bz);
     step->in_size = bzip2->bz.avail_in;
     step->out_size = bzip2->bz.avail_out;
     if (result == BZ_STREAM_END)
-        bzip2->end(&bzip2->bz);
+        BZ2_bzDecompressEnd(&bzip2->bz);
     else if (result == BZ_MEM_ERROR)
         stream_fail(&members->decoder.stream, "the bzip2 window " BEYOND_MEMORY_LIMIT);
     else if (result != BZ_OK)
@@ -42,23 +36,16 @@ static void close_bzip2(struct stream *stream)
     struct bzip2_stream *bzip2 = (struct bzip2_stream *)stream;
 
     if (bzip2->members.inside_member)
-        bzip2->end(&bzip2->bz);
+        BZ2_bzDecompressEnd(&bzip2->bz);
     decoder_free(&bzip2->members.decoder);
 }
 
 struct stream *stream_bzip2(struct input *source)
 {
     struct bzip2_stream *bzip2 = decoder_new(sizeof *bzip2, source, multistream_read, close_bzip2);
-    void *library = library_open(LIBBZ2);
 
-    if (!library)
-        library = library_open(LIBBZ2 ".0"); /* its makers' own name for it */
     bzip2->members.format = "bzip2";
     bzip2->members.decode = decode;
-    if (!library_function(library, "BZ2_bzDecompressInit", &bzip2->start) ||
-        !library_function(library, "BZ2_bzDecompress", &bzip2->decompress) ||
-        !library_function(library, "BZ2_bzDecompressEnd", &bzip2->end))
-        stream_fail(&bzip2->members.decoder.stream,
-                    "bzip2 needs " LIBBZ2 ", which cannot be loaded");
+
     return &bzip2->members.decoder.stream;
 }

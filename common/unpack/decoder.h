@@ -33,10 +33,29 @@ static inline size_t decoder_end(struct decoder *decoder, const char *unfinished
     return unfinished ? stream_fail(&decoder->stream, "%s data is cut off", unfinished) : 0;
 }
 
+/* The `read` of a decoder that changes nothing. */
+static inline size_t decoder_copy(struct stream *stream, char *to, size_t room)
+{
+    struct decoder *decoder = (struct decoder *)stream;
+    const struct span bytes = span_take(input_peek(decoder->source, 1), room);
+
+    if (bytes.size == 0)
+        return decoder_end(decoder, NULL);
+    memcpy(to, bytes.data, bytes.size);
+    input_skip(decoder->source, bytes.size);
+    return bytes.size;
+}
+
 static inline void decoder_free(struct decoder *decoder)
 {
     input_discard(decoder->source);
     free(decoder);
+}
+
+/* The `close` of one that owns nothing else. */
+static inline void decoder_close(struct stream *stream)
+{
+    decoder_free((struct decoder *)stream);
 }
 
 #endif

@@ -56,21 +56,15 @@ struct stream *stream_to_utf8(struct input *source, const char *encoding)
 
 static size_t read_with_line_feeds(struct stream *stream, char *to, size_t room)
 {
-    struct decoder *decoder = (struct decoder *)stream;
-    const struct span bytes = span_take(input_peek(decoder->source, 1), room);
+    const size_t size = decoder_copy(stream, to, room);
 
-    for (size_t i = 0; i < bytes.size; i++)
-        to[i] = (char)(bytes.data[i] == '\r' ? '\n' : bytes.data[i]);
-    input_skip(decoder->source, bytes.size);
-    return bytes.size ? bytes.size : decoder_end(decoder, NULL);
-}
-
-static void close_with_line_feeds(struct stream *stream)
-{
-    decoder_free((struct decoder *)stream);
+    for (size_t i = 0; i < size; i++)
+        if (to[i] == '\r')
+            to[i] = '\n';
+    return size;
 }
 
 struct stream *stream_cr_to_lf(struct input *source)
 {
-    return decoder_new(sizeof(struct decoder), source, read_with_line_feeds, close_with_line_feeds);
+    return decoder_new(sizeof(struct decoder), source, read_with_line_feeds, decoder_close);
 }

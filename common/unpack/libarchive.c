@@ -1,19 +1,28 @@
 #include "unpack/libarchive.h"
 
-#include "base/library.h"
+#include <dlfcn.h>
+#include <stdbool.h>
+#include <string.h>
 
 #include <pthread.h>
 
 static struct libarchive library;
 static bool is_loaded;
 
+static void load_function(void *handle, const char *name, void *function_pointer)
+{
+    void *address = handle ? dlsym(handle, name) : NULL;
+
+    memcpy(function_pointer, &address, sizeof address);
+    is_loaded &= address != NULL;
+}
+
 static void load(void)
 {
-    void *handle = library_open("libarchive.so.13");
+    void *handle = dlopen("libarchive.so.13", RTLD_NOW | RTLD_LOCAL);
 
-    is_loaded = handle != NULL;
-#define LOAD(name)                                                                                 \
-    is_loaded = is_loaded && library_function(handle, "archive_" #name, &library.name);
+    is_loaded = true;
+#define LOAD(name) load_function(handle, "archive_" #name, &library.name);
     LIBARCHIVE_FUNCTIONS(LOAD)
 #undef LOAD
     library.utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);

@@ -15,10 +15,8 @@
     X(read_free)                                                                                   \
     X(read_new)                                                                                    \
     X(read_next_header)                                                                            \
-    X(read_open1)                                                                                  \
-    X(read_set_callback_data)                                                                      \
+    X(read_open)                                                                                   \
     X(read_set_options)                                                                            \
-    X(read_set_read_callback)                                                                      \
     X(read_support_format_tar)                                                                     \
     X(read_support_format_zip_streamable)
 

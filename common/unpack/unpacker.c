@@ -1,7 +1,5 @@
 #include "unpack/unpacker.h"
 
-#include <errno.h>
-
 static void extend_tail(struct unpacker *unpacker, struct span bytes)
 {
     struct buffer *tail = &unpacker->tail;
@@ -42,16 +40,6 @@ static size_t fail(struct unpacker *unpacker, struct stream *stream)
                        reason && reason[0] ? reason : "the data is damaged or cut off");
 }
 
-static struct archive *new_archive(const struct libarchive *library)
-{
-    errno = 0;
-
-    struct archive *archive = library->read_new();
-
-    /* Version 3.6 does not check all of its allocations here. */
-    return memory_checked(errno == ENOMEM ? NULL : archive);
-}
-
 void *unpacker_new(size_t size, struct input *source, size_t tail_size)
 {
     struct unpacker *unpacker = decoder_new(size, source, NULL, NULL);
@@ -59,21 +47,16 @@ void *unpacker_new(size_t size, struct input *source, size_t tail_size)
     unpacker->tail_size = tail_size;
     unpacker->library = libarchive_load();
     if (unpacker->library)
-        unpacker->archive = new_archive(unpacker->library);
+        unpacker->archive = memory_checked(unpacker->library->read_new());
     else
         stream_fail(&unpacker->decoder.stream,
                     "tar and zip need libarchive.so.13, which cannot be loaded");
     return unpacker;
 }
 
-/* Not archive_read_open, which goes on when it has failed to store the context. */
 void unpacker_start(struct unpacker *unpacker)
 {
-    const struct libarchive *library = unpacker->library;
-
-    if (library->read_set_read_callback(unpacker->archive, feed) != ARCHIVE_OK ||
-        library->read_set_callback_data(unpacker->archive, unpacker) != ARCHIVE_OK ||
-        library->read_open1(unpacker->archive) != ARCHIVE_OK)
+    if (unpacker->library->read_open(unpacker->archive, unpacker, NULL, feed, NULL) != ARCHIVE_OK)
         fail(unpacker, &unpacker->decoder.stream);
 }
 

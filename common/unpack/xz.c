@@ -1,32 +1,25 @@
-/* Not through libarchive, which drops the last 64 KiB before a fault and may crash without memory.
- */
+/* Not through libarchive, which drops the last 64 KiB before a fault. */
 #include "unpack/multistream.h"
-
-#include "base/library.h"
 
 #include <lzma.h>
 
-#define LIBLZMA "liblzma.so.5"
-
 struct xz_stream {
     struct multistream members;
-    __typeof__(lzma_stream_decoder) *start;
-    __typeof__(lzma_code) *code;
-    __typeof__(lzma_end) *end;
+
     lzma_stream lzma;
 };
 
 static bool decode(struct multistream *members, struct decode_step *step)
 {
     struct xz_stream *xz = (struct xz_stream *)members;
-    lzma_ret result = step->starts_member ? xz->start(&xz->lzma, UINT64_MAX, 0) : LZMA_OK;
+    lzma_ret result = step->starts_member ? lzma_stream_decoder(&xz->lzma, UINT64_MAX, 0) : LZMA_OK;
 
     xz->lzma.next_in = (const uint8_t *)step->in;
     xz->lzma.avail_in = step->in_size;
     xz->lzma.next_out = (uint8_t *)step->out;
     xz->lzma.avail_out = step->out_size;
     if (result == LZMA_OK)
-        result = xz->code(&xz->lzma, LZMA_RUN);
+        result = lzma_code(&xz->lzma, LZMA_RUN);
     step->in_size = (unsigned)xz->lzma.avail_in;
     step->out_size = (unsigned)xz->lzma.avail_out;
     if (result == LZMA_MEM_ERROR)
@@ -40,21 +33,16 @@ static void close_xz(struct stream *stream)
 {
     struct xz_stream *xz = (struct xz_stream *)stream;
 
-    if (xz->end)
-        xz->end(&xz->lzma);
+    lzma_end(&xz->lzma);
     decoder_free(&xz->members.decoder);
 }
 
 struct stream *stream_xz(struct input *source)
 {
     struct xz_stream *xz = decoder_new(sizeof *xz, source, multistream_read, close_xz);
-    void *library = library_open(LIBLZMA);
 
     xz->members.format = "xz";
     xz->members.decode = decode;
-    if (!library_function(library, "lzma_stream_decoder", &xz->start) ||
-        !library_function(library, "lzma_code", &xz->code) ||
-        !library_function(library, "lzma_end", &xz->end))
-        stream_fail(&xz->members.decoder.stream, "xz needs " LIBLZMA ", which cannot be loaded");
+
     return &xz->members.decoder.stream;
 }

@@ -8,7 +8,6 @@
 #include "base/buffer.h"
 #include "base/diag.h"
 #include "base/memory.h"
-#include "base/settings.h"
 #include "base/utf8.h"
 #include "io/output.h"
 #include "text/lex.h"
@@ -26,7 +25,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 static char *arguments[MOST_ARGUMENTS + 1];
 static int argument_count, input_file, output_file, message_file;
 static bool keeps_bytes; /* a report in a pipe is the original's, and pprof's format is binary */
-static struct settings initial_settings;
 
 static void set_up(void)
 {
@@ -44,7 +42,6 @@ static void set_up(void)
         keeps_bytes |= is_one_of(word, "--report pprof");
         arguments[argument_count++] = span_duplicate(span_is(word, "@@") ? span_of(path) : word);
     }
-    initial_settings = settings;
 }
 
 static void overwrite(int file, struct span bytes)
@@ -92,8 +89,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     overwrite(message_file, SPAN(""));
     dup2(output_file, STDOUT_FILENO); /* the last run closed it */
     dup2(message_file, STDERR_FILENO);
-    settings = initial_settings;
-    diag_forget();
 
     const int status = tool_main(argument_count, arguments);
     const struct span messages = contents(message_file);

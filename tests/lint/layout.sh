@@ -20,7 +20,7 @@ awk -v floors="$floors" -v most_files="$most_files" '
     /^#include "/ && !/\.inc"$/ {
         split($2, included, /["\/]/)
         if (path[1] == "common" ? !floor[included[2]] || floor[included[2]] > floor[path[2]] \
-                                : !floor[included[2]] && (included[2] != path[2] || path[3] == "detect.c"))
+                                : !floor[included[2]] && (included[2] != path[2] || (path[3] == "detect.c" && included[3] != "detect.h")))
             complain("may not include " $2)
     }
     match($0, /(struct|enum) [a-z_0-9]+ \{/) {

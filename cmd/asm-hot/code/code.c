@@ -1,4 +1,5 @@
 #include "asm-hot/code/code.h"
+#include "asm-hot/detect.h"
 
 #include "asm-hot/samples/locate.h"
 #include "base/diag.h"
@@ -38,7 +39,7 @@ static void read_executable(struct input *in, void *context)
 
     await_turn();
     code->opens_libraries |=
-        add_native(code, object_from_executable(handed_file_from_input(in))) != NULL;
+        add_native(code, object_from_executable(real_file_from_input(in))) != NULL;
 }
 
 static void refuse_report(struct input *in, void *unused)
@@ -60,7 +61,7 @@ void code_read(struct code *code, const char *const *operands, size_t count)
         {0},
     };
 
-    walk(operands, count, readers, code);
+    walk(operands, count, code->jvm.samples->input, readers, code);
 }
 
 static int compare_sites(const void *first, const void *second)
@@ -172,9 +173,8 @@ static void open_library(struct code *code, struct site_group *group)
 {
     const struct span path = asm_text(code->jvm.samples->profile, group->sites->path);
     struct native_code *native =
-        is_elf_file(path.data)
-            ? add_native(code, object_from_executable(handed_file_from_path(path)))
-            : NULL;
+        is_elf_file(path.data) ? add_native(code, object_from_executable(real_file_from_path(path)))
+                               : NULL;
 
     if (native)
         match(code, native, group, false);

@@ -2,7 +2,7 @@
 
 #include "asm-hot/code/disassembly.h"
 #include "base/diag.h"
-#include "io/temporary.h"
+#include "io/process.h"
 #include "text/lex.h"
 
 #include <errno.h>
@@ -12,82 +12,42 @@
 
 enum { NAMELESS_TAIL = 256, LISTING_BUFFER = 1 << 16 };
 
-static struct symbol *add_symbol(struct object *object, uint64_t start, struct span name)
+/* Of those that start at one address, the longest is found. */
+static uint64_t rank_by_end(const struct symbol *symbol)
 {
-    RESERVE(object->symbols, object->symbol_capacity, object->symbol_count + 1);
-    object->symbols[object->symbol_count] =
-        (struct symbol){.start = start, .end = start, .name = names_add(&object->names, name)};
-    return &object->symbols[object->symbol_count++];
+    return symbol->end;
 }
 
-static int compare_symbols(const void *first, const void *second)
+/* And of its names, the first. */
+static void sort_symbols(struct symbols *symbols)
 {
-    const struct symbol *a = first, *b = second;
+    for (size_t i = 0; i < symbols->count / 2; i++) {
+        const struct symbol moved = symbols->items[i];
 
-    if (a->start != b->start)
-        return a->start < b->start ? -1 : 1;
-    if (a->end != b->end)
-        return a->end < b->end ? -1 : 1;
-    return (a->name < b->name) - (a->name > b->name);
-}
-
-static void sort_symbols(struct object *object)
-{
-    if (object->symbol_count)
-        qsort(object->symbols, object->symbol_count, sizeof *object->symbols, compare_symbols);
-}
-
-/* "ADDRESS g     F .text<TAB>SIZE  [VERSION] [.hidden] NAME" */
-static void take_symbol(struct object *object, struct span line)
-{
-    struct span flags = lex_until(&line, '\t'), name = {0};
-    uint64_t start, size;
-
-    if (!lex_hex(&flags, &start) || !lex_hex(&line, &size) || size == 0 ||
-        !(span_find(flags, "F ") || span_find(flags, " i ") || span_find(flags, " .text")))
-        return;
-    for (struct span word; (word = lex_word(&line)).size;)
-        name = word;
-    add_symbol(object, start, name)->end = start + size;
-}
-
-static bool lex_field(struct span *cursor, const char *words, uint64_t *value)
-{
-    return lex_keywords(cursor, words) && lex_blanks(cursor) && lex_address(cursor, value);
-}
-
-/* "LOAD off 0x0 vaddr 0x0 ...", and on the next line "filesz 0x628 ...". */
-static void read_headers(struct object *object, struct input *in)
-{
-    struct segment segment;
-    bool is_load = false;
-
-    for (struct span line; input_line(in, &line);) {
-        if (is_load && lex_field(&line, "filesz", &segment.size)) {
-            RESERVE(object->segments, object->segment_capacity, object->segment_count + 1);
-            object->segments[object->segment_count++] = segment;
-        }
-        is_load = lex_field(&line, "LOAD off", &segment.file_offset) &&
-                  lex_field(&line, "vaddr", &segment.address);
-        take_symbol(object, line);
+        symbols->items[i] = symbols->items[symbols->count - 1 - i];
+        symbols->items[symbols->count - 1 - i] = moved;
     }
+    symbols_sort(symbols, rank_by_end);
 }
 
-struct object *object_from_executable(struct handed_file file)
+static void take_symbol(const struct elf_symbol *entry, void *symbols)
+{
+    if (entry->section && entry->symbol.end > entry->symbol.address &&
+        (entry->symbol.is_function || elf_is_code(entry->section)))
+        symbols_add(symbols, entry->symbol);
+}
+
+struct object *object_from_executable(struct real_file file)
 {
     struct object *object = ecalloc(1, sizeof *object);
-    const char *const argv[] = {"objdump",        "--private-headers", "--syms",
-                                "--dynamic-syms", file.path,           NULL};
-    struct helper objdump;
 
     object->file = file;
     object->own_name = span_duplicate(base_name(span_of(file.name)));
-    if (helper_start(&objdump, argv, &object->file)) {
-        read_headers(object, objdump.child.output);
-        sort_symbols(object);
-        /* It fails for a static program, which has no dynamic symbols, after printing the rest. */
-        if (helper_finish(&objdump, object->segment_count == 0) || object->segment_count)
-            return object;
+    if (elf_file_open(&object->elf, &object->file) &&
+        elf_file_visit_symbols(&object->elf, SHT_SYMTAB, take_symbol, &object->symbols) &&
+        elf_file_visit_symbols(&object->elf, SHT_DYNSYM, take_symbol, &object->symbols)) {
+        sort_symbols(&object->symbols);
+        return object;
     }
     object_free(object);
     return NULL;
@@ -106,8 +66,8 @@ static uint64_t flush_text(const struct object *object, struct buffer *text)
 /* `offset` is where the line will be in the temporary file. */
 static void take_listing_line(struct object *object, struct span line, uint64_t offset)
 {
-    struct symbol *symbol =
-        object->symbol_count ? &object->symbols[object->symbol_count - 1] : NULL;
+    const uint32_t count = (uint32_t)object->symbols.count;
+    struct symbol *symbol = count ? &object->symbols.items[count - 1] : NULL;
     const char *format = symbol ? NULL : span_find(line, " file format ");
     struct span name, rest = line;
     uint64_t address;
@@ -115,10 +75,13 @@ static void take_listing_line(struct object *object, struct span line, uint64_t 
     if (format && !object->own_name) {
         object->own_name = span_duplicate(base_name(lex_until(&rest, ':')));
     } else if (parse_symbol_line(line, &address, &name)) {
-        add_symbol(object, address, name)->text_offset = offset + line.size;
+        symbols_add(&object->symbols, (struct symbol){arena_copy(&object->names, name).data,
+                                                      address, address, .link = count});
+        RESERVE(object->texts, object->text_capacity, count + 1U);
+        object->texts[count] = (struct text_extent){offset + line.size, 0};
     } else if (symbol && lex_listed_address(&rest, &address)) {
         symbol->end = address < symbol->end ? symbol->end : address + 1;
-        symbol->text_size = offset + line.size - symbol->text_offset;
+        object->texts[symbol->link].size = offset + line.size - object->texts[symbol->link].offset;
     }
 }
 
@@ -130,7 +93,7 @@ struct object *object_from_listing(struct input *in)
     uint64_t written = 0;
 
     object->is_listing = true;
-    object->file = (struct handed_file){span_duplicate(span_of(in->name)), NULL, temporary_file()};
+    object->file = (struct real_file){span_duplicate(span_of(in->name)), NULL, temporary_file()};
     for (struct span line; input_line(in, &line);) {
         line = span_trim_end(line);
         take_listing_line(object, line, written + text.size);
@@ -141,7 +104,7 @@ struct object *object_from_listing(struct input *in)
     }
     flush_text(object, &text);
     buffer_free(&text);
-    sort_symbols(object);
+    sort_symbols(&object->symbols);
     if (!object->own_name)
         object->own_name = span_duplicate(base_name(span_of(in->name)));
     return object;
@@ -149,37 +112,31 @@ struct object *object_from_listing(struct input *in)
 
 void object_free(struct object *object)
 {
-    handed_file_close(&object->file);
+    elf_file_close(&object->elf);
+    real_file_close(&object->file);
     free(object->own_name);
-    free(object->symbols);
-    free(object->segments);
-    names_free(&object->names);
+    free(object->symbols.items);
+    free(object->texts);
+    arena_free(&object->names);
     blocks_free(&object->blocks);
     free(object);
 }
 
 const struct symbol *object_symbol_at(const struct object *object, uint64_t address)
 {
-    size_t low = 0, high = object->symbol_count;
+    const uint32_t id = symbols_find(&object->symbols, address);
 
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-
-        if (object->symbols[middle].start <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low && address < object->symbols[low - 1].end ? &object->symbols[low - 1] : NULL;
+    return id == NO_ID ? NULL : &object->symbols.items[id];
 }
 
 static void load_text(const struct object *object, const struct symbol *symbol,
                       struct disassembly *disassembly)
 {
-    const size_t size = (size_t)symbol->text_size;
+    const struct text_extent extent = object->texts[symbol->link];
+    const size_t size = (size_t)extent.size;
     char *bytes = emalloc(size);
 
-    if (pread(object->file.descriptor, bytes, size, (off_t)symbol->text_offset) != (ssize_t)size)
+    if (pread(object->file.descriptor, bytes, size, (off_t)extent.offset) != (ssize_t)size)
         fatal("cannot read a temporary file: %s", strerror(errno));
     for (struct span text = {bytes, size}, line; lex_line(&text, &line);)
         disassembly_take(disassembly, line);
@@ -200,15 +157,16 @@ static void disassemble(const struct object *object, uint64_t start, uint64_t en
                                 to,
                                 object->file.path,
                                 NULL};
-    struct helper objdump;
+    struct process objdump;
 
     snprintf(from, sizeof from, "--start-address=0x%" PRIx64, start);
     snprintf(to, sizeof to, "--stop-address=0x%" PRIx64, end);
-    if (!helper_start(&objdump, argv, &object->file))
+    if (!process_start(&objdump, PROCESS_FOREIGN, object->file.name, argv,
+                       real_file_rewind(&object->file)))
         return;
-    for (struct span line; input_line(objdump.child.output, &line);)
+    for (struct span line; input_line(objdump.output, &line);)
         disassembly_take(disassembly, line);
-    helper_finish(&objdump, true);
+    process_finish(&objdump);
 }
 
 /* Without a symbol, a sampled address is the only place where an instruction surely starts. */
@@ -220,12 +178,12 @@ const struct block *object_code(struct object *object, uint64_t start, uint64_t 
     struct block block = {.is_native = true};
     struct disassembly disassembly = {.out = &block.text, .symbol = name};
 
-    if (known && known->first == symbol->start)
+    if (known && known->first == symbol->address)
         return known;
     if (symbol && object->is_listing)
         load_text(object, symbol, &disassembly);
     else if (!object->is_listing)
-        disassemble(object, symbol ? symbol->start : start,
+        disassemble(object, symbol ? symbol->address : start,
                     symbol && end < symbol->end ? symbol->end : end + NAMELESS_TAIL, &disassembly);
     disassembly_end(&disassembly);
     if (block_measure(&block))

@@ -1,34 +1,30 @@
-/* Native code: an executable or library, read through objdump; or a listing that objdump made. */
+/* Native code: an executable or library, which objdump disassembles; or a listing that objdump
+ * made. */
 #ifndef ASM_HOT_CODE_OBJECT_H
 #define ASM_HOT_CODE_OBJECT_H
 
 #include "asm-hot/code/block.h"
-#include "asm-hot/code/helper.h"
+#include "elf/file.h"
 
-struct symbol {
-    uint64_t start, end;
-    uint32_t name;        /* in the object's `names`, as the file spells it */
-    uint64_t text_offset; /* in a listing: where its lines are */
-    uint64_t text_size;
-};
-
-struct segment {
-    uint64_t file_offset, address, size;
+/* Where a symbol's lines are in a listing's text. */
+struct text_extent {
+    uint64_t offset, size;
 };
 
 struct object {
-    struct handed_file file; /* a listing's descriptor holds its symbols' text */
+    struct real_file file; /* a listing's descriptor holds its symbols' text */
     bool is_listing;
-    char *own_name;         /* the base name of the executable */
-    struct symbol *symbols; /* sorted by their start */
-    struct segment *segments;
-    size_t symbol_count, segment_count, symbol_capacity, segment_capacity;
-    struct names names;
+    char *own_name;            /* the base name of the executable */
+    struct elf_file elf;       /* all zeros for a listing */
+    struct symbols symbols;    /* named as the file spells them */
+    struct arena names;        /* of a listing's symbols */
+    struct text_extent *texts; /* likewise; by a symbol's link */
+    size_t text_capacity;
     struct blocks blocks; /* what has been disassembled */
 };
 
-/* Takes over the file. NULL, after a message, if objdump fails. */
-struct object *object_from_executable(struct handed_file file);
+/* Takes over the file. NULL, after a message, if it cannot be read. */
+struct object *object_from_executable(struct real_file file);
 
 struct object *object_from_listing(struct input *in);
 

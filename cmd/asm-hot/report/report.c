@@ -313,8 +313,10 @@ static void print_table(struct printer *printer, enum table_name table)
     end_line(printer->out);
 }
 
-void write_report(const struct asm_profile *profile)
+void write_report(const struct asm_profile *profile, const struct settings *settings)
 {
+    (void)settings;
+
     struct printer printer = {.profile = profile, .out = output()};
 
     print_head(&printer);

@@ -4,6 +4,6 @@
 
 #include "asm-hot/profile.h"
 
-void write_report(const struct asm_profile *profile);
+void write_report(const struct asm_profile *profile, const struct settings *settings);
 
 #endif

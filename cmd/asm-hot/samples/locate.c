@@ -36,12 +36,12 @@ static struct span stem_of(struct index *index, struct span name)
 
 static struct index index_open(const struct object *object, const struct asm_profile *profile)
 {
-    struct index index = {object, profile, .next = ecalloc(object->symbol_count, sizeof(size_t))};
+    struct index index = {object, profile, .next = ecalloc(object->symbols.count, sizeof(size_t))};
 
-    for (size_t i = 0; i < object->symbol_count; i++) {
+    for (size_t i = 0; i < object->symbols.count; i++) {
         const size_t known = index.stems.count;
         const uint32_t id =
-            names_add(&index.stems, stem_of(&index, object->names.items[object->symbols[i].name]));
+            names_add(&index.stems, stem_of(&index, span_of(object->symbols.items[i].name)));
 
         RESERVE(index.first, index.first_capacity, known + 1);
         index.next[i] = id == known ? NO_LINE : index.first[id];
@@ -59,16 +59,11 @@ static void index_close(struct index *index)
     buffer_free(&index->stem);
 }
 
-static bool is_inside(const struct symbol *symbol, uint64_t place)
-{
-    return place >= symbol->start && place < symbol->end;
-}
-
 static bool find_by_mapping(const struct object *object, const struct sample_site *site,
                             uint64_t *place)
 {
-    for (size_t i = 0; i < object->segment_count && site->file_offset != NO_OFFSET; i++) {
-        const struct segment *segment = &object->segments[i];
+    for (size_t i = 0; i < object->elf.segment_count && site->file_offset != NO_OFFSET; i++) {
+        const struct segment *segment = &object->elf.segments[i];
 
         if (site->file_offset - segment->file_offset < segment->size) {
             *place = site->file_offset - segment->file_offset + segment->address;
@@ -83,11 +78,11 @@ static int count_places(const struct symbol *symbol, const struct sample_site *s
                         uint64_t *place)
 {
     if (site->symbol_offset != NO_OFFSET) {
-        *place = symbol->start + site->symbol_offset;
+        *place = symbol->address + site->symbol_offset;
         return ((*place ^ site->address) & PAGE_MASK) == 0;
     }
-    *place = symbol->start + ((site->address - symbol->start) & PAGE_MASK);
-    return is_inside(symbol, *place) + is_inside(symbol, *place + PAGE_MASK + 1);
+    *place = symbol->address + ((site->address - symbol->address) & PAGE_MASK);
+    return symbol_covers(symbol, *place) + symbol_covers(symbol, *place + PAGE_MASK + 1);
 }
 
 static enum verdict find_by_symbol(struct index *index, const struct sample_site *site,
@@ -100,11 +95,11 @@ static enum verdict find_by_symbol(struct index *index, const struct sample_site
     if (stem == NO_ID || !site->symbol || !index->first)
         return SAYS_NOTHING;
     for (size_t i = index->first[stem]; i != NO_LINE; i = index->next[i]) {
-        const struct symbol *symbol = &index->object->symbols[i];
+        const struct symbol *symbol = &index->object->symbols.items[i];
         uint64_t candidate;
         const int places = count_places(symbol, site, &candidate);
 
-        if (places && is_inside(symbol, site->address)) {
+        if (places && symbol_covers(symbol, site->address)) {
             *place = site->address;
             return FITS;
         }
@@ -164,8 +159,8 @@ static bool find_directly(const struct object *object, const struct asm_profile 
 
 static bool holds_code_at(const struct object *object, uint64_t place)
 {
-    for (size_t i = 0; i < object->segment_count; i++)
-        if (place - object->segments[i].address < object->segments[i].size)
+    for (size_t i = 0; i < object->elf.segment_count; i++)
+        if (place - object->elf.segments[i].address < object->elf.segments[i].size)
             return true;
     return object_symbol_at(object, place) != NULL;
 }
@@ -204,7 +199,7 @@ static void name_site(const struct object *object, struct asm_profile *profile,
         site->label.compiler = asm_add_text(profile, span_of(object->own_name));
     if (symbol && (!site->symbol || span_is(recorded, "[unknown]") || span_is(recorded, "???"))) {
         scratch->size = 0;
-        put_demangled(scratch, object->names.items[symbol->name]);
+        put_demangled(scratch, span_of(symbol->name));
         site->label.function = site->label.title = asm_add_text(profile, buffer_span(scratch));
     }
 }

@@ -1,7 +1,8 @@
 /* The text of perf script, with any choice of fields that includes ip; and perf.data through it. */
 #include "asm-hot/samples/samples.h"
 
-#include "asm-hot/code/helper.h"
+#include "io/process.h"
+#include "io/temporary.h"
 #include "text/lex.h"
 
 enum { NANOSECOND_DECIMALS = 9, NANOSECONDS_PER_MS = 1000000 };
@@ -293,7 +294,7 @@ void read_perf_data(struct input *in, void *context)
     samples_begin_input(samples, in);
     samples->are_from_perf = true;
 
-    struct handed_file file = handed_file_from_input(in);
+    struct real_file file = real_file_from_input(in);
     const char *const argv[] = {"perf",
                                 "script",
                                 "--hide-call-graph",
@@ -302,11 +303,11 @@ void read_perf_data(struct input *in, void *context)
                                 "--input",
                                 file.path,
                                 NULL};
-    struct helper perf;
+    struct process perf;
 
-    if (helper_start(&perf, argv, &file)) {
-        read_lines(perf.child.output, samples);
-        helper_finish(&perf, true);
+    if (process_start(&perf, PROCESS_FOREIGN, file.name, argv, real_file_rewind(&file))) {
+        read_lines(perf.output, samples);
+        process_finish(&perf);
     }
-    handed_file_close(&file);
+    real_file_close(&file);
 }

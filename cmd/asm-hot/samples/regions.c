@@ -1,4 +1,5 @@
 #include "asm-hot/samples/regions.h"
+#include "asm-hot/detect.h"
 
 #include "asm-hot/code/code.h"
 #include "asm-hot/resolve.h"
@@ -251,7 +252,7 @@ void read_sampled(const struct sampling *sampling, const char *const *operands, 
                   const struct asm_request *request)
 {
     static const struct format bare_script = {"perf script output", NULL, EVIDENCE_SHAPE,
-                                              starts_with_sample};
+                                              starts_with_sample, NULL};
     static const struct reader readers[] = {
         {&format_perf_data, read_perf_data},
         {&format_perf_script, read_perf_script},
@@ -268,7 +269,8 @@ void read_sampled(const struct sampling *sampling, const char *const *operands, 
     asm_open(&builder.profile, "samples");
     builder.samples.profile = &builder.profile;
     builder.samples.window = sampling->window;
-    walk(&sampling->path, 1, readers, &builder.samples);
+    builder.samples.input = &request->settings->input;
+    walk(&sampling->path, 1, builder.samples.input, readers, &builder.samples);
     samples_close(&builder.samples);
     if (builder.samples.site_count)
         build(&builder, operands, count, request);

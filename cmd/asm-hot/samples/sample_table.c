@@ -108,7 +108,7 @@ void read_sample_table(struct input *in, void *context)
         return;
     }
 
-    struct tsv *tsv = tsv_open(in);
+    struct tsv *tsv = tsv_open(in, samples->input->columns);
     struct buffer scratch = {0};
     struct sample_columns layout;
 

@@ -37,6 +37,7 @@ static inline bool window_is_all(const struct window *window)
 /* Starts zeroed, but for the first two members. */
 struct samples {
     struct asm_profile *profile;
+    const struct input_settings *input;
     struct window window;
     char *source;       /* the first input's name */
     bool are_from_perf; /* from a perf.data, so their paths are likely to be this machine's */

@@ -161,7 +161,8 @@ static void check_part(const struct cg_header *head)
 
 void head_finish(struct cg_header *head)
 {
-    if (!head->has_damage && !head->profile->has_overflowed && !settings.head_only)
+    if (!head->has_damage && !head->profile->has_overflowed &&
+        !head->profile->request->settings->input.head_only)
         check_part(head);
     cg_end_part(head->profile);
     head->has_body = head->has_damage = false;

@@ -88,8 +88,9 @@ static struct alias interpret(struct name_ids *aliases, struct cg_profile *profi
 
     if (syntax != CONTEXTS_ALL || span_find_byte(text, '\''))
         return (struct alias){meaning, meaning.name};
-    return (struct alias){meaning,
-                          rename_is_active() ? names_add(&profile->names, text) : meaning.name};
+    return (struct alias){meaning, renamer_is_active(&profile->renamer)
+                                       ? names_add(&profile->names, text)
+                                       : meaning.name};
 }
 
 bool name_ids_resolve(struct name_ids *aliases, struct cg_profile *profile, enum name_kind kind,

@@ -70,7 +70,8 @@ static bool add_sites(struct posting *posting, size_t tally)
         struct cg_site site;
 
         tally_key(sites, entry, &site);
-        if (!filter_keeps_function(cg_text(posting->profile, site.function.name)))
+        if (!filter_keeps_function(&posting->profile->request->settings->filter,
+                                   cg_text(posting->profile, site.function.name)))
             continue;
 
         const struct pair key = {own_file(posting, site.file),
@@ -114,12 +115,14 @@ static void deliver(const struct cg_profile *profile, void *target)
     posting.sums->has_failed |= fault != NULL;
 }
 
-void totals_open(struct report_totals *sums, bool keeps_lines, struct cg_request *request)
+void totals_open(struct report_totals *sums, const struct settings *settings, bool keeps_lines,
+                 struct cg_request *request)
 {
-    const bool is_filtered = settings.match || settings.exclude;
+    const bool is_filtered = filter_on_names(&settings->filter);
 
     *sums = (struct report_totals){0};
     *request = (struct cg_request){
+        settings,
         .facets = {[PAIR_TALLY] = FACET_FILE | FACET_NAME,
                    [LINE_TALLY] = FACET_FILE | FACET_LINE | (is_filtered ? FACET_NAME : 0)},
         .tally_count = keeps_lines ? 2 : 1,

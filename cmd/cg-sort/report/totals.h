@@ -27,7 +27,8 @@ struct report_totals {
 };
 
 /* Also fills in `request`, which then delivers to the sums. */
-void totals_open(struct report_totals *sums, bool keeps_lines, struct cg_request *request);
+void totals_open(struct report_totals *sums, const struct settings *settings, bool keeps_lines,
+                 struct cg_request *request);
 void totals_close(struct report_totals *sums);
 
 /* For --diff: what has been added so far is to be taken from what follows. */

@@ -1,8 +1,8 @@
 #include "cg-sort/sum/emit.h"
 
-#include "cg-sort/sum/graph.h"
 #include "cg-sort/sum/home_file.h"
 #include "cg-sort/sum/plan.h"
+#include "profile/callgraph.h"
 
 struct emitter {
     struct summary *summary;
@@ -105,17 +105,61 @@ static void emit_sites(struct emitter *emitter, unsigned facets)
     free(homes);
 }
 
+static struct function_key key_of(struct cg_function function)
+{
+    return (struct function_key){function.name, .file = function.home, .object = function.object};
+}
+
+static struct cg_function function_of(const struct callgraph *graph, uint32_t id)
+{
+    const struct function_key key = graph->functions[id].key;
+
+    return (struct cg_function){key.name, key.file, key.object};
+}
+
+/* Xdebug 2 never names a callee's file. */
+static void fill_graph(struct callgraph *graph, const struct cg_profile *profile,
+                       const struct tally *sites)
+{
+    struct cg_site site;
+    struct cg_call call;
+
+    for (uint32_t i = 0; i < tally_size(sites); i++) {
+        tally_key(sites, i, &site);
+        callgraph_add(graph, callgraph_self(graph, callgraph_list(graph, key_of(site.function))),
+                      tally_counts(sites, i));
+    }
+    for (uint32_t i = 0; i < tally_size(&profile->calls); i++) {
+        tally_key(&profile->calls, i, &call);
+        callgraph_list(graph, key_of(call.caller));
+    }
+    for (uint32_t i = 0; i < tally_size(&profile->calls); i++) {
+        const int64_t *counts = tally_counts(&profile->calls, i);
+
+        tally_key(&profile->calls, i, &call);
+
+        const uint32_t callee =
+            callgraph_resolve(graph, key_of(call.callee), profile->names_callee_files);
+        const uint32_t arc =
+            callgraph_arc(graph, callgraph_list(graph, key_of(call.caller)), callee);
+
+        graph->calls[arc].has_costs = true;
+        callgraph_add(graph, callgraph_call_costs(graph, arc), counts);
+        callgraph_count(graph, &graph->calls[arc].count,
+                        (struct known_count){counts[profile->width], true});
+    }
+}
+
 /* A function's inclusive costs and calls stand in one row: that of its home. */
-static void emit_inclusive(struct emitter *emitter, const struct graph *graph, unsigned facets)
+static void emit_inclusive(struct emitter *emitter, const struct callgraph *graph, unsigned facets)
 {
     static const int64_t nothing[LIMIT_EVENTS];
     const size_t width = emitter->profile->width;
 
-    for (uint32_t entry = 0; entry < tally_size(&graph->functions); entry++) {
-        const int64_t *counts = tally_counts(&graph->functions, entry);
-        struct cg_site site = {0};
+    for (uint32_t id = 0; id < graph->function_count; id++) {
+        const struct function *function = &graph->functions[id];
+        struct cg_site site = {.function = function_of(graph, id)};
 
-        tally_key(&graph->functions, entry, &site.function);
         site.file = facets & FACET_FILE ? site.function.home : NO_NAME;
 
         const uint32_t own = names_find(&emitter->sites->keys, KEY(site));
@@ -123,9 +167,10 @@ static void emit_inclusive(struct emitter *emitter, const struct graph *graph, u
         if (own != NO_ID)
             set_counts(emitter, 0, tally_counts(emitter->sites, own), width);
         else
-            set_counts(emitter, 0, graph->nodes[entry].has_own_block ? nothing : NULL, width);
-        set_counts(emitter, width, graph->nodes[entry].is_in_cycle ? NULL : counts, width);
-        set_counts(emitter, 2 * width, &counts[width], 1);
+            set_counts(emitter, 0, function->is_listed ? nothing : NULL, width);
+        set_counts(emitter, width, function->has_inclusive ? callgraph_inclusive(graph, id) : NULL,
+                   width);
+        set_counts(emitter, 2 * width, &function->calls.value, 1);
         add_site(emitter, &site, facets);
     }
     set_counts(emitter, width, NULL, width + 1);
@@ -139,22 +184,18 @@ static void emit_inclusive(struct emitter *emitter, const struct graph *graph, u
     }
 }
 
-static void emit_calls(struct emitter *emitter, const struct graph *graph)
+static void emit_calls(struct emitter *emitter, const struct callgraph *graph)
 {
-    const struct cg_profile *profile = emitter->profile;
+    for (uint32_t arc = 0; arc < graph->arcs.count; arc++) {
+        const struct cg_call call = {function_of(graph, graph->arcs.items[arc].first),
+                                     function_of(graph, graph->arcs.items[arc].second)};
 
-    for (uint32_t entry = 0; entry < tally_size(&profile->calls); entry++) {
-        const int64_t *counts = tally_counts(&profile->calls, entry);
-        struct cg_call call;
-
-        tally_key(&graph->functions, graph->arcs[entry].first, &call.caller);
-        tally_key(&graph->functions, graph->arcs[entry].second, &call.callee);
         emitter->values[CALLER] = function_cell(emitter, call.caller.name);
         emitter->values[CALLEE] = function_cell(emitter, call.callee.name);
         emitter->values[CALLER_FILE] = name_cell(emitter, call.caller.home);
         emitter->values[CALLEE_FILE] = name_cell(emitter, call.callee.home);
-        set_counts(emitter, 0, &counts[profile->width], 1);
-        set_counts(emitter, 1, counts, profile->width);
+        set_counts(emitter, 0, &graph->calls[arc].count.value, 1);
+        set_counts(emitter, 1, callgraph_call_costs(graph, arc), graph->width);
         set_labels(emitter, emitter->cells);
         summary_add(emitter->summary, emitter->cells, emitter->cells);
     }
@@ -163,7 +204,7 @@ static void emit_calls(struct emitter *emitter, const struct graph *graph)
 static void emit_rows(struct emitter *emitter, unsigned facets)
 {
     const struct cg_profile *profile = emitter->profile;
-    struct graph graph;
+    struct callgraph graph;
 
     if (!is_view(emitter->summary, CALLS) &&
         !(shows_inclusive(emitter->summary) && profile->dialect == DIALECT_CALLGRIND)) {
@@ -171,15 +212,17 @@ static void emit_rows(struct emitter *emitter, unsigned facets)
         return;
     }
 
-    const bool fits = graph_open(&graph, profile, emitter->sites);
-
-    if (is_view(emitter->summary, CALLS))
-        emit_calls(emitter, &graph);
-    else if (fits)
-        emit_inclusive(emitter, &graph, facets);
-    else
+    callgraph_open(&graph, profile->width);
+    fill_graph(&graph, profile, emitter->sites);
+    if (!is_view(emitter->summary, CALLS))
+        callgraph_finish(&graph);
+    if (graph.has_overflowed)
         input_error_at(profile->in, 0, "inclusive costs: " BEYOND_COUNT_LIMIT);
-    graph_close(&graph);
+    else if (is_view(emitter->summary, CALLS))
+        emit_calls(emitter, &graph);
+    else
+        emit_inclusive(emitter, &graph, facets);
+    callgraph_close(&graph);
 }
 
 void emit(struct summary *summary, const struct cg_profile *profile, const struct tally *sites)

@@ -91,7 +91,8 @@ static struct group *regroup(struct folding *folding, const char *by)
     return group;
 }
 
-struct group *fold_stacks(const struct group *group, const char *by, double min_share)
+struct group *fold_stacks(const struct group *group, const char *by,
+                          const struct stack_settings *settings)
 {
     struct folding folding = {.header = group_header(group), .width = group_cost_count(group)};
     bool fits = true;
@@ -100,7 +101,7 @@ struct group *fold_stacks(const struct group *group, const char *by, double min_
     folding.stack_column = (size_t)header_find(folding.header, SPAN("stack"));
     folding.scales = ecalloc(folding.width, sizeof *folding.scales);
     folding.cells = ecalloc(folding.header->count, sizeof *folding.cells);
-    stacks_open(&folding.stacks, 2 * folding.width);
+    stacks_open(&folding.stacks, 2 * folding.width, NULL);
     find_scales(&folding, group);
     for (size_t row = 0; row < group_row_count(group) && fits; row++) {
         group_row(group, row, folding.cells);
@@ -108,7 +109,7 @@ struct group *fold_stacks(const struct group *group, const char *by, double min_
     }
 
     struct group *folded =
-        fits && stacks_fold(&folding.stacks, min_share, &total) ? regroup(&folding, by) : NULL;
+        fits && stacks_fold(&folding.stacks, settings, &total) ? regroup(&folding, by) : NULL;
 
     if (!folded)
         diag_error(BEYOND_COUNT_LIMIT);

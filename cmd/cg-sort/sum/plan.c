@@ -29,7 +29,8 @@ static bool is_asked_for(const struct summary *summary, enum cg_label label)
     const char *by = summary->choices->by;
     bool is_asked = list_has(by ? by : view_labels(summary->view), labels[label].name);
 
-    for (const struct condition *where = settings.conditions; where; where = where->next)
+    for (const struct condition *where = summary->settings->filter.conditions; where;
+         where = where->next)
         is_asked |= strcmp(where->column, labels[label].name) == 0;
     return is_asked;
 }
@@ -37,7 +38,7 @@ static bool is_asked_for(const struct summary *summary, enum cg_label label)
 bool has_label(const struct summary *summary, enum cg_label label)
 {
     const bool is_of_calls = label >= CALLER && label <= CALLEE_FILE;
-    const bool is_filtered = settings.match || settings.exclude;
+    const bool is_filtered = filter_on_names(&summary->settings->filter);
 
     if (is_view(summary, CALLS))
         return is_of_calls || (label >= THREAD && is_asked_for(summary, label));
@@ -81,7 +82,7 @@ static const char *what_is_missing(const struct summary *summary, const struct c
 /* Beside other views, an empty table says enough. */
 static void note_missing_calls(const struct summary *summary, const struct cg_profile *profile)
 {
-    if (settings.view_count > 1 || profile->dialect == DIALECT_CALLGRIND)
+    if (summary->settings->tables.view_count > 1 || profile->dialect == DIALECT_CALLGRIND)
         return;
     if (is_view(summary, CALLS) && !tally_size(&profile->calls))
         input_note(profile->in, 0, "no calls are recorded here; Callgrind's own files have them");
@@ -94,9 +95,11 @@ bool plan_can_be_met(const struct summary *summary, const struct cg_profile *pro
 {
     const char *missing = what_is_missing(summary, profile, facets);
 
+    if (missing && summary->settings->wants_everything)
+        return false;
     if (!missing)
         note_missing_calls(summary, profile);
-    else if (settings.view_count > 1)
+    else if (summary->settings->tables.view_count > 1)
         input_note(profile->in, 0, "%s", missing);
     else
         input_error_at(profile->in, 0, "%s", missing);

@@ -1,37 +1,21 @@
 #include "cg-sort/sum/summary.h"
 
 #include "base/jobs.h"
-#include "profile/stacks.h"
-#include "text/lex.h"
-
-bool list_has(const char *list, const char *name)
-{
-    struct buffer spelling = {0};
-    bool has_it = false;
-
-    for (struct span rest = span_of(list ? list : ""); rest.size && !has_it; spelling.size = 0) {
-        put_column_name(&spelling, lex_until(&rest, ','));
-        has_it = span_is(buffer_span(&spelling), name);
-    }
-    buffer_free(&spelling);
-    return has_it;
-}
 
 /* A filter that tested nothing would pass every row off as a match. */
-static bool can_filter(const struct header *header, struct input *in)
+static bool can_filter(const struct filter_settings *filter, const struct header *header,
+                       struct input *in)
 {
-    if ((settings.match || settings.exclude) && !header_has_functions(header)) {
+    const char *missing = filter_missing_column(filter, header);
+
+    if (filter_on_names(filter) && !header_has_functions(header)) {
         input_error_at(in, 0, "the table has no function names for --%s to test",
-                       settings.match ? "match" : "exclude");
+                       filter_on_names(filter));
         return false;
     }
-    for (const struct condition *where = settings.conditions; where; where = where->next) {
-        if (!header_has(header, where->column)) {
-            input_error_at(in, 0, "the table has no column %s for --where to test", where->column);
-            return false;
-        }
-    }
-    return true;
+    if (missing)
+        input_error_at(in, 0, "the table has no column %s for --where to test", missing);
+    return !missing;
 }
 
 static uint32_t dropped_place(struct summary *summary, const char *name)
@@ -61,10 +45,11 @@ bool summary_begin_table(struct summary *summary, const struct header *header, c
                          struct input *in)
 {
     await_turn();
-    if (!can_filter(header, in) || !join_group(summary, header, labels, in))
+    if (!can_filter(&summary->settings->filter, header, in) ||
+        !join_group(summary, header, labels, in))
         return false;
     summary->header = header;
-    filter_open(&summary->filter, header);
+    filter_open(&summary->filter, &summary->settings->filter, header);
     summary->stack_column = header_find(header, SPAN("stack"));
     summary->has_stacks |= summary->stack_column != NO_COLUMN;
     summary->cells = erealloc(summary->cells, header->count, sizeof *summary->cells);
@@ -74,20 +59,14 @@ bool summary_begin_table(struct summary *summary, const struct header *header, c
     return true;
 }
 
-static const struct cell *hide_frames(struct summary *summary, const struct cell *cells)
-{
-    struct cell *stack = &summary->cells[summary->stack_column];
-
-    memcpy(summary->cells, cells, summary->header->count * sizeof *cells);
-    if (stack->kind == CELL_STACK)
-        *stack = cell_stack(visible_frames(stack->text, &summary->frames));
-    return summary->cells;
-}
-
 void summary_add(struct summary *summary, const struct cell *cells, const struct cell *unrenamed)
 {
-    if (settings.hide && summary->stack_column != NO_COLUMN)
-        cells = hide_frames(summary, cells);
+    const struct pattern *hide = summary->settings->stacks.hide;
+
+    if (hide && summary->stack_column != NO_COLUMN) {
+        cells = memcpy(summary->cells, cells, summary->header->count * sizeof *cells);
+        hide_frames(&summary->cells[summary->stack_column], hide, &summary->frames);
+    }
     if (!summary->filter.is_active || filter_keeps(&summary->filter, cells)) {
         group_add(summary->group, cells, unrenamed);
         return;

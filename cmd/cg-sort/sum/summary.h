@@ -4,8 +4,8 @@
 #ifndef CG_SORT_SUM_SUMMARY_H
 #define CG_SORT_SUM_SUMMARY_H
 
+#include "cli/settings.h"
 #include "collections/names.h"
-#include "table/filter.h"
 #include "table/group.h"
 #include "table/write/view.h"
 
@@ -17,9 +17,10 @@ struct choices {
     bool has_view; /* -v was given */
 };
 
-/* Starts zeroed, but for the first two members. Touched only with the turn. */
+/* Starts zeroed, but for the first three members. Touched only with the turn. */
 struct summary {
     const struct view *view;
+    const struct settings *settings;
     const struct choices *choices;
     struct group *group; /* NULL before the first table */
     struct buffer by;
@@ -56,8 +57,5 @@ double summary_total(const struct summary *summary, size_t column);
 
 void summary_write(struct summary *summary);
 void summary_free(struct summary *summary);
-
-/* Whether a list separated by commas has the name, in either spelling. The list may be NULL. */
-bool list_has(const char *list, const char *name);
 
 #endif

@@ -11,14 +11,6 @@ struct intake {
     bool is_open;
 };
 
-static bool has_all(const struct header *header, struct span names)
-{
-    while (names.size)
-        if (header_find(header, lex_until(&names, ',')) == NO_COLUMN)
-            return false;
-    return true;
-}
-
 static bool has_labels_of(const struct header *header, const struct header *other)
 {
     for (size_t i = 0; i < other->count; i++)
@@ -43,7 +35,8 @@ static bool fits_view(const struct header *header, const struct view *view)
 {
     struct span labels = span_of(view_labels(view));
 
-    return has_all(header, view == &views[LINES] ? SPAN("file,line") : lex_until(&labels, ','));
+    return view == &views[LINES] ? header_has(header, "file line")
+                                 : header_find(header, lex_until(&labels, ',')) != NO_COLUMN;
 }
 
 /* Under -v, the view's labels as far as the table has them; else NULL. */
@@ -53,7 +46,7 @@ static const char *labels_for(const struct summary *summary, const struct header
     for (struct span rest = span_of(view_labels(summary->view)); rest.size;) {
         const struct span label = lex_until(&rest, ',');
 
-        if (has_all(header, label))
+        if (header_find(header, label) != NO_COLUMN)
             put_format(labels, "%s%.*s", labels->size ? "," : "", SPAN_QUOTE(label));
     }
     return summary->choices->has_view ? buffer_string(labels) : NULL;
@@ -110,8 +103,10 @@ void read_tsv(struct input *in, const struct cg_request *request)
     struct summaries *tables = request->target;
     struct intake intakes[MOST_VIEWS] = {0};
     struct rows *meta = request->meta ? rows_open(request->meta, NULL) : NULL;
-    struct renamer renamer = {0};
-    struct tsv *tsv = tsv_open(in);
+    struct tsv *tsv = tsv_open(in, request->settings->input.columns);
+    struct renamer renamer;
+
+    renamer_open(&renamer, &request->settings->names);
 
     for (const struct header *header; (header = tsv_next_table(tsv));) {
         describe(meta, header, in->source);
@@ -128,6 +123,6 @@ void read_tsv(struct input *in, const struct cg_request *request)
         header_free(&intakes[i].first);
     }
     tsv_close(tsv);
-    renamer_free(&renamer);
+    renamer_close(&renamer);
     rows_close(meta);
 }

@@ -46,20 +46,20 @@ static void deliver(const struct cg_profile *profile, void *target)
         emit(&tables->summaries[i], profile, &profile->sites[i]);
 }
 
-void summaries_open(struct summaries *tables, const struct choices *choices,
-                    struct cg_request *request)
+void summaries_open(struct summaries *tables, const struct settings *settings,
+                    const struct choices *choices, struct cg_request *request)
 {
-    *tables = (struct summaries){0};
-    *request = (struct cg_request){
-        .keeps_contexts = choices->keeps_contexts, .deliver = deliver, .target = tables};
-    for (size_t i = 0; i < settings.view_count; i++) {
-        const struct view *view = settings.views[i];
+    *tables = (struct summaries){.settings = settings};
+    *request = (struct cg_request){settings, .keeps_contexts = choices->keeps_contexts,
+                                   .deliver = deliver, .target = tables};
+    for (size_t i = 0; i < settings->tables.view_count; i++) {
+        const struct view *view = settings->tables.views[i];
 
         if (view == &views[META]) {
             request->meta = view;
             continue;
         }
-        tables->summaries[tables->count] = (struct summary){.view = view, .choices = choices};
+        tables->summaries[tables->count] = (struct summary){view, settings, .choices = choices};
         request->facets[tables->count] = plan_facets(&tables->summaries[tables->count]);
         request->tally_count = ++tables->count;
         request->wants_calls |= view == &views[CALLS] || choices->is_inclusive;
@@ -68,6 +68,7 @@ void summaries_open(struct summaries *tables, const struct choices *choices,
 
 void summaries_close(struct summaries *tables)
 {
+    const struct settings *settings = tables->settings;
     bool has_stacks = false, has_rows = false;
 
     for (size_t i = 0; i < tables->count; i++) {
@@ -76,7 +77,8 @@ void summaries_close(struct summaries *tables)
         summary_write(&tables->summaries[i]);
         summary_free(&tables->summaries[i]);
     }
-    if (has_rows && !has_stacks && (settings.hide || settings.min_share > 0))
+    if (has_rows && !has_stacks && !settings->wants_everything &&
+        (settings->stacks.hide || settings->stacks.min_share > 0))
         diag_warning(NULL, "--%s is about stacks, and changed nothing here",
-                     settings.hide ? "hide" : "min-share");
+                     settings->stacks.hide ? "hide" : "min-share");
 }

@@ -11,13 +11,14 @@ extern const struct view views[];
 
 /* The chosen views, but for meta. Summary N goes with the request's tally N. */
 struct summaries {
+    const struct settings *settings;
     struct summary summaries[MOST_VIEWS];
     size_t count;
 };
 
 /* Also fills in `request`, which then delivers to `tables`. */
-void summaries_open(struct summaries *tables, const struct choices *choices,
-                    struct cg_request *request);
+void summaries_open(struct summaries *tables, const struct settings *settings,
+                    const struct choices *choices, struct cg_request *request);
 void summaries_close(struct summaries *tables);
 
 /* A view's own labels, separated by commas. The first is the one that its rows are about. */

@@ -4,6 +4,8 @@
 #include "cg-sort/sum/summary.h"
 
 #include "base/diag.h"
+#include "cg-sort/sum/views.h"
+#include "format/registry.h"
 #include "table/write/rows.h"
 #include "table/write/table.h"
 #include "text/lex.h"
@@ -181,8 +183,12 @@ static void write_rows(const struct summary *summary, const struct column_list *
     struct cell *cells = ecalloc(shown->count, sizeof *cells);
     struct rows *rows = open_rows(summary, shown);
 
+    const uint64_t top = summary->settings->wants_everything && summary->view == &views[LINES]
+                             ? MOST_LINES_OF_EVERYTHING
+                             : summary->settings->tables.top;
+
     order_rows(group, keys, order, count);
-    for (size_t i = 0; i < count && i < settings.top; i++) {
+    for (size_t i = 0; i < count && i < top; i++) {
         group_row(group, order[i], all);
         for (size_t column = 0; column < shown->count; column++)
             cells[column] = all[shown->items[column]];
@@ -200,7 +206,7 @@ static void fold(struct summary *summary)
 
     if (group_cost_count(whole) && header_find(group_header(whole), SPAN("stack")) != NO_COLUMN) {
         summary->group = fold_stacks(whole, summary->by.size ? buffer_string(&summary->by) : NULL,
-                                     settings.min_share);
+                                     &summary->settings->stacks);
         group_close(whole);
     }
 }
@@ -212,7 +218,7 @@ void summary_write(struct summary *summary)
 
     if (!summary->group || group_has_failed(summary->group) || !group_header(summary->group)->count)
         return;
-    if (settings.min_share > 0)
+    if (summary->settings->stacks.min_share > 0)
         fold(summary);
     if (summary->group && choose_shown(summary, &shown) &&
         (!sort || add_named(&keys, group_header(summary->group), sort, "sort"))) {

@@ -4,7 +4,6 @@
 #include "dmt-cat/profile.h"
 
 #include "base/limits.h"
-#include "base/settings.h"
 #include "dmt-cat/printed/methods.h"
 #include "dmt-cat/printed/threads.h"
 #include "paste/paste.h"
@@ -58,7 +57,7 @@ static void end_report(struct trace_report_reader *reader)
     threads_finish(&reader->threads);
     if (reader->request->filters)
         input_note(reader->in, 0, "a printed report keeps its own filters; --filters is ignored");
-    if (settings.hide)
+    if (reader->request->settings->stacks.hide)
         input_note(reader->in, 0, "a printed report has no stacks; --hide is ignored");
     if (has_content && reader->is_wanted && trace_set_clock(profile, ANY_TIME))
         trace_begin(profile);

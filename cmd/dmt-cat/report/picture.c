@@ -1,11 +1,11 @@
 #include "dmt-cat/report/picture.h"
 
 #include "base/diag.h"
-#include "dmt-cat/programs.h"
+#include "draw/dot.h"
 #include "io/atomic_file.h"
 #include "io/output.h"
+#include "io/process.h"
 #include "io/temporary.h"
-#include "table/cell.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -19,95 +19,89 @@ static bool is_followed(const struct trace *profile, size_t arc, int64_t thresho
                (double)threshold * (double)profile->costs[ends.first].inclusive;
 }
 
-/*
- * By method: whether the calls that are followed lead to it from (toplevel). The caller frees it.
- */
-static bool *find_drawn(const struct trace *profile, int64_t threshold)
+/* The methods that the followed calls lead to from (toplevel), as a graph. */
+struct picture {
+    const struct trace *profile;
+    struct callgraph graph;
+    struct names texts;
+    uint32_t *queue, count; /* of those methods */
+    uint32_t *functions;    /* by method: its function in the graph, plus 1 */
+};
+
+static uint32_t add_method(struct picture *picture, uint32_t id)
 {
-    bool *is_drawn = ecalloc(profile->method_count, sizeof *is_drawn);
-    uint32_t *queue = ecalloc(profile->method_count, sizeof *queue);
-    /* Each method's arcs as a chain, in which an arc is its number plus one. */
-    size_t *first_arc = ecalloc(profile->method_count, sizeof *first_arc);
-    size_t *next_arc = ecalloc(profile->arc_ends.count, sizeof *next_arc);
+    const struct method *method = &picture->profile->methods[id];
+    const struct method_cost *cost = &picture->profile->costs[id];
 
-    for (size_t arc = 0; arc < profile->arc_ends.count; arc++) {
-        next_arc[arc] = first_arc[profile->arc_ends.items[arc].first];
-        first_arc[profile->arc_ends.items[arc].first] = arc + 1;
-    }
-    queue[0] = METHOD_TOPLEVEL;
-    is_drawn[METHOD_TOPLEVEL] = true;
-    for (size_t done = 0, count = 1; done < count; done++) {
-        for (size_t link = first_arc[queue[done]]; link; link = next_arc[link - 1]) {
-            const uint32_t callee = profile->arc_ends.items[link - 1].second;
+    if (picture->functions[id])
+        return picture->functions[id] - 1;
 
-            if (!is_drawn[callee] && is_followed(profile, link - 1, threshold)) {
-                is_drawn[callee] = true;
-                queue[count++] = callee;
-            }
-        }
-    }
-    free(queue);
-    free(first_arc);
-    free(next_arc);
-    return is_drawn;
+    const uint32_t name = names_add(&picture->texts, method->function);
+    const uint32_t function = callgraph_list(
+        &picture->graph, (struct function_key){
+                             name, names_add(&picture->texts, method->name.signature), .twin = id});
+
+    *callgraph_self(&picture->graph, function) = cost->self > 0 ? cost->self : 0;
+    *callgraph_inclusive(&picture->graph, function) = cost->inclusive > 0 ? cost->inclusive : 0;
+    picture->graph.functions[function].has_inclusive = cost->inclusive != UNKNOWN;
+    picture->queue[picture->count++] = id;
+    picture->functions[id] = function + 1;
+    return function;
 }
 
-/* Two figures, and then the name and signature of each method. */
-static void put_row(struct buffer *out, int64_t first, int64_t second, const struct method *method,
-                    const struct method *callee)
+static void add_call(struct picture *picture, uint32_t arc)
 {
-    const struct cell cells[] = {
-        cell_if_known(first),
-        cell_if_known(second),
-        cell_text(method->function),
-        cell_text(method->name.signature),
-        callee ? cell_text(callee->function) : cell_empty(),
-        callee ? cell_text(callee->name.signature) : cell_empty(),
-    };
-    const size_t count = COUNT_OF(cells) - (callee ? 0 : 2);
+    const struct pair ends = picture->profile->arc_ends.items[arc];
+    const struct call_total *total = &picture->profile->arcs[arc].by_caller[PLAIN];
+    const uint32_t callee = add_method(picture, ends.second);
+    const uint32_t call =
+        callgraph_arc(&picture->graph, picture->functions[ends.first] - 1, callee);
 
-    for (size_t i = 0; i < count; i++) {
-        put_cell(out, &cells[i], ESCAPE_TSV);
-        put_char(out, i + 1 < count ? '\t' : '\n');
-    }
+    picture->graph.calls[call] =
+        (struct call){total->time != UNKNOWN, .count = {total->calls, total->calls > 0}};
+    *callgraph_call_costs(&picture->graph, call) = total->time > 0 ? total->time : 0;
 }
 
-static void put_tables(struct buffer *out, const struct trace *profile, int64_t threshold)
+static void add_main_calls(struct picture *picture, int64_t threshold)
 {
-    bool *is_drawn = find_drawn(profile, threshold);
-    int64_t other = profile->unexplained;
+    const struct trace *profile = picture->profile;
+    struct lists calls =
+        arcs_by_caller(profile->method_count, profile->arc_ends.items, profile->arc_ends.count);
+    int64_t rest = profile->unexplained;
 
-    put_string(out, "self_us\tincl_us\tfunction\tsignature\n");
-    for (size_t i = 0; i < profile->method_count; i++) {
-        const struct method_cost *cost = &profile->costs[i];
+    add_method(picture, METHOD_TOPLEVEL);
+    for (uint32_t done = 0; done < picture->count; done++)
+        for (uint32_t i = 0; i < list_size(&calls, picture->queue[done]); i++)
+            if (is_followed(profile, list_of(&calls, picture->queue[done])[i], threshold))
+                add_call(picture, list_of(&calls, picture->queue[done])[i]);
+    for (size_t i = 0; i < profile->method_count; i++)
+        rest += !picture->functions[i] && profile->costs[i].self > 0 ? profile->costs[i].self : 0;
+    if (rest) {
+        const struct function_key other = {.name = names_add(&picture->texts, SPAN(OTHER_NAME))};
 
-        if (is_drawn[i])
-            put_row(out, cost->self, cost->inclusive, &profile->methods[i], NULL);
-        else if (cost->self > 0)
-            other += cost->self;
+        *callgraph_self(&picture->graph, callgraph_list(&picture->graph, other)) = rest;
     }
-    if (other)
-        put_row(out, other, UNKNOWN, &(struct method){.function = SPAN(OTHER_NAME)}, NULL);
-    put_string(out, "\ncalls\tincl_us\tcaller\tcaller_signature\tcallee\tcallee_signature\n");
-    for (size_t i = 0; i < profile->arc_ends.count; i++) {
-        const struct pair ends = profile->arc_ends.items[i];
-        const struct call_total *tally = &profile->arcs[i].by_caller[PLAIN];
-
-        if (is_drawn[ends.first] && is_followed(profile, i, threshold))
-            put_row(out, tally->calls, tally->time, &profile->methods[ends.first],
-                    &profile->methods[ends.second]);
-    }
-    free(is_drawn);
+    lists_free(&calls);
 }
 
-/* A file to read `bytes` from, which the caller closes. */
-static int file_of(struct span bytes)
+static void put_picture(struct buffer *out, const struct trace *profile, int64_t threshold)
 {
-    const int descriptor = temporary_file();
+    struct picture picture = {profile, .queue = ecalloc(profile->method_count, sizeof(uint32_t)),
+                              .functions = ecalloc(profile->method_count, sizeof(uint32_t))};
 
-    temporary_write(descriptor, bytes);
-    lseek(descriptor, 0, SEEK_SET);
-    return descriptor;
+    names_add(&picture.texts, SPAN(""));
+    callgraph_open(&picture.graph, 1);
+    add_main_calls(&picture, threshold);
+    callgraph_finish(&picture.graph);
+
+    struct pruned_graph all = prune_graph(&picture.graph, &picture.texts, 0);
+
+    put_dot(out, &all, (struct measure){"us", 0}, profile->in->source.data);
+    pruned_graph_free(&all);
+    callgraph_close(&picture.graph);
+    names_free(&picture.texts);
+    free(picture.queue);
+    free(picture.functions);
 }
 
 static void save(const char *path, struct span bytes)
@@ -121,33 +115,22 @@ static void save(const char *path, struct span bytes)
     }
 }
 
-static void render(struct span dot, const struct graph_options *options)
-{
-    const int input = file_of(dot);
-    struct buffer dot_path = {0}, picture = {0};
-
-    put_format(&dot_path, "%s.dot", options->path);
-    if (options->keeps_dot)
-        save(buffer_string(&dot_path), dot);
-    if (run_program((const char *const[]){"dot", "-Tpng", NULL}, input, &picture))
-        save(options->path, buffer_span(&picture));
-    close(input);
-    buffer_free(&dot_path);
-    buffer_free(&picture);
-}
-
 void draw_graph(const struct trace *profile, const struct graph_options *options)
 {
-    struct buffer tables = {0}, dot = {0};
+    static const char *const argv[] = {"dot", "-Tpng", NULL};
+    const int input = temporary_file();
+    struct buffer dot = {0}, dot_path = {0}, png = {0};
 
-    put_tables(&tables, profile, options->threshold);
-
-    const char *argv[] = {"prof-export", "--to=dot", "--min-share=0", NULL};
-    const int input = file_of(buffer_span(&tables));
-
-    if (run_sibling(argv, input, &dot))
-        render(buffer_span(&dot), options);
+    put_picture(&dot, profile, options->threshold);
+    put_format(&dot_path, "%s.dot", options->path);
+    if (options->keeps_dot)
+        save(buffer_string(&dot_path), buffer_span(&dot));
+    temporary_write(input, buffer_span(&dot));
+    lseek(input, 0, SEEK_SET);
+    if (process_run(PROCESS_FOREIGN, options->path, argv, input, &png))
+        save(options->path, buffer_span(&png));
     close(input);
-    buffer_free(&tables);
     buffer_free(&dot);
+    buffer_free(&dot_path);
+    buffer_free(&png);
 }

@@ -1,4 +1,4 @@
-/* `dmtracedump -g`: a picture of the main calls, laid out by prof-export and Graphviz. */
+/* `dmtracedump -g`: a picture of the main calls, laid out by Graphviz. */
 #ifndef DMT_CAT_REPORT_PICTURE_H
 #define DMT_CAT_REPORT_PICTURE_H
 

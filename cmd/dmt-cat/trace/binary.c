@@ -1,4 +1,5 @@
 /* Trace files: a key and then records, or streaming records with their names among them. */
+#include "dmt-cat/detect.h"
 #include "dmt-cat/profile.h"
 
 #include "dmt-cat/trace/key.h"

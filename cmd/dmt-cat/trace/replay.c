@@ -1,7 +1,6 @@
 #include "dmt-cat/trace/replay.h"
 
 #include "base/limits.h"
-#include "base/settings.h"
 #include "dmt-cat/trace/call_batch.h"
 #include "dmt-cat/trace/filter_times.h"
 #include "text/pattern.h"
@@ -75,8 +74,10 @@ static void meet_new_methods(struct replay *replay)
 {
     RESERVE(replay->methods, replay->method_capacity, replay->profile->method_count);
     for (size_t i = replay->method_count; i < replay->profile->method_count; i++)
-        replay->methods[i] = (struct method_state){
-            0, NO_ID, pattern_matches(settings.hide, replay->profile->methods[i].function)};
+        replay->methods[i] =
+            (struct method_state){0, NO_ID,
+                                  pattern_matches(replay->profile->request->settings->stacks.hide,
+                                                  replay->profile->methods[i].function)};
     replay->method_count = replay->profile->method_count;
 }
 

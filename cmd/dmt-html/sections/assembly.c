@@ -1,7 +1,6 @@
 /* Assembly, region by region, each instruction coloured by its share. */
 #include "dmt-html/sections/sections.h"
 
-#include "base/settings.h"
 #include "text/lex.h"
 #include "text/number.h"
 
@@ -50,7 +49,7 @@ static void find_targets(struct assembly *listing, const struct slice *region)
 {
     uint64_t address;
 
-    for (size_t i = 0; i < region->count && i < settings.top; i++) {
+    for (size_t i = 0; i < region->count && i < region->table->store->top; i++) {
         const struct cell cell = table_cell(region->table, region->rows[i], listing->address);
 
         if (cell.kind == CELL_ADDRESS)
@@ -139,7 +138,7 @@ static void link_to_hottest(struct assembly *listing, const struct slice *region
 {
     size_t hottest = 0;
 
-    for (size_t i = 0; i < region->count && i < settings.top; i++)
+    for (size_t i = 0; i < region->count && i < region->table->store->top; i++)
         if (cost_at(region->table, region->rows[i]) > cost_at(region->table, region->rows[hottest]))
             hottest = i;
 
@@ -158,14 +157,14 @@ static void link_to_hottest(struct assembly *listing, const struct slice *region
 static void put_region(struct assembly *listing, const struct slice *region, bool is_early)
 {
     const struct stored_table *table = region->table;
-    struct list list = {listing->out, IN_ROW, "listing",
+    struct list list = {listing->out, table->store->top, IN_ROW, "listing",
                         .visible = is_early ? REGION_ROWS : USUAL_ROWS};
 
     listing->region_count++;
     put_string(listing->out, "<h3>");
     put_text(listing->out, without_package(table_text(table, region->rows[0], listing->function)));
     put_string(listing->out, " <small>");
-    put_amount(listing->out, slice_sum(region, 0), table->header.columns[0].name);
+    put_headline(listing->out, slice_sum(region, 0), table->header.columns[0].name);
     find_targets(listing, region);
     link_to_hottest(listing, region);
     put_string(listing->out, "</small></h3>\n");

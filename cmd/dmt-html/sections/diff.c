@@ -55,7 +55,7 @@ static void put_row(struct buffer *out, struct diff_section *comparison, uint32_
 void put_diff(struct buffer *out, const struct chapter *chapter, const struct slice *slice)
 {
     const struct stored_table *table = slice->table;
-    struct list list = {out, IN_ROW, "diff", .visible = DIFF_ROWS};
+    struct list list = {out, table->store->top, IN_ROW, "diff", .visible = DIFF_ROWS};
     struct diff_section comparison = {.before = table_column(table, "old"),
                                       .after = table_column(table, "new"),
                                       .change = table_column(table, "change_pct")};

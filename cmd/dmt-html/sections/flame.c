@@ -1,9 +1,9 @@
-/* The tree of stacks as JSON, for flame.js to draw. */
+/* A chapter's stacks as a flame graph. */
 #include "dmt-html/sections/sections.h"
 
 #include "base/diag.h"
 #include "base/limits.h"
-#include "base/settings.h"
+#include "draw/flame.h"
 #include "text/number.h"
 
 /* Where a node of the store was last put in our tree. */
@@ -11,7 +11,7 @@ struct copy {
     uint32_t root, node;
 };
 
-struct flame {
+struct chapter_stacks {
     const struct slice *slice;
     struct stacks tree;
     int scale;           /* of all its costs */
@@ -32,7 +32,7 @@ static int largest_scale(const struct slice *slice)
 }
 
 /* The node for one of the store's stacks, below `root`. */
-static uint32_t copy_stack(struct flame *flame, uint32_t root, uint32_t stack)
+static uint32_t copy_stack(struct chapter_stacks *flame, uint32_t root, uint32_t stack)
 {
     const struct store *store = flame->slice->table->store;
     const struct path *path = &flame->path;
@@ -53,7 +53,7 @@ static uint32_t copy_stack(struct flame *flame, uint32_t root, uint32_t stack)
 }
 
 /* Where there are several threads, each is a frame above its stacks. False on overflow. */
-static bool grow_tree(struct flame *flame)
+static bool grow_tree(struct chapter_stacks *flame)
 {
     const struct stored_table *table = flame->slice->table;
     const int stack = table_column(table, "stack"), thread = table_column(table, "thread");
@@ -81,86 +81,43 @@ static bool grow_tree(struct flame *flame)
     return fits;
 }
 
-/* Each is a name, and the anchor of its function or "". */
-static void put_names(struct buffer *out, const struct flame *flame, const struct chapter *chapter)
+static void put_anchor(struct buffer *out, struct span name, const void *context)
 {
-    const struct names *names = &flame->tree.frames;
+    const struct chapter *chapter = context;
+    const uint32_t function = graph_find(&chapter->graph, name);
 
-    for (size_t i = 0; i < names->count; i++) {
-        const uint32_t text = names_find(&flame->slice->table->store->texts, names->items[i]);
-        const uint32_t function = graph_find(&chapter->graph, text);
-
-        put_string(out, i ? ",\n[\"" : "[\"");
-        put_escaped(out, names->items[i], ESCAPE_JSON);
-        put_string(out, "\",\"");
-        if (has_anchor(chapter, function)) {
-            put_string(out, chapter->prefix);
-            put_char(out, 'm');
-            put_integer(out, function, 0);
-        }
-        put_string(out, "\"]");
+    if (has_anchor(chapter, function)) {
+        put_string(out, chapter->prefix);
+        put_char(out, 'm');
+        put_integer(out, function, 0);
     }
-}
-
-/*
- * Each is its caller's place in the list, its name's, and its inclusive cost: a string, because a
- * number of JSON's holds only 53 bits. The root is first, and has no caller or name.
- */
-static void put_nodes(struct buffer *out, struct flame *flame)
-{
-    const struct pair *nodes = flame->tree.nodes.items;
-    const uint32_t node_count = (uint32_t)flame->tree.nodes.count;
-    uint32_t *places = ecalloc(node_count, sizeof *places), count = 0;
-
-    /* stacks_fold has shown that these sums fit. */
-    for (uint32_t node = node_count - 1; node > STACKS_ROOT; node--)
-        *stacks_costs(&flame->tree, nodes[node].first) += *stacks_costs(&flame->tree, node);
-    for (uint32_t node = 0; node < node_count; node++) {
-        const struct decimal cost = {*stacks_costs(&flame->tree, node), flame->scale};
-
-        if (!cost.units)
-            continue;
-        places[node] = count++;
-        put_string(out, node ? ",[" : "[");
-        put_integer(out, node ? (int64_t)places[nodes[node].first] : -1, 0);
-        put_char(out, ',');
-        put_integer(out, node ? (int64_t)nodes[node].second : -1, 0);
-        put_string(out, ",\"");
-        put_decimal(out, cost, 0);
-        put_string(out, "\"]");
-    }
-    free(places);
-}
-
-static void put_data(struct buffer *out, struct flame *flame, const struct chapter *chapter)
-{
-    put_string(out, "<div class=\"flame\"><script type=\"application/json\">{\"unit\":\"");
-    put_unit(out, flame->slice->table->header.columns[0].name);
-    put_string(out, "\",\"names\":[");
-    put_names(out, flame, chapter);
-    put_string(out, "],\n\"nodes\":[");
-    put_nodes(out, flame);
-    put_string(out, "]}</script><noscript><p class=\"note\">The flame graph needs scripts.</p>"
-                    "</noscript></div>\n");
 }
 
 void put_flame(struct buffer *out, const struct chapter *chapter, const struct slice *slice)
 {
-    struct flame flame = {
+    struct chapter_stacks flame = {
         slice, .scale = largest_scale(slice),
         .copies = ecalloc(slice->table->store->stacks.nodes.count, sizeof *flame.copies)};
-    int64_t total = 0;
+    stacks_open(&flame.tree, 1, NULL);
 
-    stacks_open(&flame.tree, 1);
-    if (!grow_tree(&flame) || !stacks_fold(&flame.tree, settings.min_share, &total)) {
+    const bool fits = grow_tree(&flame);
+    const struct measure measure = {cost_name(slice->table->header.columns[0].name), flame.scale};
+    struct call_tree tree =
+        call_tree_from_stacks(&flame.tree, &chapter->store->settings->stacks, SIBLINGS_BY_COST);
+
+    if (!fits || tree.has_overflowed) {
         if (diag_status() != STATUS_FAILED)
             diag_error(BEYOND_COUNT_LIMIT);
         put_string(out, "<p class=\"note\">The costs are too large to add.</p>\n");
-    } else if (total == 0) {
+    } else if (tree.total == 0) {
         put_string(out, "<p class=\"note\">Nothing was recorded.</p>\n");
     } else {
-        put_data(out, &flame, chapter);
+        put_string(out, "<div class=\"flame\"><script type=\"application/json\">");
+        put_flame_data(out, &(struct flame){&tree, measure, put_anchor, chapter});
+        put_string(out, "</script><noscript><p class=\"note\">The flame graph needs "
+                        "scripts.</p></noscript></div>\n");
     }
+    call_tree_free(&tree);
     stacks_close(&flame.tree);
     free(flame.copies);
     free(flame.path.nodes);

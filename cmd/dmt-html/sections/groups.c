@@ -121,7 +121,7 @@ static void put_groups(struct buffer *out, const struct chapter *chapter, const 
 {
     struct class_grouping grouping = {chapter, slice->table,
                                       .member_column = table_column(slice->table, member)};
-    struct list list = {.out = out, .holder = IN_SUMMARY, .class_name = "groups"};
+    struct list list = {out, chapter->store->top, .holder = IN_SUMMARY, .class_name = "groups"};
     struct cell so_far = cell_count(0);
 
     gather(&grouping, slice, table_column(slice->table, by));

@@ -166,7 +166,7 @@ static void put_size_axis(struct chart *chart)
         put_format(chart->out,
                    "<path class=\"grid\" d=\"M%d %.1fH%d\"/><text class=\"y\" x=\"%d\" y=\"%.1f\">",
                    LEFT, y, RIGHT, LEFT - 14, y + 4);
-        put_amount(chart->out, nearest_count(i * step), "bytes");
+        put_headline(chart->out, nearest_count(i * step), "bytes");
         put_string(chart->out, "</text>\n");
     }
 }
@@ -243,7 +243,7 @@ static void put_column(const struct chart *chart, const struct point *point)
 }
 
 /* Where columns would overlap, the tallest is drawn. */
-static void put_columns(struct chart *chart)
+static void put_snapshot_columns(struct chart *chart)
 {
     struct ranked *order = ecalloc(chart->count, sizeof *order);
     bool is_covered[WIDTH] = {0};
@@ -276,7 +276,7 @@ static void put_peak(const struct chart *chart)
                "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3.5\"/>"
                "<text class=\"peak\" x=\"%.1f\" y=\"%.1f\">",
                x, y, x < RIGHT - 20 ? x : RIGHT - 20, y - 10);
-    put_amount(chart->out, table_cell(chart->table, peak->row, 0), "bytes");
+    put_headline(chart->out, table_cell(chart->table, peak->row, 0), "bytes");
     put_string(chart->out, "</text>\n");
 }
 
@@ -287,7 +287,7 @@ static void put_legend(const struct chart *chart)
         put_format(chart->out, "<li class=\"series%zu\">", i);
         put_text(chart->out, chart->allocators[i]);
         put_string(chart->out, " <small>up to ");
-        put_amount(chart->out, chart->largest[i], "bytes");
+        put_headline(chart->out, chart->largest[i], "bytes");
         put_string(chart->out, "</small>\n");
     }
     put_format(chart->out, "<li class=\"series%d\"><small>the rest</small>\n</ul>\n",
@@ -299,8 +299,8 @@ void put_heap_chart(struct buffer *out, const struct chapter *chapter, const str
     struct chart chart = {.out = out, .table = slice->table};
 
     gather_points(&chart, slice);
-    if (chapter->of[KIND_HISTORY])
-        gather_allocators(&chart, chapter->of[KIND_HISTORY]);
+    if (chapter->of[TABLE_HISTORY])
+        gather_allocators(&chart, chapter->of[TABLE_HISTORY]);
     put_format(out,
                "<figure class=\"chart\"><svg viewBox=\"0 0 %d %d\" role=\"img\" "
                "aria-label=\"Memory over time\">\n",
@@ -308,7 +308,7 @@ void put_heap_chart(struct buffer *out, const struct chapter *chapter, const str
     put_size_axis(&chart);
     put_time_axis(&chart);
     put_total(&chart);
-    put_columns(&chart);
+    put_snapshot_columns(&chart);
     put_peak(&chart);
     put_string(out, "</svg>\n");
     if (chart.allocator_count)

@@ -12,8 +12,6 @@ enum { FULLY_NAMED = 500 };
 struct caller_blocks {
     struct buffer *out;
     const struct chapter *chapter;
-    const struct stored_table *calls; /* or NULL */
-    int count_column, recursive_column;
 };
 
 static void put_neighbour(const struct caller_blocks *blocks, uint32_t function, bool is_named)
@@ -30,20 +28,20 @@ static void put_neighbour(const struct caller_blocks *blocks, uint32_t function,
     }
 }
 
-static void put_arc(const struct caller_blocks *blocks, const struct arc *arc, enum arc_side side)
+static void put_arc(const struct caller_blocks *blocks, const struct ranked_call *arc,
+                    enum arc_side side)
 {
     struct buffer *out = blocks->out;
     const struct function_ranking *graph = &blocks->chapter->graph;
     const struct ranked_function *callee = &graph->functions[arc->function[CALLEES]];
-    const struct cell cost = table_cell(blocks->calls, arc->row, graph->arc_cost_column);
+    const struct cell cost = arc->cost;
     const uint32_t owner = arc->function[!side];
 
     put_string(out, "<tr>");
     put_value_field(out, IN_ROW, cost);
     put_share_field(out, IN_ROW, percent_of(cost, graph->functions[owner].inclusive));
     open_field(out, IN_ROW, NULL);
-    put_calls(out, table_cell(blocks->calls, arc->row, blocks->count_column),
-              table_cell(blocks->calls, arc->row, blocks->recursive_column));
+    put_calls(out, arc->calls, arc->recursive_calls);
     if (callee->calls.kind) {
         put_char(out, '/');
         put_calls(out, callee->calls, callee->recursive_calls);
@@ -52,16 +50,15 @@ static void put_arc(const struct caller_blocks *blocks, const struct arc *arc, e
     put_neighbour(blocks, arc->function[side], owner < FULLY_NAMED);
 }
 
-static void put_arcs(const struct caller_blocks *blocks, const struct ranked_function *function,
-                     enum arc_side side)
+static void put_arcs(const struct caller_blocks *blocks, uint32_t function, enum arc_side side)
 {
-    const struct arc *arcs = blocks->chapter->graph.arcs;
+    const struct function_ranking *graph = &blocks->chapter->graph;
 
-    if (function->first_arc[side] != NO_ID)
+    if (list_size(&graph->arcs[side], function))
         put_string(blocks->out, side == CALLERS ? "<tr><th colspan=\"4\">Called by"
                                                 : "<tr><th colspan=\"4\">Calls");
-    for (uint32_t arc = function->first_arc[side]; arc != NO_ID; arc = arcs[arc].next[side])
-        put_arc(blocks, &arcs[arc], side);
+    for (uint32_t i = 0; i < list_size(&graph->arcs[side], function); i++)
+        put_arc(blocks, &graph->calls[list_of(&graph->arcs[side], function)[i]], side);
 }
 
 static void put_summary(struct buffer *out, const struct chapter *chapter, uint32_t index)
@@ -83,18 +80,6 @@ static void put_summary(struct buffer *out, const struct chapter *chapter, uint3
     put_string(out, "</span></summary>");
 }
 
-static size_t count_arcs(const struct function_ranking *graph,
-                         const struct ranked_function *function)
-{
-    size_t count = 0;
-
-    for (int side = CALLERS; side <= CALLEES; side++)
-        for (uint32_t arc = function->first_arc[side]; arc != NO_ID;
-             arc = graph->arcs[arc].next[side])
-            count++;
-    return count;
-}
-
 static void put_block(struct list *list, const struct caller_blocks *blocks, uint32_t index)
 {
     struct buffer *out = blocks->out;
@@ -107,13 +92,14 @@ static void put_block(struct list *list, const struct caller_blocks *blocks, uin
     put_integer(out, index, 0);
     put_string(out, "\">");
     put_summary(out, blocks->chapter, index);
-    list_open_fold(list, count_arcs(graph, function));
-    put_arcs(blocks, function, CALLERS);
+    list_open_fold(list, list_size(&graph->arcs[CALLERS], index) +
+                             list_size(&graph->arcs[CALLEES], index));
+    put_arcs(blocks, index, CALLERS);
     put_string(out, "<tr class=\"own\">");
     put_value_field(out, IN_ROW, function->self);
     put_share_field(out, IN_ROW, percent_of(function->self, function->inclusive));
     put_string(out, "<td><td>its own code");
-    put_arcs(blocks, function, CALLEES);
+    put_arcs(blocks, index, CALLEES);
     list_close_fold(list);
 }
 
@@ -121,14 +107,9 @@ void put_inclusive(struct buffer *out, const struct chapter *chapter, const stru
 {
     const struct column *columns = slice->table->header.columns;
     const int inclusive = chapter->graph.inclusive_column;
-    struct list list = {.out = out, .holder = IN_SUMMARY, .class_name = "graph"};
+    struct list list = {out, chapter->store->top, .holder = IN_SUMMARY, .class_name = "graph"};
     struct caller_blocks blocks = {.out = out, .chapter = chapter};
 
-    if (chapter->of[KIND_CALLS]) {
-        blocks.calls = chapter->of[KIND_CALLS]->table;
-        blocks.count_column = table_column(blocks.calls, "calls");
-        blocks.recursive_column = table_column(blocks.calls, "recursive_calls");
-    }
     list_heading(&list, SPAN("#"), false);
     list_column_heading(&list, inclusive == NO_COLUMN ? "incl_" : columns[inclusive].name, false);
     list_heading(&list, SPAN("Share"), false);

@@ -1,7 +1,5 @@
 #include "dmt-html/sections/list.h"
 
-#include "base/settings.h"
-
 enum { LONG_FOLD = 50 };
 
 static void open_heading(struct list *list, bool is_label)
@@ -47,7 +45,7 @@ bool list_item(struct list *list)
 {
     const size_t index = list->count++;
 
-    if (index >= settings.top)
+    if (index >= list->top)
         return false;
     if (index == 0) {
         put_format(list->out, "<div class=\"list%s%s\">", list->class_name ? " " : "",
@@ -77,7 +75,7 @@ void list_close_fold(const struct list *list)
 
 void list_close(struct list *list)
 {
-    const size_t written = list->count < settings.top ? list->count : (size_t)settings.top;
+    const size_t written = list->count < list->top ? list->count : (size_t)list->top;
 
     if (written) {
         close_items(list);

@@ -12,9 +12,10 @@
 
 enum { USUAL_ROWS = 25 };
 
-/* Starts zeroed, but for the first four members. */
+/* Its user sets the first five members. */
 struct list {
     struct buffer *out;
+    uint64_t top; /* the most items that are written */
     enum holder holder;
     const char *class_name; /* or NULL */
     size_t visible;         /* how many items the page opens with; 0 for USUAL_ROWS */

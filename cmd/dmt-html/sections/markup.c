@@ -1,28 +1,11 @@
 #include "dmt-html/sections/markup.h"
 
-#include "base/settings.h"
 #include "text/lex.h"
 #include "text/number.h"
 
 #include <math.h>
 
 #define MICRO "\xc2\xb5"
-
-struct span base_name(struct span path)
-{
-    const char *slash = span_find_last_byte(path, '/');
-
-    return slash && slash + 1 < span_end(path) ? span_between(slash + 1, span_end(path)) : path;
-}
-
-struct span without_package(struct span name)
-{
-    for (struct span rest = name;
-         lex_run(&rest, "abcdefghijklmnopqrstuvwxyz0123456789_").size && lex_char(&rest, '.');)
-        if (lex_peek(rest) >= 'A' && lex_peek(rest) <= 'Z')
-            return rest;
-    return name;
-}
 
 void put_value(struct buffer *out, struct cell value)
 {
@@ -38,50 +21,12 @@ void put_signed(struct buffer *out, struct cell value)
     put_value(out, value);
 }
 
-void put_unit(struct buffer *out, const char *column)
+void put_headline(struct buffer *out, struct cell cost, const char *column)
 {
-    struct span unit = span_of(column);
-
-    lex_literal(&unit, "self_");
-    if (span_ends(unit, "_pct")) {
-        put_char(out, '%');
-        unit.size -= strlen("_pct");
-    }
-    put_char(out, ' ');
-    put_span(out, span_is(unit, "us") ? SPAN(MICRO "s") : unit);
-}
-
-/* `units` ends with NULL, and each is `step` times the one before. */
-static void put_scaled(struct buffer *out, struct cell cost, double step, const char *const *units)
-{
-    const char *const *unit = units;
-    double size = decimal_to_double(cell_number(&cost));
-
-    for (; fabs(size) >= step && unit[1]; unit++)
-        size /= step;
-    if (unit == units)
-        put_value(out, cost);
+    if (cost.kind == CELL_NUMBER)
+        put_rounded(out, cost.number, column);
     else
-        put_fixed(out, size, 0, size == (double)(int64_t)size ? 0 : fabs(size) < 10 ? 2 : 1);
-    put_format(out, " %s", *unit);
-}
-
-void put_amount(struct buffer *out, struct cell cost, const char *column)
-{
-    static const char *const times[] = {MICRO "s", "ms", "s", NULL};
-    static const char *const sizes[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB", NULL};
-    const struct span name = span_of(column);
-
-    if (cost.kind != CELL_NUMBER) {
         put_string(out, DASH);
-    } else if (span_ends(name, "_us")) {
-        put_scaled(out, cost, 1000, times);
-    } else if (span_is(name, "bytes") || span_ends(name, "_bytes")) {
-        put_scaled(out, cost, 1024, sizes);
-    } else {
-        put_value(out, cost);
-        put_unit(out, column);
-    }
 }
 
 static struct span spell_out(struct span word)
@@ -194,7 +139,7 @@ void put_calls(struct buffer *out, struct cell calls, struct cell recursive_call
 
 bool has_anchor(const struct chapter *chapter, uint32_t function)
 {
-    return chapter->has_graph && function != NO_ID && function < settings.top;
+    return chapter->has_graph && function != NO_ID && function < chapter->store->top;
 }
 
 void open_link(struct buffer *out, const struct chapter *chapter, uint32_t function)

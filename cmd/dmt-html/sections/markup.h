@@ -3,6 +3,7 @@
 #define DMT_HTML_SECTIONS_MARKUP_H
 
 #include "dmt-html/chapter.h"
+#include "text/shorten.h"
 
 #define DASH "\xe2\x80\x93"
 
@@ -14,21 +15,14 @@ static inline void put_text(struct buffer *out, struct span text)
     put_escaped(out, text, ESCAPE_MARKUP);
 }
 
-/* Where room is short: "Map::get" for "java.util.Map::get", and "ld.so" for "/lib/ld.so". */
-struct span without_package(struct span name);
-struct span base_name(struct span path);
-
 /* A number with its digits grouped. */
 void put_value(struct buffer *out, struct cell value);
 
 /* The same, with a plus sign before a positive one. */
 void put_signed(struct buffer *out, struct cell value);
 
-/* What follows a number from this column: " µs" for self_us, "% cycles" for cycles_pct. */
-void put_unit(struct buffer *out, const char *column);
-
 /* A cost, rounded for a headline, with the unit that its column's name gives: "1.25 MiB". */
-void put_amount(struct buffer *out, struct cell cost, const char *column);
+void put_headline(struct buffer *out, struct cell cost, const char *column);
 
 /* A column's name in words: "Self µs" for self_us. */
 void put_column_title(struct buffer *out, const char *column);

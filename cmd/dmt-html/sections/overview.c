@@ -31,7 +31,7 @@ static void put_peak_card(struct buffer *out, const struct slice *snapshots)
         peak = cell_compare(&total, &peak) > 0 ? total : peak;
     }
     open_card(out, "Peak memory", "");
-    put_amount(out, peak, "bytes");
+    put_headline(out, peak, "bytes");
     close_card(out);
 }
 
@@ -44,13 +44,13 @@ static void put_total_card(struct buffer *out, const struct chapter *chapter)
               : span_is(clock, "wall") ? "Wall time, all threads"
                                        : "Total",
               "");
-    put_amount(out, chapter->total, chapter->cost_name);
+    put_headline(out, chapter->total, chapter->cost_name);
     close_card(out);
 }
 
 static void put_hottest_card(struct buffer *out, const struct chapter *chapter)
 {
-    const struct slice *functions = chapter->of[KIND_FUNCTIONS];
+    const struct slice *functions = chapter->of[TABLE_FUNCTIONS];
     const int name = table_column(functions->table, "function");
     const size_t first =
         functions->count > 1 &&
@@ -83,7 +83,7 @@ static void put_change(struct buffer *out, struct cell change, const struct stor
 {
     put_string(out, diff->compared && cell_number(&change).units > 0 ? "+" : "");
     if (diff->compared)
-        put_amount(out, change, diff->compared);
+        put_headline(out, change, diff->compared);
     else
         put_signed(out, change);
 }
@@ -112,7 +112,7 @@ static void put_net_change(struct buffer *out, const struct slice *diff)
 
     for (size_t i = 0; i < COUNT_OF(table->totals) && has_totals; i++) {
         open_card(out, i ? "New total" : "Old total", "");
-        put_amount(out, table->totals[i], table->compared);
+        put_headline(out, table->totals[i], table->compared);
         close_card(out);
     }
     open_card(out, has_totals ? "Net change" : "Sum of these rows", trend_of(net));
@@ -148,23 +148,23 @@ void put_overview(struct buffer *out, const struct chapter *chapter)
 
     /* Inclusive costs overlap, so their changes have no sum. */
     const bool has_changes =
-        of[KIND_DIFF] && !(of[KIND_DIFF]->table->compared &&
-                           span_starts(span_of(of[KIND_DIFF]->table->compared), "incl_"));
+        of[TABLE_DIFF] && !(of[TABLE_DIFF]->table->compared &&
+                            span_starts(span_of(of[TABLE_DIFF]->table->compared), "incl_"));
 
     if (!chapter->cost_name && !chapter->has_timeline && !has_changes)
         return;
     put_string(out, "<dl class=\"cards\">\n");
     if (has_changes)
-        put_change_cards(out, of[KIND_DIFF]);
+        put_change_cards(out, of[TABLE_DIFF]);
     if (chapter->has_timeline)
-        put_peak_card(out, of[KIND_SNAPSHOTS]);
+        put_peak_card(out, of[TABLE_SNAPSHOTS]);
     else if (chapter->cost_name)
         put_total_card(out, chapter);
-    put_count_card(out, "Snapshots", chapter->has_timeline ? of[KIND_SNAPSHOTS] : NULL);
-    put_count_card(out, chapter->is_trace ? "Methods" : "Functions", of[KIND_FUNCTIONS]);
-    put_count_card(out, "Threads", of[KIND_THREADS]);
-    put_count_card(out, "Instructions", of[KIND_INSTRUCTIONS]);
-    if (of[KIND_FUNCTIONS] && of[KIND_FUNCTIONS]->count)
+    put_count_card(out, "Snapshots", chapter->has_timeline ? of[TABLE_SNAPSHOTS] : NULL);
+    put_count_card(out, chapter->is_trace ? "Methods" : "Functions", of[TABLE_FUNCTIONS]);
+    put_count_card(out, "Threads", of[TABLE_THREADS]);
+    put_count_card(out, "Instructions", of[TABLE_INSTRUCTIONS]);
+    if (of[TABLE_FUNCTIONS] && of[TABLE_FUNCTIONS]->count)
         put_hottest_card(out, chapter);
     put_string(out, "</dl>\n");
 }

@@ -17,7 +17,7 @@ static bool says_nothing(const struct slice *slice, int column)
     }
     return slice_is_blank(slice, column) ||
            (is_one_of(span_of(name), "source benchmark") && slice_is_constant(slice, column)) ||
-           (is_one_of(span_of(name), "snapshot") && slice->kind == KIND_FUNCTIONS);
+           (is_one_of(span_of(name), "snapshot") && slice->kind == TABLE_FUNCTIONS);
 }
 
 /* Behind many events, the function would be off the screen. */
@@ -205,7 +205,7 @@ static void put_row(struct table_section *sheet, uint32_t row)
 /* A function's field holds its qualifier, and a method's name says the rest. */
 static const char *hidden_columns(const struct slice *slice)
 {
-    if (slice->kind != KIND_FUNCTIONS)
+    if (slice->kind != TABLE_FUNCTIONS)
         return "";
     return table_has(slice->table, "signature") ? "signature class method file recursive_calls"
                                                 : "file recursive_calls";
@@ -226,17 +226,17 @@ void put_table(struct buffer *out, const struct chapter *chapter, const struct s
 {
     const struct column *first = &slice->table->header.columns[0];
     struct table_section sheet = {
-        .list = {.out = out, .holder = IN_ROW},
+        .list = {out, chapter->store->top, .holder = IN_ROW},
         .chapter = chapter,
         .so_far = cell_count(0),
         .is_percent = first->role == ROLE_COST && span_ends(span_of(first->name), "_pct"),
-        .is_ranked = slice->kind == KIND_FUNCTIONS,
+        .is_ranked = slice->kind == TABLE_FUNCTIONS,
         .function = table_column(slice->table, "function"),
         .depth = table_column(slice->table, "depth"),
-        .calls = slice->kind == KIND_FUNCTIONS ? table_column(slice->table, "calls") : NO_COLUMN,
+        .calls = slice->kind == TABLE_FUNCTIONS ? table_column(slice->table, "calls") : NO_COLUMN,
     };
 
-    if (!sheet.is_percent && slice->kind != KIND_SNAPSHOTS && slice_adds_up(slice))
+    if (!sheet.is_percent && slice->kind != TABLE_SNAPSHOTS && slice_adds_up(slice))
         sheet.total = total_of(chapter, slice);
     columns_open(&sheet.columns, slice, hidden_columns(slice));
     put_headings(&sheet);

@@ -80,7 +80,7 @@ static void put_times(struct buffer *out, const struct slice *threads,
                       const struct filter_rows *filters, struct cell total)
 {
     const int tid = table_column(threads->table, "tid");
-    struct list list = {.out = out, .holder = IN_ROW};
+    struct list list = {out, threads->table->store->top, .holder = IN_ROW};
     struct cell so_far = cell_count(0);
 
     list_column_heading(&list, "time_us", false);
@@ -110,7 +110,7 @@ static void put_times(struct buffer *out, const struct slice *threads,
 static void put_waiters(struct buffer *out, const struct filter_rows *filters,
                         const struct slice *slice, struct cell waited)
 {
-    struct list list = {.out = out, .holder = IN_ROW};
+    struct list list = {out, slice->table->store->top, .holder = IN_ROW};
 
     list_heading(&list, SPAN("Waited \xc2\xb5s"), false);
     list_heading(&list, SPAN("Of the waiting"), false);
@@ -162,8 +162,8 @@ void put_threads(struct buffer *out, const struct chapter *chapter, const struct
 
     const struct cell total = slice_sum(slice, 0);
 
-    if (chapter->of[KIND_FILTERS])
-        filters_gather(&filters, chapter->of[KIND_FILTERS]);
+    if (chapter->of[TABLE_FILTERS])
+        filters_gather(&filters, chapter->of[TABLE_FILTERS]);
     if (filters.names.count)
         put_string(out, "<p class=\"note\">A filter's column is the part of the thread's own time "
                         "that it spent inside that filter.</p>\n");

@@ -1,22 +1,5 @@
 // Lists that sort, search and grow on demand. list.h describes their markup.
-/* exported Listing, create, grouped */
-"use strict";
-
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {string} className
- * @param {string} [text]
- * @returns {HTMLElementTagNameMap[Tag]}
- */
-function create(tag, className, text = "") {
-    return Object.assign(document.createElement(tag), { className, textContent: text });
-}
-
-/** @param {number | string} number */
-function grouped(number) {
-    return String(number).replace(/^\d+/, (digits) => digits.replace(/\B(?=(\d{3})+$)/g, ","));
-}
+/* exported Listing */
 
 /** @type {Record<string, string>} */
 const ENTITIES = { "&lt;": "<", "&gt;": ">", "&amp;": "&", "&quot;": '"', "&#39;": "'" };

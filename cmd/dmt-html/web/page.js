@@ -6,7 +6,9 @@ const TYPING_PAUSE_MS = 120;
 const contents = /** @type {HTMLElement} */ (document.getElementById("contents"));
 const search = create("input", "");
 const lists = all(".list").map((root) => new Listing(root, saveState));
-const flames = all(".flame").map((root) => new Flame(root, saveState));
+const flames = all(".flame").map(
+    (root) => new Flame(root, root.querySelector("script")?.textContent ?? "", saveState),
+);
 
 /**
  * @param {string} selector

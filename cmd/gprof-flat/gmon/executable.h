@@ -5,8 +5,6 @@
 #include "gprof-flat/gmon/symbols.h"
 #include "io/input.h"
 
-#include <libelf.h>
-
 /* How the profiled machine stores numbers, which a gmon.out does not say. */
 struct machine {
     size_t word_size;
@@ -15,21 +13,22 @@ struct machine {
 
 /* Starts zeroed, but for the symbols' rule and the load address. */
 struct executable {
-    struct symbols symbols; /* never empty */
+    enum symbol_rule rule;
     bool has_load_address;
     uint64_t start; /* where its first segment is loaded */
 
     const char *path;
+    struct symbols symbols; /* never empty */
     struct machine machine;
-    bool uses_libc, has_dwarf;
+    bool uses_libc;
     uint64_t shift; /* what loading added to the addresses in the file */
     uint64_t code_start, code_end;
     uint64_t text_end;    /* the symbol etext if there is one, else code_end */
     struct span x86_code; /* the largest section of code; empty for other processors */
     uint64_t x86_code_start;
 
-    Elf *elf;
-    int descriptor;
+    struct real_file real;
+    struct elf_file file;
 };
 
 /* Whether `path` is a file that holds an ELF image, compressed or not. */

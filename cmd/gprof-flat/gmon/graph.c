@@ -200,13 +200,14 @@ static int compare_totals(const struct gprof_node *a, const struct gprof_node *b
 }
 
 void graph_build(struct gprof_graph *graph, const struct recording *recording,
-                 const struct symbols *symbols)
+                 const struct symbols *symbols, enum symbol_rule rule)
 {
     const struct arcs *arcs = &recording->arcs;
-    const size_t count = symbols->count + (symbols->rule == SYMBOLS_ALL);
+    const size_t count = symbols->count + (rule == SYMBOLS_ALL);
 
     *graph = (struct gprof_graph){
         .recording = recording,
+        .rule = rule,
         .function_count = (uint32_t)count,
         .arcs = arcs->ends,
         .shares = ecalloc(arcs->count, sizeof *graph->shares),

@@ -31,6 +31,7 @@ struct gprof_graph {
     const struct recording *recording; /* borrowed, as are the names */
     struct gprof_node *nodes;          /* the functions by address, then the cycles by number */
     uint32_t function_count, node_count;
+    enum symbol_rule rule;
     const struct pair *arcs;
     struct share *shares;
     struct lists callers, callees; /* arcs, by function */
@@ -42,7 +43,7 @@ struct gprof_graph {
 
 /* The recording's arcs must be merged. */
 void graph_build(struct gprof_graph *graph, const struct recording *recording,
-                 const struct symbols *symbols);
+                 const struct symbols *symbols, enum symbol_rule rule);
 void graph_free(struct gprof_graph *graph);
 
 /* Credits the histograms to the nodes' `samples`; part of graph_build. */

@@ -23,12 +23,12 @@ static uint64_t bin_edge(const struct histogram *histogram, double scale, double
  */
 static struct bin find_bin(const struct recording *recording, uint32_t id, enum symbol_rule rule)
 {
-    const struct pair key = recording->bins.keys.items[id];
+    const struct pair key = tally_pair(&recording->bins.samples, id);
     const struct histogram *histogram = &recording->histograms[key.first];
     const double scale = histogram_scale(recording->histograms);
     struct bin bin = {bin_edge(histogram, scale, key.second),
                       bin_edge(histogram, scale, key.second + 1.0), scale,
-                      (double)recording->bins.counts[id]};
+                      (double)*tally_counts(&recording->bins.samples, id)};
 
     if (rule == SYMBOLS_ALL) {
         bin.high += bin.high == bin.low;
@@ -62,7 +62,7 @@ static void credit_bin(struct gprof_graph *graph, const struct symbols *symbols,
                        const struct bin *bin)
 {
     /* gprof ends each symbol at the next, and so never credits the last. */
-    const size_t count = symbols->count - (symbols->rule == SYMBOLS_GPROF);
+    const size_t count = symbols->count - (graph->rule == SYMBOLS_GPROF);
     uint64_t unclaimed = bin->high - bin->low;
 
     graph->flat_total += bin->samples;
@@ -73,20 +73,20 @@ static void credit_bin(struct gprof_graph *graph, const struct symbols *symbols,
         credit(graph, &graph->nodes[i], bin, units);
         unclaimed -= units;
     }
-    if (symbols->rule == SYMBOLS_ALL)
+    if (graph->rule == SYMBOLS_ALL)
         credit(graph, &graph->nodes[symbols->count], bin, unclaimed);
 }
 
 void credit_samples(struct gprof_graph *graph, const struct symbols *symbols)
 {
-    const struct pairs *keys = &graph->recording->bins.keys;
-    struct sort_key *order = ecalloc(keys->count, sizeof *order);
+    const struct tally *bins = &graph->recording->bins.samples;
+    struct sort_key *order = ecalloc(tally_size(bins), sizeof *order);
 
-    for (uint32_t i = 0; i < keys->count; i++)
-        order[i] = (struct sort_key){keys->items[i].first, keys->items[i].second, i};
-    sort_keys(order, keys->count);
-    for (size_t i = 0; i < keys->count; i++) {
-        const struct bin bin = find_bin(graph->recording, order[i].item, symbols->rule);
+    for (uint32_t i = 0; i < tally_size(bins); i++)
+        order[i] = (struct sort_key){tally_pair(bins, i).first, tally_pair(bins, i).second, i};
+    sort_keys(order, tally_size(bins));
+    for (size_t i = 0; i < tally_size(bins); i++) {
+        const struct bin bin = find_bin(graph->recording, order[i].item, graph->rule);
 
         credit_bin(graph, symbols, &bin);
     }

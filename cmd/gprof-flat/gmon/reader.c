@@ -82,8 +82,8 @@ static bool is_old_gmon(struct span head)
     return false;
 }
 
-const struct format format_old_gmon = {"a gmon.out file", "gprof-flat", EVIDENCE_SHAPE,
-                                       is_old_gmon};
+const struct format format_old_gmon = {"a gmon.out file", "gprof-flat", EVIDENCE_SHAPE, is_old_gmon,
+                                       NULL};
 
 /* Consumes the next `size` bytes, or says that they are missing. */
 static bool read_bytes(struct gmon_reader *reader, size_t size, const char *what,
@@ -192,8 +192,8 @@ static const struct callee *find_callee(struct gmon_reader *reader, uint64_t add
         const uint32_t id = symbols_find(symbols, address);
 
         /* A mere label is taken for part of the function before it. */
-        *callee = (struct callee){address, id == NO_ID ? NO_ID : symbols->items[id].function,
-                                  .is_set = true};
+        *callee =
+            (struct callee){address, id == NO_ID ? NO_ID : symbols->items[id].link, .is_set = true};
         callee->is_odd =
             callee->function != NO_ID &&
             !can_enter_at(reader->executable, &symbols->items[callee->function], address);
@@ -210,7 +210,7 @@ static uint32_t find_caller(struct gmon_reader *reader, uint64_t address)
         reader->last_caller = symbols_floor(symbols, address);
     if (symbol_covers(&symbols->items[reader->last_caller], address))
         return reader->last_caller;
-    return symbols->rule == SYMBOLS_ALL ? (uint32_t)symbols->count : NO_ID;
+    return reader->executable->rule == SYMBOLS_ALL ? (uint32_t)symbols->count : NO_ID;
 }
 
 static bool read_arc(struct gmon_reader *reader, size_t count_size)

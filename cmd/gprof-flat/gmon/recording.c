@@ -22,15 +22,10 @@ uint64_t recording_granularity(const struct recording *recording)
 
 bool bins_add(struct bins *bins, uint32_t histogram, uint32_t bin, int64_t count)
 {
-    if (!count_add(&bins->total, count))
-        return false;
+    const struct pair key = {histogram, bin};
 
-    const size_t known = bins->keys.count;
-    const uint32_t id = pairs_add(&bins->keys, histogram, bin);
-
-    RESERVE(bins->counts, bins->capacity, bins->keys.count);
-    bins->counts[id] = (id < known ? bins->counts[id] : 0) + count;
-    return true;
+    bins->samples.width = 1;
+    return count_add(&bins->total, count) && tally_add(&bins->samples, KEY(key), &count);
 }
 
 /* Moves each repeated arc's count to the first of its kind, and leaves it -1. */
@@ -153,9 +148,11 @@ const char *recording_add(struct recording *sum, struct recording *part)
         obstacle = recording_add_histogram(sum, &part->sampling, part->histograms[i], &ids[i]);
     if (obstacle)
         return obstacle;
-    for (size_t i = 0; i < part->bins.keys.count; i++)
-        bins_add(&sum->bins, ids[part->bins.keys.items[i].first], part->bins.keys.items[i].second,
-                 part->bins.counts[i]);
+    for (uint32_t i = 0; i < tally_size(&part->bins.samples); i++) {
+        const struct pair key = tally_pair(&part->bins.samples, i);
+
+        bins_add(&sum->bins, ids[key.first], key.second, *tally_counts(&part->bins.samples, i));
+    }
     for (size_t i = 0; i < part->arcs.count; i++)
         arcs_add(&sum->arcs, part->arcs.ends[i], part->arcs.counts[i]);
     sum->has_arcs |= part->has_arcs;
@@ -165,8 +162,7 @@ const char *recording_add(struct recording *sum, struct recording *part)
 void recording_free(struct recording *recording)
 {
     free(recording->histograms);
-    pairs_free(&recording->bins.keys);
-    free(recording->bins.counts);
+    tally_free(&recording->bins.samples);
     free(recording->arcs.ends);
     free(recording->arcs.counts);
 }

@@ -3,6 +3,7 @@
 #define GPROF_FLAT_GMON_RECORDING_H
 
 #include "collections/pairs.h"
+#include "collections/tally.h"
 
 enum { DIMENSION_SIZE = 15 };
 
@@ -20,9 +21,7 @@ struct histogram {
 
 /* The samples in the bins that were hit. */
 struct bins {
-    struct pairs keys; /* histogram and bin */
-    int64_t *counts;
-    size_t capacity;
+    struct tally samples; /* by a struct pair of histogram and bin */
     int64_t total;
 };
 

@@ -4,9 +4,7 @@
 
 #include "gprof-flat/gmon/executable.h"
 
-/*
- * By symbol: the file's name without its folder, kept in the arena, or an empty span. All are empty
- * if libdw is not installed. Forks, so no other thread may be running. The caller frees the array.
+/* By symbol: the file's name without its folder, in the arena, or "". The caller frees the array.
  */
 struct span *find_source_files(const struct executable *executable, struct arena *arena);
 

@@ -1,6 +1,5 @@
 #include "gprof-flat/gmon/symbols.h"
 
-#include "collections/sort.h"
 #include "text/lex.h"
 
 /* What follows a dot: a number, which "clone." or "constprop." may precede. */
@@ -31,35 +30,44 @@ static bool gprof_takes_local(const char *string, const char *table_end)
     return true;
 }
 
-static bool is_wanted(enum symbol_rule rule, const struct symbol *symbol, const char *table_end)
+static bool is_candidate(enum symbol_rule rule, const struct elf_symbol *entry)
 {
-    if (!symbol->name[0])
+    if (!entry->section || entry->type == STT_SECTION || entry->type == STT_FILE)
+        return false;
+    if (rule == SYMBOLS_ALL)
+        return elf_is_code(entry->section);
+    if (entry->type == STT_GNU_IFUNC)
+        return false;
+    return entry->binding == STB_WEAK ? entry->type != STT_OBJECT : elf_is_code(entry->section);
+}
+
+bool symbol_is_wanted(enum symbol_rule rule, const struct elf_symbol *entry)
+{
+    const struct symbol *symbol = &entry->symbol;
+
+    if (!is_candidate(rule, entry) || !symbol->name[0])
         return false;
     if (!symbol->is_local)
         return true;
     if (rule == SYMBOLS_GPROF)
-        return gprof_takes_local(symbol->name, table_end);
+        return gprof_takes_local(symbol->name, entry->strings_end);
     return symbol->is_function || !strpbrk(symbol->name, ".$");
 }
 
-void symbols_offer(struct symbols *symbols, struct symbol symbol, const char *table_end)
-{
-    if (is_wanted(symbols->rule, &symbol, table_end)) {
-        RESERVE(symbols->items, symbols->capacity, symbols->count + 1);
-        symbols->items[symbols->count++] = symbol;
-    }
-}
-
-/* Of the names for one address, the one with the lowest of these is kept. */
-static uint64_t name_rank(enum symbol_rule rule, const struct symbol *symbol)
+/* Of the names for one address, the one with the lowest rank is kept. */
+static uint64_t gprof_rank(const struct symbol *symbol)
 {
     const unsigned underscores = symbol->name[0] != '_' ? 0 : symbol->name[1] != '_' ? 1 : 2;
-    const unsigned as_label = rule == SYMBOLS_GPROF ? 4 : 16, as_local = 8;
 
-    return (symbol->is_function ? 0 : as_label) + (symbol->is_local ? as_local : 0) + underscores;
+    return (symbol->is_local ? 8U : 0) + (symbol->is_function ? 0 : 4U) + underscores;
 }
 
-static void link_neighbours(struct symbols *symbols)
+static uint64_t functions_first(const struct symbol *symbol)
+{
+    return (symbol->is_function ? 0 : 16U) + gprof_rank(symbol);
+}
+
+static void link_neighbours(struct symbols *symbols, enum symbol_rule rule)
 {
     uint32_t function = NO_ID;
 
@@ -68,46 +76,22 @@ static void link_neighbours(struct symbols *symbols)
 
         if (symbol->is_function)
             function = i;
-        symbol->function = function;
-        if (i > 0 && (symbols->rule == SYMBOLS_GPROF || symbol->address < symbol[-1].end))
+        symbol->link = function;
+        if (i > 0 && (rule == SYMBOLS_GPROF || symbol->address < symbol[-1].end))
             symbol[-1].end = symbol->address;
     }
 }
 
-void symbols_finish(struct symbols *symbols)
+void symbols_settle(struct symbols *symbols, enum symbol_rule rule)
 {
-    struct sort_key *order = ecalloc(symbols->count, sizeof *order);
-    struct symbol *kept = ecalloc(symbols->count, sizeof *kept);
     size_t count = 0;
 
-    for (uint32_t i = 0; i < symbols->count; i++)
-        order[i] = (struct sort_key){symbols->items[i].address,
-                                     name_rank(symbols->rule, &symbols->items[i]), i};
-    sort_keys(order, symbols->count);
+    symbols_sort(symbols, rule == SYMBOLS_GPROF ? gprof_rank : functions_first);
     for (size_t i = 0; i < symbols->count; i++)
-        if (i == 0 || order[i].major != order[i - 1].major)
-            kept[count++] = symbols->items[order[i].item];
-    free(order);
-    free(symbols->items);
-    symbols->items = kept;
-    symbols->count = symbols->capacity = count;
-    link_neighbours(symbols);
-}
-
-uint32_t symbols_floor(const struct symbols *symbols, uint64_t address)
-{
-    size_t first = 0;
-
-    for (size_t count = symbols->count; count > 1; count -= count / 2)
-        first += symbols->items[first + count / 2].address <= address ? count / 2 : 0;
-    return (uint32_t)first;
-}
-
-uint32_t symbols_find(const struct symbols *symbols, uint64_t address)
-{
-    const uint32_t id = symbols_floor(symbols, address);
-
-    return symbol_covers(&symbols->items[id], address) ? id : NO_ID;
+        if (count == 0 || symbols->items[i].address != symbols->items[count - 1].address)
+            symbols->items[count++] = symbols->items[i];
+    symbols->count = count;
+    link_neighbours(symbols, rule);
 }
 
 bool symbol_is_overhead(const struct symbol *symbol)
@@ -119,9 +103,4 @@ bool symbol_is_overhead(const struct symbol *symbol)
         if (strcmp(symbol->name, names[i]) == 0)
             return true;
     return false;
-}
-
-void symbols_free(struct symbols *symbols)
-{
-    free(symbols->items);
 }

@@ -46,8 +46,8 @@ static uint32_t find_function(struct functions_view *view, struct span name, str
 
     if (id == count) {
         RESERVE(view->functions, view->function_capacity, count + 1);
-        view->functions[id] =
-            (struct heap_function){.is_hidden = pattern_matches(settings.hide, name)};
+        view->functions[id] = (struct heap_function){
+            .is_hidden = pattern_matches(view->profile->settings->stacks.hide, name)};
     }
     return id;
 }

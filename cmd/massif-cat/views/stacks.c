@@ -42,7 +42,7 @@ static void begin(struct heap_sink *sink, const struct snapshot *snapshot)
     view->snapshot = *snapshot;
     view->unclaimed_heap = snapshot->heap;
     view->depth = 0;
-    stacks_open(&view->stacks, 1);
+    stacks_open(&view->stacks, 1, view->profile->settings->stacks.hide);
 }
 
 static void take_node(struct heap_sink *sink, const struct heap_node *node)
@@ -76,7 +76,8 @@ static void add_rows(struct stacks_view *view)
     charge(&view->stacks, OTHER_NAME, view->unclaimed_heap);
     charge(&view->stacks, OVERHEAD_NAME, view->snapshot.extra);
     charge(&view->stacks, STACKS_NAME, view->snapshot.stacks);
-    stacks_fold(&view->stacks, settings.min_share, &total); /* it is the snapshot's, which fits */
+    /* The total is the snapshot's, which fits. */
+    stacks_fold(&view->stacks, &view->profile->settings->stacks, &total);
     rows_set_total(view->rows, (struct decimal){total, 0});
     for (stack_cursor_open(&cursor, &view->stacks); stack_cursor_next(&cursor);)
         rows_add(view->rows, (const struct cell[]){

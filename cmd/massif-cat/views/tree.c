@@ -16,6 +16,7 @@ struct known_frame {
 
 struct tree_view {
     struct heap_sink sink;
+    const struct pattern *hide;
     struct rows *rows;
     int64_t snapshot;
     struct names texts;
@@ -42,7 +43,7 @@ static void learn_frame(struct tree_view *view, uint32_t id)
                 [OBJECT] = cell_text(frame.object),
                 [ADDRESS] = frame.has_address ? cell_address(frame.address) : cell_empty(),
                 [SOURCE] = view->root.row[SOURCE]},
-        .is_hidden = pattern_matches(settings.hide, name),
+        .is_hidden = pattern_matches(view->hide, name),
     };
 }
 
@@ -99,8 +100,9 @@ struct heap_sink *tree_view(struct heap_profile *profile, struct rows *rows)
 {
     struct tree_view *view = emalloc(sizeof *view);
 
-    *view = (struct tree_view){{begin, take_node, NULL, close_view}, .rows = rows};
-    view->root.row[FUNCTION] = cell_string("(all)");
+    *view = (struct tree_view){
+        {begin, take_node, NULL, close_view}, .hide = profile->settings->stacks.hide, .rows = rows};
+    view->root.row[FUNCTION] = cell_string(ALL_NAME);
     view->root.row[SOURCE] = cell_text(profile->in->source);
     return &view->sink;
 }

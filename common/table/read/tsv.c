@@ -2,7 +2,6 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
-#include "base/settings.h"
 #include "table/read/column_type.h"
 #include "table/read/field_value.h"
 #include "table/read/fields.h"
@@ -13,6 +12,7 @@ enum { SAMPLE_ROWS = 1000, FIRST_LOOK = 4096, MOST_BAD_ROWS = 10 };
 
 struct tsv {
     struct input *in;
+    const char *columns;
     char separator;
     struct header header;
     struct buffer header_line, next_header_line;
@@ -25,11 +25,12 @@ struct tsv {
     struct buffer joined, decoded;
 };
 
-struct tsv *tsv_open(struct input *in)
+struct tsv *tsv_open(struct input *in, const char *columns)
 {
     struct tsv *tsv = ecalloc(1, sizeof *tsv);
 
     tsv->in = in;
+    tsv->columns = columns;
     return tsv;
 }
 
@@ -78,8 +79,8 @@ static void sample_rows(struct tsv *tsv)
 static bool start(struct tsv *tsv)
 {
     tsv->separator = fields_separator(input_peek(tsv->in, FIRST_LOOK));
-    if (settings.columns) {
-        for (const char *byte = settings.columns; *byte; byte++)
+    if (tsv->columns) {
+        for (const char *byte = tsv->columns; *byte; byte++)
             put_char(&tsv->next_header_line, (char)(*byte == ',' ? tsv->separator : *byte));
         return true;
     }
@@ -97,7 +98,7 @@ static bool start(struct tsv *tsv)
 static bool check_header(const struct tsv *tsv)
 {
     const bool is_next_line =
-        tsv->state == BEFORE_TABLES && !tsv->header_has_moved && !settings.columns;
+        tsv->state == BEFORE_TABLES && !tsv->header_has_moved && !tsv->columns;
     const uint64_t line = tsv->in->line + is_next_line;
 
     if (tsv->header.count > LIMIT_COLUMNS) {

@@ -11,8 +11,9 @@
 
 struct tsv;
 
-/* The input is borrowed until tsv_close. */
-struct tsv *tsv_open(struct input *in);
+/* Both are borrowed until tsv_close. `columns` names those of a table without a header, or is NULL.
+ */
+struct tsv *tsv_open(struct input *in, const char *columns);
 
 /*
  * Goes to the next table, passing over what is left of this one; NULL at the end. The header is

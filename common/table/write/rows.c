@@ -1,7 +1,7 @@
 #include "table/write/rows.h"
 
 #include "table/filter.h"
-#include "table/write/ranking.h"
+#include "table/ranking.h"
 #include "table/write/table.h"
 
 struct rows {
@@ -34,9 +34,9 @@ struct rows *rows_open(const struct view *view, const struct header *header)
     else
         header_add_all(&rows->header, view->columns);
     if (!(view->flags & VIEW_FILTERED))
-        filter_open(&rows->filter, &rows->header);
-    rows->ranking =
-        (struct ranking){.header = &rows->header, .limit = settings.top, .ties_by_labels = true};
+        filter_open(&rows->filter, table_filter(rows->table), &rows->header);
+    rows->ranking = (struct ranking){
+        .header = &rows->header, .limit = table_top(rows->table), .ties_by_labels = true};
     rows->sum_is_total = is_ranked(view) && rows->header.columns[0].role == ROLE_COST;
     table_use_header(rows->table, &rows->header);
     return rows;

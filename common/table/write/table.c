@@ -5,7 +5,7 @@
 #include "collections/names.h"
 #include "io/output.h"
 #include "io/spool.h"
-#include "table/write/ranking.h"
+#include "table/ranking.h"
 #include "table/write/writer.h"
 #include "text/lex.h"
 
@@ -17,6 +17,9 @@ struct section {
 };
 
 struct table {
+    const struct view *view;
+    const struct table_settings *settings;
+    const struct filter_settings *filter;
     struct names headers; /* of the sections, in the order met */
     struct section **sections, *current;
     size_t section_capacity;
@@ -28,25 +31,45 @@ struct table {
 
 static struct table tables[MOST_VIEWS];
 
-struct table *table_of(const struct view *view)
-{
-    size_t i = 0;
+static size_t table_count;
+static enum table_format chosen_format;
 
-    while (settings.views[i] != view)
-        i++;
-    return &tables[i];
+void tables_open(const struct table_settings *settings, const struct filter_settings *filter)
+{
+    table_count = settings->view_count;
+    for (size_t i = 0; i < table_count; i++)
+        tables[i] = (struct table){settings->views[i], settings, .filter = filter};
+    chosen_format = (enum table_format)settings->format;
+    if (chosen_format == AS_DEFAULT)
+        chosen_format = output_is_terminal() ? AS_TERMINAL : AS_TSV;
 }
 
-static const struct view *view_of(const struct table *table)
+struct table *table_of(const struct view *view)
 {
-    return settings.views[table - tables];
+    for (size_t i = 0; i < table_count; i++)
+        if (tables[i].view == view)
+            return &tables[i];
+    return NULL;
+}
+
+bool view_is_chosen(const struct view *view)
+{
+    return table_of(view) != NULL;
+}
+
+uint64_t table_top(const struct table *table)
+{
+    return table->settings->top;
+}
+
+const struct filter_settings *table_filter(const struct table *table)
+{
+    return table->filter;
 }
 
 enum table_format table_format(void)
 {
-    if (settings.format != AS_DEFAULT)
-        return (enum table_format)settings.format;
-    return output_is_terminal() ? AS_TERMINAL : AS_TSV;
+    return chosen_format;
 }
 
 static void put_gap(struct buffer *out)
@@ -65,7 +88,9 @@ static void begin_writer(struct table *table, const struct header *header)
     } else if (table != tables) {
         spool_open(&table->spool);
     }
-    writer_begin(&table->writer, table_format(), view_of(table)->name, header, out);
+    table->writer = (struct table_writer){table->view->name, header, out,
+                                          .has_header = !table->settings->no_header};
+    writer_begin(&table->writer, table_format());
 }
 
 static void write_row(struct table *table, const struct header *header, const struct cell *cells,
@@ -85,9 +110,9 @@ static void write_row(struct table *table, const struct header *header, const st
 
 static void add_row(struct table *table, const struct cell *cells, struct decimal total)
 {
-    if (settings.top != UINT64_MAX && !(view_of(table)->flags & VIEW_SORTED))
+    if (table_top(table) != UINT64_MAX && !(table->view->flags & VIEW_SORTED))
         ranking_add(&table->current->top, cells, total);
-    else if (table->row_count++ < settings.top)
+    else if (table->row_count++ < table_top(table))
         write_row(table, &table->current->header, cells, total);
 }
 
@@ -134,7 +159,7 @@ static void choose_section(void *target, struct span payload)
         struct section *section = ecalloc(1, sizeof *section);
 
         section->header = header;
-        section->top = (struct ranking){.header = &section->header, .limit = settings.top};
+        section->top = (struct ranking){.header = &section->header, .limit = table_top(table)};
         section->unpacked = ecalloc(header.count, sizeof *section->unpacked);
         /* NOLINTNEXTLINE(bugprone-sizeof-expression): pointers, since a section must not move */
         RESERVE(table->sections, table->section_capacity, count + 1);
@@ -155,7 +180,7 @@ static void use_declared_header(struct table *table)
 {
     struct header header = {0};
 
-    header_add_all(&header, view_of(table)->columns);
+    header_add_all(&header, table->view->columns);
     table_use_header(table, &header);
     header_free(&header);
 }
@@ -190,14 +215,13 @@ static void free_sections(struct table *table)
     }
     free(table->sections);
     names_free(&table->headers);
-    *table = (struct table){0};
 }
 
 void tables_finish(void)
 {
     bool is_first = true;
 
-    for (struct table *table = tables; table < tables + settings.view_count; table++) {
+    for (struct table *table = tables; table < tables + table_count; table++) {
         write_held_rows(table);
         if (table->writer.header) {
             writer_end(&table->writer);

@@ -4,13 +4,20 @@
 #define TABLE_WRITE_TABLE_H
 
 #include "table/cell.h"
-#include "table/header.h"
+#include "table/filter.h"
 #include "table/write/view.h"
 
 struct table;
 
-/* The view must be a chosen one. */
+/* Makes a table for each chosen view. Both are borrowed until tables_finish. */
+void tables_open(const struct table_settings *settings, const struct filter_settings *filter);
+
+/* NULL unless the view was chosen. */
 struct table *table_of(const struct view *view);
+
+/* What tables_open was given for its rows. */
+uint64_t table_top(const struct table *table);
+const struct filter_settings *table_filter(const struct table *table);
 
 /* These two take effect in input order. A header unlike the last one starts another table. */
 void table_use_header(struct table *table, const struct header *header);

@@ -257,7 +257,7 @@ void terminal_end(struct table_writer *writer)
     table->layout.has_bars = table->largest.units && first->role != ROLE_LABEL;
     table->layout.has_shares &= !span_ends(span_of(first->name), "_pct");
     layout_fit(&table->layout, writer->header, output_width());
-    if (!settings.no_header) {
+    if (writer->has_header) {
         draw_caption(writer);
         draw_titles(writer);
     }

@@ -4,7 +4,9 @@
 #ifndef TABLE_WRITE_VIEW_H
 #define TABLE_WRITE_VIEW_H
 
-#include "base/settings.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 enum view_flags {
     /* Rows stream as they are added. Others are ranked: by column 1, then by their labels. */
@@ -18,7 +20,7 @@ enum view_flags {
 struct view {
     const char *name;
     const char *columns; /* separated by spaces; a word in capitals stands for a profile's events */
-    const char *help;
+    const char *help;    /* NULL for a view that only consumers ask for; those come last */
     unsigned flags;
 };
 
@@ -28,12 +30,18 @@ struct view {
         "meta", "key value source", "what the profile says about itself", VIEW_SEQUENCE            \
     }
 
-static inline bool view_is_chosen(const struct view *view)
-{
-    for (size_t i = 0; i < settings.view_count; i++)
-        if (settings.views[i] == view)
-            return true;
-    return false;
-}
+enum table_format { AS_DEFAULT, AS_TSV, AS_TERMINAL, AS_CSV, AS_JSONL, AS_MARKDOWN };
+enum { MOST_VIEWS = 16 };
+
+struct table_settings {
+    const struct view *views[MOST_VIEWS]; /* in the order asked for; the default if none was */
+    size_t view_count;
+    int format; /* enum table_format */
+    bool no_header;
+    uint64_t top; /* UINT64_MAX for all rows */
+};
+
+/* Whether it is among the tables that are being written (table/write/table.h). */
+bool view_is_chosen(const struct view *view);
 
 #endif

@@ -144,23 +144,21 @@ static void put_markdown_header(const struct table_writer *writer)
     put_string(writer->out, "|\n");
 }
 
-void writer_begin(struct table_writer *writer, enum table_format format, const char *title,
-                  const struct header *header, struct buffer *out)
+void writer_begin(struct table_writer *writer, enum table_format format)
 {
-    *writer = (struct table_writer){.title = title, .header = header, .out = out};
     if (format == AS_TERMINAL) {
         terminal_begin(writer);
     } else if (format == AS_JSONL) {
         writer->add = add_jsonl;
     } else if (format == AS_MARKDOWN) {
         writer->add = add_markdown;
-        if (!settings.no_header)
+        if (writer->has_header)
             put_markdown_header(writer);
     } else {
         writer->add = format == AS_CSV ? add_csv : add_tsv;
-        if (!settings.no_header) {
-            put_header(out, header, format == AS_CSV ? "," : "\t");
-            put_char(out, '\n');
+        if (writer->has_header) {
+            put_header(writer->out, writer->header, format == AS_CSV ? "," : "\t");
+            put_char(writer->out, '\n');
         }
     }
 }

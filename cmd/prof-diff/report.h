@@ -1,0 +1,11 @@
+/* The diff as a table, below its totals. */
+#ifndef PROF_DIFF_REPORT_H
+#define PROF_DIFF_REPORT_H
+
+#include "analysis/diff.h"
+#include "prof-diff/gate.h"
+
+/* Writes the rows of `view` and tests them, or the total, at the gate. Faults are reported. */
+void write_diff(struct diff *diff, const struct view *view, bool has_header, struct gate *gate);
+
+#endif

@@ -1,0 +1,41 @@
+/* Folded stacks, as flamegraph.pl reads them: the frames, a space and the cost. */
+#include "prof-export/writers.h"
+
+#include "io/output.h"
+#include "text/escape.h"
+#include "text/lex.h"
+#include "text/number.h"
+
+/* The format has no escapes of its own, so a backslash, as in PHP's names, stays single. */
+static void put_frame(struct buffer *out, struct span name)
+{
+    while (span_find_byte(name, ';')) {
+        put_escaped(out, lex_until(&name, ';'), ESCAPE_TERMINAL);
+        put_string(out, "\\x3b");
+    }
+    put_escaped(out, name, ESCAPE_TERMINAL);
+}
+
+void write_folded(const struct document *document)
+{
+    const struct call_tree *tree = document->tree;
+    size_t *lengths =
+        ecalloc((size_t)tree->height + 1, sizeof *lengths); /* of the path, by depth */
+    struct buffer path = {0}, *out = output();
+
+    for (const struct branch *branch = tree->branches; branch < tree->branches + tree->count;
+         branch++) {
+        path.size = lengths[branch->depth];
+        put_string(&path, branch->depth ? ";" : "");
+        put_frame(&path, tree->frames[branch->frame]);
+        lengths[branch->depth + 1] = path.size;
+        if (branch->self) {
+            put_span(out, buffer_span(&path));
+            put_char(out, ' ');
+            put_decimal(out, (struct decimal){branch->self, document->measure.scale}, 0);
+            put_char(out, '\n');
+        }
+    }
+    buffer_free(&path);
+    free(lengths);
+}

@@ -1,0 +1,131 @@
+/* pprof's format: the protocol buffer perftools.profiles.Profile, gzipped. */
+#include "prof-export/writers.h"
+
+#include "io/output.h"
+#include "text/escape.h"
+
+/* Field numbers, by message. */
+enum {
+    PROFILE_SAMPLE_TYPE = 1,
+    PROFILE_SAMPLE,
+    PROFILE_MAPPING,
+    PROFILE_LOCATION,
+    PROFILE_FUNCTION,
+    PROFILE_STRING_TABLE,
+};
+enum { VALUE_TYPE_TYPE = 1, VALUE_TYPE_UNIT };
+enum { SAMPLE_LOCATION_ID = 1, SAMPLE_VALUE };
+enum { MAPPING_ID = 1, MAPPING_FILENAME = 5, MAPPING_HAS_FUNCTIONS = 7 };
+enum { LOCATION_ID = 1, LOCATION_MAPPING_ID, LOCATION_LINE = 4 };
+enum { LINE_FUNCTION_ID = 1 };
+enum { FUNCTION_ID = 1, FUNCTION_NAME };
+
+enum { WIRE_VARINT = 0, WIRE_SIZED = 2, WIRE_TYPE_BITS = 3 };
+
+/* Places in the string table. */
+enum { TEXT_EMPTY, TEXT_TYPE, TEXT_UNIT, TEXT_TITLE, TEXT_FIRST_FRAME };
+
+enum { ONLY_MAPPING = 1 };
+
+static void put_varint(struct buffer *out, uint64_t value)
+{
+    for (; value >= 0x80; value >>= 7)
+        put_char(out, (char)(value | 0x80));
+    put_char(out, (char)value);
+}
+
+static void put_number_field(struct buffer *out, unsigned field, uint64_t value)
+{
+    put_varint(out, field << WIRE_TYPE_BITS | WIRE_VARINT);
+    put_varint(out, value);
+}
+
+/* Moves a message, a string or a packed list out of `content`. */
+static void put_sized_field(struct buffer *out, unsigned field, struct buffer *content)
+{
+    put_varint(out, field << WIRE_TYPE_BITS | WIRE_SIZED);
+    put_varint(out, content->size);
+    put_span(out, buffer_span(content));
+    content->size = 0;
+}
+
+/* Strings must be UTF-8, and pprof prints them on a terminal as they are. */
+static void put_text(struct buffer *out, struct span text, struct buffer *scratch)
+{
+    put_escaped(scratch, text, ESCAPE_TERMINAL);
+    put_sized_field(out, PROFILE_STRING_TABLE, scratch);
+}
+
+static void put_head(struct buffer *out, const struct whole_measure *whole, const char *title)
+{
+    struct buffer message = {0};
+
+    put_text(out, SPAN(""), &message);
+    put_text(out, span_of(whole->name), &message);
+    put_text(out, span_of(whole->unit ? whole->unit : "count"), &message);
+    put_text(out, span_of(title), &message);
+
+    put_number_field(&message, VALUE_TYPE_TYPE, TEXT_TYPE);
+    put_number_field(&message, VALUE_TYPE_UNIT, TEXT_UNIT);
+    put_sized_field(out, PROFILE_SAMPLE_TYPE, &message);
+
+    /* Told that the names are there, pprof does not look for an executable. */
+    put_number_field(&message, MAPPING_ID, ONLY_MAPPING);
+    put_number_field(&message, MAPPING_FILENAME, TEXT_TITLE);
+    put_number_field(&message, MAPPING_HAS_FUNCTIONS, true);
+    put_sized_field(out, PROFILE_MAPPING, &message);
+    buffer_free(&message);
+}
+
+/* Each frame is a string, a function and a location. The last two count from 1. */
+static void put_frames(struct buffer *out, const struct call_tree *tree)
+{
+    struct buffer message = {0}, line = {0};
+
+    for (uint64_t i = 0; i < tree->frame_count; i++) {
+        put_text(out, tree->frames[i], &message);
+
+        put_number_field(&message, FUNCTION_ID, i + 1);
+        put_number_field(&message, FUNCTION_NAME, TEXT_FIRST_FRAME + i);
+        put_sized_field(out, PROFILE_FUNCTION, &message);
+
+        put_number_field(&line, LINE_FUNCTION_ID, i + 1);
+        put_number_field(&message, LOCATION_ID, i + 1);
+        put_number_field(&message, LOCATION_MAPPING_ID, ONLY_MAPPING);
+        put_sized_field(&message, LOCATION_LINE, &line);
+        put_sized_field(out, PROFILE_LOCATION, &message);
+    }
+    buffer_free(&message);
+    buffer_free(&line);
+}
+
+static void put_samples(struct buffer *out, const struct call_tree *tree, int64_t factor)
+{
+    uint32_t *path = ecalloc(tree->height, sizeof *path);
+    struct buffer message = {0}, locations = {0};
+
+    for (const struct branch *branch = tree->branches; branch < tree->branches + tree->count;
+         branch++) {
+        path[branch->depth] = branch->frame + 1;
+        if (!branch->self)
+            continue;
+        for (uint32_t depth = branch->depth + 1; depth-- > 0;) /* the leaf comes first */
+            put_varint(&locations, path[depth]);
+        put_sized_field(&message, SAMPLE_LOCATION_ID, &locations);
+        put_number_field(&message, SAMPLE_VALUE, (uint64_t)(branch->self * factor));
+        put_sized_field(out, PROFILE_SAMPLE, &message);
+    }
+    buffer_free(&message);
+    buffer_free(&locations);
+    free(path);
+}
+
+void write_pprof(const struct document *document)
+{
+    const struct whole_measure *whole = &document->whole;
+
+    output_use_gzip();
+    put_head(output(), whole, document->title);
+    put_frames(output(), document->tree);
+    put_samples(output(), document->tree, whole->factor);
+}

@@ -1,0 +1,29 @@
+/* A cost before and after. */
+#ifndef ANALYSIS_CHANGE_H
+#define ANALYSIS_CHANGE_H
+
+#include "table/cell.h"
+
+/* Each is a number, or empty where it is unknown. The numbers have the same decimals. */
+struct change {
+    struct cell old, new, delta;
+};
+
+/* False if the difference overflows. */
+bool change_between(struct change *change, struct cell old, struct cell new);
+
+/* Of the old cost's magnitude; empty if that is 0. */
+struct cell change_percent(const struct change *change);
+
+/* For people: +1,234 (+5.67%), or +1,234 (new) */
+void put_change(struct buffer *out, const struct change *change);
+
+/*
+ * Multiplies by `to` / `from`, which is not 0, rounding to the longer decimals. False on overflow.
+ */
+bool rescale(struct decimal *value, struct decimal from, struct decimal to);
+
+/* Whether `part` is more than `percent` of the magnitude of `whole`, which has its decimals. */
+bool exceeds_percent(struct decimal part, struct decimal whole, struct decimal percent);
+
+#endif

@@ -1,3 +1,0 @@
-#include "base/settings.h"
-
-struct settings settings = {.program = "profpipe", .top = UINT64_MAX};

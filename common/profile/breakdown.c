@@ -1,0 +1,192 @@
+#include "profile/breakdown.h"
+
+#include "base/diag.h"
+#include "profile/table_kind.h"
+#include "text/lex.h"
+
+void breakdown_terms_open(struct breakdown_terms *terms, const char *cost, const char *by)
+{
+    *terms = (struct breakdown_terms){.has_cost = cost != NULL, .has_by = by != NULL};
+    put_string(&terms->cost, cost ? cost : "");
+    put_string(&terms->by, by ? by : "");
+}
+
+void breakdown_terms_close(struct breakdown_terms *terms)
+{
+    buffer_free(&terms->cost);
+    buffer_free(&terms->by);
+}
+
+/* The view that has these labels. */
+static const char *view_for(struct span by)
+{
+    while (by.size) {
+        const struct span label = lex_until(&by, ',');
+
+        if (span_is(label, "stack"))
+            return "stacks";
+        if (span_starts(label, "caller") || span_starts(label, "callee"))
+            return "calls";
+    }
+    return "functions";
+}
+
+struct question breakdown_question(struct breakdown_terms *terms, const struct command *command,
+                                   struct buffer *storage)
+{
+    const struct span cost = buffer_span(&terms->cost);
+    struct question question = {view_for(buffer_span(&terms->by)), {"view=meta"}};
+
+    if (command_has(command, "view") || !span_is(span_of(question.views), "functions"))
+        return question;
+    /* A reader that sums its rows has these only on request. */
+    if (span_starts(cost, "incl_") || span_is(cost, "calls")) {
+        question.options[1] = "inclusive";
+    } else if (command_has(command, "by")) {
+        put_format(storage, "by=%s", buffer_string(&terms->by));
+        question.options[1] = buffer_string(storage);
+    }
+    return question;
+}
+
+static bool is_cost(const struct column *column)
+{
+    return column->role != ROLE_LABEL;
+}
+
+static void settle_terms(struct breakdown_terms *terms, const struct header *header)
+{
+    if (!terms->has_cost)
+        put_string(&terms->cost, header->columns[header_main_cost(header)].name);
+    if (!terms->has_by && header_has(header, "function"))
+        put_string(&terms->by, "function");
+    else if (!terms->has_by && header_has(header, "stack"))
+        put_string(&terms->by, "stack");
+    else if (!terms->has_by && header_has(header, "caller callee"))
+        put_string(&terms->by, "caller,callee");
+    else if (!terms->has_by)
+        put_columns(&terms->by, header, ",", is_lasting_label);
+    terms->has_cost = terms->has_by = true;
+}
+
+/* The other costs are left out, so that they cannot overflow or be refused. */
+static void project(struct breakdown *breakdown, const struct header *header, int cost)
+{
+    struct header *own = &breakdown->header;
+
+    header_free(own);
+    breakdown->places = erealloc(breakdown->places, header->count + 1, sizeof(int));
+    breakdown->cells = erealloc(breakdown->cells, 2 * (header->count + 1), sizeof(struct cell));
+    breakdown->places[0] = cost;
+    header_add(own, span_of(header->columns[cost].name));
+    for (int i = 0; i < (int)header->count; i++) {
+        const struct column *column = &header->columns[i];
+
+        if (i == cost ||
+            (is_cost(column) && !list_has(buffer_string(&breakdown->terms->by), column->name)))
+            continue;
+        breakdown->places[own->count] = i;
+        header_add(own, span_of(column->name));
+        own->columns[own->count - 1].role = ROLE_LABEL;
+    }
+}
+
+static bool begin(struct row_sink *sink, const struct source *source, const struct header *header)
+{
+    struct breakdown *breakdown = (struct breakdown *)sink;
+    struct breakdown_terms *terms = breakdown->terms;
+
+    if (breakdown->has_failed || table_kind(header) == TABLE_META ||
+        (terms->is_optional && !(header_has(header, buffer_string(&terms->cost)) &&
+                                 header_has(header, buffer_string(&terms->by)))) ||
+        !is_first_view(&breakdown->labels, header, breakdown->name))
+        return false;
+    settle_terms(terms, header);
+    breakdown->source_column = header_column(header, "source");
+    breakdown->snapshot_column = header_column(header, "snapshot");
+    breakdown->costs.size = 0;
+    put_columns(&breakdown->costs, header, ", ", is_cost);
+
+    const int cost = header_find(header, buffer_span(&terms->cost));
+
+    breakdown->has_failed = true;
+    if (breakdown->snapshot != UNKNOWN && breakdown->snapshot_column == NO_COLUMN) {
+        usage_error("%s: in a table, --snapshot A,B needs two numbers and a snapshot column",
+                    source->probe.path);
+    } else if (cost == NO_COLUMN || !is_cost(&header->columns[cost])) {
+        diag_error("%s: no cost %s to compare; it has %s", breakdown->name,
+                   buffer_string(&terms->cost),
+                   breakdown->costs.size ? buffer_string(&breakdown->costs) : "none");
+    } else if (list_has(buffer_string(&terms->by), header->columns[cost].name)) {
+        usage_error("--by: %s is the cost that is compared", header->columns[cost].name);
+    } else {
+        project(breakdown, header, cost);
+        if (!breakdown->group)
+            breakdown->group = group_open(buffer_string(&terms->by));
+        breakdown->has_failed =
+            !group_begin_table(breakdown->group, &breakdown->header, source->in);
+    }
+    return !breakdown->has_failed;
+}
+
+/* Addresses move from build to build, so functions that have no other name make one row. */
+static struct span pooled(struct span name)
+{
+    struct span rest = name;
+    uint64_t address;
+
+    return lex_address(&rest, &address) && rest.size == 0 ? SPAN(UNKNOWN_NAME) : name;
+}
+
+static struct span pooled_frames(struct buffer *stack, struct span frames)
+{
+    stack->size = 0;
+    while (frames.size) {
+        put_span(stack, pooled(lex_until(&frames, FRAME_SEPARATOR)));
+        if (frames.size)
+            put_char(stack, FRAME_SEPARATOR);
+    }
+    return buffer_span(stack);
+}
+
+static void add(struct row_sink *sink, const struct cell *cells, const struct cell *unrenamed)
+{
+    struct breakdown *breakdown = (struct breakdown *)sink;
+    const struct header *header = &breakdown->header;
+    struct cell *const named = breakdown->cells, *const given = named + header->count;
+    const struct cell snapshot = cell_count(breakdown->snapshot);
+
+    if (breakdown->has_failed || (breakdown->snapshot != UNKNOWN &&
+                                  cell_compare(&cells[breakdown->snapshot_column], &snapshot) != 0))
+        return;
+    note_source(&breakdown->sources, cells, breakdown->source_column);
+    for (size_t i = 0; i < header->count; i++) {
+        named[i] = cells[breakdown->places[i]];
+        given[i] = unrenamed[breakdown->places[i]];
+        if (named[i].kind == CELL_STACK)
+            named[i].text = pooled_frames(&breakdown->stack, named[i].text);
+        else if (named[i].kind == CELL_TEXT && header->columns[i].meaning == MEANS_FUNCTION)
+            named[i].text = pooled(named[i].text);
+    }
+    breakdown->has_failed = !group_add(breakdown->group, named, given);
+    if (breakdown->has_failed && header_has(header, "benchmark"))
+        diag_error("try --by function,benchmark, or pick one with --where benchmark=RE or FILE#N");
+}
+
+void breakdown_open(struct breakdown *breakdown, struct breakdown_terms *terms, const char *name)
+{
+    *breakdown = (struct breakdown){{begin, add}, terms, name, .snapshot = UNKNOWN};
+}
+
+void breakdown_close(struct breakdown *breakdown)
+{
+    if (breakdown->group)
+        group_close(breakdown->group);
+    buffer_free(&breakdown->costs);
+    buffer_free(&breakdown->labels);
+    buffer_free(&breakdown->stack);
+    names_free(&breakdown->sources);
+    header_free(&breakdown->header);
+    free(breakdown->places);
+    free(breakdown->cells);
+}

@@ -1,0 +1,45 @@
+/* One cost of a profile, summed by chosen labels: what is compared with another profile. */
+#ifndef PROFILE_BREAKDOWN_H
+#define PROFILE_BREAKDOWN_H
+
+#include "profile/facts.h"
+#include "table/group.h"
+
+/* What several breakdowns are measured by. The first table fills in what was left open. */
+struct breakdown_terms {
+    struct buffer cost, by;
+    bool has_cost, has_by;
+    bool is_optional; /* a table without these columns is passed over in silence */
+};
+
+/* Either name may be NULL. */
+void breakdown_terms_open(struct breakdown_terms *terms, const char *cost, const char *by);
+void breakdown_terms_close(struct breakdown_terms *terms);
+
+/* What to ask a reader for these terms. It borrows from `storage`. */
+struct question breakdown_question(struct breakdown_terms *terms, const struct command *command,
+                                   struct buffer *storage);
+
+struct breakdown {
+    struct row_sink sink;
+    struct breakdown_terms *terms;
+    const char *name;     /* for messages */
+    int64_t snapshot;     /* the one to take from a table; UNKNOWN for all */
+    struct group *group;  /* its one cost is column 0; NULL until a table was taken */
+    struct buffer costs;  /* all that could have been chosen */
+    struct names sources; /* of its rows, if they have that column */
+    bool has_failed;
+
+    struct buffer labels; /* the first table's */
+    struct header header; /* the cost, then the labels */
+    int *places;          /* of those in the table */
+    int source_column, snapshot_column;
+    struct cell *cells; /* a row of those, and the same row before renaming */
+    struct buffer stack;
+};
+
+/* Borrows the terms and the name. */
+void breakdown_open(struct breakdown *breakdown, struct breakdown_terms *terms, const char *name);
+void breakdown_close(struct breakdown *breakdown);
+
+#endif

@@ -1,0 +1,154 @@
+#include "profile/call_tree.h"
+
+/* A node of the stacks, on its way to a place among the branches. */
+struct child {
+    uint32_t node, parent;
+    int64_t rank; /* among its siblings, before its name */
+    struct span name;
+};
+
+struct subtree {
+    int64_t inclusive;
+    uint32_t size;
+    uint32_t next_place, depth_below;
+};
+
+static int compare_children(const void *left, const void *right)
+{
+    const struct child *a = left, *b = right;
+
+    if (a->parent != b->parent)
+        return a->parent < b->parent ? -1 : 1;
+    if (a->rank != b->rank)
+        return a->rank > b->rank ? -1 : 1;
+    return span_compare(a->name, b->name);
+}
+
+/* Sums up from the leaves. Returns the nodes that lead to a cost, in no order. */
+static struct child *sum_subtrees(struct call_tree *tree, const struct stacks *stacks,
+                                  struct subtree *subtrees, enum sibling_order order)
+{
+    struct child *children = ecalloc(stacks->nodes.count, sizeof *children);
+
+    for (uint32_t node = (uint32_t)stacks->nodes.count - 1; node > STACKS_ROOT; node--) {
+        const struct pair link = stacks->nodes.items[node];
+        struct subtree *own = &subtrees[node];
+
+        if (!own->size && !*stacks_costs(stacks, node))
+            continue;
+        tree->has_overflowed |= !count_add(&own->inclusive, *stacks_costs(stacks, node)) ||
+                                !count_add(&subtrees[link.first].inclusive, own->inclusive);
+        subtrees[link.first].size += ++own->size;
+        children[tree->count++] =
+            (struct child){node, link.first, order == SIBLINGS_BY_COST ? own->inclusive : 0,
+                           stacks->frames.items[link.second]};
+    }
+    return children;
+}
+
+static void note_cost(struct call_tree *tree, int64_t cost)
+{
+    if (count_magnitude(cost) > tree->largest)
+        tree->largest = count_magnitude(cost);
+    tree->has_negative_costs |= cost < 0;
+    tree->has_overflowed |= cost == INT64_MIN; /* it has no magnitude of its own type */
+}
+
+/* A parent has a smaller number than its children, so it is placed before them. */
+static void place(struct call_tree *tree, const struct stacks *stacks, struct subtree *subtrees,
+                  const struct child *child)
+{
+    struct subtree *own = &subtrees[child->node], *parent = &subtrees[child->parent];
+    const struct branch branch = {stacks->nodes.items[child->node].second, parent->depth_below,
+                                  own->size, *stacks_costs(stacks, child->node), own->inclusive};
+
+    tree->branches[parent->next_place] = branch;
+    own->next_place = parent->next_place + 1;
+    own->depth_below = branch.depth + 1;
+    parent->next_place += own->size;
+    if (own->depth_below > tree->height)
+        tree->height = own->depth_below;
+    note_cost(tree, branch.self);
+    note_cost(tree, branch.inclusive);
+}
+
+static void number_frames(struct call_tree *tree, const struct names *frames)
+{
+    uint32_t *numbers = ecalloc(frames->count, sizeof *numbers); /* from 1 */
+
+    tree->frames = ecalloc(frames->count, sizeof *tree->frames);
+    for (struct branch *branch = tree->branches; branch < tree->branches + tree->count; branch++) {
+        if (!numbers[branch->frame]) {
+            tree->frames[tree->frame_count++] = frames->items[branch->frame];
+            numbers[branch->frame] = tree->frame_count;
+        }
+        branch->frame = numbers[branch->frame] - 1;
+    }
+    free(numbers);
+}
+
+struct call_tree call_tree_from_stacks(struct stacks *stacks, const struct stack_settings *folding,
+                                       enum sibling_order order)
+{
+    struct call_tree tree = {0};
+
+    tree.has_overflowed = !stacks_fold(stacks, folding, &tree.total);
+
+    struct subtree *subtrees = ecalloc(stacks->nodes.count, sizeof *subtrees);
+    struct child *children = sum_subtrees(&tree, stacks, subtrees, order);
+
+    qsort(children, tree.count, sizeof *children, compare_children);
+    tree.branches = ecalloc(tree.count, sizeof *tree.branches);
+    for (size_t i = 0; i < tree.count; i++)
+        place(&tree, stacks, subtrees, &children[i]);
+    number_frames(&tree, &stacks->frames);
+    note_cost(&tree, tree.total);
+    free(children);
+    free(subtrees);
+    return tree;
+}
+
+void call_tree_free(struct call_tree *tree)
+{
+    free(tree->branches);
+    free(tree->frames);
+}
+
+/* Adds a branch's inclusive cost, unless it lies within the last branch that was added there. */
+static void add_outermost(struct callgraph *graph, int64_t *sum, size_t *covered_until,
+                          const struct branch *branch, size_t place)
+{
+    if (place >= *covered_until) {
+        callgraph_add(graph, sum, &branch->inclusive);
+        *covered_until = place + branch->size;
+    }
+}
+
+void call_tree_add_to_graph(const struct call_tree *tree, struct callgraph *graph,
+                            struct names *texts)
+{
+    uint32_t *path = ecalloc(tree->height, sizeof *path);
+    size_t *function_covered = ecalloc(graph->function_count + tree->count, sizeof(size_t));
+    size_t *call_covered = ecalloc(graph->arcs.count + tree->count, sizeof(size_t));
+
+    graph->has_overflowed |= tree->has_overflowed;
+    for (size_t i = 0; i < tree->count; i++) {
+        const struct branch *branch = &tree->branches[i];
+        const uint32_t name = names_add(texts, tree->frames[branch->frame]);
+        const uint32_t id = callgraph_list(graph, (struct function_key){.name = name});
+
+        path[branch->depth] = id;
+        graph->functions[id].has_inclusive = true;
+        callgraph_add(graph, callgraph_self(graph, id), &branch->self);
+        add_outermost(graph, callgraph_inclusive(graph, id), &function_covered[id], branch, i);
+        if (branch->depth) {
+            const uint32_t arc = callgraph_arc(graph, path[branch->depth - 1], id);
+
+            graph->calls[arc].has_costs = true;
+            add_outermost(graph, callgraph_call_costs(graph, arc), &call_covered[arc], branch, i);
+        }
+    }
+    free(call_covered);
+    free(function_covered);
+    free(path);
+}

@@ -1,0 +1,181 @@
+/* Adding the rows of a table of stacks, functions or calls to a profile. */
+#include "profile/rows.h"
+
+#include "base/diag.h"
+#include "base/limits.h"
+#include "text/lex.h"
+
+void profile_refuse(struct profile *profile, const char *format, ...)
+{
+    struct buffer reason = {0};
+    va_list arguments;
+
+    va_start(arguments, format);
+    put_vformat(&reason, format, arguments);
+    va_end(arguments);
+    if (!profile->is_refused)
+        diag_error("%s: %s", profile->operand.name, buffer_string(&reason));
+    profile->is_refused = true;
+    buffer_free(&reason);
+}
+
+static struct function_columns find_function(const struct header *header, const char *name,
+                                             const char *signature, const char *file)
+{
+    return (struct function_columns){header_column(header, name), header_column(header, signature),
+                                     header_column(header, file), NO_COLUMN};
+}
+
+void profile_find_columns(struct profile *profile, const struct header *header, struct span source)
+{
+    const char *cost = profile->costs[FUNCTION_PART];
+
+    profile->table.inclusive = header_inclusive(header, cost ? cost : profile->request.cost);
+    profile->table.stack = header_column(header, "stack");
+    profile->table.count = header_column(header, "calls");
+    profile->table.recursive_count = header_column(header, "recursive_calls");
+    if (profile->table.part == CALL_PART) {
+        profile->table.ends[0] = find_function(header, "caller", "caller_signature", "caller_file");
+        profile->table.ends[1] = find_function(header, "callee", "callee_signature", "callee_file");
+    } else {
+        profile->table.ends[0] = find_function(header, "function", "signature", "file");
+        profile->table.ends[0].object = header_column(header, "object");
+        sum_rules_begin_total(&profile->rules, header, profile->table.self, source);
+    }
+}
+
+static void multiply_by_ten(struct profile *profile, int64_t *costs, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        profile->graph.has_overflowed |= __builtin_mul_overflow(costs[i], 10, &costs[i]);
+}
+
+/* All costs have the scale of the finest that was read, so add each before taking the next. */
+static int64_t cost_at(struct profile *profile, const struct cell *cells, int column)
+{
+    struct decimal number = column == NO_COLUMN ? (struct decimal){0} : cell_number(&cells[column]);
+
+    for (; profile->measure.scale < number.scale; profile->measure.scale++) {
+        multiply_by_ten(profile, profile->stacks.costs, profile->stacks.nodes.count);
+        multiply_by_ten(profile, profile->calls.call_costs, profile->calls.arcs.count);
+        for (uint32_t i = 0; i < profile->graph.function_count; i++)
+            multiply_by_ten(profile, callgraph_self(&profile->graph, i), 2);
+    }
+    profile->graph.has_overflowed |= !decimal_widen(&number, profile->measure.scale);
+    return number.units;
+}
+
+/* Returns whether the cell holds one. */
+static bool add_cost(struct profile *profile, int64_t *sum, const struct cell *cells, int column)
+{
+    const int64_t cost = cost_at(profile, cells, column);
+
+    callgraph_add(&profile->graph, sum, &cost);
+    return column != NO_COLUMN && cells[column].kind == CELL_NUMBER;
+}
+
+static struct known_count count_at(const struct cell *cells, int column)
+{
+    if (column == NO_COLUMN || cells[column].kind != CELL_NUMBER || cells[column].number.scale)
+        return (struct known_count){0};
+    return (struct known_count){cells[column].number.units, true};
+}
+
+static uint32_t text_at(struct profile *profile, const struct cell *cells, int column)
+{
+    const struct span text = cell_text_at(cells, column);
+
+    return text.size ? names_add(&profile->texts, text) : 0;
+}
+
+static struct function_key key_at(struct profile *profile, const struct cell *cells, size_t end)
+{
+    const struct function_columns *columns = &profile->table.ends[end];
+    struct function_key key = {.name = text_at(profile, cells, columns->name)};
+
+    if (!key.name)
+        key.name = names_add(&profile->texts, SPAN(UNKNOWN_NAME));
+    key.signature = text_at(profile, cells, columns->signature);
+    key.file = text_at(profile, cells, columns->file);
+    key.object = text_at(profile, cells, columns->object);
+    return key;
+}
+
+static size_t count_frames(struct span stack)
+{
+    size_t count = 0;
+
+    for (; stack.size; count++)
+        lex_until(&stack, FRAME_SEPARATOR);
+    return count;
+}
+
+static void add_stack(struct profile *profile, const struct cell *cells)
+{
+    struct stacks *stacks = &profile->stacks;
+    const struct span frames = cell_text_at(cells, profile->table.stack);
+
+    if (frames.size > LIMIT_FRAMES && count_frames(frames) > LIMIT_FRAMES)
+        input_error(profile->table.in, BEYOND_FRAME_LIMIT);
+    else
+        add_cost(profile, stacks_costs(stacks, stacks_push_all(stacks, STACKS_ROOT, frames)), cells,
+                 profile->table.self);
+}
+
+static void add_function(struct profile *profile, const struct cell *cells)
+{
+    struct callgraph *graph = &profile->graph;
+    struct function_key key = key_at(profile, cells, 0);
+    const uint32_t count = graph->function_count;
+
+    if (!profile->request.keeps_rows_apart && is_whole_cycle(profile_text(profile, key.name)))
+        return;
+
+    uint32_t id = callgraph_list(graph, key);
+
+    if (id < count && profile->request.keeps_rows_apart) {
+        key.twin = count;
+        id = callgraph_list(graph, key);
+    }
+    add_cost(profile, callgraph_self(graph, id), cells, profile->table.self);
+    graph->functions[id].has_inclusive |=
+        add_cost(profile, callgraph_inclusive(graph, id), cells, profile->table.inclusive);
+    profile->last_function = id;
+}
+
+static void add_call(struct profile *profile, const struct cell *cells)
+{
+    struct callgraph *calls = &profile->calls;
+    const uint32_t caller = callgraph_list(calls, key_at(profile, cells, 0));
+    const uint32_t arc =
+        callgraph_arc(calls, caller, callgraph_list(calls, key_at(profile, cells, 1)));
+    struct call *call = &calls->calls[arc];
+
+    call->has_costs |=
+        add_cost(profile, callgraph_call_costs(calls, arc), cells, profile->table.inclusive);
+    callgraph_count(calls, &call->count, count_at(cells, profile->table.count));
+    callgraph_count(calls, &call->recursive_count, count_at(cells, profile->table.recursive_count));
+}
+
+static bool may_add(struct profile *profile, const struct cell *cells)
+{
+    static const char *const advice[] = {
+        [OTHER_SNAPSHOT] = "pick one, with --snapshot or --where snapshot=RE",
+        [OTHER_DEPTH] = "pick one, with --where depth=RE",
+        [OTHER_SHARES] = "pick one, as FILE#N or with --where source=RE or benchmark=RE",
+    };
+    const enum objection objection =
+        sum_rules_admit(&profile->rules, &profile->provenance, false, cells);
+
+    if (objection)
+        profile_refuse(profile, "%s; %s", objection_text(objection), advice[objection]);
+    return !profile->is_refused;
+}
+
+void profile_add_row(struct profile *profile, const struct cell *cells)
+{
+    if (profile->table.part == CALL_PART)
+        add_call(profile, cells);
+    else if (may_add(profile, cells))
+        (profile->table.part == STACK_PART ? add_stack : add_function)(profile, cells);
+}

@@ -1,0 +1,13 @@
+/* What profile.c, which chooses the tables, needs of rows.c. Private to profile/. */
+#ifndef PROFILE_ROWS_H
+#define PROFILE_ROWS_H
+
+#include "profile/profile.h"
+
+/* Fills in profile->table, whose part and self cost are set. The source is borrowed meanwhile. */
+void profile_find_columns(struct profile *profile, const struct header *header, struct span source);
+
+/* Gives the profile up, with a message if this is the first reason. */
+void profile_refuse(struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
+
+#endif
