@@ -2,8 +2,8 @@
 # The manual and the README say what the tools do.
 load ../helpers
 
-options_in_page() {
-    sed -n '/^\.Sh OPTIONS/,/^\.Sh [A-NP-Z]/p' "$ROOT/man/$1.1" | awk '
+options_described_in() {
+    sed -n '/^\.Sh OPTIONS/,/^\.Sh [A-NP-Z]/p' "$ROOT/man/$1" | awk '
         /^\.It Fl / {
             sub(/\\&/, "")
             for (i = 2; i < NF; i++)
@@ -14,6 +14,13 @@ options_in_page() {
                     print "-" $(i + 1)
                 }
         }' | sort -u
+}
+
+# Its own, and those of profpipe(7) that it names.
+options_in_page() {
+    options_described_in "$1.1"
+    sed -n '/^The other options/,/ \.$/s/^\.Fl \(-[a-z-]*\).*/-\1/p' "$ROOT/man/$1.1" |
+        while read -r option; do options_described_in profpipe.7 | grep -E -- "(^| )$option$" || echo "no $option"; done
 }
 
 views_in_page() {
@@ -38,7 +45,7 @@ stage() {
 @test "each page has its tool's options, and no others" {
     for tool in $(tools); do
         echo "$tool"
-        same_rows <(options_in_help "$tool") <(options_in_page "$tool")
+        same_rows <(options_in_help "$tool") <(options_in_page "$tool" | sort)
     done
 }
 

@@ -2,8 +2,8 @@
 #ifndef ASM_HOT_ANNOTATE_GRAMMAR_H
 #define ASM_HOT_ANNOTATE_GRAMMAR_H
 
-#include "asm-hot/joining.h"
 #include "asm-hot/profile.h"
+#include "paste/join.h"
 
 enum annotation_kind {
     ANNOTATION_OTHER,

@@ -2,8 +2,8 @@
 #include "asm-hot/readers.h"
 
 #include "asm-hot/annotate/grammar.h"
-#include "asm-hot/joining.h"
 #include "asm-hot/resolve.h"
+#include "paste/join.h"
 #include "table/write/screen.h"
 #include "text/lex.h"
 

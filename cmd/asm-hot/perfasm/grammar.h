@@ -2,8 +2,8 @@
 #ifndef ASM_HOT_PERFASM_GRAMMAR_H
 #define ASM_HOT_PERFASM_GRAMMAR_H
 
-#include "asm-hot/joining.h"
 #include "asm-hot/profile.h"
+#include "paste/join.h"
 
 /* Those from KIND_RESULT to KIND_TABLE are in the order in which a report has them. */
 enum perfasm_line_kind {

@@ -1,10 +1,10 @@
 /* JMH's perfasm reports, and those of its kin: whole logs, pastes and bare fragments. */
 #include "asm-hot/perfasm/reader.h"
 
-#include "asm-hot/joining.h"
 #include "asm-hot/perfasm/label.h"
 #include "asm-hot/readers.h"
 #include "asm-hot/resolve.h"
+#include "paste/join.h"
 #include "text/lex.h"
 
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-#include "asm-hot/joining.h"
+#include "paste/join.h"
 
 #include "text/lex.h"
 

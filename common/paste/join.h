@@ -1,6 +1,6 @@
 /* The lines of a pasted report, with those that mail has wrapped put together again. */
-#ifndef ASM_HOT_JOINING_H
-#define ASM_HOT_JOINING_H
+#ifndef PASTE_JOIN_H
+#define PASTE_JOIN_H
 
 #include "paste/paste.h"
 
