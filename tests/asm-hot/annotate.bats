@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # asm-hot on perf annotate. The digest.* fixtures are views of one recording, but for digest.group.
+load ../helpers
 load helpers
 
 # samples_in SYMBOL: how many perf script shows.

@@ -1,5 +1,4 @@
 # Shared by asm-hot's tests.
-load helpers
 
 export ASM=$FIXTURES/perfasm
 export REPORT=$ASM/orders.report LOG=$ASM/orders.log SCRIPT=$ASM/orders.script

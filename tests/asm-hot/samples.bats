@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # asm-hot --samples. orders.script has 100 samples, 10 ms apart, that match orders.report's cycles.
+load ../helpers
 load helpers
 
 # The shares that perf annotate -n gives digest's instructions, as sampled writes them.

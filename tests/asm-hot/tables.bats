@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # asm-hot on perfasm reports. In orders.report each event has 1,000 samples.
 # shellcheck disable=SC2016 # a $ in an instruction is meant as it is
+load ../helpers
 load helpers
 
 loops_of() {
