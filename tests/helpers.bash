@@ -123,6 +123,12 @@ total() {
         END { printf "%.15g\n", sum }'
 }
 
+# flame_paths: each frame of the flame graph whose JSON is on standard input, as COST PATH.
+flame_paths() {
+    jq -r '.names as $names | foreach .nodes[] as [$depth, $name, $cost] ([]; .[:$depth] + [$names[$name][0]];
+        "\($cost) \(if $depth == 0 then .[0] else .[1:] | join(";") end)")'
+}
+
 # lines LINE...: each argument on a line of its own.
 lines() {
     printf '%s\n' "$@"

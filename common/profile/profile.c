@@ -146,7 +146,7 @@ void profile_load(struct profile *profile, struct source *source, const char *op
     if (question.views)
         source_read(source, question, (struct row_sink *const[]){&profile->sink, NULL});
     else
-        profile_refuse(profile, "%s records no stacks, and " HOW_TO_RECORD,
+        profile_refuse(profile, "%s records no stacks; " HOW_TO_RECORD,
                        source->probe.reader->subject);
     end_operand(profile);
     source_close(source);

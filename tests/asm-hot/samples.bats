@@ -179,11 +179,11 @@ record() {
 @test "a missing or failing program is named" {
     build
     printf 'PERFILE2 and no more' >perf.data
-    fails 1 'cannot run perf' env PATH="$BUILD/bin" asm-hot --samples perf.data digest
-    fails 1 'cannot run objdump' env PATH="$BUILD/bin" asm-hot --samples "$ASM/digest.script" digest
+    fails 1 'perf is needed' env PATH="$BUILD/bin" asm-hot --samples perf.data digest
+    fails 1 'objdump is needed' env PATH="$BUILD/bin" asm-hot --samples "$ASM/digest.script" digest
     fails 1 'perf failed with status' asm-hot --samples perf.data digest
     head -c 20 digest >stump
-    fails 1 'objdump failed with status' asm-hot --samples "$ASM/digest.script" stump
+    fails 1 'stump: the executable is damaged or cut off' asm-hot --samples "$ASM/digest.script" stump
 }
 
 @test "samples and code that do not belong together" {

@@ -127,7 +127,7 @@ with_sibling() {
     with_sibling "$rows" 'exit 3' && try 'massif-cat failed with status 3'
     with_sibling "$rows" 'printf "12\tcut"' && try 'massif-cat:3: the output ends inside a line'
     with_sibling 'exit 0' && try 'massif-cat wrote nothing'
-    rm bin/massif-cat && try 'massif-cat cannot be started'
+    rm bin/massif-cat && try 'massif-cat is needed'
 }
 
 @test "siblings are found beside the executable, and get their arguments untouched" {

@@ -195,6 +195,6 @@ old_page() {
     "$LINKS/dmtracedump" -g alone.png t >/dev/null
     same "$(head -c 4 alone.png | tail -c 3) $(echo alone*)" 'PNG alone.png'
     fails 1 'no/such.png' "$LINKS/dmtracedump" -g no/such.png t
-    fails 1 'cannot start dot' env PATH=/nonexistent "$LINKS/dmtracedump" -g none.png t
+    fails 1 'dot is needed' env PATH=/nonexistent "$LINKS/dmtracedump" -g none.png t
     fails 2 'a whole percentage' "$LINKS/dmtracedump" -t many t
 }

@@ -46,7 +46,7 @@ value document.querySelector('nav [href="#class"]').dataset.count
 press Escape
 value document.querySelectorAll("#exclusive tbody tr").length
 END
-    )" "$(lines 'Matching frames hold 5.22% of the total.' 'b.<init>' 'a.b.<init> ()V' 'a.b.<init> ()V' \
+    )" "$(lines 'Matching frames hold 5.22% of the total.' 'a.b.<init>' 'a.b.<init> ()V' 'a.b.<init> ()V' \
         'Nothing here matches.' a.b 1 9)"
 }
 

@@ -42,8 +42,7 @@ cards() {
 # flame: each frame of the flame graph as COST PATH.
 flame() {
     sed -n '/<div class="flame">/,/<\/script>/p' | sed 's/.*application\/json">//; s/<\/script>.*//' |
-        jq -r '. as $data | def path: (if .[0] > 0 then ($data.nodes[.[0]] | path) + ";" else "" end) + $data.names[.[1]][0];
-            .nodes[] | "\(.[2]) \(if .[0] < 0 then "(all)" else path end)"'
+        flame_paths
 }
 
 # many COUNT: the tables of a trace in which method N takes N us and calls method N - 1.

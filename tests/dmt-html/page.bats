@@ -50,7 +50,8 @@ load helpers
 
 @test "the flame graph has a frame for each thread, and inclusive costs" {
     dmt-html --min-share 10 "$GALLERY" | flame >frames
-    contains "$(cat frames)" "$(lines '1150 (all)' '400 (thread main)' '390 (thread main);com.example.Gallery.onCreate')"
+    contains "$(cat frames)" "$(lines '1150 (all)' '750 (thread image loader)')"
+    contains "$(cat frames)" "$(lines '400 (thread main)' '390 (thread main);com.example.Gallery.onCreate')"
     grep -qx '60 (thread image loader);a.a.a;(other)' frames
     same "$(dmt-html --thread loader --hide init "$GALLERY" | flame)" "$(lines '750 (all)' '750 a.a.a' '500 a.a.a;a.a.a')"
 }
@@ -113,7 +114,7 @@ load helpers
 @test "what a report left out is not its costliest function" {
     contains "$(table 'Ir|function' '6|(other)' '4|f' | dmt-html | cards)" "Costliest|40.00% |f"
     lines 'events: Ir' 'cmd: a' 'fl=a.c' 'fn=f' '1 30' 'summary: 30' | cg-sort --report --no-annotate >report
-    same "$(dmt-html --quiet report | anchors)" "functions about"
+    same "$(dmt-html --quiet report | anchors)" "functions files about"
 }
 
 @test "the chart is to scale, whatever the order of the rows" {
@@ -188,7 +189,7 @@ load helpers
     same "$(rows diff <page)" "+5|4|9|+125.00%|B.m"
     contains "$(rows diff-2 <page)" "+5|10|15|+50.00%|A.m|()"
     same "$(rows diff-3 <page)" "+1|1|2|+100.00%|B.m|()"
-    same "$(dmt-html -d old <new | anchors)" diff
+    same "$(dmt-html -d old <new | anchors)" "diff diff-2 diff-3"
     same "$(dmt-html --cost calls -d old new | rows diff)" "+1|1|2|+100.00%|B.m"
     is_empty "$(dmt-html --cost incl_us -d old new | cards)"
 }
@@ -236,7 +237,7 @@ load helpers
 
 @test "a stack of 100,000 frames and a name of 1 MB pass" {
     awk 'BEGIN { printf "Ir\tstack\n7\tf"; for (n = 1; n < 100000; n++) printf ";f"; print "" }' | dmt-html >page
-    grep -q ',\[99999,0,"7"\]\]' page
+    grep -q ',\[100000,1,"7"\]\]' page
     { printf 'Ir\tfunction\n1\t' && head -c 1000000 /dev/zero | tr '\0' x; } | dmt-html | rows functions >row
     same "$(tr -dc x <row | wc -c)" 1000000
 }
@@ -253,6 +254,6 @@ load helpers
 
 @test "a sibling that is missing is named" {
     cp "$BUILD/bin/dmt-html" .
-    fails 1 "dmt-cat cannot be started" ./dmt-html "$GALLERY"
-    fails 1 "prof-diff cannot be started" ./dmt-html -d "$GALLERY" "$GALLERY"
+    fails 1 "dmt-cat is needed for this" ./dmt-html "$GALLERY"
+    fails 1 "dmt-cat is needed for this" ./dmt-html -d "$GALLERY" "$GALLERY"
 }

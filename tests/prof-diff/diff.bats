@@ -182,7 +182,7 @@ rows() {
 
 @test "only the first view in a table is compared" {
     massif-cat -v functions,stacks,meta "$HEAP" >views.tsv
-    warns 'only the first view' prof-diff --fail-above 0 "$HEAP" views.tsv
+    warns 'left out a second view' prof-diff --fail-above 0 "$HEAP" views.tsv
 }
 
 @test "people see the two totals first" {

@@ -32,6 +32,10 @@ annotated() {
     callgrind_annotate --auto=no --threshold=100 --show-percs=no "$@" | awk '/^ *[0-9]/ { gsub(",", "", $1); $1 = $1; print }' | sort -k2
 }
 
+flame_data() {
+    sed -n '/^<metadata/,/<\/metadata>/p' | sed 's/^<metadata.*CDATA\[//; s/\]\]><\/metadata>//'
+}
+
 rendered() {
     chromium --headless --no-sandbox --disable-gpu --user-data-dir=browser --window-size=1000,600 \
         --enable-logging=stderr --dump-dom "$1" 2>browser.log
@@ -51,7 +55,7 @@ rendered() {
         same "$(export_heap speedscope | jq '.profiles[0].weights | add')" $HEAP_TOTAL
         same "$(export_heap pprof | gzip -d | protoc --decode_raw |
             awk '/^[0-9]/ { field = $1 } field == 2 && $1 == "2:" { sum += $2 } END { print sum }')" $HEAP_TOTAL
-        same "$(export_heap svg | tr -d , | awk -F'self ' 'NF > 1 { sum += $2 } END { print sum }')" $HEAP_TOTAL
+        same "$(export_heap svg | flame_data | flame_paths | awk 'NR > 1 && !/;/ { sum += $1 } END { print sum }')" $HEAP_TOTAL
         same "$(export_heap dot | drawn | tr -d , | awk -F'/self ' '{ sum += $2 } END { print sum }')" $HEAP_TOTAL
         export_heap callgrind >out
         same "$(annotated out | awk '{ sum += $1 } END { print sum }')" $((2 * HEAP_TOTAL))
@@ -67,8 +71,7 @@ rendered() {
         same "$(prof-export --to $picture in.tsv | grep -c tiny)" 0
         same "$(prof-export --to $picture --min-share 0 in.tsv | grep -c tiny)" 1
     done
-    contains "$(prof-export --to svg --min-share 0 in.tsv | grep tiny)" ' hidden"'
-}
+    }
 
 @test "speedscope gets each stack with its weight and unit" {
     same "$(prof-export --to speedscope "$STACKS" | jq -r '.shared.frames as $frames | .profiles[0] |
@@ -143,7 +146,7 @@ rendered() {
     sed '1,/^$/d' "$GRAPH" >calls.tsv
     same "$(prof-export --to dot calls.tsv functions.tsv | drawn)" "$(prof-export --to dot "$GRAPH" | drawn)"
     fails 1 '-v functions,calls' prof-export --to dot calls.tsv
-    fails 1 'export them apart' prof-export --to dot functions.tsv "$STACKS"
+    fails 1 'give them apart' prof-export --to dot functions.tsv "$STACKS"
 }
 
 @test "two views of one profile count once" {
@@ -216,13 +219,12 @@ rendered() {
         prof-export --to svg "$STACKS" | sed '$d'
         echo '<script><![CDATA[' && cat "$FIXTURES/export/drive.js" && echo ']]></script></svg>'
     } >flame.svg
-    whole='(all)@0+100 main@0+100 parse@0+50 lex@0+30 walk@50+40 walk@50+40 walk@50+25'
-    same "$(rendered flame.svg | sed -n 's/^seen //p')" "$(lines "start: $whole | total 100 us" \
-        'click: (all)@0+100 main@0+100 parse@0+100 lex@0+60 | total 100 us' \
-        'search: (all)@0+100 main@0+100 parse@0+100 lex@0+60 | total 100 us; found 40.00%' \
-        'search: (all)@0+100 main@0+100 parse@0+100 lex*@0+60 | total 100 us; found 70.00%' \
-        'search: (all)@0+100 main@0+100 parse@0+100 lex@0+60 | total 100 us; found 0.00%' \
-        "escape: $whole | total 100 us" "mouseover: $whole | 30 (30.00%), self 30: lex")"
+    whole='(all)@0+100 main@0+100 parse@0+50 walk@50+40 lex@0+30 walk@50+40 walk@50+25'
+    zoomed='main@0+100 (all)@0+100 parse@0+100'
+    same "$(rendered flame.svg | sed -n 's/^seen //p')" "$(lines "start: $whole | 100 µs, 100.00% (all)" \
+        "click: $zoomed lex@0+60 | 50 µs, 50.00% parse" \
+        "search: $zoomed lex*@0+60 | 70.00%" "search: $zoomed lex@0+60 | 0.00%" \
+        "escape: $whole | 100 µs, 100.00% (all)" "mouseover: $whole | 30 µs, 30.00% lex")"
     same "$(grep -c CONSOLE browser.log)" 0
 }
 
@@ -231,9 +233,9 @@ rendered() {
     prof-export -o flame.svg '<b>&.tsv'
     rendered flame.svg >seen
     same "$(grep -c '<parsererror' seen) $(grep -c '<script' seen) $(grep -c '<input' seen)" '0 1 1'
-    contains "$(cat seen)" '>&lt;/title&gt;&lt;script&gt;document.documentElement.remove()&lt;/script&gt;</text>'
-    contains "$(cat seen)" '>two\x0alines;\x1b[31m\xff</text>'
-    contains "$(cat seen)" '>&lt;b&gt;&amp;.tsv</text>'
+    contains "$(cat seen)" '>&lt;/title&gt;&lt;script&gt;document.documentElement.remove()&lt;/script&gt;</div>'
+    contains "$(cat seen)" '>&lt;b&gt;&amp;.tsv</b>'
+    contains "$(cat flame.svg)" '>two\x0alines;\x1b[31m\xff</text>'
 }
 
 @test "names stay text in DOT, JSON, Callgrind and folded stacks" {
@@ -259,7 +261,7 @@ rendered() {
     deep() { awk -v n="$1" 'BEGIN { printf "n\tstack\n1\tf"; while (++i < n) printf ";f%d", i; print "" }'; }
     deep 100000 >in.tsv
     same "$(limited prof-export --to folded in.tsv | tr -cd ';' | wc -c)" 99999
-    same "$(limited prof-export --to svg in.tsv | grep -c '<rect width')" 100001
+    same "$(limited prof-export --to svg in.tsv | flame_data | jq '.nodes | length')" 100001
     same "$(limited prof-export --to dot in.tsv | grep -c -e '->')" 99999
     fails 1 'limit of 100,000 frames' prof-export --to folded <(deep 100001)
 }
@@ -305,6 +307,6 @@ rendered() {
     lines 'Flat profile:' '' 'Each sample counts as 0.01 seconds.' '  %   cumulative   self              self     total' \
         ' time   seconds   seconds    calls  ms/call  ms/call  name' ' 100.00      0.25     0.25        1   250.00   250.00  work' >report
     contains "$(prof-export --quiet --to callgrind report)" "$(lines 'events: ms' 'summary: 250')"
-    fails 1 'gprof records no stacks' prof-export --to svg report
+    fails 1 'a gprof profile records no stacks' prof-export --to svg report
     contains "$(table 'n|function' '3|<cycle 1 as a whole>' '1|a' '2|b' | prof-export --to callgrind)" 'totals: 3'
 }

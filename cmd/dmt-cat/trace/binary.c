@@ -269,7 +269,7 @@ static struct trace_sink *open_unwanted(struct trace *profile)
 /* Returns whether it was read to its end. */
 static bool read_trace(struct input *in, const struct trace_request *request)
 {
-    static const struct trace_request unwanted = {.open_sink = open_unwanted, .clock = ANY_TIME};
+    const struct trace_request unwanted = {open_unwanted, request->settings, .clock = ANY_TIME};
     struct binary_reader reader = {.in = in, .key = {ANY_TIME, UNKNOWN}};
     const bool has_key = span_starts(input_peek(in, 1), "*");
 
