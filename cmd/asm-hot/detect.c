@@ -1,6 +1,7 @@
 /* What asm-hot reads: annotated listings, samples, and the code that samples fall in. */
 #include "asm-hot/detect.h"
 
+#include "cli/option.h"
 #include "format/registry.h"
 #include "text/lex.h"
 
@@ -187,6 +188,6 @@ const struct reader_info asm_hot_reader = {
         &format_hotspot_log, &format_print_assembly, &format_objdump, NULL},
     PROVIDES_STACKS,
     .all_views = "meta,functions,instructions,regions,loops,inlined,stacks",
-    .takes = "hide min-share",
+    .takes = STACK_OPTIONS,
 };
 /* clang-format on */

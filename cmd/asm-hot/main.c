@@ -57,7 +57,8 @@ static const struct tool asm_hot = {
     "asm-hot", "[FILE]...",
     "Find hot instructions, loops and inlined methods, in reports and in raw samples.",
     (const struct option_group *const[]){
-        &view_options, &table_options, &filter_options, &stack_options, &sample_options,
+        &view_options, &table_options, &sort_options, &filter_options, &stack_options,
+        &symbol_options, &substitution_options, &sample_options,
         &report_switch, &input_options, &tsv_options, &general_options, NULL},
     views,
     (const struct example[]){
@@ -69,6 +70,7 @@ static const struct tool asm_hot = {
          "asm-hot --report --samples perf.txt --hot-threshold 2% hotspot.log"},
         {0},
     },
+    .tolerated = "hide min-share",
 };
 /* clang-format on */
 
@@ -113,7 +115,7 @@ int main(int argc, char **argv)
     struct asm_request request = make_request(command);
 
     if (command_has(command, "report"))
-        command_forbid(command, "top match exclude where hide min-share",
+        command_forbid(command, "top sort match exclude where " STACK_OPTIONS " " NAME_OPTIONS,
                        "cannot be combined with --report");
     if (sampling.path) {
         read_sampled(&sampling, command->operands, command->operand_count, &request);

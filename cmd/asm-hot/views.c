@@ -7,6 +7,8 @@
 #include "table/write/rows.h"
 #include "text/lex.h"
 
+#include <math.h>
+
 /* Shares computed from counts would not add up if each were rounded to two decimals. */
 enum { PRINTED_DECIMALS = 2, SUMMED_DECIMALS = 4, MOST_LABELS = 8 };
 
@@ -14,24 +16,25 @@ enum { PRINTED_DECIMALS = 2, SUMMED_DECIMALS = 4, MOST_LABELS = 8 };
 const struct view views[] = {
     [INSTRUCTIONS] = {"instructions",
         "SHARES address instruction function inlined line region benchmark source",
-        "every instruction of the listed regions", VIEW_SEQUENCE},
+        "every instruction of the listed regions", VIEW_SEQUENCE | VIEW_RENAMED},
     [REGIONS] = {"regions",
         "SHARES function compiler start_address end_address region benchmark source",
-        "stretches of code in which samples lie close together", 0},
+        "stretches of code in which samples lie close together", VIEW_RENAMED},
     [FUNCTIONS] = {"functions", "SHARES function compiler benchmark source",
-        "compiled methods or symbols", 0},
+        "compiled methods or symbols", VIEW_RENAMED},
     [INLINED] = {"inlined", "SHARES function benchmark source",
-        "the listed cost by innermost method, with inlining undone", 0},
+        "the listed cost by innermost method, with inlining undone", VIEW_RENAMED},
     [LOOPS] = {"loops", "SHARES length start_address end_address function region benchmark source",
-        "the true loops of the listings", 0},
-    [STACKS] = {"stacks", "SHARES stack benchmark source", "the inlining stacks", VIEW_SEQUENCE},
+        "the true loops of the listings", VIEW_RENAMED},
+    [STACKS] = {"stacks", "SHARES stack benchmark source", "the inlining stacks",
+        VIEW_SEQUENCE | VIEW_OF_STACKS},
     [META] = META_VIEW,
     {0},
 };
 /* clang-format on */
 
 struct view_writer {
-    const struct stack_settings *stacks;
+    const struct settings *settings;
     const struct asm_profile *profile;
     struct rows *rows;
     struct span benchmark;
@@ -252,25 +255,39 @@ static void add_totals(const struct asm_profile *profile, double *totals)
 }
 
 /* What no listing shows is left on the root, which folding turns into (other). */
+/* The cell is empty for the samples that no listing holds. */
+static void add_stack(const struct view_writer *writer, struct stacks *stacks, struct cell stack,
+                      const double *shares)
+{
+    struct buffer scratch = {0};
+
+    if (select_frames(&stack, &writer->settings->stacks, &scratch)) {
+        int64_t *costs = stacks_costs(stacks, stacks_push_all(stacks, STACKS_ROOT, stack.text));
+
+        for (size_t event = 0; event < stacks->width; event++)
+            costs[event] += share_rounded(fmax(shares[event], 0), writer->decimals).units;
+    }
+    buffer_free(&scratch);
+}
+
 static void fill_stacks(const struct view_writer *writer, struct stacks *stacks)
 {
     const struct asm_profile *profile = writer->profile;
     struct tally sums = sum_listings(profile, true);
     double rest[LIMIT_EVENTS + 1] = {0};
+    struct renamer renamer;
 
+    renamer_open(&renamer, &writer->settings->names);
     add_totals(profile, rest);
     for (uint32_t i = 0; i < tally_size(&sums); i++) {
         const struct span frames = asm_text(profile, tally_pair(&sums, i).first);
-        int64_t *costs = stacks_costs(stacks, stacks_push_all(stacks, STACKS_ROOT, frames));
 
-        for (size_t event = 0; event < stacks->width; event++)
-            costs[event] += share_rounded(tally_shares(&sums, i)[event], writer->decimals).units;
+        add_stack(writer, stacks, cell_stack(rename_frames(&renamer, frames)),
+                  tally_shares(&sums, i));
         shares_add(profile, rest, tally_shares(&sums, i), -1);
     }
-    for (size_t event = 0; event < stacks->width; event++)
-        if (rest[event] > 0)
-            stacks_costs(stacks, STACKS_ROOT)[event] +=
-                share_rounded(rest[event], writer->decimals).units;
+    add_stack(writer, stacks, cell_stack(SPAN("")), rest);
+    renamer_close(&renamer);
     tally_free(&sums);
 }
 
@@ -281,9 +298,9 @@ static void write_stacks(struct view_writer *writer)
     int64_t total;
 
     writer->is_sum = true;
-    stacks_open(&stacks, writer->profile->event_count + 1, writer->stacks->hide);
+    stacks_open(&stacks, writer->profile->event_count + 1);
     fill_stacks(writer, &stacks);
-    if (!stacks_fold(&stacks, writer->stacks, &total))
+    if (!stacks_fold(&stacks, &writer->settings->stacks, &total))
         diag_error("%s: " BEYOND_COUNT_LIMIT, writer->profile->source.data);
     for (stack_cursor_open(&cursor, &stacks); stack_cursor_next(&cursor);) {
         const struct cell stack = cell_stack(buffer_span(&cursor.frames));
@@ -359,7 +376,7 @@ void write_views(const struct asm_profile *profile, const struct settings *setti
         if (!view_is_chosen(&views[i]))
             continue;
 
-        struct view_writer writer = {&settings->stacks,
+        struct view_writer writer = {settings,
                                      profile,
                                      open_view(profile, &views[i]),
                                      buffer_span(&benchmark),

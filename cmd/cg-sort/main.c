@@ -13,15 +13,6 @@ static struct choices choices;
 static struct report_options report = {.shows_shares = true, .annotates = true, .context = 8};
 static bool is_diff;
 
-static void set_list(const struct option_spec *option, const char *value)
-{
-    const struct span list = span_of(value);
-
-    if (list.size == 0 || span_starts(list, ",") || span_ends(list, ",") || span_find(list, ",,"))
-        option_refuse(option, value, "names separated by commas");
-    set_string(option, value);
-}
-
 static void set_yes_or_no(const struct option_spec *option, const char *value)
 {
     if (value && strcmp(value, "yes") != 0 && strcmp(value, "no") != 0)
@@ -107,6 +98,7 @@ static const struct tool cg_sort = {
         {"another tool's table, summed again", "massif-cat -v functions massif.out | cg-sort --by object"},
         {0},
     },
+    .tolerated = "hide min-share",
 };
 
 static const struct tool cg_annotate = {
@@ -187,7 +179,7 @@ static void write_report(const struct command *command)
     struct report_totals sums;
     struct cg_request request;
 
-    command_forbid(command, "top by inclusive where hide min-share columns",
+    command_forbid(command, "top by inclusive where columns " STACK_OPTIONS,
                    "cannot be combined with --report");
     if (choices.threshold > largest_report_threshold)
         usage_error("--threshold: expected a percentage from 0 to 20 for the report");

@@ -31,17 +31,19 @@ static const struct tool dmt_cat = {
     "dmt-cat", "[FILE]...",
     "Turn Android method traces and dmtracedump reports into tables.",
     (const struct option_group *const[]){
-        &view_options, &table_options, &trace_options, &filter_options, &stack_options,
-        &depth_options,
+        &view_options, &table_options, &sort_options, &trace_options, &filter_options,
+        &time_options, &stack_options, &symbol_options, &substitution_options,
         &report_switch, &input_options, &general_options, NULL},
     views,
     (const struct example[]){
         {"the ten costliest methods", "dmt-cat -n 10 app.trace"},
         {"what kept the main thread busy or blocked", "dmt-cat --clock wall --thread '^main$' app.trace"},
+        {"the ten longest calls of the second second", "dmt-cat -v slices -n 10 --time 1s,2s app.trace"},
         {"who calls a method", "dmt-cat -v calls -w 'callee=\\.inflate$' app.trace"},
         {"a release build, with its real names", "dmt-cat --mapping mapping.txt app.trace"},
         {0},
     },
+    .tolerated = "hide min-share max-depth",
 };
 /* clang-format on */
 
@@ -56,7 +58,7 @@ int main(int argc, char **argv)
                                           .clock = (enum trace_clock)clock_choice};
 
     if (command_has(command, "report"))
-        command_forbid(command, "top match exclude where hide min-share max-depth",
+        command_forbid(command, "top sort match exclude where time " STACK_OPTIONS " " NAME_OPTIONS,
                        "cannot be combined with --report");
     read_inputs(command, request, filters_path, mapping_path);
     return command_finish();

@@ -10,8 +10,9 @@ void trace_open(struct trace *profile, struct input *in, const struct trace_requ
 {
     *profile = (struct trace){.in = in, .request = request, .clock = ANY_TIME};
     profile->version = profile->start_time = profile->records = UNKNOWN;
-    stacks_open(&profile->stacks, 1, request->settings->stacks.hide);
-    trace_add_method(profile, NO_ID, (struct method_name){.class = SPAN("(toplevel)")});
+    stacks_open(&profile->stacks, 1);
+    renamer_open(&profile->renamer, &request->settings->names);
+    trace_add_method(profile, NO_ID, (struct method_name){.class = SPAN(TOPLEVEL_NAME)});
     trace_add_method(profile, NO_ID, (struct method_name){.class = SPAN("(unknown)")});
 }
 
@@ -22,6 +23,11 @@ void trace_begin(struct trace *profile)
 
 void trace_close(struct trace *profile)
 {
+    if (profile->sink && !profile->is_printed && !profile->has_both_clocks &&
+        profile->clock == CPU_TIME &&
+        (profile->sink->slice || profile->request->settings->window.is_given))
+        input_note(profile->in, 0,
+                   "the trace has no wall clock, so times go by each thread's own CPU time");
     if (profile->sink)
         profile->sink->close(profile->sink);
     for (size_t i = 0; i < profile->thread_ids.count; i++)
@@ -38,6 +44,7 @@ void trace_close(struct trace *profile)
     free(profile->threads);
     free(profile->filters);
     stacks_close(&profile->stacks);
+    renamer_close(&profile->renamer);
     arena_free(&profile->arena);
     buffer_free(&profile->scratch);
 }
@@ -81,7 +88,9 @@ void trace_name_method(struct trace *profile, uint32_t method, struct method_nam
     if (mapping && !mapping_restore(mapping, &name, &profile->scratch))
         input_note(profile->in, 0, "the mapping has several names for %.*s.%.*s, so it keeps this",
                    SPAN_QUOTE(name.class), SPAN_QUOTE(name.method));
-    profile->methods[method].function = function_name(arena, &name);
+    profile->methods[method].declared = function_name(arena, &name);
+    profile->methods[method].function =
+        rename_function(&profile->renamer, profile->methods[method].declared);
     profile->methods[method].name = (struct method_name){
         arena_copy(arena, name.class), arena_copy(arena, name.method),
         arena_copy(arena, name.signature), arena_copy(arena, name.file), name.has_line};

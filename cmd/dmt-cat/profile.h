@@ -26,7 +26,8 @@ struct method_name {
 
 struct method {
     struct method_name name;
-    struct span function; /* class.method, with dots */
+    struct span declared; /* class.method, with dots */
+    struct span function; /* the same, renamed */
     uint32_t id;          /* in a trace's records; in a printed report, its [index] */
 };
 
@@ -78,10 +79,20 @@ struct trace_event {
     uint32_t method, method_id;
 };
 
+/* One call. It starts by the wall clock, whichever clock its costs are by. */
+struct trace_slice {
+    const struct thread *thread;
+    int64_t length, self, start, depth;
+    uint32_t method;
+};
+
 struct trace_sink {
     void (*event)(struct trace_sink *sink, const struct trace_event *event); /* may be NULL */
     void (*close)(struct trace_sink *sink); /* presents, and frees */
     bool needs_arcs, needs_stacks;
+    void (*slice)(struct trace_sink *sink, const struct trace_slice *slice); /* may be NULL */
+    /* Else a call that began before the trace starts at time 0, as it does for dmtracedump. */
+    bool needs_true_starts;
 };
 
 struct trace;
@@ -105,7 +116,7 @@ struct trace {
     int64_t version, start_time, records; /* each may be UNKNOWN */
     enum trace_clock clock;               /* of its times; ANY_TIME if it does not say */
     struct buffer settings;               /* lines of name=value */
-    bool is_printed, is_streaming;
+    bool is_printed, is_streaming, has_both_clocks;
     bool is_void; /* its figures proved wrong, and must not be shown */
 
     int64_t total;       /* may be UNKNOWN */
@@ -132,6 +143,7 @@ struct trace {
     size_t filter_count, filter_capacity;
 
     struct stacks stacks;
+    struct renamer renamer;
     struct arena arena;
     struct buffer scratch;
 };

@@ -8,16 +8,19 @@
 const struct view views[VIEW_COUNT + 1] = {
     [FUNCTIONS] = {"functions",
         "self_us incl_us calls recursive_calls function signature class method file source",
-        "where the time went", 0},
+        "where the time went", VIEW_OF_STACKS},
     [CALLS] = {"calls",
         "calls incl_us recursive_calls caller callee caller_signature callee_signature source",
-        "who calls whom", 0},
-    [THREADS] = {"threads", "self_us tid thread source", "each thread's time", 0},
+        "who calls whom", VIEW_OF_STACKS},
+    [THREADS] = {"threads", "self_us tid thread source", "each thread's time", VIEW_FOCUSES},
     [FILTERS] = {"filters", "wait_us exec_us during_us filter tid thread source",
         "time in, and waiting for, the methods that --filters names", 0},
-    [STACKS] = {"stacks", "self_us stack thread source", "time by call stack", VIEW_SEQUENCE},
+    [STACKS] = {"stacks", "self_us stack thread source", "time by call stack",
+        VIEW_SEQUENCE | VIEW_OF_STACKS},
     [EVENTS] = {"events", "time_us depth action function signature tid thread source",
         "every entry and exit", VIEW_SEQUENCE},
+    [SLICES] = {"slices", "incl_us self_us start_us depth function signature tid thread source",
+        "every call, in the order in which they end", VIEW_SEQUENCE | VIEW_OF_STACKS},
     [META] = META_VIEW,
 };
 /* clang-format on */
@@ -28,8 +31,8 @@ struct views_sink {
     struct rows *rows[VIEW_COUNT]; /* NULL unless chosen */
 };
 
-static void add_function(const struct trace *profile, struct rows *rows,
-                         const struct method *method, const struct method_cost *cost)
+static void add_function(struct trace *profile, struct rows *rows, const struct method *method,
+                         const struct method_cost *cost)
 {
     const struct method_name *name = &method->name;
     const size_t class_size = name->method.size ? name->class.size : 0;
@@ -41,9 +44,9 @@ static void add_function(const struct trace *profile, struct rows *rows,
                        cell_if_known(cost->calls[RECURSIVE]),
                        cell_text(method->function),
                        cell_text(name->signature),
-                       cell_text(span_take(method->function, class_size)),
+                       cell_text(span_take(method->declared, class_size)),
                        cell_text(name->method),
-                       cell_text(name->file),
+                       cell_text(rename_file(&profile->renamer, name->file)),
                        cell_text(profile->in->source),
                    });
 }
@@ -134,7 +137,7 @@ static void add_stacks(struct trace *profile, struct rows *rows)
 
     /* The total is the profile's, which fits. */
     stacks_fold(&profile->stacks, &profile->request->settings->stacks, &total);
-    rows_set_total(rows, (struct decimal){total, 0});
+
     stack_cursor_open(&cursor, &profile->stacks);
     for (size_t i = 0; i < profile->thread_ids.count; i++) {
         const struct thread *thread = &profile->threads[i];
@@ -190,6 +193,24 @@ static void add_event(struct trace_sink *sink, const struct trace_event *event)
                                    });
 }
 
+static void add_slice(struct trace_sink *sink, const struct trace_slice *slice)
+{
+    const struct views_sink *tables = (struct views_sink *)sink;
+    const struct method *method = &tables->profile->methods[slice->method];
+
+    rows_add(tables->rows[SLICES], (const struct cell[]){
+                                       cell_count(slice->length),
+                                       cell_count(slice->self),
+                                       cell_count(slice->start),
+                                       cell_count(slice->depth),
+                                       cell_text(method->function),
+                                       cell_text(method->name.signature),
+                                       cell_count(slice->thread->id),
+                                       cell_text(slice->thread->name),
+                                       cell_text(tables->profile->in->source),
+                                   });
+}
+
 static void close_views(struct trace_sink *sink)
 {
     static void (*const adders[VIEW_COUNT])(struct trace * profile, struct rows * rows) = {
@@ -203,6 +224,9 @@ static void close_views(struct trace_sink *sink)
     for (size_t place = 0; place < chosen->view_count; place++) {
         const size_t i = (size_t)(chosen->views[place] - views);
 
+        if (tables->rows[i] && (i == FUNCTIONS || i == THREADS || i == STACKS) &&
+            tables->profile->total != UNKNOWN)
+            rows_set_total(tables->rows[i], (struct decimal){tables->profile->total, 0});
         if (tables->rows[i] && adders[i] && !tables->profile->is_void)
             adders[i](tables->profile, tables->rows[i]);
         rows_close(tables->rows[i]);
@@ -217,7 +241,7 @@ static const char *lack(const struct trace *profile, const struct view *view)
         return view == &views[FILTERS] && !profile->request->filters
                    ? "the filters view of a trace needs --filters FILE"
                    : NULL;
-    if (view == &views[STACKS] || view == &views[EVENTS])
+    if (view == &views[STACKS] || view == &views[EVENTS] || view == &views[SLICES])
         return "a printed report holds no stacks or events; read the trace itself";
     if (view == &views[THREADS] && profile->thread_ids.count == 0)
         return "the report holds no table of threads";
@@ -237,12 +261,19 @@ struct trace_sink *views_sink(struct trace *profile)
     if (profile->is_printed && profile->request->threads &&
         (view_is_chosen(&views[FUNCTIONS]) || view_is_chosen(&views[CALLS])))
         fault = METHODS_LACK_THREADS;
+    if (profile->is_printed && (settings->stacks.focus || settings->window.is_given))
+        fault = "a printed report holds no stacks or times for --focus and --time; read the trace "
+                "itself";
     if (fault)
         input_error_at(profile->in, 0, "%s", fault);
     for (size_t i = 0; i < VIEW_COUNT && !fault; i++)
         tables->rows[i] = rows_open(&views[i], NULL);
     tables->profile = profile;
-    tables->sink = (struct trace_sink){tables->rows[EVENTS] ? add_event : NULL, close_views,
-                                       tables->rows[CALLS] != NULL, tables->rows[STACKS] != NULL};
+    tables->sink = (struct trace_sink){.event = tables->rows[EVENTS] ? add_event : NULL,
+                                       .slice = tables->rows[SLICES] ? add_slice : NULL,
+                                       .close = close_views,
+                                       .needs_arcs = tables->rows[CALLS] != NULL,
+                                       .needs_stacks = tables->rows[STACKS] != NULL,
+                                       .needs_true_starts = true};
     return &tables->sink;
 }

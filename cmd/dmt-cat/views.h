@@ -5,7 +5,7 @@
 #include "dmt-cat/profile.h"
 #include "table/write/view.h"
 
-enum { FUNCTIONS, CALLS, THREADS, FILTERS, STACKS, EVENTS, META, VIEW_COUNT };
+enum { FUNCTIONS, CALLS, THREADS, FILTERS, STACKS, EVENTS, SLICES, META, VIEW_COUNT };
 
 extern const struct view views[VIEW_COUNT + 1];
 

@@ -32,6 +32,7 @@ static const struct tool dmt_html = {
     "Turn a method trace, any other profile, or a table into one self-contained HTML page.",
     (const struct option_group *const[]){
         &page_options, &diff_options, &filter_options, &stack_options, &symbol_options,
+        &substitution_options,
         &reader_options,
         &tsv_options, &input_options, &general_options, NULL},
     .examples = (const struct example[]){
@@ -60,7 +61,7 @@ static bool has_substance(const struct store *store)
 static void load(struct store *store, const struct command *command)
 {
     if (!old_profile) {
-        command_forbid(command, "cost by normalize demangle short-names", "needs --diff");
+        command_forbid(command, "cost by normalize", "needs --diff");
         load_operands(store, command);
     } else if (command->operand_count > 1) {
         usage_error("--diff compares OLD with one other profile");

@@ -7,7 +7,7 @@ enum { TAG_EMPTY = DECIMAL_MOST_SCALE + 1, TAG_ADDRESS, TAG_TEXT, TAG_STACK };
 void store_open(struct store *store, const struct settings *settings, uint64_t top)
 {
     *store = (struct store){settings, .top = top};
-    stacks_open(&store->stacks, 1, NULL);
+    stacks_open(&store->stacks, 1);
 }
 
 void store_close(struct store *store)

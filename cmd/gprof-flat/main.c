@@ -37,11 +37,12 @@ static void set_part(const struct option_spec *option, const char *value)
 static const struct view views[] = {
     [FUNCTIONS] = {"functions",
         "self_s incl_s calls recursive_calls self_s_per_call incl_s_per_call function cycle source",
-        "the flat profile: time and calls by function", 0},
+        "the flat profile: time and calls by function", VIEW_RENAMED},
     [GRAPH] = {"graph", "self_s incl_s calls recursive_calls function cycle index source",
-        "the call graph's entries, whole cycles included", 0},
+        "the call graph's entries, whole cycles included", VIEW_RENAMED},
     /* A sequence only because it is sorted here, and faster. */
-    [CALLS] = {"calls", "calls incl_s caller callee source", "who calls whom", VIEW_SEQUENCE},
+    [CALLS] = {"calls", "calls incl_s caller callee source", "who calls whom",
+        VIEW_SEQUENCE | VIEW_RENAMED},
     [META] = META_VIEW,
     {0},
 };
@@ -58,8 +59,8 @@ static const struct option_group name_options = {"Symbols", (const struct option
     {"display-unused-functions", 'z', NULL, "also list functions with neither time nor calls",
      set_flag, .target = &request.with_unused},
     {"no-demangle", 0, NULL, "leave C++ and Rust names as the executable has them",
-     set_flag, .target = &request.keeps_mangling},
-    {"demangle", 0, NULL, NULL, clear_flag, .target = &request.keeps_mangling},
+     .set = NULL},
+    
     {0},
 }};
 
@@ -77,6 +78,7 @@ static const struct option_group report_options = {"Report", (const struct optio
 /* To gprof, "-pq" is -p for the function q. That is refused rather than read as two flags. */
 static const struct option_group gprof_options = {"Report", (const struct option_spec[]){
     {"brief", 'b', NULL, .help = "leave out the explanations, as is always done"},
+    {"demangle", 0, NULL, .help = NULL},
     {"flat-profile", 'p', "[=SYMSPEC]", "write the flat profile (no SYMSPEC is supported)",
      set_part, .target = &request.asked_parts},
     {"graph", 'q', "[=SYMSPEC]", "write the call graph", set_part, .target = &request.asked_parts},
@@ -91,10 +93,11 @@ static const struct tool gprof_flat = {
     "gprof-flat", "[PROGRAM] [FILE]...",
     "Turn gmon.out files and gprof reports into tables.",
     (const struct option_group *const[]){
-        &view_options, &table_options, &filter_options, &address_options, &name_options,
+        &view_options, &table_options, &sort_options, &filter_options, &address_options,
+        &name_options, &symbol_options, &substitution_options,
         &report_options, &input_options, &general_options, NULL},
     views,
-    (const struct example[]){
+    .examples = (const struct example[]){
         {"the ten hottest functions of the last run", "gprof-flat -n 10 ./prog gmon.out"},
         {"who calls a function", "gprof-flat -v calls -w callee=parse ./prog gmon.out"},
         {"many runs, summed", "gprof-flat ./prog runs.tar.zst"},
@@ -193,9 +196,15 @@ int main(int argc, char **argv)
                       .executable.rule = is_report ? SYMBOLS_GPROF : SYMBOLS_ALL};
 
     if (is_report)
-        command_forbid(command, "top match exclude where", "cannot be combined with --report");
+        command_forbid(command,
+                       "top sort match exclude where short-names mod-funcname mod-filename",
+                       "cannot be combined with --report");
     else
         command_forbid(command, "flat-profile graph no-flat-profile no-graph", "needs --report");
+    for (const struct argument *given = command->arguments;
+         given < command->arguments + command->argument_count; given++)
+        if (given->option && given->option->name && strstr(given->option->name, "demangle"))
+            request.keeps_mangling = given->option->name[0] == 'n';
     request.views = is_report ? NULL : views;
     if (command_has(command, "symbols"))
         sum.executable.rule = (enum symbol_rule)symbol_rule;

@@ -72,9 +72,9 @@ const struct format format_ms_print_rows = {"part of an ms_print report", "massi
 const struct reader_info massif_cat_reader = {
     "massif-cat", "a Massif profile", .priority = 10,
     (const struct format *const[]){&format_massif, &format_ms_print, &format_ms_print_rows, NULL},
-    PROVIDES_STACKS | PROVIDES_SNAPSHOTS,
+    PROVIDES_STACKS | PROVIDES_LINES | PROVIDES_SNAPSHOTS,
     .all_views = "meta,snapshots,functions,stacks,history",
-    .takes = "hide min-share",
+    .takes = "own " STACK_OPTIONS,
     .options = (const struct option_spec[]){
         {"snapshot", 0, "WHICH", "Massif: a number, max, peak or last",
          .choices = "max peak last", .offer = OFFER_SNAPSHOTS},

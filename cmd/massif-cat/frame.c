@@ -78,7 +78,7 @@ void frame_parse(struct heap_frame *frame, struct span text)
         unless_unknown(frame->has_location ? span_trim_end(span_between(text.data, open)) : text);
 }
 
-struct span frame_name(const struct heap_frame *frame, struct buffer *scratch)
+static struct span frame_name(const struct heap_frame *frame, struct buffer *scratch)
 {
     if (frame->is_placeholder)
         return SPAN(OTHER_NAME);
@@ -87,4 +87,9 @@ struct span frame_name(const struct heap_frame *frame, struct buffer *scratch)
     scratch->size = 0;
     put_address(scratch, frame->address);
     return buffer_span(scratch);
+}
+
+struct frame frame_located(const struct heap_frame *frame, struct buffer *scratch)
+{
+    return (struct frame){frame_name(frame, scratch), frame->file, frame->object, frame->line};
 }

@@ -17,8 +17,8 @@ struct heap_frame {
 /* Not for the root. */
 void frame_parse(struct heap_frame *frame, struct span text);
 
-/* The function, else its address, else ???. May use, and replace the contents of, `scratch`. */
-struct span frame_name(const struct heap_frame *frame, struct buffer *scratch);
+/* Named by its function, else its address, else ???. May use, and replace what is in, `scratch`. */
+struct frame frame_located(const struct heap_frame *frame, struct buffer *scratch);
 
 /* "in 3 places, all below massif's threshold", or ms_print's "in 3+ places". */
 bool is_placeholder(struct span text);

@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "format/walk.h"
 
-enum { SNAPSHOTS, FUNCTIONS, STACKS, TREE, META, HISTORY };
+enum { SNAPSHOTS, FUNCTIONS, STACKS, TREE, LINES, META, HISTORY };
 enum { SMALLEST_GRAPH = 4, LARGEST_GRAPH = 1000 };
 
 static struct choice choice;
@@ -37,13 +37,16 @@ static const struct view views[] = {
         "total_bytes heap_bytes extra_bytes stack_bytes time time_unit snapshot kind source",
         "memory over time", VIEW_SEQUENCE},
     [FUNCTIONS] = {"functions", "self_bytes incl_bytes function file object snapshot source",
-        "who holds the memory", 0},
+        "who holds the memory", VIEW_OF_STACKS},
     [STACKS] = {"stacks", "bytes stack snapshot source",
-        "the call stacks that allocated it", VIEW_SEQUENCE},
+        "the call stacks that allocated it", VIEW_SEQUENCE | VIEW_OF_STACKS},
     [TREE] = {"tree", "incl_bytes depth function file line object address snapshot source",
-        "each node of Massif's trees, from the allocator outwards", VIEW_SEQUENCE},
+        "each node of Massif's trees, from the allocator outwards", VIEW_SEQUENCE | VIEW_HIDES},
+    [LINES] = {"lines", "self_bytes incl_bytes file line function snapshot source",
+        "the source lines that allocated it", VIEW_OF_STACKS},
     [META] = META_VIEW,
-    [HISTORY] = {"history", "held_bytes incl_bytes function file object snapshot source", NULL, 0},
+    [HISTORY] = {"history", "held_bytes incl_bytes function file object snapshot source", NULL,
+        VIEW_OF_STACKS},
     {0},
 };
 
@@ -70,17 +73,20 @@ static const struct tool massif_cat = {
     "massif-cat", "[FILE]...",
     "Turn Massif heap profiles and ms_print reports into tables.",
     (const struct option_group *const[]){
-        &view_options, &table_options, &snapshot_options, &filter_options, &stack_options,
+        &view_options, &table_options, &sort_options, &snapshot_options, &filter_options,
+        &own_options, &stack_options, &symbol_options, &substitution_options,
         &report_switch, &ms_print_options, &input_options, &general_options, NULL},
     views,
     (const struct example[]){
         {"who holds the heap at its largest", "massif-cat -v functions -n 10 massif.out"},
         {"the same, looking through allocation wrappers",
          "massif-cat -v functions --hide '^(xmalloc|g_malloc)' massif.out"},
+        {"the lines of my own code that asked for it", "massif-cat -v lines --own 'src/' massif.out"},
         {"the largest snapshot of every run in an archive", "massif-cat --snapshot max runs.tar.zst"},
         {"a pasted report, readable again", "massif-cat --report mail.txt"},
         {0},
     },
+    .tolerated = "hide min-share",
 };
 
 static const struct tool ms_print = {
@@ -100,6 +106,7 @@ static void attach_views(struct heap_profile *profile)
         [FUNCTIONS] = {functions_view, TREE_OR_TOTAL, {.rule = CHOOSE_MAX}},
         [STACKS] = {stacks_view, TREE_OR_TOTAL, {.rule = CHOOSE_MAX}},
         [TREE] = {tree_view, TREE_NEEDED, {.rule = CHOOSE_ALL}},
+        [LINES] = {lines_view, TREE_OR_TOTAL, {.rule = CHOOSE_MAX}},
     };
 
     for (size_t i = 0; i < COUNT_OF(makers); i++)
@@ -135,7 +142,8 @@ int main(int argc, char **argv)
                                                           : attach_views};
 
     if (request.attach == attach_report)
-        command_forbid(command, "top snapshot match exclude where hide min-share",
+        command_forbid(command,
+                       "top sort snapshot match exclude where own " STACK_OPTIONS " " NAME_OPTIONS,
                        "cannot be combined with --report");
     else
         command_forbid(command, "threshold x y", "needs --report");

@@ -5,7 +5,7 @@
 #include "base/decimal.h"
 #include "cli/settings.h"
 
-enum { MOST_SINKS = 6 };
+enum { MOST_SINKS = 8 };
 
 enum snapshot_kind { SNAPSHOT_PLAIN, SNAPSHOT_DETAILED, SNAPSHOT_PEAK };
 

@@ -121,7 +121,7 @@ static inline void skip_indentation(struct span *line, size_t depth)
 static void check_last_line(struct input *in, struct span line)
 {
     if (span_find(line, " 0x") && !span_ends(line, ")") && !span_ends(line, "???"))
-        input_note(in, in->line, "the file seems to be cut off inside its last frame");
+        input_loss(in, in->line, "the file seems to be cut off inside its last frame");
 }
 
 /* "nCHILDREN: BYTES TEXT". As for ms_print, the counts give the shape and not the indentation. */

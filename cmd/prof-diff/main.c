@@ -64,7 +64,7 @@ static const struct tool prof_diff = {
     "Compare two profiles, reports or tables, and fail a build on a regression. With --snapshot "
     "A,B, compare two snapshots of one Massif profile.",
     (const struct option_group *const[]){
-        &comparison_options, &gate_options, &table_options, &filter_options, &stack_options,
+        &comparison_options, &gate_options, &table_options, &sort_options, &filter_options, &stack_options,
         &symbol_options, &substitution_options, &reader_options, &tsv_options, &input_options,
         &general_options, NULL},
     views,
@@ -75,6 +75,7 @@ static const struct tool prof_diff = {
         {"two reports in one mail", "prof-diff 'mail.txt#1' 'mail.txt#2'"},
         {0},
     },
+    .tolerated = "min-share",
 };
 /* clang-format on */
 

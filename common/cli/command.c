@@ -6,6 +6,7 @@
 #include "cli/complete.h"
 #include "cli/parse.h"
 #include "format/registry.h"
+#include "io/atomic_file.h"
 #include "io/output.h"
 #include "io/progress.h"
 #include "table/filter.h"
@@ -52,17 +53,27 @@ static const struct view *find_view(struct span name)
     usage_error("no view '%.*s'; there are %s", SPAN_QUOTE(name), buffer_string(&known));
 }
 
-static void add_views(struct table_settings *tables, struct span names)
+static void add_view(struct table_settings *tables, const struct view *view)
 {
-    do {
-        const struct view *view = find_view(lex_until(&names, ','));
-        size_t i = 0;
+    size_t i = 0;
 
-        while (i < tables->view_count && tables->views[i] != view)
-            i++;
-        tables->views[i] = view;
-        tables->view_count += i == tables->view_count;
-    } while (names.size);
+    while (i < tables->view_count && tables->views[i] != view)
+        i++;
+    tables->views[i] = view;
+    tables->view_count += i == tables->view_count;
+}
+
+static bool has_column(const struct view *view, const char *column)
+{
+    struct header header = {0};
+
+    header_add_all(&header, view->columns);
+
+    const bool has_it =
+        column ? header_column(&header, column) != NO_COLUMN : header_has_functions(&header);
+
+    header_free(&header);
+    return has_it;
 }
 
 /* Whether some chosen view has the column, or with NULL names functions, or filters for itself. */
@@ -70,15 +81,8 @@ static bool can_filter_by(const struct table_settings *tables, const char *colum
 {
     bool can = false;
 
-    for (size_t i = 0; i < tables->view_count && !can; i++) {
-        struct header header = {0};
-
-        header_add_all(&header, tables->views[i]->columns);
-        can =
-            (tables->views[i]->flags & VIEW_FILTERED) ||
-            (column ? header_column(&header, column) != NO_COLUMN : header_has_functions(&header));
-        header_free(&header);
-    }
+    for (size_t i = 0; i < tables->view_count && !can; i++)
+        can = (tables->views[i]->flags & VIEW_FILTERED) || has_column(tables->views[i], column);
     return can;
 }
 
@@ -96,21 +100,57 @@ static void check_filters(const struct table_settings *tables, const struct filt
                         view->columns);
 }
 
+static bool can_focus(const struct view *view)
+{
+    return view->flags & (VIEW_FOCUSES | VIEW_FILTERED) || strcmp(view->name, "meta") == 0;
+}
+
+/* --focus changes the total, so it must apply to every view. For the others, one will do. */
+static void check_stack_options(const struct table_settings *tables)
+{
+    unsigned flags = 0;
+
+    for (size_t i = 0; i < tables->view_count; i++) {
+        flags |= tables->views[i]->flags;
+        if (!can_focus(tables->views[i]))
+            command_reject(&current, "focus", "a view that is made of stacks, as -v stacks is");
+    }
+    if (!(flags & (VIEW_HIDES | VIEW_FILTERED))) {
+        command_reject(&current, "own", "a view that is made of stacks, as -v functions is");
+        command_reject(&current, "hide", "a view that is made of stacks, as -v stacks is");
+    }
+    if (!can_filter_by(tables, "stack")) {
+        command_reject(&current, "max-depth", "-v stacks");
+        command_reject(&current, "min-share", "-v stacks");
+    }
+}
+
+static void add_views(struct settings *settings, struct span names, bool are_optional)
+{
+    do {
+        const struct view *view = find_view(lex_until(&names, ','));
+
+        if (!are_optional || !settings->stacks.focus || can_focus(view))
+            add_view(&settings->tables, view);
+    } while (names.size);
+}
+
 static void choose_tables(struct settings *settings)
 {
     struct table_settings *tables = &settings->tables;
     const struct reader_info *reader = reader_named(current.tool->name);
 
     if (settings->wants_everything && reader)
-        add_views(tables, span_of(reader->all_views));
+        add_views(settings, span_of(reader->all_views), true);
     for (size_t i = 0; i < current.argument_count; i++)
         if (current.arguments[i].option == view_options.options)
-            add_views(tables, span_of(current.arguments[i].value));
+            add_views(settings, span_of(current.arguments[i].value), false);
     if (tables->view_count == 0)
         tables->views[tables->view_count++] = current.tool->views;
     if (tables->view_count > 1 && tables->format == AS_CSV)
         usage_error("CSV holds one table; ask for one view at a time");
     check_filters(tables, &settings->filter);
+    check_stack_options(tables);
 }
 
 const struct command *command_start(const struct tool *tool, int argc, char **argv)
@@ -134,10 +174,12 @@ const struct command *command_start(const struct tool *tool, int argc, char **ar
     if (argc == 1 && span_starts(span_of(tool->operands), "[FILE") && isatty(STDIN_FILENO))
         diag_warning(NULL,
                      "reading standard input: paste a report and press Ctrl-D, or see --help");
+    if (settings->output)
+        settings->input.output = settings->output;
     memory_keep_freed();
     jobs_set_limit(settings->jobs);
     output_open(settings->output, (enum color_choice)settings->color);
-    tables_open(&settings->tables, &settings->filter);
+    tables_open(&settings->tables, &settings->filter, &settings->names);
     if (!settings->quiet)
         progress_start();
     return &current;
@@ -146,6 +188,8 @@ const struct command *command_start(const struct tool *tool, int argc, char **ar
 int command_finish(void)
 {
     tables_finish();
+    if (current.settings->strict && diag_status() == STATUS_FAILED)
+        atomic_file_discard();
     output_close();
     free(current.operands);
     free(current.arguments);
@@ -196,6 +240,15 @@ bool command_lists(const struct command *command, const char *name, const char *
             return true;
     }
     return false;
+}
+
+void command_reject(const struct command *command, const char *name, const char *need)
+{
+    if (!command_has(command, name))
+        return;
+    if (!command->tool->tolerated || !is_one_of(span_of(name), command->tool->tolerated))
+        usage_error("--%s needs %s", name, need);
+    diag_warning(NULL, "--%s changes nothing here: it needs %s", name, need);
 }
 
 void command_forbid(const struct command *command, const char *names, const char *complaint)

@@ -21,6 +21,9 @@ struct tool {
      */
     const struct view *views;
     const struct example *examples; /* ends with {0}; may be NULL */
+    /* Options that scripts may give where they change nothing, and that only warn there; or NULL.
+     */
+    const char *tolerated;
 };
 
 /* One option or operand, as it was typed. */
@@ -67,6 +70,9 @@ bool command_lists(const struct command *command, const char *name, const char *
 /* A usage error if any of the options `names` (separated by spaces) was given: "--X `complaint`".
  */
 void command_forbid(const struct command *command, const char *names, const char *complaint);
+
+/* An option that was given changes nothing: a warning if the tool tolerates it, else bad usage. */
+void command_reject(const struct command *command, const char *name, const char *need);
 
 /* Setters for the shared options. */
 

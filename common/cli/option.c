@@ -30,6 +30,15 @@ void set_string(const struct option_spec *option, const char *value)
     *(const char **)option->target = value;
 }
 
+void set_list(const struct option_spec *option, const char *value)
+{
+    const struct span list = span_of(value);
+
+    if (list.size == 0 || span_starts(list, ",") || span_ends(list, ",") || span_find(list, ",,"))
+        option_refuse(option, value, "names separated by commas");
+    set_string(option, value);
+}
+
 void set_count(const struct option_spec *option, const char *value)
 {
     struct span rest = span_of(value);

@@ -45,6 +45,7 @@ struct option_group {
 void set_flag(const struct option_spec *option, const char *value);    /* bool: true */
 void clear_flag(const struct option_spec *option, const char *value);  /* bool: false */
 void set_string(const struct option_spec *option, const char *value);  /* const char * */
+void set_list(const struct option_spec *option, const char *value);    /* likewise; A,B */
 void set_count(const struct option_spec *option, const char *value);   /* uint64_t */
 void set_percent(const struct option_spec *option, const char *value); /* double: 0 to 100 */
 void set_choice(const struct option_spec *option, const char *value);  /* int: place in choices */
@@ -54,17 +55,22 @@ void set_pattern(const struct option_spec *option, const char *value); /* struct
 _Noreturn void option_refuse(const struct option_spec *option, const char *value,
                              const char *expected);
 
+/* The long names in stack_options, and in the two groups for names. */
+#define STACK_OPTIONS "hide focus min-share max-depth"
+#define NAME_OPTIONS "demangle short-names mod-funcname mod-filename"
+
 /* The groups that tools share. They set the command's settings. */
 extern const struct option_group view_options;         /* -v */
 extern const struct option_group table_options;        /* --format -H -n */
 extern const struct option_group filter_options;       /* -m --exclude -w */
-extern const struct option_group stack_options;        /* --hide --min-share */
-extern const struct option_group depth_options;        /* --max-depth */
+extern const struct option_group stack_options;        /* --hide --focus --min-share --max-depth */
+extern const struct option_group own_options;          /* --own */
+extern const struct option_group time_options;         /* --time */
+extern const struct option_group sort_options;         /* --sort */
 extern const struct option_group substitution_options; /* --mod-filename --mod-funcname */
 extern const struct option_group symbol_options;       /* --demangle --short-names */
-extern const struct option_group
-    reader_options;                           /* a consumer's: -v --thread, and each reader's own */
-extern const struct option_group tsv_options; /* --columns */
+extern const struct option_group reader_options;  /* a consumer's: those that it only hands on */
+extern const struct option_group tsv_options;     /* --columns */
 extern const struct option_group input_options;   /* --member -j */
 extern const struct option_group general_options; /* -o --strict --quiet --color -h --version */
 extern const struct option_group link_options;    /* --help --version, for another program's name */

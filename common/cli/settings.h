@@ -5,13 +5,21 @@
 #include "format/traverse.h"
 #include "io/output.h"
 #include "table/filter.h"
+#include "table/frames.h"
 #include "table/rename.h"
 #include "table/write/view.h"
+
+/* --time, in nanoseconds of the wall clock from the recording's start. The end is outside. */
+struct time_window {
+    int64_t start, end; /* INT64_MAX for no end */
+    bool is_given;
+};
 
 struct settings {
     struct input_settings input;
     struct rename_settings names;
     struct stack_settings stacks;
+    struct time_window window;
     struct filter_settings filter;
     struct table_settings tables;
     const char *output; /* NULL for standard output */

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "cli/parse.h"
 #include "format/registry.h"
+#include "text/lex.h"
 #include "text/pattern.h"
 
 enum { MOST_READER_OPTIONS = 32 };
@@ -46,6 +47,43 @@ static void set_jobs(const struct option_spec *option, const char *value)
         option_refuse(option, value, "1 or more");
 }
 
+/* Takes an amount with its unit, if the cursor has one before a comma. 0 needs no unit. */
+static bool lex_time(struct span *cursor, int64_t *nanoseconds)
+{
+    static const struct {
+        const char *name;
+        int exponent;
+    } units[] = {{"ns", 0}, {"us", 3}, {"\302\265s", 3}, {"ms", 6}, {"s", 9}};
+    struct decimal amount;
+
+    if (!cursor->size || lex_peek(*cursor) == ',')
+        return true;
+    if (!lex_decimal(cursor, ".", &amount) || amount.units < 0)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        if (lex_literal(cursor, units[i].name) && decimal_shift(&amount, units[i].exponent)) {
+            for (*nanoseconds = amount.units; amount.scale > 0; amount.scale--)
+                *nanoseconds /= 10;
+            return true;
+        }
+    }
+    *nanoseconds = 0;
+    return amount.units == 0;
+}
+
+static void set_window(const struct option_spec *option, const char *value)
+{
+    struct time_window *window = &settings.window;
+    struct span rest = span_of(value);
+
+    *window = (struct time_window){0, INT64_MAX, true};
+    if (!lex_time(&rest, &window->start) || !lex_char(&rest, ',') ||
+        !lex_time(&rest, &window->end) || rest.size)
+        option_refuse(option, value, "a start and an end in s, ms, us or ns, as 1.5s,2s or 200ms,");
+    if (window->end <= window->start)
+        option_refuse(option, value, "an end after the start");
+}
+
 /* Completion runs a tool this way to learn what a profile holds. */
 static void set_head_only(const struct option_spec *option, const char *value)
 {
@@ -56,7 +94,14 @@ static void set_head_only(const struct option_spec *option, const char *value)
 }
 
 /* clang-format off */
+#define OWN_OPTION {"own", 0, "RE", "charge costs to the innermost frame whose file or object matches", \
+    set_pattern, .target = &settings.stacks.own}
+#define TIME_OPTION {"time", 0, "A,B", "only what lies between these times, as in 1.5s,2s or 200ms,", \
+    .set = set_window}
+
 static struct option_spec reader_specs[MOST_READER_OPTIONS + 1] = {
+    OWN_OPTION,
+    TIME_OPTION,
     {"view", 'v', "VIEW", "what to ask the profile's reader for",
      .choices = "functions stacks calls files lines threads instructions", .offer = OFFER_VIEWS},
     {"thread", 0, "RE", "only the threads whose name matches",
@@ -92,14 +137,22 @@ const struct option_group filter_options = {"Filters", (const struct option_spec
 const struct option_group stack_options = {"Filters", (const struct option_spec[]){
     {"hide", 0, "RE", "charge matching frames to their callers",
      set_pattern, &settings.stacks.hide, .offer = OFFER_FUNCTIONS},
+    {"focus", 0, "RE", "keep the stacks with a matching frame, from there inwards",
+     set_pattern, &settings.stacks.focus, .offer = OFFER_FUNCTIONS},
     {"min-share", 0, "P", "fold stacks with under P% of the total into (other)",
      set_percent, .target = &settings.stacks.min_share},
+    
+    {"max-depth", 0, "N", "in stacks, fold what lies below N frames into (other)",
+     set_count, .target = &settings.stacks.max_depth},
     {0},
 }};
 
-const struct option_group depth_options = {"Filters", (const struct option_spec[]){
-    {"max-depth", 0, "N", "in stacks, fold what lies below N frames into (other)",
-     set_count, .target = &settings.stacks.max_depth},
+const struct option_group own_options = {"Filters", (const struct option_spec[]){OWN_OPTION, {0}}};
+const struct option_group time_options = {"Filters", (const struct option_spec[]){TIME_OPTION, {0}}};
+
+const struct option_group sort_options = {"Tables", (const struct option_spec[]){
+    {"sort", 0, "A,B", "sort by these costs, falling, or labels, rising",
+     set_list, &settings.tables.sort, .offer = OFFER_COLUMNS},
     {0},
 }};
 
@@ -130,6 +183,7 @@ const struct option_group input_options = {"Input", (const struct option_spec[])
      set_pattern, &settings.input.member, .offer = OFFER_MEMBERS},
     {"jobs", 'j', "N", "use at most N threads; the output is the same",
      set_jobs, .target = &settings.jobs},
+    {"consumers-output", 0, "FILE", NULL, set_string, .target = &settings.input.output},
     {"head-only", 0, NULL, NULL, .set = set_head_only},
     {0},
 }};
@@ -170,6 +224,6 @@ struct settings *shared_options_start(void)
         for (const struct option_spec *option = (*reader)->options; option && option->name;
              option++)
             add_reader_option(option);
-    settings = (struct settings){.tables.top = UINT64_MAX};
+    settings = (struct settings){.window.end = INT64_MAX, .tables.top = UINT64_MAX};
     return &settings;
 }

@@ -15,6 +15,21 @@
 /* The root of a tree, which stands for the whole profile. */
 #define ALL_NAME "(all)"
 
+/* With its tree, these make up a heap snapshot's total. */
+#define HEAP_OVERHEAD_NAME "(heap overhead)"
+#define THREAD_STACKS_NAME "(stacks)"
+
+/* A thread's time outside any traced method. */
+#define TOPLEVEL_NAME "(toplevel)"
+
+/* Whether a tool made the name up. No option renames, hides or focuses on such a frame. */
+static inline bool is_invented(struct span name)
+{
+    return span_starts(name, "(") &&
+           (span_is(name, OTHER_NAME) || span_is(name, ALL_NAME) || span_is(name, TOPLEVEL_NAME) ||
+            span_is(name, HEAP_OVERHEAD_NAME) || span_is(name, THREAD_STACKS_NAME));
+}
+
 #define NO_ID UINT32_MAX
 
 /* Starts zeroed. */

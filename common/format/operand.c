@@ -1,10 +1,26 @@
 #include "format/operand.h"
 
+#include "base/buffer.h"
 #include "base/memory.h"
 #include "text/lex.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
+
+struct span operand_archive(const char *path)
+{
+    struct buffer prefix = {0};
+    struct stat status;
+    const char *colon = access(path, F_OK) == 0 ? NULL : strchr(path, ':');
+
+    for (; colon; colon = strchr(colon + 1, ':')) {
+        buffer_set(&prefix, span_between(path, colon));
+        if (stat(buffer_string(&prefix), &status) == 0 && S_ISREG(status.st_mode))
+            break;
+    }
+    buffer_free(&prefix);
+    return span_between(path, colon ? colon : path);
+}
 
 struct span operand_path(const char *operand, uint64_t *report)
 {
@@ -23,8 +39,9 @@ bool operand_is_stored(const char *operand)
     uint64_t report;
     char *path = span_duplicate(operand_path(operand, &report));
     struct stat status;
-    const bool is_stored = strcmp(path, "-") != 0 && stat(path, &status) == 0 &&
-                           (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode));
+    const bool is_stored =
+        operand_archive(path).size || (strcmp(path, "-") != 0 && stat(path, &status) == 0 &&
+                                       (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)));
 
     free(path);
     return is_stored;

@@ -15,4 +15,7 @@ bool operand_is_stored(const char *operand);
 /* What follows the operand's `path` in the `name` of an input that was found inside it. */
 struct span member_name(const char *path, const char *name);
 
+/* The file in which a path ARCHIVE:MEMBER lies; empty for any other path. */
+struct span operand_archive(const char *path);
+
 #endif

@@ -1,12 +1,10 @@
 #include "format/probe.h"
 
 #include "base/diag.h"
-
+#include "base/limits.h"
 #include "base/memory.h"
-
 #include "format/operand.h"
 #include "io/temporary.h"
-
 #include "unpack/decode.h"
 
 #include <errno.h>
@@ -64,21 +62,26 @@ static void close_tap(struct stream *stream)
     free(tap);
 }
 
-/* Writes what was seen, and all that follows it, to probe->copy. */
+/* Writes what was seen, and all that follows it, to probe->copy; but not an endless line. */
 static bool copy_pipe(struct probe *probe, struct stream *source)
 {
     enum { BLOCK_SIZE = 1 << 16 };
     struct buffer *block = &probe->seen;
+    size_t line_size = 0;
 
     probe->copy = temporary_file();
     do {
+        const char *newline = span_find_last_byte(buffer_span(block), '\n');
+
+        line_size =
+            newline ? (size_t)(block->data + block->size - newline) - 1 : line_size + block->size;
         temporary_write(probe->copy, buffer_span(block));
         block->size = 0;
         block->size = source->read(source, buffer_reserve(block, BLOCK_SIZE), BLOCK_SIZE);
-    } while (block->size);
-    if (source->error[0])
-        diag_error("%s: %s", probe->path, source->error);
-    return !source->error[0];
+    } while (block->size && line_size <= LIMIT_LINE_BYTES);
+    if (source->error[0] || block->size)
+        diag_error("%s: %s", probe->path, block->size ? BEYOND_LINE_LIMIT : source->error);
+    return !source->error[0] && !block->size;
 }
 
 static void look_at_member(struct traversal *traversal, struct input *in, bool is_member)
@@ -123,8 +126,10 @@ static void traverse(struct pass *pass)
 
 static bool look_into_members(struct probe *probe)
 {
-    traverse(&(struct pass){{.mode = LOOK, .visit = look_at_member}, .probe = probe});
-    if (!probe->format)
+    struct pass pass = {{.mode = LOOK, .visit = look_at_member}, .probe = probe};
+
+    traverse(&pass);
+    if (!probe->format && !(pass.traversal.names_member && !pass.traversal.has_found_it))
         diag_error("%s: no member %sis a profile, a report or a table", probe->path,
                    probe->settings->member ? "that --member picks " : "");
     return probe->format != NULL;
@@ -183,7 +188,8 @@ static bool look_into(struct probe *probe)
 
     if (strcmp(probe->path, "-") == 0)
         return look_into_file(probe, STDIN_FILENO);
-    if (stat(probe->path, &status) == 0 && S_ISDIR(status.st_mode))
+    if (stat(probe->path, &status) == 0 ? S_ISDIR(status.st_mode)
+                                        : operand_archive(probe->path).size != 0)
         return look_into_members(probe);
 
     const int descriptor = open(probe->path, O_RDONLY | O_CLOEXEC);

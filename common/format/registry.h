@@ -14,6 +14,7 @@ enum capability {
     PROVIDES_LINES = 4,
     PROVIDES_THREADS = 8,
     PROVIDES_SNAPSHOTS = 16,
+    PROVIDES_SLICES = 32,
 };
 
 /* Asked for everything, a reader lists only so many of the costliest source lines. */

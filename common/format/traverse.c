@@ -6,11 +6,13 @@
 #include "base/memory.h"
 #include "format/folder.h"
 #include "format/operand.h"
+#include "io/atomic_file.h"
 #include "text/pattern.h"
 #include "unpack/archive.h"
 #include "unpack/decode.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { SMALL_MEMBER = 2 << 20 };
 
@@ -54,14 +56,35 @@ static bool can_set_aside(const struct task *member)
            input_peek(member->in, SMALL_MEMBER).size < SMALL_MEMBER;
 }
 
+/* Whether `outer` is `inner`, or an archive or a folder around it. */
+static bool encloses(const char *outer, const char *inner)
+{
+    const size_t size = strlen(outer);
+
+    return strncmp(outer, inner, size) == 0 &&
+           (!inner[size] || strchr(":/", inner[size]) || outer[size - 1] == '/');
+}
+
+static bool is_on_the_way(const struct traversal *traversal, const char *name)
+{
+    return !traversal->names_member || encloses(name, traversal->path) ||
+           encloses(traversal->path, name);
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than LIMIT_CONTAINER_DEPTH */
 static void read_archive(const struct task *task, struct input *in)
 {
     struct traversal *traversal = task->traversal;
     struct archive_reader *archive = archive_open(in);
 
-    traversal->has_members = true;
+    traversal->has_members |= encloses(traversal->path, task->name);
+
     for (struct archive_member member; goes_on(traversal) && archive_next(archive, &member);) {
+        if (!is_on_the_way(traversal, member.name)) {
+            if (member.in)
+                input_discard(member.in);
+            continue;
+        }
         if (!member.in) {
             if (traversal->mode < LOOK)
                 diag_warning(member.name,
@@ -69,11 +92,13 @@ static void read_archive(const struct task *task, struct input *in)
             continue;
         }
 
-        struct task *inner = new_task(traversal, member.name, true);
+        struct task *inner =
+            new_task(traversal, member.name,
+                     !traversal->names_member || strcmp(member.name, traversal->path) != 0);
 
         inner->depth = task->depth + 1;
         inner->in = member.in;
-        if (can_set_aside(inner))
+        if (!traversal->names_member && can_set_aside(inner))
             job_start(run_task, inner);
         else
             run_task(inner);
@@ -88,10 +113,13 @@ static void read_file(const struct task *task, struct input *in)
     struct traversal *traversal = task->traversal;
     const struct pattern *member = task->is_member ? traversal->settings->member : NULL;
 
-    if (member && !pattern_matches(member, member_name(traversal->path, task->name))) {
+    if (!encloses(traversal->path, task->name) ||
+        (member && !pattern_matches(member, member_name(traversal->path, task->name)))) {
         input_discard(in);
         return;
     }
+    if (traversal->names_member)
+        traversal->has_found_it = true;
     traversal->visit(traversal, in, task->is_member);
     if (in->has_errors || input_is_broken(in))
         traversal->has_failed = true;
@@ -128,10 +156,43 @@ static void start_task(struct task *task)
         run_task(task);
 }
 
-static bool start_folder_member(const char *path, void *traversal)
+static bool is_same_file(const struct stat *a, const struct stat *b)
 {
-    start_task(new_task(traversal, path, true));
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+static bool is_output(const struct input_settings *settings, const char *path)
+{
+    struct stat member, output;
+
+    if (strstr(path, "/" ATOMIC_FILE_PREFIX))
+        return true;
+    return stat(path, &member) == 0 &&
+           (settings->output ? stat(settings->output, &output) : fstat(STDOUT_FILENO, &output)) ==
+               0 &&
+           is_same_file(&member, &output);
+}
+
+static bool start_folder_member(const char *path, void *context)
+{
+    struct traversal *traversal = context;
+
+    if (!is_output(traversal->settings, path))
+        start_task(new_task(traversal, path, true));
     return goes_on(traversal);
+}
+
+static void traverse_member(struct traversal *traversal, struct span archive)
+{
+    char *name = span_duplicate(archive);
+
+    traversal->names_member = true;
+    run_task(new_task(traversal, name, false));
+    if (!traversal->has_found_it && !traversal->has_failed) {
+        diag_error("%s: no such member in %s", traversal->path, name);
+        traversal->has_failed = true;
+    }
+    free(name);
 }
 
 void traverse_path(struct traversal *traversal, bool may_overlap)
@@ -141,7 +202,9 @@ void traverse_path(struct traversal *traversal, bool may_overlap)
 
     if (strcmp(path, "-") == 0 || stat(path, &status) != 0)
         status.st_mode = 0; /* opening it will say why */
-    if (S_ISDIR(status.st_mode)) {
+    if (!status.st_mode && operand_archive(path).size) {
+        traverse_member(traversal, operand_archive(path));
+    } else if (S_ISDIR(status.st_mode)) {
         traversal->has_members = true;
         folder_visit(path, start_folder_member, traversal);
     } else if (S_ISREG(status.st_mode) && may_overlap) {

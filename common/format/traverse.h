@@ -9,6 +9,7 @@
 struct input_settings {
     struct pattern *member; /* NULL for all */
     const char *columns;    /* names for a table without a header, or NULL */
+    const char *output;     /* the file being written, which is no member of a folder; or NULL */
     bool head_only;         /* completion reads just the start of the inputs */
 };
 
@@ -29,6 +30,7 @@ struct traversal {
     /* The input is decoded, is no archive, is picked by --member, and stays the traversal's. */
     void (*visit)(struct traversal *traversal, struct input *in, bool is_member);
     atomic_bool has_members, has_failed;
+    bool names_member, has_found_it; /* the path is ARCHIVE:MEMBER */
 };
 
 /* With `may_overlap`, a lone file is read in a job too, so that the next operand can start. */

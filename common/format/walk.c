@@ -4,6 +4,7 @@
 #include "base/jobs.h"
 #include "base/memory.h"
 #include "format/operand.h"
+#include "table/write/rows.h"
 
 #include <inttypes.h>
 
@@ -55,11 +56,28 @@ static const struct reader *choose_reader(struct input *in, const struct operand
     return NULL;
 }
 
+static void state(const struct input *in, const char *key, const char *value)
+{
+    struct rows *meta = value ? rows_open(chosen_view("meta"), NULL) : NULL;
+
+    if (meta)
+        rows_add_meta(meta, key, cell_string(value), in->source);
+    rows_close(meta);
+}
+
+static void state_loss(struct input *in)
+{
+    state(in, META_INCOMPLETE, in->loss);
+}
+
 static void read_profile(struct traversal *traversal, struct input *in, bool is_member)
 {
     struct operand *operand = (struct operand *)traversal;
     const struct reader *reader = choose_reader(in, operand);
 
+    in->end_report = state_loss;
+    if (is_member && (!reader || in->format == &format_empty))
+        state(in, META_SKIPPED, in->format ? in->format->description : "not a profile");
     if (reader) {
         operand->has_fitting_member = true;
         in->wanted_report = operand->wanted_report;

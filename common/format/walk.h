@@ -5,6 +5,10 @@
 #include "format/format.h"
 #include "format/traverse.h"
 
+/* Keys that the walk adds to any reader's meta view, with the reason as their value. */
+#define META_INCOMPLETE "incomplete" /* the report is not whole */
+#define META_SKIPPED "skipped"       /* the source is empty, or a member in another format */
+
 /* A tool lists one for each format that it reads, and ends the list with {0}. */
 struct reader {
     const struct format *format;

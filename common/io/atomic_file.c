@@ -49,7 +49,7 @@ static int create_temporary(mode_t mode)
     const char *slash = strrchr(target, '/');
     sigset_t caught, previous;
 
-    snprintf(temporary, sizeof temporary, "%.*s.profpipe-XXXXXX",
+    snprintf(temporary, sizeof temporary, "%.*s" ATOMIC_FILE_PREFIX "XXXXXX",
              slash ? (int)(slash + 1 - target) : 0, target);
     catch_signals(&caught);
     sigprocmask(SIG_BLOCK, &caught, &previous);

@@ -7,6 +7,9 @@
 
 #include <stdbool.h>
 
+/* How the temporary file's name starts. */
+#define ATOMIC_FILE_PREFIX ".profpipe-"
+
 /* A descriptor that the caller writes to and closes; -1, with errno set, on failure. */
 int atomic_file_open(const char *path);
 

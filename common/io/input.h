@@ -33,7 +33,9 @@ struct input {
     bool is_derived;             /* a spool or a sibling made it, so messages give no place in it */
     bool lacks_last_newline;     /* known once that line is returned */
     bool has_errors;
-    uint64_t report, wanted_report; /* counted from 1; all are wanted if 0 */
+    const char *loss;                     /* why the current report is not whole; else NULL */
+    void (*end_report)(struct input *in); /* told of each wanted report's end, unless NULL */
+    uint64_t report, wanted_report;       /* counted from 1; all are wanted if 0 */
 
     /* The rest is private to io/. */
     struct stream *stream;
@@ -131,9 +133,15 @@ void input_error(struct input *in, const char *format, ...) PRINTF_LIKE(2, 3);
 void input_error_at(struct input *in, uint64_t line, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /*
- * Something is missing, inferred or ambiguous at `line` (or 0). A report's notes make one warning
+ * Something is inferred or ambiguous at `line` (or 0). A report's notes make one warning
  * when it ends; of those with the same format, the first is shown and the others are counted.
  */
 void input_note(struct input *in, uint64_t line, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/*
+ * The same where costs are, or may be, missing or misplaced. Like an error, this makes the report
+ * incomplete: the meta view says so, and no gate passes on it.
+ */
+void input_loss(struct input *in, uint64_t line, const char *format, ...) PRINTF_LIKE(3, 4);
 
 #endif

@@ -6,6 +6,8 @@
 
 #include <inttypes.h>
 
+#define DAMAGED "it is damaged or cut off"
+
 static bool is_wanted(const struct input *in)
 {
     return !in->wanted_report || in->wanted_report == (in->report ? in->report : 1);
@@ -25,6 +27,7 @@ static void report_error(struct input *in, uint64_t line, uint64_t offset, const
     struct buffer message = {0};
 
     in->has_errors = true;
+    in->loss = DAMAGED;
     if (!is_wanted(in) || (input_is_broken(in) && in->next == in->end))
         return;
     put_place(&message, in, line);
@@ -54,27 +57,51 @@ void input_error_at(struct input *in, uint64_t line, const char *format, ...)
     va_end(arguments);
 }
 
-void input_note(struct input *in, uint64_t line, const char *format, ...)
+PRINTF_LIKE(3, 0)
+static const char *add_note(struct input *in, uint64_t line, const char *format, va_list arguments)
 {
     struct buffer text = {0};
-    va_list arguments;
 
     for (size_t i = 0; i < in->note_count; i++) {
         if (in->notes[i].format == format || i == MOST_NOTES - 1) {
             in->notes[i].count++;
-            return;
+            return in->notes[i].text;
         }
     }
-    va_start(arguments, format);
     put_vformat(&text, format, arguments);
-    va_end(arguments);
     buffer_string(&text);
     in->notes[in->note_count++] = (struct note){format, text.data, line, 1};
+    return text.data;
 }
 
-static void summarise_notes(struct input *in)
+void input_note(struct input *in, uint64_t line, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    add_note(in, line, format, arguments);
+    va_end(arguments);
+}
+
+void input_loss(struct input *in, uint64_t line, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+
+    const char *text = add_note(in, line, format, arguments);
+
+    va_end(arguments);
+    in->loss = in->loss ? in->loss : text;
+}
+
+static void end_report(struct input *in)
 {
     struct buffer place = {0}, summary = {0};
+
+    if (in->end_report && is_wanted(in))
+        in->end_report(in);
+    in->loss = NULL;
 
     for (size_t i = 0; i < in->note_count; i++) {
         const struct note *note = &in->notes[i];
@@ -100,7 +127,7 @@ static void summarise_notes(struct input *in)
 bool input_begin_report(struct input *in)
 {
     if (in->report) {
-        summarise_notes(in);
+        end_report(in);
         in->source_text.size = 0;
         put_format(&in->source_text, "%s#%" PRIu64, in->name, in->report + 1);
         in->source = span_of(buffer_string(&in->source_text));
@@ -113,7 +140,8 @@ void input_close(struct input *in)
 {
     const uint64_t reports = in->report ? in->report : 1;
 
-    summarise_notes(in);
+    in->loss = input_is_broken(in) ? DAMAGED : in->loss;
+    end_report(in);
     if (input_is_broken(in) && in->line)
         diag_error("%s:%" PRIu64 ": %s", in->name, in->line + 1, in->stream->error);
     else if (input_is_broken(in))

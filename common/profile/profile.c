@@ -74,7 +74,8 @@ static bool begin(struct row_sink *sink, const struct source *source, const stru
     if (!profile_begin_table(profile, header, source->in->source))
         return false;
     /* Those of functions that only share a new name may overlap; the calls will tell. */
-    if (profile->table.part == FUNCTION_PART && renamer_is_active(&source->renamer))
+    if (profile->table.part == FUNCTION_PART && !source->probe.reader &&
+        renamer_is_active(&source->renamer))
         profile->table.inclusive = NO_COLUMN;
     return true;
 }
@@ -90,7 +91,7 @@ void profile_open(struct profile *profile, struct profile_request request)
     *profile = (struct profile){
         {begin, add}, request, .provenance = NO_PROVENANCE, .operand.name = "a table"};
     names_add(&profile->texts, SPAN(""));
-    stacks_open(&profile->stacks, 1, NULL);
+    stacks_open(&profile->stacks, 1);
     callgraph_open(&profile->graph, 1);
     callgraph_open(&profile->calls, 1);
 }

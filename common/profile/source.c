@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#define TAKEN_BY_ALL_READERS "view match exclude where member jobs strict quiet"
+#define TAKEN_BY_ALL_READERS "view match exclude where member jobs strict quiet " NAME_OPTIONS
 
 /* The shared options that must not go unused, and what completes "needs ...". */
 static const struct {
@@ -19,9 +19,13 @@ static const struct {
     {"match", "function names", true},
     {"exclude", "function names", true},
     {"where", "the column that it names", true},
-    {"thread", "a method trace, or a table with a thread column", true},
+    {"thread", "a profile with threads, or a table with a thread column", true},
+    {"own", "a profile whose frames have files, such as Massif's or perf's", true},
+    {"time", "a profile with timed records: a method trace, or perf's", true},
     {"hide", "stacks", true},
+    {"focus", "stacks", true},
     {"min-share", "stacks", false},
+    {"max-depth", "stacks", false},
     {"view", "a profile or a report; a table is read as it is", false},
 };
 
@@ -52,26 +56,25 @@ static void mark_applied(struct source *source, const char *names)
             source->is_applied[i] = source->is_applied_here[i] = true;
 }
 
-/* A reader has filtered its own rows. */
+/* A reader has renamed, selected and filtered its own rows. */
 static void begin_table(struct delivery *delivery, const struct header *header)
 {
     static const struct filter_settings no_filter;
     struct source *source = delivery->source;
     const struct settings *settings = source->command->settings;
     const bool is_table = !source->probe.reader;
-    const bool hides = settings->stacks.hide && (is_table || renamer_is_active(&source->renamer));
 
     delivery->cells = erealloc(delivery->cells, header->count, sizeof *delivery->cells);
     delivery->source_column =
         !is_table && source->probe.copy >= 0 ? header_column(header, "source") : NO_COLUMN;
-    delivery->stack_column = hides ? header_column(header, "stack") : NO_COLUMN;
+    delivery->stack_column = is_table ? header_column(header, "stack") : NO_COLUMN;
     filter_open(&delivery->filter, is_table ? &settings->filter : &no_filter, header);
     if (!is_table)
         return;
     mark_applied(source, header_has_functions(header) ? "match exclude" : "");
     mark_applied(source, filter_missing_column(&settings->filter, header) ? "" : "where");
     mark_applied(source, header_has(header, "thread") ? "thread" : "");
-    mark_applied(source, header_has(header, "stack") ? "hide min-share" : "");
+    mark_applied(source, header_has(header, "stack") ? STACK_OPTIONS : "");
 }
 
 /* The reader knew a pipe as its standard input. */
@@ -90,15 +93,17 @@ static void restore_source(struct delivery *delivery, struct cell *source)
 static const struct cell *prepare_row(struct delivery *delivery, const struct header *header,
                                       const struct cell *cells)
 {
-    const struct pattern *hide = delivery->source->command->settings->stacks.hide;
+    struct source *source = delivery->source;
 
-    cells = rename_row(&delivery->source->renamer, header, cells);
+    if (!source->probe.reader)
+        cells = rename_row(&source->renamer, header, cells);
     if (delivery->source_column != NO_COLUMN || delivery->stack_column != NO_COLUMN)
         cells = memcpy(delivery->cells, cells, header->count * sizeof *cells);
     if (delivery->source_column != NO_COLUMN)
         restore_source(delivery, &delivery->cells[delivery->source_column]);
-    if (delivery->stack_column != NO_COLUMN)
-        hide_frames(&delivery->cells[delivery->stack_column], hide, &delivery->stack);
+    if (delivery->stack_column != NO_COLUMN &&
+        !select_frames(&delivery->cells[delivery->stack_column], &source->frames, &delivery->stack))
+        return NULL;
     return !delivery->filter.is_active || filter_keeps(&delivery->filter, cells) ? cells : NULL;
 }
 
@@ -171,6 +176,8 @@ static void put_question(struct words *words, struct source *source, struct ques
             mark_applied(source, name);
         }
     }
+    if (source->command->settings->output)
+        words_add(words, "--consumers-output=%s", source->command->settings->output);
     words_add(words, "--");
     if (probe->report)
         words_add(words, "%s#%" PRIu64, probe->copy < 0 ? probe->path : "-", probe->report);
@@ -222,6 +229,9 @@ void source_start(struct source *source, const struct command *command, const ch
     *source = (struct source){command, .kept = kept ? kept : "",
                               .is_applied = ecalloc(command->argument_count, sizeof(bool)),
                               .is_applied_here = ecalloc(command->argument_count, sizeof(bool))};
+    source->frames = command->settings->stacks;
+    if (is_one_of(SPAN("focus"), source->kept))
+        source->frames.focus = NULL;
     renamer_open(&source->renamer, &command->settings->names);
 }
 

@@ -25,7 +25,8 @@ struct source {
     struct input *in;   /* the TSV being read: for messages, and in->source to name a table */
 
     const char *kept;
-    struct renamer renamer;
+    struct renamer renamer; /* these two are for tables */
+    struct stack_settings frames;
     bool *is_applied, *is_applied_here; /* by argument: to any operand, and to this one */
 };
 

@@ -3,7 +3,6 @@
 #include "base/decimal.h"
 #include "text/escape.h"
 #include "text/lex.h"
-#include "text/pattern.h"
 
 /*
  * Most nodes have few children, made soon after them and so near them in memory. Following a short
@@ -42,7 +41,7 @@ static uint32_t unlinked_child_of(struct stacks *stacks, uint32_t parent, uint32
     return stacks->unlinked_nodes[place];
 }
 
-static uint32_t child_of(struct stacks *stacks, uint32_t parent, uint32_t frame)
+uint32_t stacks_push(struct stacks *stacks, uint32_t parent, uint32_t frame)
 {
     uint32_t node = stacks->links[parent].first_child, last = 0;
     size_t length = 0;
@@ -57,9 +56,16 @@ static uint32_t child_of(struct stacks *stacks, uint32_t parent, uint32_t frame)
     return node;
 }
 
-void stacks_open(struct stacks *stacks, size_t width, const struct pattern *hide)
+void stacks_open(struct stacks *stacks, size_t width)
 {
-    *stacks = (struct stacks){width, .hide = hide};
+    *stacks = (struct stacks){.width = width};
+    stacks_add_root(stacks);
+}
+
+void stacks_clear(struct stacks *stacks)
+{
+    stacks->nodes.count = stacks->step_count = 0;
+    pairs_free(&stacks->unlinked);
     stacks_add_root(stacks);
 }
 
@@ -76,26 +82,9 @@ void stacks_close(struct stacks *stacks)
     pairs_free(&stacks->unlinked);
     free(stacks->unlinked_nodes);
     free(stacks->costs);
-    free(stacks->is_hidden);
+
     buffer_free(&stacks->last_frames);
     free(stacks->steps);
-}
-
-uint32_t stacks_frame(struct stacks *stacks, struct span name)
-{
-    const size_t count = stacks->frames.count;
-    const uint32_t frame = names_add(&stacks->frames, name);
-
-    if (frame == count) {
-        RESERVE(stacks->is_hidden, stacks->hidden_capacity, count + 1);
-        stacks->is_hidden[frame] = pattern_matches(stacks->hide, name);
-    }
-    return frame;
-}
-
-uint32_t stacks_push(struct stacks *stacks, uint32_t node, uint32_t frame)
-{
-    return stacks->is_hidden[frame] ? node : child_of(stacks, node, frame);
 }
 
 /* The node that was reached with the frames before `offset`. */
@@ -174,7 +163,7 @@ static bool move_to_other(struct stacks *stacks, uint32_t from, uint32_t caller)
 
     const uint32_t other = stacks_frame(stacks, SPAN(OTHER_NAME));
     const uint32_t to =
-        stacks->nodes.items[caller].second == other ? caller : child_of(stacks, caller, other);
+        stacks->nodes.items[caller].second == other ? caller : stacks_push(stacks, caller, other);
 
     for (size_t i = 0; i < stacks->width && to != from; i++) {
         if (!count_add(&stacks_costs(stacks, to)[i], stacks_costs(stacks, from)[i]))

@@ -1,20 +1,18 @@
-/*
- * Costs by call stack, kept as a tree of shared prefixes. --hide and --min-share are applied here.
- */
+/* Costs by call stack, kept as a tree of shared prefixes. */
 #ifndef PROFILE_STACKS_H
 #define PROFILE_STACKS_H
 
 #include "base/buffer.h"
 #include "collections/pairs.h"
-#include "table/filter.h"
+#include "table/frames.h"
 
 /* The empty stack. Every other node has a greater number than its parent. */
 enum { STACKS_ROOT = 0 };
 
 struct stacks {
-    size_t width;               /* costs per node */
-    const struct pattern *hide; /* or NULL */
-    struct names frames;        /* read-only to callers */
+    size_t width; /* costs per node */
+
+    struct names frames; /* read-only to callers */
     struct {
         struct pair *items; /* each is its parent (NO_ID for a root) and its frame */
         size_t count, capacity;
@@ -26,23 +24,28 @@ struct stacks {
     size_t unlinked_capacity;
     int64_t *costs;
     size_t cost_capacity;
-    bool *is_hidden; /* by frame */
-    size_t hidden_capacity;
+
     struct buffer last_frames; /* of the last stacks_push_all, and the way that it took */
     struct stack_step *steps;
     size_t step_count, step_capacity;
 };
 
-void stacks_open(struct stacks *stacks, size_t width, const struct pattern *hide);
+void stacks_open(struct stacks *stacks, size_t width);
 void stacks_close(struct stacks *stacks);
+
+/* Forgets every stack; the frames keep their ids. */
+void stacks_clear(struct stacks *stacks);
 
 /* Another empty stack, for costs that stay apart (a thread's, say) and share the total. */
 uint32_t stacks_add_root(struct stacks *stacks);
 
 /* The id of a frame's name, for stacks_push. */
-uint32_t stacks_frame(struct stacks *stacks, struct span name);
+static inline uint32_t stacks_frame(struct stacks *stacks, struct span name)
+{
+    return names_add(&stacks->frames, name);
+}
 
-/* The stack `node` with `frame` called from it; `node` itself if --hide matches the frame. */
+/* The stack `node` with `frame` called from it. */
 uint32_t stacks_push(struct stacks *stacks, uint32_t node, uint32_t frame);
 
 /* The node for the frames of a stack cell, below `node`. */

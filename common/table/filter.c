@@ -92,23 +92,6 @@ void filter_close(struct filter *filter)
     buffer_free(&filter->scratch);
 }
 
-void hide_frames(struct cell *stack, const struct pattern *hide, struct buffer *scratch)
-{
-    if (stack->kind != CELL_STACK)
-        return;
-    scratch->size = 0;
-    for (struct span frames = stack->text; frames.size;) {
-        const struct span frame = lex_until(&frames, FRAME_SEPARATOR);
-
-        if (pattern_matches(hide, frame))
-            continue;
-        if (scratch->size)
-            put_char(scratch, FRAME_SEPARATOR);
-        put_span(scratch, frame);
-    }
-    stack->text = scratch->size ? buffer_span(scratch) : SPAN(OTHER_NAME);
-}
-
 bool filter_keeps_function(const struct filter_settings *settings, struct span name)
 {
     return (!settings->match || pattern_matches(settings->match, name)) &&

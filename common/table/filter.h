@@ -1,4 +1,4 @@
-/* Which rows are kept, and which frames of a stack. */
+/* Which rows are kept. */
 #ifndef TABLE_FILTER_H
 #define TABLE_FILTER_H
 
@@ -16,12 +16,6 @@ struct condition {
 struct filter_settings {
     struct pattern *match, *exclude, *threads;
     struct condition *conditions;
-};
-
-struct stack_settings {
-    struct pattern *hide; /* NULL when not given */
-    double min_share;     /* percent */
-    uint64_t max_depth;   /* 0 for any */
 };
 
 /* The settings, bound to one header. One that is about a column it lacks is not applied. */
@@ -47,9 +41,6 @@ const char *filter_on_names(const struct filter_settings *settings);
 /* A column that --where names and the header lacks, or NULL. */
 const char *filter_missing_column(const struct filter_settings *settings,
                                   const struct header *header);
-
-/* Takes the frames that match out of a stack, whose text is then in `scratch`. */
-void hide_frames(struct cell *stack, const struct pattern *hide, struct buffer *scratch);
 
 /* Whether --match and --exclude have anything to test in such rows. */
 bool header_has_functions(const struct header *header);

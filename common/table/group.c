@@ -273,8 +273,10 @@ bool group_add(struct group *group, const struct cell *cells, const struct cell 
     if (objection)
         input_error(group->in, "%s; keep %s in --by", objection_text(objection),
                     labels_to_keep(group, objection));
-    else if (group->has_failed)
+    else if (group->has_failed && group->in)
         input_error(group->in, BEYOND_COUNT_LIMIT);
+    else if (group->has_failed)
+        diag_error(BEYOND_COUNT_LIMIT);
     return !group->has_failed;
 }
 

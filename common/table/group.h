@@ -26,7 +26,7 @@ void group_close(struct group *group);
  * those of earlier tables. The input's own name stands in for a missing source column. False, after
  * an error about `in`, if the table lacks a label, without `by` has others than the first, or
  * brings too many columns.
- * Where nothing can go wrong, as for another group's own rows, `in` may be NULL.
+ * For a tool's own rows, where only a sum can go wrong, `in` may be NULL.
  */
 bool group_begin_table(struct group *group, const struct header *header, struct input *in);
 

@@ -35,6 +35,31 @@ static enum column_role column_role(struct span name, enum column_meaning meanin
     return span_starts(name, "incl_") ? ROLE_INCLUSIVE : ROLE_COST;
 }
 
+/* Names that are ours only after a certain column. In a user's own table they mean nothing. */
+static const struct {
+    const char *names, *after;
+    enum column_role role;
+    enum column_meaning meaning;
+} dependent_names[] = {
+    {"spread_pct p_value rising_pct", "change_pct", ROLE_RATIO, MEANS_NUMBER},
+    {"start_us", "incl_us self_us", ROLE_LABEL, MEANS_ORDINAL},
+    {"basis", "function", ROLE_LABEL, MEANS_TEXT},
+    {"role", "calls", ROLE_LABEL, MEANS_TEXT},
+    {"focus", "role function", ROLE_LABEL, MEANS_FUNCTION},
+    {"text", "line", ROLE_LABEL, MEANS_TEXT},
+};
+
+static struct column describe_column(const struct header *earlier, char *name)
+{
+    const enum column_meaning meaning = column_meaning(span_of(name));
+
+    for (size_t i = 0; i < COUNT_OF(dependent_names); i++)
+        if (is_one_of(span_of(name), dependent_names[i].names) &&
+            header_has(earlier, dependent_names[i].after))
+            return (struct column){name, dependent_names[i].role, dependent_names[i].meaning};
+    return (struct column){name, column_role(span_of(name), meaning), meaning};
+}
+
 void put_column_name(struct buffer *out, struct span name)
 {
     char last = '\0';
@@ -59,13 +84,12 @@ void header_add(struct header *header, struct span name)
     struct buffer spelling = {0};
 
     put_column_name(&spelling, name);
-    name = span_of(buffer_string(&spelling));
+    buffer_string(&spelling);
 
-    const enum column_meaning meaning = column_meaning(name);
+    const struct column column = describe_column(header, spelling.data);
 
     RESERVE(header->columns, header->capacity, header->count + 1);
-    header->columns[header->count++] =
-        (struct column){spelling.data, column_role(name, meaning), meaning};
+    header->columns[header->count++] = column;
 }
 
 void header_add_all(struct header *header, const char *names)
@@ -73,7 +97,7 @@ void header_add_all(struct header *header, const char *names)
     for (struct span rest = span_of(names); rest.size;) {
         const struct span name = lex_word(&rest);
 
-        if (!span_ends(name, "EVENTS") && !span_is(name, "SHARES"))
+        if (!span_ends(name, "EVENTS") && !span_ends(name, "COST") && !span_is(name, "SHARES"))
             header_add(header, name);
     }
 }

@@ -39,7 +39,7 @@ enum { NO_COLUMN = -1 };
 /* Adds a column, spelled as put_column_name does. A name of unknown meaning is taken for a cost. */
 void header_add(struct header *header, struct span name);
 
-/* Adds each of the names, separated by spaces, but for a view's EVENTS and SHARES. */
+/* Adds each of the names, separated by spaces, but for a view's EVENTS, COST and SHARES. */
 void header_add_all(struct header *header, const char *names);
 
 /* Adds a profile's event. Underscores are appended to a name that is taken, or is a label's. */

@@ -66,19 +66,29 @@ static struct span cached(struct renamer *renamer, struct rename_cache *cache, s
 
 struct span rename_function(struct renamer *renamer, struct span name)
 {
-    if (!renames_functions(renamer->settings) || span_is(name, OTHER_NAME))
+    if (!renames_functions(renamer->settings) || is_invented(name))
         return name;
     return cached(renamer, &renamer->functions, name, rewrite_function);
 }
 
 struct span rename_file(struct renamer *renamer, struct span name)
 {
-    return renamer->settings->file ? cached(renamer, &renamer->files, name, rewrite_file) : name;
+    if (!renamer->settings->file || !name.size)
+        return name;
+    return cached(renamer, &renamer->files, name, rewrite_file);
 }
 
-/* A header has only one column of stacks, so one buffer serves. */
-static struct span rename_frames(struct renamer *renamer, struct span frames)
+struct frame rename_frame(struct renamer *renamer, struct frame frame)
 {
+    return (struct frame){rename_function(renamer, frame.function),
+                          rename_file(renamer, frame.file), rename_file(renamer, frame.object),
+                          frame.line};
+}
+
+struct span rename_frames(struct renamer *renamer, struct span frames)
+{
+    if (!renames_functions(renamer->settings))
+        return frames;
     renamer->stacks.size = 0;
     while (frames.size) {
         put_span(&renamer->stacks, rename_function(renamer, lex_until(&frames, FRAME_SEPARATOR)));

@@ -5,7 +5,7 @@
 #define TABLE_RENAME_H
 
 #include "collections/names.h"
-#include "table/cell.h"
+#include "table/frames.h"
 #include "table/header.h"
 
 struct rename_settings {
@@ -39,6 +39,10 @@ bool renamer_is_active(const struct renamer *renamer);
 /* Each returns `name` itself if no option applies, else text that lasts until renamer_close. */
 struct span rename_function(struct renamer *renamer, struct span name);
 struct span rename_file(struct renamer *renamer, struct span name);
+struct frame rename_frame(struct renamer *renamer, struct frame frame);
+
+/* A stack's frames; valid until the next call for a stack or a row. */
+struct span rename_frames(struct renamer *renamer, struct span frames);
 
 /*
  * The row with its functions, frames, files and objects renamed, valid until the next call and as

@@ -1,5 +1,7 @@
 #include "text/number.h"
 
+#include "text/lex.h"
+
 #include "text/digits.h"
 
 #include <math.h>
@@ -73,4 +75,29 @@ void put_fixed(struct buffer *out, double value, size_t width, int decimals)
         put_number(out, rounded, width, false);
     else
         put_format(out, "%*.*f", (int)width, decimals, value);
+}
+
+static struct span lex_significant_digits(struct span *cursor)
+{
+    lex_run(cursor, "0");
+    return lex_run(cursor, DIGITS);
+}
+
+int compare_naturally(struct span a, struct span b)
+{
+    int order = 0;
+
+    while (!order && a.size && b.size) {
+        if (is_digit(a.data[0]) && is_digit(b.data[0])) {
+            const struct span first = lex_significant_digits(&a),
+                              second = lex_significant_digits(&b);
+
+            order = first.size == second.size  ? span_compare(first, second)
+                    : first.size < second.size ? -1
+                                               : 1;
+        } else {
+            order = (unsigned char)lex_take(&a, 1).data[0] - (unsigned char)lex_take(&b, 1).data[0];
+        }
+    }
+    return order ? order : (a.size != 0) - (b.size != 0);
 }

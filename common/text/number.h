@@ -18,4 +18,7 @@ void put_address(struct buffer *out, uint64_t address);
 /* The same bytes as printf's "%*.*f". */
 void put_fixed(struct buffer *out, double value, size_t width, int decimals);
 
+/* As strcmp, but a run of digits counts by its value: run9 comes before run10. */
+int compare_naturally(struct span a, struct span b);
+
 #endif

@@ -68,7 +68,7 @@ static void check_symbols(const struct annotate_reader *reader)
         const double listed = listed_share(profile, &profile->regions[i], &slack);
 
         if (listed > 0 && listed + slack < 100)
-            input_note(reader->in, 0, "the shares of symbol %zu add up to only %.2f%%", i + 1,
+            input_loss(reader->in, 0, "the shares of symbol %zu add up to only %.2f%%", i + 1,
                        listed);
     }
 }
@@ -203,7 +203,7 @@ static void take_values(struct annotate_reader *reader, struct line *line)
     for (size_t i = 0; i < parsed->value_count; i++)
         line->shares[is_full ? i : profile->event_count] += parsed->values[i];
     if (!is_full)
-        input_note(reader->in, reader->line,
+        input_loss(reader->in, reader->line,
                    "a line has not one value for each event, and gives them as unplaced_pct");
 }
 
@@ -269,9 +269,9 @@ static void take_other(struct annotate_reader *reader, const struct paste_line *
 
     if (line->is_elision && reader->is_open) {
         asm_add_note(&reader->profile, LINE_GAP, SPAN("..."));
-        input_note(reader->in, reader->line, "lines of a listing were left out");
+        input_loss(reader->in, reader->line, "lines of a listing were left out");
     } else if (lex_decimal(&text, ".,", &share) && share.scale == 2 && lex_keywords(&text, ":")) {
-        input_note(reader->in, reader->line, "a line with a share but no address is left out");
+        input_loss(reader->in, reader->line, "a line with a share but no address is left out");
     }
     reader->has_source |= line->body.size != 0;
 }

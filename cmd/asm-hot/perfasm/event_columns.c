@@ -178,7 +178,7 @@ bool columns_place(const struct event_columns *columns, struct asm_profile *prof
     }
     for (size_t i = 0; i < columns->reading_count; i++)
         if ((*shares_of(profile, &columns->readings[i]))[profile->event_count] > 0)
-            input_note(in, columns->readings[i].line,
+            input_loss(in, columns->readings[i].line,
                        "a value has lost its column, and is given as unplaced_pct");
     return true;
 }

@@ -35,10 +35,10 @@ static void check_listing(struct perfasm_reader *reader, const struct region *re
         return;
     }
     if (region->total && listed + slack < region->total[0])
-        input_note(reader->in, 0, "region %" PRId64 " has %.2f%%, but its listing only %.2f%%",
+        input_loss(reader->in, 0, "region %" PRId64 " has %.2f%%, but its listing only %.2f%%",
                    region->number, region->total[0], listed);
     else if (!region->total)
-        input_note(reader->in, 0, "region %" PRId64 " is an excerpt, without its total",
+        input_loss(reader->in, 0, "region %" PRId64 " is an excerpt, without its total",
                    region->number);
 }
 
@@ -146,7 +146,7 @@ static void take_instruction(struct perfasm_reader *reader, const struct paste_l
     reader->is_interrupted = false;
     keep_values(reader, line, OWNER_LINE, reader->profile.line_count - 1);
     if (text.code.size == 0)
-        input_note(reader->in, reader->line, "an address has lost its instruction");
+        input_loss(reader->in, reader->line, "an address has lost its instruction");
     if (text.is_bytes)
         input_note(reader->in, reader->line, "code is not disassembled: the JVM lacked hsdis");
 }
@@ -192,10 +192,10 @@ static void take_other(struct perfasm_reader *reader, const struct paste_line *l
     lex_gutter(&text);
     if (line->is_elision && is_listing(reader->section)) {
         asm_add_note(&reader->profile, LINE_GAP, SPAN("..."));
-        input_note(reader->in, reader->line, "lines of a listing were left out");
+        input_loss(reader->in, reader->line, "lines of a listing were left out");
     } else if (line->is_elision && reader->section == IN_TABLE && !is_heading_rest) {
         reader->rank = UNKNOWN;
-        input_note(reader->in, reader->line, "rows of a table were left out");
+        input_loss(reader->in, reader->line, "rows of a table were left out");
     } else if (reader->section == IN_LISTING && text.size) {
         asm_add_note(&reader->profile, LINE_REMARK, text);
     }

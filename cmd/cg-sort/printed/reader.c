@@ -202,7 +202,7 @@ static void take_gap(struct cg_report_reader *reader)
 {
     if (reader->grammar.section == SECTION_LISTING && !(reader->profile->facets & FACET_LINE))
         return;
-    input_note(reader->profile->in, reader->profile->in->line, "lines were left out here");
+    input_loss(reader->profile->in, reader->profile->in->line, "lines were left out here");
     reader->group_marker = '\0';
     reader->listed_line = 0;
     reader->caller_count = 0;
@@ -239,7 +239,7 @@ void read_printed(struct input *in, const struct cg_request *request)
     if (!printed_are_empty(&reader->printed))
         end_report(reader);
     else if (reader->has_delivered)
-        input_note(in, 0, "this report ends before its costs");
+        input_loss(in, 0, "this report ends before its costs");
     else
         input_error_at(in, 0, "the report has no costs that can be read");
     printed_free(&reader->printed);

@@ -163,16 +163,16 @@ static void note_gaps(const struct printed_tables *printed, const struct cg_prof
         input_note(profile->in, 0,
                    "the rows add up to more than the total, so they are taken for inclusive costs");
     else if (share_of_rows(printed) > 100 && printed->has_totals)
-        input_note(profile->in, 0,
+        input_loss(profile->in, 0,
                    "the rows add up to more than the total, so " OTHER_NAME " is negative");
     if (!printed->has_totals)
-        input_note(profile->in, 0,
+        input_loss(profile->in, 0,
                    "no " TOTALS_NAME " row, so costs that are not listed are missing");
     else if (!has_rows && !counts_are_zero(printed->totals, profile->width))
-        input_note(profile->in, 0, "no function is listed, so all cost is " OTHER_NAME);
+        input_loss(profile->in, 0, "no function is listed, so all cost is " OTHER_NAME);
     if (printed->layout == LAYOUT_GROUPS && has_rows && !tally_size(&printed->functions) &&
         (profile->facets & FACET_NAME))
-        input_note(profile->in, 0,
+        input_loss(profile->in, 0,
                    "no function:file table, so a function may lack its costs in other files");
 }
 

@@ -137,9 +137,9 @@ static void check_open_end(const struct cg_header *head)
     if (head->creator == BY_CALLGRIND && (summary->line ? !is_whole : !head->has_body))
         input_error(profile->in, "the file is cut off before its totals: line");
     else if (head->creator == BY_CALLGRIND)
-        input_note(profile->in, 0, "no totals: line, so calls or later parts may be cut off");
+        input_loss(profile->in, 0, "no totals: line, so calls or later parts may be cut off");
     else if (head->creator == BY_XDEBUG && !summary->line)
-        input_note(profile->in, 0,
+        input_loss(profile->in, 0,
                    "no summary: line, so the script was killed or the file cut off");
 }
 

@@ -101,7 +101,7 @@ struct group *fold_stacks(const struct group *group, const char *by,
     folding.stack_column = (size_t)header_find(folding.header, SPAN("stack"));
     folding.scales = ecalloc(folding.width, sizeof *folding.scales);
     folding.cells = ecalloc(folding.header->count, sizeof *folding.cells);
-    stacks_open(&folding.stacks, 2 * folding.width, NULL);
+    stacks_open(&folding.stacks, 2 * folding.width);
     find_scales(&folding, group);
     for (size_t row = 0; row < group_row_count(group) && fits; row++) {
         group_row(group, row, folding.cells);

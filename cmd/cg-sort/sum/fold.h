@@ -3,6 +3,7 @@
 #define CG_SORT_SUM_FOLD_H
 
 #include "table/filter.h"
+#include "table/frames.h"
 #include "table/group.h"
 
 /* A new group of the same columns, which the caller closes; NULL, after an error, on overflow. */

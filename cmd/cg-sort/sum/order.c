@@ -1,7 +1,7 @@
 #include "cg-sort/sum/order.h"
 
 #include "base/memory.h"
-#include "text/lex.h"
+#include "table/ranking.h"
 
 struct sorted_row {
     struct decimal cost; /* the first key's, here so that sorting seldom leaves this array */
@@ -14,32 +14,6 @@ struct sorting {
     size_t width, label_count;
     struct cell *labels; /* of all rows */
 };
-
-static struct span lex_significant_digits(struct span *cursor)
-{
-    lex_run(cursor, "0");
-    return lex_run(cursor, DIGITS);
-}
-
-/* run9 comes before run10. */
-static int compare_naturally(struct span a, struct span b)
-{
-    int order = 0;
-
-    while (!order && a.size && b.size) {
-        if (is_digit(a.data[0]) && is_digit(b.data[0])) {
-            const struct span first = lex_significant_digits(&a),
-                              second = lex_significant_digits(&b);
-
-            order = first.size == second.size  ? span_compare(first, second)
-                    : first.size < second.size ? -1
-                                               : 1;
-        } else {
-            order = (unsigned char)lex_take(&a, 1).data[0] - (unsigned char)lex_take(&b, 1).data[0];
-        }
-    }
-    return order ? order : (a.size != 0) - (b.size != 0);
-}
 
 static const struct cell *label_of(const struct sorting *sorting, uint32_t row, size_t label)
 {
@@ -59,12 +33,8 @@ static int compare_by(const struct sorting *sorting, size_t column, uint32_t a, 
     if (column < sorting->width)
         return decimal_compare_magnitude(cost_of(sorting, b, column), cost_of(sorting, a, column));
 
-    const struct cell *first = label_of(sorting, a, column - sorting->width);
-    const struct cell *second = label_of(sorting, b, column - sorting->width);
-
-    return cell_has_text(first) && cell_has_text(second)
-               ? compare_naturally(first->text, second->text)
-               : cell_compare(first, second);
+    return compare_for_sort(label_of(sorting, a, column - sorting->width),
+                            label_of(sorting, b, column - sorting->width), ROLE_LABEL);
 }
 
 static int compare_rows(const void *first, const void *second, void *context)

@@ -61,13 +61,14 @@ bool summary_begin_table(struct summary *summary, const struct header *header, c
 
 void summary_add(struct summary *summary, const struct cell *cells, const struct cell *unrenamed)
 {
-    const struct pattern *hide = summary->settings->stacks.hide;
+    const struct stack_settings *frames = &summary->settings->stacks;
+    bool is_kept = true;
 
-    if (hide && summary->stack_column != NO_COLUMN) {
+    if ((frames->hide || frames->focus) && summary->stack_column != NO_COLUMN) {
         cells = memcpy(summary->cells, cells, summary->header->count * sizeof *cells);
-        hide_frames(&summary->cells[summary->stack_column], hide, &summary->frames);
+        is_kept = select_frames(&summary->cells[summary->stack_column], frames, &summary->frames);
     }
-    if (!summary->filter.is_active || filter_keeps(&summary->filter, cells)) {
+    if (is_kept && (!summary->filter.is_active || filter_keeps(&summary->filter, cells))) {
         group_add(summary->group, cells, unrenamed);
         return;
     }

@@ -78,7 +78,7 @@ void summaries_close(struct summaries *tables)
         summary_free(&tables->summaries[i]);
     }
     if (has_rows && !has_stacks && !settings->wants_everything &&
-        (settings->stacks.hide || settings->stacks.min_share > 0))
+        stack_option_given(&settings->stacks))
         diag_warning(NULL, "--%s is about stacks, and changed nothing here",
-                     settings->stacks.hide ? "hide" : "min-share");
+                     stack_option_given(&settings->stacks));
 }

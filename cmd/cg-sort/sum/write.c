@@ -218,7 +218,7 @@ void summary_write(struct summary *summary)
 
     if (!summary->group || group_has_failed(summary->group) || !group_header(summary->group)->count)
         return;
-    if (summary->settings->stacks.min_share > 0)
+    if (summary->settings->stacks.min_share > 0 || summary->settings->stacks.max_depth)
         fold(summary);
     if (summary->group && choose_shown(summary, &shown) &&
         (!sort || add_named(&keys, group_header(summary->group), sort, "sort"))) {

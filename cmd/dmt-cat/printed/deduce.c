@@ -55,12 +55,12 @@ static bool balance(struct trace *profile)
         if (profile->costs[i].self == UNKNOWN)
             profile->costs[i].self = 0;
     if (profile->total == UNKNOWN) {
-        input_note(profile->in, 0, "the excerpt lacks the total, so methods may be missing");
+        input_loss(profile->in, 0, "the excerpt lacks the total, so methods may be missing");
     } else if (sum > profile->total) {
         input_error_at(profile->in, 0, "the methods' times add up to more than the report's total");
     } else if (sum < profile->total) {
         profile->unexplained = profile->total - sum;
-        input_note(profile->in, 0, "the rows for %" PRId64 " of %" PRId64 " us are missing",
+        input_loss(profile->in, 0, "the rows for %" PRId64 " of %" PRId64 " us are missing",
                    profile->unexplained, profile->total);
     }
     return true;

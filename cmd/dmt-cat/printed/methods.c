@@ -148,7 +148,7 @@ static void drop_relatives(struct printed_methods *methods)
     struct input *in = methods->profile->in;
 
     if (methods->relative_count) {
-        input_note(in, in->line, "callers or callees that belong to no clear method are left out");
+        input_loss(in, in->line, "callers or callees that belong to no clear method are left out");
         methods->has_gaps = true;
     }
     methods->relative_count = 0;
@@ -267,7 +267,7 @@ void methods_finish(struct printed_methods *methods)
     const bool is_whole = methods->has_ended && !methods->has_gaps;
 
     if (!is_whole && methods->indices.count)
-        input_note(methods->profile->in, 0,
+        input_loss(methods->profile->in, 0,
                    "the inclusive profile is not whole, so calls may be missing");
     for (uint32_t i = 0; i < methods->indices.count; i++)
         deduce_cost(cost_of(methods, i), methods->mentions[i].all_calls, is_whole);

@@ -213,7 +213,7 @@ static void take_line(struct trace_report_reader *reader, enum trace_line_kind k
     }
     take_held(reader);
     if (reader->stray_line && kind >= LINE_OUTER_SELF)
-        input_note(reader->in, reader->stray_line, "a line among the rows cannot be read");
+        input_loss(reader->in, reader->stray_line, "a line among the rows cannot be read");
     reader->stray_line = 0;
     reader->held_kind = kind;
     reader->held = reader->parsed;

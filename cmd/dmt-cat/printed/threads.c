@@ -39,7 +39,7 @@ static uint32_t filter_named(struct printed_threads *threads, struct span name)
     if (filter != NO_ID)
         return filter;
     if (profile->filter_count == LIMIT_EVENTS) {
-        input_note(profile->in, profile->in->line, "filters beyond the limit of 256 are left out");
+        input_loss(profile->in, profile->in->line, "filters beyond the limit of 256 are left out");
         return NO_ID;
     }
     for (size_t i = 0; i < profile->thread_ids.count; i++) {
@@ -102,7 +102,7 @@ static bool take_thread(struct printed_threads *threads, const struct trace_line
     const bool fits_heading = count == OWN_SHARES + profile->filter_count;
 
     if (!fits_heading)
-        input_note(profile->in, profile->in->line, "a thread's columns differ from the heading's");
+        input_loss(profile->in, profile->in->line, "a thread's columns differ from the heading's");
     for (size_t i = 0; fits_heading && lex_percentage(&shares, &share); i++)
         if (i >= OWN_SHARES)
             thread->filter_times[i - OWN_SHARES].exec = part_of(profile->in, row->time, share);
@@ -140,7 +140,7 @@ static bool take_wait(struct printed_threads *threads, const struct trace_line *
         &waiting_thread(threads, span_trim(rest))->filter_times[threads->filter];
 
     if (profile->filters[threads->filter].waiting == UNKNOWN)
-        input_note(profile->in, profile->in->line, "a filter's total waiting time is missing");
+        input_loss(profile->in, profile->in->line, "a filter's total waiting time is missing");
     time->wait = row->time;
     time->during = part_of(profile->in, profile->filters[threads->filter].waiting, during);
     return true;
@@ -167,7 +167,7 @@ void threads_line(struct printed_threads *threads, enum trace_line_kind kind,
     } else if (kind == LINE_THREAD &&
                !(threads->table == THREAD_TABLE ? take_thread(threads, row)
                                                 : threads->table && take_wait(threads, row))) {
-        input_note(profile->in, profile->in->line, "a row that fits no table is left out");
+        input_loss(profile->in, profile->in->line, "a row that fits no table is left out");
     }
 }
 
@@ -185,7 +185,7 @@ static void finish_filter(const struct printed_threads *threads, size_t index)
         if (filter->waiting == 0)
             time->wait = time->during = 0;
         else if (time->wait == UNKNOWN)
-            input_note(profile->in, 0, "waits for %.*s are missing", SPAN_QUOTE(filter->name));
+            input_loss(profile->in, 0, "waits for %.*s are missing", SPAN_QUOTE(filter->name));
     }
 }
 
@@ -196,7 +196,7 @@ static void check_thread_times(const struct trace *profile)
     for (size_t i = 0; i < profile->thread_ids.count && missing > 0; i++)
         missing -= profile->threads[i].time == UNKNOWN ? 0 : profile->threads[i].time;
     if (missing > 0 && profile->thread_ids.count)
-        input_note(profile->in, 0, "the threads' times add up to less than the total");
+        input_loss(profile->in, 0, "the threads' times add up to less than the total");
 }
 
 void threads_finish(struct printed_threads *threads)

@@ -22,8 +22,8 @@ struct binary_reader {
     struct trace profile;
     struct trace_key key;
     struct replay *replay;
-    size_t record_size, word_at, time_at;
-    bool is_dual, has_failed;
+    size_t record_size, word_at, time_at, wall_at;
+    bool has_failed;
 };
 
 static uint32_t read_u16(const char *bytes)
@@ -73,13 +73,15 @@ static bool take_layout(struct binary_reader *reader, struct span header)
         version < 3 ? reader->time_at + time_size : read_u16(header.data + RECORD_SIZE_AT);
     if (reader->record_size < reader->time_at + time_size)
         return refuse(reader, "the header's record size is too small to hold a record");
-    reader->is_dual =
+    const bool is_dual = reader->profile.has_both_clocks =
         reader->record_size >= reader->time_at + 2 * time_size && reader->key.clock != WALL_TIME;
-    if (reader->is_dual && reader->profile.request->clock == WALL_TIME) {
-        reader->time_at += time_size;
+
+    reader->wall_at = reader->time_at + time_size * is_dual;
+    if (is_dual && reader->profile.request->clock == WALL_TIME) {
+        reader->time_at = reader->wall_at;
         return trace_set_clock(&reader->profile, WALL_TIME);
     }
-    if (reader->is_dual)
+    if (is_dual)
         return trace_set_clock(&reader->profile, CPU_TIME);
     return reader->profile.is_streaming || trace_set_clock(&reader->profile, reader->key.clock);
 }
@@ -121,8 +123,9 @@ static size_t decode(const struct binary_reader *reader, const char *bytes, size
     size_t count = 0;
 
     for (; count < most && (read_u16(bytes) & thread_bits) != escape; count++, bytes += size)
-        records[count] = (struct record){read_u16(bytes) & thread_bits, read_u32(bytes + word_at),
-                                         read_u32(bytes + time_at)};
+        records[count] =
+            (struct record){read_u16(bytes) & thread_bits, read_u32(bytes + word_at),
+                            read_u32(bytes + time_at), read_u32(bytes + reader->wall_at)};
     return count;
 }
 
@@ -245,9 +248,9 @@ static void read_streaming_records(struct binary_reader *reader)
         input_skip(reader->in, KEY_HEAD_SIZE);
         read_closing_key(reader);
     } else if (!reader->has_failed && !input_is_broken(reader->in)) {
-        input_note(reader->in, 0, "the closing key is missing, so the trace may be incomplete");
+        input_loss(reader->in, 0, "the closing key is missing, so the trace may be incomplete");
     }
-    if (!reader->is_dual)
+    if (!reader->profile.has_both_clocks)
         trace_set_clock(&reader->profile, reader->key.clock);
 }
 

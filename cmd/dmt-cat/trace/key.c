@@ -28,7 +28,7 @@ static void take_setting(struct trace_key *key, struct trace *profile, struct sp
     else if (span_is(name, "num-method-calls"))
         lex_count(&value, &key->records);
     else if (span_is(name, "data-file-overflow") && span_is(value, "true"))
-        input_note(profile->in, 0, "the trace's buffer overflowed, so later events are missing");
+        input_loss(profile->in, 0, "the trace's buffer overflowed, so later events are missing");
 }
 
 /* Older ART lists the kernel's whole id here, and keeps its low 16 bits in the records. */

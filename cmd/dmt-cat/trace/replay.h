@@ -8,8 +8,8 @@ enum { ACTION_BITS = 3 };
 
 struct record {
     uint32_t thread;
-    uint32_t word; /* the method's id, with the action in its two low bits */
-    uint32_t time; /* wraps */
+    uint32_t word;       /* the method's id, with the action in its two low bits */
+    uint32_t time, wall; /* both wrap; they are the same in a trace with one clock */
 };
 
 struct replay;

@@ -84,7 +84,8 @@ static const char *parse_record(struct textual_reader *reader, struct span line,
     const size_t level = 1 + lex_blanks(&line);
 
     reader->last_time = time;
-    *record = (struct record){(uint32_t)thread, method_id(reader, line), (uint32_t)time};
+    *record =
+        (struct record){(uint32_t)thread, method_id(reader, line), (uint32_t)time, (uint32_t)time};
     return choose_action(reader, level, record);
 }
 

@@ -98,7 +98,7 @@ void put_flame(struct buffer *out, const struct chapter *chapter, const struct s
     struct chapter_stacks flame = {
         slice, .scale = largest_scale(slice),
         .copies = ecalloc(slice->table->store->stacks.nodes.count, sizeof *flame.copies)};
-    stacks_open(&flame.tree, 1, NULL);
+    stacks_open(&flame.tree, 1);
 
     const bool fits = grow_tree(&flame);
     const struct measure measure = {cost_name(slice->table->header.columns[0].name), flame.scale};

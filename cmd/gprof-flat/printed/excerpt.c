@@ -102,7 +102,7 @@ static void note_missing_entries(const struct printed_report *listing)
         const struct printed_function *function = &listing->functions[entry->function];
 
         if (!function->has_all_callers || function->calls_seen > all_calls(&entry->figures))
-            input_note(listing->in, 0, "the arcs into %.*s do not add up to its calls",
+            input_loss(listing->in, 0, "the arcs into %.*s do not add up to its calls",
                        SPAN_QUOTE(function->label.name));
     }
     for (size_t i = 0; i < listing->function_count; i++) {
@@ -110,7 +110,7 @@ static void note_missing_entries(const struct printed_report *listing)
 
         if (!function->has_entry && function->calls_seen && function->label.index &&
             !function->label.is_unlisted)
-            input_note(listing->in, 0, "the call graph lacks the entry of %.*s",
+            input_loss(listing->in, 0, "the call graph lacks the entry of %.*s",
                        SPAN_QUOTE(function->label.name));
     }
 }
@@ -147,13 +147,13 @@ static void note_missing_rows(const struct printed_report *listing)
         const double cumulative = decimal_to_double(row->cumulative);
 
         if (is_known(row->self) && cumulative - before - decimal_to_double(row->self) > rounding)
-            input_note(listing->in, 0, "the flat profile lacks rows above %.*s",
+            input_loss(listing->in, 0, "the flat profile lacks rows above %.*s",
                        SPAN_QUOTE(listing->rows[i].label.name));
         before = cumulative;
         percent += decimal_to_double(row->percent);
     }
     if (percent > 0 && percent < most_of_the_time)
-        input_note(listing->in, 0, "the flat profile's rows hold only %.0f%% of the time", percent);
+        input_loss(listing->in, 0, "the flat profile's rows hold only %.0f%% of the time", percent);
 }
 
 void listing_settle(struct printed_report *listing)

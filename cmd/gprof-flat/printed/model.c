@@ -174,7 +174,7 @@ static void take_callees(struct printed_report *listing, size_t end)
 static void drop_lines(struct printed_report *listing, size_t end)
 {
     if (end > listing->first_loose)
-        input_note(listing->in, listing->in->line,
+        input_loss(listing->in, listing->in->line,
                    "arcs are left out because no primary line is next to them");
     listing->first_loose = end;
 }

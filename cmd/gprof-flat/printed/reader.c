@@ -90,7 +90,7 @@ static void take_flat_row(struct gprof_report_reader *reader, struct flat_figure
     if (is_another_table(reader, &row))
         next_report(reader, false);
     if (has_open_bracket(label.name))
-        input_note(reader->in, reader->open.line, CUT_SHORT);
+        input_loss(reader->in, reader->open.line, CUT_SHORT);
     if (!listing->per_call_unit[0] && is_known(row.self_per_call))
         input_note(reader->in, reader->in->line,
                    "no heading gives the unit of the times per call, so they are left out");
@@ -108,7 +108,7 @@ static void take_graph_row(struct gprof_report_reader *reader, struct gprof_line
     if (!parsed->label.index) {
         parsed->label = mend_label(parsed->label);
         if (!parsed->label.index)
-            input_note(reader->in, reader->open.line, CUT_SHORT);
+            input_loss(reader->in, reader->open.line, CUT_SHORT);
         if (!parsed->label.index && row->kind == GRAPH_PRIMARY)
             parsed->label.index = parsed->leading_index;
     }
@@ -161,7 +161,7 @@ static bool take_joined_row(struct gprof_report_reader *reader, struct span text
         return true;
     }
     if (!reader->open.may_be_prose && is_in_table(reader))
-        input_note(reader->in, reader->open.line, UNREADABLE);
+        input_loss(reader->in, reader->open.line, UNREADABLE);
     return false;
 }
 
@@ -282,7 +282,7 @@ static void take_stranger(struct gprof_report_reader *reader, struct span body)
         if (has_huge_number(body))
             input_error(reader->in, BEYOND_COUNT_LIMIT);
         else
-            input_note(reader->in, reader->in->line, UNREADABLE);
+            input_loss(reader->in, reader->in->line, UNREADABLE);
     }
     add_gap(reader);
 }
@@ -317,7 +317,7 @@ static void take_other(struct gprof_report_reader *reader, const struct paste_li
     } else {
         close_row(reader, LINE_OTHER);
         if (line->is_elision && is_in_table(reader))
-            input_note(reader->in, reader->in->line, "lines were left out");
+            input_loss(reader->in, reader->in->line, "lines were left out");
         if (line->body.size)
             take_stranger(reader, line->body);
         else

@@ -124,7 +124,7 @@ static const struct graph_entry *find_entry(struct matcher *matcher,
                        "several entries could be the row of %.*s, so its inclusive time is unknown",
                        SPAN_QUOTE(row->label.name));
         else
-            input_note(listing->in, 0,
+            input_loss(listing->in, 0,
                        "the flat profile and the call graph disagree on the calls of %.*s; both "
                        "are kept as printed, and not joined",
                        SPAN_QUOTE(row->label.name));

@@ -43,7 +43,7 @@ static void finish_node(struct ms_print_reader *reader)
         node->text_start = tree->text.size - text.size;
         node->text_size = text.size;
     } else {
-        input_note(reader->in, node->line, "a node that is cut short is left out");
+        input_loss(reader->in, node->line, "a node that is cut short is left out");
         tree->line_count--;
     }
 }
@@ -77,7 +77,7 @@ static void send_row_alone(struct ms_print_reader *reader)
     const size_t node_count = reader->tree.node_count;
 
     if (reader->row.kind != SNAPSHOT_PLAIN)
-        input_note(reader->in, reader->row_line, "the tree of snapshot %" PRId64 " is missing",
+        input_loss(reader->in, reader->row_line, "the tree of snapshot %" PRId64 " is missing",
                    reader->row.number);
     reader->tree.node_count = 0;
     send_snapshot(reader, &reader->row, true);
@@ -100,7 +100,7 @@ static void flush(struct ms_print_reader *reader)
         if (root) {
             struct snapshot lost = {.number = UNKNOWN, .total = root->bytes, .heap = root->bytes};
 
-            input_note(reader->in, tree->lines[0].line,
+            input_loss(reader->in, tree->lines[0].line,
                        "this tree's row is missing, so its snapshot and overhead are unknown");
             send_snapshot(reader, &lost, is_whole);
         }
@@ -114,9 +114,9 @@ static void note_missing_rows(struct ms_print_reader *reader, uint64_t line, int
     const int64_t first = reader->last_number + 1;
 
     if (next_number == first + 1)
-        input_note(reader->in, line, "the row of snapshot %" PRId64 " is missing", first);
+        input_loss(reader->in, line, "the row of snapshot %" PRId64 " is missing", first);
     else if (next_number > first)
-        input_note(reader->in, line, "the rows of snapshots %" PRId64 " to %" PRId64 " are missing",
+        input_loss(reader->in, line, "the rows of snapshots %" PRId64 " to %" PRId64 " are missing",
                    first, next_number - 1);
 }
 
@@ -131,7 +131,7 @@ static void end_report(struct ms_print_reader *reader)
         reader->profile.declared_snapshots == UNKNOWN)
         input_error(reader->in, "the report holds no snapshot and no tree");
     else if (!reader->has_content)
-        input_note(reader->in, 0, "this report is only a head");
+        input_loss(reader->in, 0, "this report is only a head");
     heap_close(&reader->profile);
     pairs_free(&reader->detailed);
 }
@@ -170,7 +170,7 @@ static void take_row(struct ms_print_reader *reader, struct snapshot row, struct
     const int64_t printed_total = row.total;
 
     if (!snapshot_add_up(&row) || row.total != printed_total) {
-        input_note(reader->in, reader->in->line, "a row whose sizes do not add up is left out");
+        input_loss(reader->in, reader->in->line, "a row whose sizes do not add up is left out");
         return;
     }
     if (row.number <= reader->last_number)
@@ -318,7 +318,7 @@ static void take_other(struct ms_print_reader *reader, const struct paste_line *
     if (line->body.size == 0 || line->is_elision) {
         close_open_line(reader);
         if (line->is_elision && reader->tree.line_count)
-            input_note(reader->in, reader->in->line, "lines of a tree were left out");
+            input_loss(reader->in, reader->in->line, "lines of a tree were left out");
     } else if (reader->open_kind == LINE_NODE && node_goes_on(&reader->tree, line->body)) {
         append_words(&reader->tree.text, line->body);
         input_note(reader->in, reader->in->line, "a wrapped line is joined with a space");
@@ -334,7 +334,7 @@ static void take_other(struct ms_print_reader *reader, const struct paste_line *
         close_open_line(reader);
         if (!join_row(reader, line->body) && span_find(line->body, "% (") &&
             span_find(line->body, "B)"))
-            input_note(reader->in, reader->in->line, "a tree line cannot be read");
+            input_loss(reader->in, reader->in->line, "a tree line cannot be read");
     }
 }
 

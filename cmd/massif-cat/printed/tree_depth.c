@@ -170,11 +170,11 @@ bool printed_tree_shape(struct printed_tree *tree, struct input *in)
 
     free(builder.path);
     if (builder.lost_line)
-        input_note(in, builder.lost_line, "lines of a tree are missing above this node");
+        input_loss(in, builder.lost_line, "lines of a tree are missing above this node");
     if (last->bars || (tree->is_last && lacks_bytes))
-        input_note(in, last->line, "a tree is cut off after this node");
+        input_loss(in, last->line, "a tree is cut off after this node");
     if (builder.guessed_line)
-        input_note(in, builder.guessed_line,
+        input_loss(in, builder.guessed_line,
                    "indentation is lost, so depth is inferred from sizes");
     if (builder.too_deep_line)
         input_error_at(in, builder.too_deep_line, BEYOND_FRAME_LIMIT);

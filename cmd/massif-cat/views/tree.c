@@ -3,7 +3,6 @@
 
 #include "collections/names.h"
 #include "massif-cat/frame.h"
-#include "text/pattern.h"
 
 enum { BYTES, DEPTH, FUNCTION, FILE_NAME, LINE, OBJECT, ADDRESS, SNAPSHOT, SOURCE, COLUMN_COUNT };
 enum { MOST_FRAMES = 8192 };
@@ -16,13 +15,14 @@ struct known_frame {
 
 struct tree_view {
     struct heap_sink sink;
-    const struct pattern *hide;
+    const struct stack_settings *settings;
+    struct renamer renamer;
     struct rows *rows;
     int64_t snapshot;
     struct names texts;
     struct known_frame *frames, root;
     size_t frame_capacity;
-    size_t *shown_depths; /* by depth, counting only ancestors that --hide leaves */
+    size_t *shown_depths; /* by depth, counting only the ancestors that are shown */
     size_t depth_capacity;
     struct buffer scratch;
 };
@@ -33,17 +33,17 @@ static void learn_frame(struct tree_view *view, uint32_t id)
 
     frame_parse(&frame, view->texts.items[id]);
 
-    const struct span name = arena_copy(&view->texts.arena, frame_name(&frame, &view->scratch));
+    const struct frame shown = rename_frame(&view->renamer, frame_located(&frame, &view->scratch));
 
     RESERVE(view->frames, view->frame_capacity, view->texts.count);
     view->frames[id] = (struct known_frame){
-        .row = {[FUNCTION] = cell_text(name),
-                [FILE_NAME] = cell_text(frame.file),
+        .row = {[FUNCTION] = cell_text(arena_copy(&view->texts.arena, shown.function)),
+                [FILE_NAME] = cell_text(shown.file),
                 [LINE] = cell_if_known(frame.line),
-                [OBJECT] = cell_text(frame.object),
+                [OBJECT] = cell_text(shown.object),
                 [ADDRESS] = frame.has_address ? cell_address(frame.address) : cell_empty(),
                 [SOURCE] = view->root.row[SOURCE]},
-        .is_hidden = pattern_matches(view->hide, name),
+        .is_hidden = frame_fate(view->settings, &shown) == FRAME_DROPPED,
     };
 }
 
@@ -89,6 +89,7 @@ static void close_view(struct heap_sink *sink)
     struct tree_view *view = (struct tree_view *)sink;
 
     rows_close(view->rows);
+    renamer_close(&view->renamer);
     names_free(&view->texts);
     free(view->frames);
     free(view->shown_depths);
@@ -101,7 +102,8 @@ struct heap_sink *tree_view(struct heap_profile *profile, struct rows *rows)
     struct tree_view *view = emalloc(sizeof *view);
 
     *view = (struct tree_view){
-        {begin, take_node, NULL, close_view}, .hide = profile->settings->stacks.hide, .rows = rows};
+        {begin, take_node, NULL, close_view}, &profile->settings->stacks, .rows = rows};
+    renamer_open(&view->renamer, &profile->settings->names);
     view->root.row[FUNCTION] = cell_string(ALL_NAME);
     view->root.row[SOURCE] = cell_text(profile->in->source);
     return &view->sink;

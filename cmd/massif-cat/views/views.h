@@ -3,16 +3,13 @@
 #define MASSIF_CAT_VIEWS_VIEWS_H
 
 #include "massif-cat/profile.h"
-#include "table/write/rows.h"
-
-/* With the tree, these make up a snapshot's total. */
-#define OVERHEAD_NAME "(heap overhead)"
-#define STACKS_NAME "(stacks)"
+#include "profile/samples.h"
 
 struct heap_sink *snapshots_view(struct heap_profile *profile, struct rows *rows);
 struct heap_sink *tree_view(struct heap_profile *profile, struct rows *rows);
 struct heap_sink *meta_view(struct heap_profile *profile, struct rows *rows);
 struct heap_sink *functions_view(struct heap_profile *profile, struct rows *rows);
+struct heap_sink *lines_view(struct heap_profile *profile, struct rows *rows);
 struct heap_sink *stacks_view(struct heap_profile *profile, struct rows *rows);
 
 #endif

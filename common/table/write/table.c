@@ -20,6 +20,7 @@ struct table {
     const struct view *view;
     const struct table_settings *settings;
     const struct filter_settings *filter;
+    const struct rename_settings *names;
     struct names headers; /* of the sections, in the order met */
     struct section **sections, *current;
     size_t section_capacity;
@@ -34,11 +35,12 @@ static struct table tables[MOST_VIEWS];
 static size_t table_count;
 static enum table_format chosen_format;
 
-void tables_open(const struct table_settings *settings, const struct filter_settings *filter)
+void tables_open(const struct table_settings *settings, const struct filter_settings *filter,
+                 const struct rename_settings *names)
 {
     table_count = settings->view_count;
     for (size_t i = 0; i < table_count; i++)
-        tables[i] = (struct table){settings->views[i], settings, .filter = filter};
+        tables[i] = (struct table){settings->views[i], settings, filter, .names = names};
     chosen_format = (enum table_format)settings->format;
     if (chosen_format == AS_DEFAULT)
         chosen_format = output_is_terminal() ? AS_TERMINAL : AS_TSV;
@@ -57,9 +59,22 @@ bool view_is_chosen(const struct view *view)
     return table_of(view) != NULL;
 }
 
-uint64_t table_top(const struct table *table)
+const struct view *chosen_view(const char *name)
 {
-    return table->settings->top;
+    for (size_t i = 0; i < table_count; i++)
+        if (strcmp(tables[i].view->name, name) == 0)
+            return tables[i].view;
+    return NULL;
+}
+
+const struct table_settings *table_settings(const struct table *table)
+{
+    return table->settings;
+}
+
+const struct rename_settings *table_names(const struct table *table)
+{
+    return table->names;
 }
 
 const struct filter_settings *table_filter(const struct table *table)
@@ -110,9 +125,12 @@ static void write_row(struct table *table, const struct header *header, const st
 
 static void add_row(struct table *table, const struct cell *cells, struct decimal total)
 {
-    if (table_top(table) != UINT64_MAX && !(table->view->flags & VIEW_SORTED))
+    const struct table_settings *settings = table->settings;
+
+    if (settings->sort || (settings->top != UINT64_MAX && !(table->view->flags & VIEW_SORTED) &&
+                           table->current->header.columns[0].role != ROLE_LABEL))
         ranking_add(&table->current->top, cells, total);
-    else if (table->row_count++ < table_top(table))
+    else if (table->row_count++ < settings->top)
         write_row(table, &table->current->header, cells, total);
 }
 
@@ -139,6 +157,18 @@ void table_add(struct table *table, const struct cell *cells, size_t count, stru
     in_order(add_packed_row, table, buffer_span(scratch));
 }
 
+/* Among several views, each is sorted by those of the columns that it has. */
+static void check_sort(const struct table *table, const struct header *header, struct buffer *line)
+{
+    for (struct span rest = span_of(table->settings->sort); rest.size && table_count == 1;) {
+        const struct span name = lex_until(&rest, ',');
+
+        if (header_find(header, name) == NO_COLUMN)
+            usage_error("--sort: no column '%.*s'; there are %s", SPAN_QUOTE(name),
+                        buffer_string(line));
+    }
+}
+
 /* Takes over the header in `payload`. */
 static void choose_section(void *target, struct span payload)
 {
@@ -152,6 +182,8 @@ static void choose_section(void *target, struct span payload)
 
     const uint32_t id = names_add(&table->headers, buffer_span(&line));
 
+    if (table->settings->sort)
+        check_sort(table, &header, &line);
     buffer_free(&line);
     if (id < count) {
         header_free(&header);
@@ -159,7 +191,8 @@ static void choose_section(void *target, struct span payload)
         struct section *section = ecalloc(1, sizeof *section);
 
         section->header = header;
-        section->top = (struct ranking){.header = &section->header, .limit = table_top(table)};
+        section->top =
+            (struct ranking){&section->header, table->settings->top, .sort = table->settings->sort};
         section->unpacked = ecalloc(header.count, sizeof *section->unpacked);
         /* NOLINTNEXTLINE(bugprone-sizeof-expression): pointers, since a section must not move */
         RESERVE(table->sections, table->section_capacity, count + 1);

@@ -5,18 +5,21 @@
 
 #include "table/cell.h"
 #include "table/filter.h"
+#include "table/rename.h"
 #include "table/write/view.h"
 
 struct table;
 
-/* Makes a table for each chosen view. Both are borrowed until tables_finish. */
-void tables_open(const struct table_settings *settings, const struct filter_settings *filter);
+/* Makes a table for each chosen view. All three are borrowed until tables_finish. */
+void tables_open(const struct table_settings *settings, const struct filter_settings *filter,
+                 const struct rename_settings *names);
 
 /* NULL unless the view was chosen. */
 struct table *table_of(const struct view *view);
 
 /* What tables_open was given for its rows. */
-uint64_t table_top(const struct table *table);
+const struct table_settings *table_settings(const struct table *table);
+const struct rename_settings *table_names(const struct table *table);
 const struct filter_settings *table_filter(const struct table *table);
 
 /* These two take effect in input order. A header unlike the last one starts another table. */

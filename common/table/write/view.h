@@ -15,6 +15,12 @@ enum view_flags {
     VIEW_SORTED = 2,
     /* The tool applies --match, --exclude and --where itself, before it groups. */
     VIEW_FILTERED = 4,
+    /* Names are rewritten on the way out, and ranked rows that become equal are added up. */
+    VIEW_RENAMED = 8,
+    /* Its rows come from stacks, so that --hide and --own apply, or --focus too. */
+    VIEW_HIDES = 16,
+    VIEW_FOCUSES = 32,
+    VIEW_OF_STACKS = VIEW_HIDES | VIEW_FOCUSES,
 };
 
 struct view {
@@ -38,10 +44,14 @@ struct table_settings {
     size_t view_count;
     int format; /* enum table_format */
     bool no_header;
-    uint64_t top; /* UINT64_MAX for all rows */
+    const char *sort; /* columns separated by commas, or NULL */
+    uint64_t top;     /* UINT64_MAX for all rows */
 };
 
 /* Whether it is among the tables that are being written (table/write/table.h). */
 bool view_is_chosen(const struct view *view);
+
+/* The one among those that has this name, or NULL. */
+const struct view *chosen_view(const char *name);
 
 #endif

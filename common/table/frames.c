@@ -1,0 +1,54 @@
+#include "table/frames.h"
+
+#include "collections/names.h"
+#include "text/lex.h"
+#include "text/pattern.h"
+
+enum frame_fate name_fate(const struct stack_settings *settings, struct span name)
+{
+    const bool is_real = !is_invented(name);
+
+    if (is_real && pattern_matches(settings->hide, name))
+        return FRAME_DROPPED;
+    return !settings->focus || (is_real && pattern_matches(settings->focus, name)) ? FRAME_KEPT
+                                                                                   : FRAME_INNER;
+}
+
+static bool is_own(const struct pattern *own, struct span location)
+{
+    return location.size && pattern_matches(own, location);
+}
+
+enum frame_fate frame_fate(const struct stack_settings *settings, const struct frame *frame)
+{
+    if (settings->own && !is_invented(frame->function) && !is_own(settings->own, frame->file) &&
+        !is_own(settings->own, frame->object))
+        return FRAME_DROPPED;
+    return name_fate(settings, frame->function);
+}
+
+bool select_frames(struct cell *stack, const struct stack_settings *settings,
+                   struct buffer *scratch)
+{
+    if (stack->kind != CELL_STACK || (!settings->hide && !settings->focus))
+        return !settings->focus;
+    scratch->size = 0;
+    for (struct span frames = stack->text; frames.size;) {
+        const struct span frame = lex_until(&frames, FRAME_SEPARATOR);
+
+        if (!frame_is_kept(name_fate(settings, frame), scratch->size != 0))
+            continue;
+        if (scratch->size)
+            put_char(scratch, FRAME_SEPARATOR);
+        put_span(scratch, frame);
+    }
+    stack->text = scratch->size ? buffer_span(scratch) : SPAN(OTHER_NAME);
+    return scratch->size || !settings->focus;
+}
+
+const char *stack_option_given(const struct stack_settings *settings)
+{
+    if (settings->own || settings->hide || settings->focus)
+        return settings->own ? "own" : settings->hide ? "hide" : "focus";
+    return settings->min_share > 0 ? "min-share" : settings->max_depth ? "max-depth" : NULL;
+}

@@ -1,0 +1,47 @@
+/* Which frames of a stack are kept: --own, --hide and --focus. They see the names after renaming.
+ */
+#ifndef TABLE_FRAMES_H
+#define TABLE_FRAMES_H
+
+#include "table/cell.h"
+
+struct stack_settings {
+    struct pattern *own, *hide, *focus; /* each is NULL when not given */
+    double min_share;                   /* percent */
+    uint64_t max_depth;                 /* 0 for any */
+};
+
+/* The spans are empty where the profile does not say. */
+struct frame {
+    struct span function, file, object;
+    int64_t line; /* or UNKNOWN */
+};
+
+enum frame_fate {
+    FRAME_DROPPED, /* its cost falls on its caller */
+    FRAME_INNER,   /* kept only below a frame that --focus matches */
+    FRAME_KEPT,
+};
+
+enum frame_fate frame_fate(const struct stack_settings *settings, const struct frame *frame);
+
+/* The same for a frame that has only a name, and to which --own cannot apply. */
+enum frame_fate name_fate(const struct stack_settings *settings, struct span name);
+
+/* `is_inside` is whether any of its callers was kept. */
+static inline bool frame_is_kept(enum frame_fate fate, bool is_inside)
+{
+    return fate + is_inside >= FRAME_KEPT;
+}
+
+/*
+ * Applies --hide and --focus to a stack, whose text may then be in `scratch`. False if the stack
+ * lies outside the focus.
+ */
+bool select_frames(struct cell *stack, const struct stack_settings *settings,
+                   struct buffer *scratch);
+
+/* The long name of one of these options that was given, or NULL. */
+const char *stack_option_given(const struct stack_settings *settings);
+
+#endif
