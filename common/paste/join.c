@@ -2,16 +2,19 @@
 
 #include "text/lex.h"
 
-enum { LONGEST_JOINED = 4096 };
+/* Each piece has the line parsed again, so these keep the time linear. */
+enum { LONGEST_JOINED = 32 * 1024, MOST_PIECES = 256 };
 
-/* A line that waits to see whether it goes on. */
-struct held {
-    struct paste_line line;
-    uint64_t number; /* 0 if none waits */
+struct joiner {
+    const struct joining *joining;
+    struct paste paste;
+    struct wrap wrap;
+
+    struct paste_line line; /* waits to see whether it goes on */
+    uint64_t number;        /* where it starts; 0 if none waits */
     struct buffer text;
-    size_t own_size, sure_size; /* of the text: as it came, and with what surely belongs to it */
-    size_t width;               /* of its last piece */
-    bool is_cut;                /* that piece is one word and fills the line, so the word goes on */
+    size_t pieces, sure_size;
+    bool needs_note, is_one_word;
 };
 
 bool is_unclosed(struct span text, char open, char close)
@@ -25,74 +28,111 @@ bool is_unclosed(struct span text, char open, char close)
     return depth != 0;
 }
 
-/* A line is wrapped only where its next word would not have fitted. */
-static bool may_be_wrapped(const struct held *held, struct span next)
+static void parse(const struct joiner *joiner, struct paste_line *line, struct span body)
 {
-    return held->width + 1 + lex_word(&next).size > NARROWEST_WRAP ||
-           span_ends(buffer_span(&held->text), ":");
+    line->text = line->body = body;
+    line->kind = body.size ? joiner->joining->grammar.classify(body, joiner->paste.context) : 0;
 }
 
-static bool join(struct held *held, const struct joining *joining, const struct paste_line *next)
+static enum continuation ask(struct joiner *joiner, const struct paste_line *next)
 {
-    if (!held->number || next->body.size == 0 || next->is_elision ||
-        held->text.size > LONGEST_JOINED || !may_be_wrapped(held, next->body))
-        return false;
-    held->line.body = buffer_span(&held->text);
+    struct wrap *wrap = &joiner->wrap;
+    struct span rest = next->body;
+    const size_t wanted = wrap->width + 1 + lex_word(&rest).size;
 
-    const enum continuation answer = joining->continues(&held->line, next);
-
-    if (answer == ENDS)
-        return false;
-    put_repeated(&held->text, ' ',
-                 !held->is_cut || lex_peek(next->body) == '(' || span_ends(held->line.body, ","));
-    put_span(&held->text, next->body);
-    held->sure_size = answer == GOES_ON ? held->text.size : held->sure_size;
-    return true;
+    if (next->is_elision || joiner->text.size > LONGEST_JOINED || joiner->pieces > MOST_PIECES)
+        return ENDS;
+    wrap->is_long = wanted > NARROWEST_WRAP;
+    wrap->is_full = wanted >= wrap->widest;
+    wrap->is_doubtful = joiner->sure_size < joiner->text.size;
+    return joiner->joining->continues(&joiner->line, next, wrap);
 }
 
-static void hold(struct held *held, const struct paste_line *line, uint64_t number)
+static void join(struct joiner *joiner, struct span next, enum continuation how)
 {
-    buffer_set(&held->text, line->body);
-    held->line = *line;
-    held->number = number;
-    held->own_size = held->sure_size = line->body.size;
+    struct wrap *wrap = &joiner->wrap;
+    const bool is_cut = joiner->is_one_word && wrap->width > NARROWEST_WRAP && how != NEXT_FIELD &&
+                        lex_peek(next) != '(' && !span_ends(joiner->line.body, ",");
+
+    if (next.size && !is_cut && how != MAY_GO_ON_IN_WORD && how != GOES_ON_IN_WORD)
+        put_char(&joiner->text, ' ');
+    put_span(&joiner->text, next);
+    if (how >= GOES_ON && next.size) {
+        joiner->needs_note |= how != NEXT_FIELD || wrap->is_doubtful;
+        joiner->sure_size = joiner->text.size;
+    }
+    joiner->pieces++;
+    wrap->joins++;
+    wrap->word_joins += how != NEXT_FIELD && wrap->width + 1 < wrap->widest;
+    parse(joiner, &joiner->line, buffer_span(&joiner->text));
 }
 
-static void measure(struct held *held, const struct paste_line *piece)
+static void release(struct joiner *joiner, bool keeps_all)
 {
-    held->width = piece->indent + piece->body.size;
-    held->is_cut =
-        held->width > NARROWEST_WRAP && !piece->indent && !span_find_byte(piece->body, ' ');
+    struct input *in = joiner->paste.in;
+    const uint64_t current = in->line;
+    struct span rest = buffer_span(&joiner->text);
+
+    in->line = joiner->number;
+    parse(joiner, &joiner->line, lex_take(&rest, keeps_all ? rest.size : joiner->sure_size));
+    joiner->joining->take(joiner->wrap.reader, &joiner->line);
+    if (joiner->needs_note || joiner->line.body.size > joiner->sure_size)
+        input_note(in, in->line, "a wrapped line is joined");
+    in->line++;
+    if (rest.size)
+        joiner->joining->take(joiner->wrap.reader,
+                              &(struct paste_line){.text = rest, .body = span_trim(rest)});
+    in->line = current;
+    joiner->number = 0;
 }
 
-static const struct paste_line *release(struct held *held, struct paste *paste, bool report_goes_on)
+static void hold(struct joiner *joiner, const struct paste_line *line)
 {
-    struct paste_line *line = &held->line;
+    buffer_set(&joiner->text, line->body);
+    joiner->line = *line;
+    joiner->line.text = joiner->line.body = buffer_span(&joiner->text);
+    joiner->number = joiner->paste.in->line;
+    joiner->sure_size = line->body.size;
+    joiner->pieces = 1;
+    joiner->needs_note = false;
+}
 
-    if (!report_goes_on)
-        held->text.size = held->sure_size;
-    if (held->text.size > held->own_size)
-        input_note(paste->in, held->number, "a wrapped line is joined");
-    line->text = line->body = buffer_span(&held->text);
-    line->kind = line->body.size ? paste->grammar->classify(line->body, paste->context) : 0;
-    return line;
+/* A piece without a blank to wrap at says nothing about the width. */
+static void measure(struct joiner *joiner, const struct paste_line *piece)
+{
+    const bool has_blank = span_find_byte(piece->body, ' ') != NULL;
+
+    joiner->wrap.width = piece->indent + piece->body.size;
+    joiner->is_one_word = !has_blank && !piece->indent;
+    if (has_blank && joiner->wrap.width > joiner->wrap.widest)
+        joiner->wrap.widest = joiner->wrap.width;
 }
 
 void read_joined(struct input *in, const struct joining *joining, void *parsed, void *reader)
 {
-    struct held held = {0};
-    struct paste paste;
+    struct joiner joiner = {joining, .wrap.reader = reader};
 
-    paste_open(&paste, in, &joining->grammar, parsed);
-    for (struct paste_line line; paste_next(&paste, &line); measure(&held, &line)) {
-        if (join(&held, joining, &line))
-            continue;
-        if (held.number)
-            joining->take(reader, release(&held, &paste, line.kind != 0), held.number);
-        hold(&held, &line, in->line);
+    paste_open(&joiner.paste, in, &joining->grammar, parsed);
+    for (struct paste_line line; paste_next(&joiner.paste, &line); measure(&joiner, &line)) {
+        if (joiner.number) {
+            const enum continuation how = ask(&joiner, &line);
+
+            if (how >= MAY_GO_ON) {
+                join(&joiner, line.body, how);
+                continue;
+            }
+            release(&joiner, how == ENDS && line.kind);
+            if (line.kind && joining->is_whole)
+                parse(&joiner, &line, line.body);
+        }
+        if (!line.body.size ||
+            (line.kind && joining->is_whole && joining->is_whole(line.kind, parsed)))
+            joining->take(reader, &line);
+        else
+            hold(&joiner, &line);
     }
-    if (held.number)
-        joining->take(reader, release(&held, &paste, false), held.number);
-    paste_close(&paste);
-    buffer_free(&held.text);
+    if (joiner.number)
+        release(&joiner, false);
+    paste_close(&joiner.paste);
+    buffer_free(&joiner.text);
 }

@@ -1,4 +1,4 @@
-/* The lines of a pasted report, with those that mail has wrapped put together again. */
+/* The lines of a pasted report, with those that mail or a terminal wrapped put together again. */
 #ifndef PASTE_JOIN_H
 #define PASTE_JOIN_H
 
@@ -6,23 +6,38 @@
 
 enum { NARROWEST_WRAP = 60 };
 
+/* What may go on is kept only if a line of the report follows: else it is prose. */
 enum continuation {
     ENDS,
-    MAY_GO_ON, /* joined only if a line of the report follows: else it is prose */
-    GOES_ON,
+    BREAKS_OFF, /* it ends, and what may have gone on is prose, whatever follows */
+    MAY_GO_ON,
+    MAY_GO_ON_IN_WORD,
+    GOES_ON, /* after a blank, unless one word fills the line */
+    GOES_ON_IN_WORD,
+    NEXT_FIELD, /* it goes on where blanks do not matter, so nothing needs a warning */
 };
 
-/* Whether `next` is the rest of `line`. */
-typedef enum continuation continuation_test(const struct paste_line *line,
-                                            const struct paste_line *next);
+/* What the widths say about a line and the next. */
+struct wrap {
+    void *reader;
+    size_t width, widest;     /* of the line's last piece, and of any piece so far */
+    bool is_long;             /* the next word would pass NARROWEST_WRAP */
+    bool is_full;             /* it would pass the widest piece */
+    bool is_doubtful;         /* the line ends in a piece that only may belong to it */
+    size_t joins, word_joins; /* so far in the input: all, and those before the full width */
+};
 
-/* Called for each line, after the grammar has parsed it; `number` is where it starts. */
-typedef void line_taker(void *reader, const struct paste_line *line, uint64_t number);
+/* Whether `next`, which may be empty, is the rest of `line`. */
+typedef enum continuation continuation_test(const struct paste_line *line,
+                                            const struct paste_line *next, const struct wrap *wrap);
 
 struct joining {
     struct paste_grammar grammar;
     continuation_test *continues;
-    line_taker *take;
+    /* Called for each line, after the grammar has parsed it; in->line is where it starts. */
+    void (*take)(void *reader, const struct paste_line *line);
+    /* Optional. Whether the line just parsed cannot go on, and need not wait for the next. */
+    bool (*is_whole)(int kind, const void *parsed);
 };
 
 /* Whether the text has more of `open` than of `close`. */

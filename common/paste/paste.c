@@ -169,7 +169,7 @@ static bool is_elision(struct span body)
                 return true;
         }
     }
-    lex_run(&rest, "])>");
+    lex_run(&rest, opening.data[0] == '.' ? "" : "])>"); /* "...)" ends a variadic function */
     return rest.size == 0 && body.size <= strlen("[ ...... ]") && span_find(opening, "...");
 }
 
@@ -181,7 +181,7 @@ static void describe(struct paste *paste, struct span text, int64_t number, stru
         line->indent += line->body.data[0] == ' ' ? 1 : TAB_WIDTH - line->indent % TAB_WIDTH;
     if (!line->kind && (span_starts(line->body, "```") || span_starts(line->body, "~~~")))
         line->text.size = line->body.size = 0;
-    line->is_elision = !line->kind && is_elision(line->body);
+    line->is_elision = !line->kind && line->body.size && is_elision(line->body);
     line->is_numbered = number > 0;
     line->skipped =
         paste->last_number && number > paste->last_number ? number - paste->last_number - 1 : 0;

@@ -128,7 +128,7 @@ load helpers
     done
     long='/a/rather/long/path/to/some/source/file.cc:ns::function(int, char const*) const [/lib/x.so]'
     for wrap in 'fold -s -w 72' 'fold -w 58'; do
-        warns 'seems wrapped' cg-sort < <(lines 'Ir file:function' "1,234 (50.0%) $long" '1,000 (40.0%) b.c:g' 'Thanks!' | $wrap)
+        warns 'a wrapped line is joined' cg-sort < <(lines 'Ir file:function' "1,234 (50.0%) $long" '1,000 (40.0%) b.c:g' 'Thanks!' | $wrap)
         same "$(pick Ir function object <stdout)" "$(lines '1234|ns::function(int, char const*) const|/lib/x.so' '1000|g|')"
     done
 }

@@ -173,11 +173,12 @@ int classify_annotation(struct span body, void *context)
 }
 
 /* Only --stdio marks its lines well enough to tell the rest of an instruction from source code. */
-enum continuation annotation_continues(const struct paste_line *line, const struct paste_line *next)
+enum continuation annotation_continues(const struct paste_line *line, const struct paste_line *next,
+                                       const struct wrap *wrap)
 {
     const bool is_in_symbol = lex_peek(next->body) == '<' || is_unclosed(line->body, '<', '>');
 
-    if (next->kind)
+    if (next->kind || next->body.size == 0 || !(wrap->is_long || span_ends(line->body, ":")))
         return ENDS;
     switch (line->kind) {
     case ANNOTATION_HEAD:

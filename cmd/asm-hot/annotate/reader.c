@@ -13,7 +13,6 @@ struct annotate_reader {
     struct input *in;
     const struct asm_request *request;
     struct annotation parsed;
-    uint64_t line;
     bool has_report;
 
     struct asm_profile profile;
@@ -203,7 +202,7 @@ static void take_values(struct annotate_reader *reader, struct line *line)
     for (size_t i = 0; i < parsed->value_count; i++)
         line->shares[is_full ? i : profile->event_count] += parsed->values[i];
     if (!is_full)
-        input_loss(reader->in, reader->line,
+        input_loss(reader->in, reader->in->line,
                    "a line has not one value for each event, and gives them as unplaced_pct");
 }
 
@@ -257,7 +256,7 @@ static void take_bare(struct annotate_reader *reader, const struct paste_line *l
     if (is_collapsed && !reader->is_open && !reader->label.function)
         return;
     if (is_collapsed && reader->has_source)
-        input_note(reader->in, reader->line,
+        input_note(reader->in, reader->in->line,
                    "without indentation, instructions are told from source code by their looks");
     take_instruction(reader, line);
 }
@@ -269,9 +268,9 @@ static void take_other(struct annotate_reader *reader, const struct paste_line *
 
     if (line->is_elision && reader->is_open) {
         asm_add_note(&reader->profile, LINE_GAP, SPAN("..."));
-        input_loss(reader->in, reader->line, "lines of a listing were left out");
+        input_loss(reader->in, reader->in->line, "lines of a listing were left out");
     } else if (lex_decimal(&text, ".,", &share) && share.scale == 2 && lex_keywords(&text, ":")) {
-        input_loss(reader->in, reader->line, "a line with a share but no address is left out");
+        input_loss(reader->in, reader->in->line, "a line with a share but no address is left out");
     }
     reader->has_source |= line->body.size != 0;
 }
@@ -296,11 +295,10 @@ static bool gather_title(struct annotate_reader *reader, const struct paste_line
     return is_piece;
 }
 
-static void take_line(void *context, const struct paste_line *line, uint64_t number)
+static void take_line(void *context, const struct paste_line *line)
 {
     struct annotate_reader *reader = context;
 
-    reader->line = number;
     if (reader->awaits_title && gather_title(reader, line))
         return;
     if (line->kind == ANNOTATION_HEAD) {
@@ -322,7 +320,7 @@ static void take_line(void *context, const struct paste_line *line, uint64_t num
 void read_annotate(struct input *in, void *request)
 {
     static const struct joining joining = {
-        {.classify = classify_annotation}, annotation_continues, take_line};
+        {.classify = classify_annotation}, annotation_continues, .take = take_line};
     struct annotate_reader reader = {.in = in, .request = request, .samples = UNKNOWN};
 
     asm_open(&reader.profile, ORIGIN);

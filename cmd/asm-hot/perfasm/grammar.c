@@ -209,8 +209,11 @@ static bool is_other_half(const struct paste_line *line, const struct paste_line
     return rest.size == 0;
 }
 
-enum continuation perfasm_continues(const struct paste_line *line, const struct paste_line *next)
+enum continuation perfasm_continues(const struct paste_line *line, const struct paste_line *next,
+                                    const struct wrap *wrap)
 {
+    if (next->body.size == 0 || !(wrap->is_long || span_ends(line->body, ":")))
+        return ENDS;
     if (next->kind)
         return is_other_half(line, next) ? GOES_ON : ENDS;
     switch (line->kind) {

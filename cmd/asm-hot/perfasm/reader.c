@@ -115,7 +115,7 @@ static void end_title(struct perfasm_reader *reader)
 void keep_values(struct perfasm_reader *reader, const struct paste_line *line, enum owner owner,
                  size_t index)
 {
-    columns_add(&reader->columns, &reader->parsed, line->indent, reader->line, owner, index);
+    columns_add(&reader->columns, &reader->parsed, line->indent, reader->in->line, owner, index);
 }
 
 /* After other text, code from far away is another excerpt. */
@@ -146,9 +146,9 @@ static void take_instruction(struct perfasm_reader *reader, const struct paste_l
     reader->is_interrupted = false;
     keep_values(reader, line, OWNER_LINE, reader->profile.line_count - 1);
     if (text.code.size == 0)
-        input_loss(reader->in, reader->line, "an address has lost its instruction");
+        input_loss(reader->in, reader->in->line, "an address has lost its instruction");
     if (text.is_bytes)
-        input_note(reader->in, reader->line, "code is not disassembled: the JVM lacked hsdis");
+        input_note(reader->in, reader->in->line, "code is not disassembled: the JVM lacked hsdis");
 }
 
 static void take_region_total(struct perfasm_reader *reader, const struct paste_line *line)
@@ -192,21 +192,20 @@ static void take_other(struct perfasm_reader *reader, const struct paste_line *l
     lex_gutter(&text);
     if (line->is_elision && is_listing(reader->section)) {
         asm_add_note(&reader->profile, LINE_GAP, SPAN("..."));
-        input_loss(reader->in, reader->line, "lines of a listing were left out");
+        input_loss(reader->in, reader->in->line, "lines of a listing were left out");
     } else if (line->is_elision && reader->section == IN_TABLE && !is_heading_rest) {
         reader->rank = UNKNOWN;
-        input_loss(reader->in, reader->line, "rows of a table were left out");
+        input_loss(reader->in, reader->in->line, "rows of a table were left out");
     } else if (reader->section == IN_LISTING && text.size) {
         asm_add_note(&reader->profile, LINE_REMARK, text);
     }
 }
 
-static void take_line(void *context, const struct paste_line *line, uint64_t number)
+static void take_line(void *context, const struct paste_line *line)
 {
     struct perfasm_reader *reader = context;
     const struct perfasm_line *parsed = &reader->parsed;
 
-    reader->line = number;
     if (line->kind != KIND_OTHER && (line->kind != KIND_DOTS || reader->title.size))
         end_title(reader);
     switch (line->kind) {
@@ -249,7 +248,7 @@ static void take_line(void *context, const struct paste_line *line, uint64_t num
 void read_perfasm(struct input *in, void *request)
 {
     static const struct joining joining = {
-        {.classify = classify_perfasm}, perfasm_continues, take_line};
+        {.classify = classify_perfasm}, perfasm_continues, .take = take_line};
     struct perfasm_reader reader = {.in = in, .request = request};
 
     asm_open(&reader.profile, ORIGIN);

@@ -1,6 +1,4 @@
-/*
- * The reader of perfasm reports: perfasm.c has reports and listings, the others heads and tables.
- */
+/* The reader of perfasm reports: reader.c has reports and listings, the others heads and tables. */
 #ifndef ASM_HOT_PERFASM_READER_H
 #define ASM_HOT_PERFASM_READER_H
 
@@ -14,7 +12,6 @@ struct perfasm_reader {
     struct input *in;
     const struct asm_request *request;
     struct perfasm_line parsed;
-    uint64_t line;
     struct buffer benchmark, parameters; /* the latest, which several reports may share */
     bool has_report;
 
@@ -47,10 +44,10 @@ void advance(struct perfasm_reader *reader, enum perfasm_line_kind stage, bool m
 void keep_values(struct perfasm_reader *reader, const struct paste_line *line, enum owner owner,
                  size_t index);
 
-/* perfasm_head.c */
+/* head.c */
 void take_head(struct perfasm_reader *reader, enum perfasm_line_kind kind);
 
-/* perfasm_table.c. TABLE_COUNT opens a table whose heading is missing. */
+/* table.c. TABLE_COUNT opens a table whose heading is missing. */
 void open_table(struct perfasm_reader *reader, enum table_name table);
 void take_row(struct perfasm_reader *reader, const struct paste_line *line);
 void abandon_table(struct perfasm_reader *reader);

@@ -13,7 +13,7 @@ static void settle_table(struct perfasm_reader *reader, enum table_name table)
     for (size_t i = profile->entry_count; i-- && profile->entries[i].table == TABLE_COUNT;)
         profile->entries[i].table = table;
     reader->table = table;
-    input_loss(reader->in, reader->line, "the top of a table is missing");
+    input_loss(reader->in, reader->in->line, "the top of a table is missing");
 }
 
 void abandon_table(struct perfasm_reader *reader)
@@ -27,7 +27,7 @@ void abandon_table(struct perfasm_reader *reader)
 
         settle_table(reader, is_region ? TABLE_REGIONS : TABLE_METHODS);
     }
-    input_loss(reader->in, reader->line, "the end of a table is missing");
+    input_loss(reader->in, reader->in->line, "the end of a table is missing");
 }
 
 void open_table(struct perfasm_reader *reader, enum table_name table)
@@ -81,5 +81,5 @@ void take_row(struct perfasm_reader *reader, const struct paste_line *line)
     if (reader->section == IN_TABLE)
         take_entry(reader, line);
     else if (is_listing(reader->section))
-        input_loss(reader->in, reader->line, "a line with a share but no address is left out");
+        input_loss(reader->in, reader->in->line, "a line with a share but no address is left out");
 }

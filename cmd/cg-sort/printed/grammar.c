@@ -268,14 +268,12 @@ int classify_line(struct span body, struct grammar *grammar)
     return is_heading(body, grammar) ? LINE_HEADING : 0;
 }
 
-static int classify_strictly(struct span body, void *grammar)
+int classify_strictly(struct span body, void *grammar)
 {
     const int kind = classify_line(body, grammar);
 
     return kind != LINE_ROW || is_sure_row(grammar) ? kind : 0;
 }
-
-const struct paste_grammar report_grammar = {classify_strictly, false};
 
 bool is_only_cells(struct span text)
 {

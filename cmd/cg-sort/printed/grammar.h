@@ -3,7 +3,7 @@
 #define CG_SORT_PRINTED_GRAMMAR_H
 
 #include "base/limits.h"
-#include "paste/paste.h"
+#include "paste/join.h"
 
 #define TOTALS_NAME "PROGRAM TOTALS"
 
@@ -52,7 +52,7 @@ struct grammar {
 int classify_line(struct span body, struct grammar *grammar);
 
 /* For choosing a margin: takes only rows that leave no doubt. Its context is a struct grammar. */
-extern const struct paste_grammar report_grammar;
+int classify_strictly(struct span body, void *grammar);
 
 /* Whether the text is nothing but counts and shares, as the first piece of a wrapped row is. */
 bool is_only_cells(struct span text);

@@ -109,7 +109,7 @@ static void take_title(struct cg_report_reader *reader)
 
 static void take_heading(struct cg_report_reader *reader)
 {
-    const bool is_by_function = span_ends(buffer_span(&reader->line.text), "function:file");
+    const bool is_by_function = span_ends(reader->line, "function:file");
     const struct printed_tables *printed = &reader->printed;
 
     if (tally_size(is_by_function ? &printed->functions : &printed->pairs))
@@ -137,8 +137,6 @@ static void take_row(struct cg_report_reader *reader)
 {
     const struct grammar *grammar = &reader->grammar;
 
-    if (reader->line.is_doubtful)
-        input_note(reader->profile->in, reader->line.number, "joined a name that seems wrapped");
     if (span_starts(grammar->text, TOTALS_NAME))
         take_totals(reader);
     else if (grammar->section == SECTION_LISTING)
@@ -177,26 +175,6 @@ static void take_other(struct cg_report_reader *reader, struct span text)
     }
 }
 
-static int take_line(struct cg_report_reader *reader)
-{
-    const struct span text = buffer_span(&reader->line.text);
-    const int kind = text.size ? classify_line(text, &reader->grammar) : 0;
-
-    if (kind == LINE_ROW)
-        take_row(reader);
-    else if (kind == LINE_TITLE)
-        take_title(reader);
-    else if (kind == LINE_FIELD)
-        take_field(reader);
-    else if (kind == LINE_HEADING)
-        take_heading(reader);
-    else if (kind == LINE_BREAK)
-        reader->listed_line = reader->grammar.line;
-    else if (!kind && text.size)
-        take_other(reader, text);
-    return kind;
-}
-
 /* What follows a gap may belong to another group, or another line. */
 static void take_gap(struct cg_report_reader *reader)
 {
@@ -209,33 +187,40 @@ static void take_gap(struct cg_report_reader *reader)
     reader->current = (struct cg_function){0};
 }
 
-static void read_lines(struct cg_report_reader *reader, struct input *in)
+static void take_line(void *context, const struct paste_line *line)
 {
-    struct paste paste;
+    struct cg_report_reader *reader = context;
+    const int kind =
+        line->kind || !line->body.size ? line->kind : classify_line(line->body, &reader->grammar);
 
-    paste_open(&paste, in, &report_grammar, &reader->grammar);
-    for (struct paste_line piece; paste_next(&paste, &piece);) {
-        if (!piece.kind && piece.body.size)
-            piece.kind = classify_line(piece.body, &reader->grammar);
-        if (whole_line_extend(&reader->line, &piece))
-            continue;
-        whole_line_restart(&reader->line, &piece, in->line, take_line(reader));
-        if (piece.is_elision || piece.skipped > MOST_BLANK_LINES)
-            take_gap(reader);
-    }
-    take_line(reader);
-    paste_close(&paste);
+    reader->line = line->body;
+    if (line->is_elision || line->skipped > MOST_BLANK_LINES)
+        take_gap(reader);
+    if (kind == LINE_ROW)
+        take_row(reader);
+    else if (kind == LINE_TITLE)
+        take_title(reader);
+    else if (kind == LINE_FIELD)
+        take_field(reader);
+    else if (kind == LINE_HEADING)
+        take_heading(reader);
+    else if (kind == LINE_BREAK)
+        reader->listed_line = reader->grammar.line;
+    else if (!kind && line->body.size)
+        take_other(reader, line->body);
+    reader->last_kind = kind;
 }
 
 void read_printed(struct input *in, const struct cg_request *request)
 {
+    static const struct joining joining = {
+        {.classify = classify_strictly}, report_continues, .take = take_line};
     struct cg_report_reader *reader = ecalloc(1, sizeof *reader);
 
     reader->profile = cg_open(in, request);
     reader->profile->dialect = DIALECT_PRINTED;
-    reader->line.grammar = &reader->grammar;
     cg_begin(reader->profile);
-    read_lines(reader, in);
+    read_joined(in, &joining, &reader->grammar, reader);
     if (!printed_are_empty(&reader->printed))
         end_report(reader);
     else if (reader->has_delivered)
@@ -244,7 +229,6 @@ void read_printed(struct input *in, const struct cg_request *request)
         input_error_at(in, 0, "the report has no costs that can be read");
     printed_free(&reader->printed);
     cg_close(reader->profile);
-    buffer_free(&reader->line.text);
     buffer_free(&reader->events);
     buffer_free(&reader->candidate);
     free(reader->callers);

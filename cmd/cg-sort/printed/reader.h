@@ -1,9 +1,9 @@
-/* What printed.c, which follows a report's sections, shares with the reading of its rows. */
+/* What reader.c, which follows a report's sections, shares with the reading of its rows. */
 #ifndef CG_SORT_PRINTED_READER_H
 #define CG_SORT_PRINTED_READER_H
 
+#include "cg-sort/printed/grammar.h"
 #include "cg-sort/printed/tables.h"
-#include "cg-sort/printed/wrap.h"
 
 /* A "<" row of callgrind_annotate --tree, which comes before the function that it calls. */
 struct caller {
@@ -14,7 +14,8 @@ struct caller {
 struct cg_report_reader {
     struct cg_profile *profile;
     struct grammar grammar;
-    struct whole_line line;
+    struct span line; /* the one being taken */
+    int last_kind;
     struct printed_tables printed;
     struct buffer events, candidate; /* the latter is a line that may name the totals' events */
     bool has_delivered;
@@ -27,6 +28,8 @@ struct cg_report_reader {
     uint32_t listed_file;
     int64_t listed_line; /* of the next row; 0 if unknown */
 };
+
+continuation_test report_continues;
 
 /* Each is about the row in reader->grammar. */
 void take_group(struct cg_report_reader *reader);

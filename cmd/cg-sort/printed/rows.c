@@ -9,14 +9,14 @@ static void record(struct cg_report_reader *reader, struct tally *tally, struct 
 
     reader->grammar.width = row->count;
     if (!printed_set(tally, key, row->counts, row->count))
-        input_loss(reader->profile->in, reader->line.number,
+        input_loss(reader->profile->in, reader->profile->in->line,
                    "a name comes again with other costs, which are left out");
 }
 
 void note_unread(struct cg_report_reader *reader)
 {
-    input_loss(reader->profile->in, reader->line.number, "cannot place the row '%.*s'",
-               SPAN_QUOTE(buffer_span(&reader->line.text)));
+    input_loss(reader->profile->in, reader->profile->in->line, "cannot place the row '%.*s'",
+               SPAN_QUOTE(reader->line));
 }
 
 static void record_pair(struct cg_report_reader *reader, struct cg_function pair)

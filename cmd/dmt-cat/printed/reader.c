@@ -1,12 +1,10 @@
-/*
- * dmtracedump's reports, as text or HTML, whole or pasted: where each starts, and its wrapped rows.
- */
+/* dmtracedump's reports, as text or HTML: where each starts, and which rows are wrapped. */
 #include "dmt-cat/profile.h"
 
 #include "base/limits.h"
 #include "dmt-cat/printed/methods.h"
 #include "dmt-cat/printed/threads.h"
-#include "paste/paste.h"
+#include "paste/join.h"
 #include "text/lex.h"
 
 /* In the order in which a report has them. */
@@ -21,13 +19,7 @@ struct trace_report_reader {
     struct printed_methods methods;
     struct printed_threads threads;
     enum part part;
-    bool is_wanted;
-
-    /* The last line waits here, because a wrapped remainder may follow. */
-    enum trace_line_kind held_kind;
-    struct trace_line held;
-    struct buffer held_text;
-    uint64_t held_line;
+    bool is_wanted, follows_row;
     uint64_t stray_line; /* one right after a row that is no part of the report, or 0 */
 };
 
@@ -100,27 +92,25 @@ static bool starts_report(const struct trace_report_reader *reader, enum trace_l
     return kind >= LINE_EXCLUSIVE && methods_contradicts(&reader->methods, row);
 }
 
-static void take_held(struct trace_report_reader *reader)
+static void take_known(struct trace_report_reader *reader, enum trace_line_kind kind)
 {
-    const enum trace_line_kind kind = reader->held_kind;
-    const uint64_t line = reader->in->line;
+    const struct trace_line *row = &reader->parsed;
 
-    reader->held.text = buffer_span(&reader->held_text);
-    reader->held_kind = LINE_OTHER;
-    reader->in->line = reader->held_line; /* for messages */
-    if (starts_report(reader, kind, &reader->held)) {
+    if (reader->stray_line && kind >= LINE_OUTER_SELF)
+        input_loss(reader->in, reader->stray_line, "a line among the rows cannot be read");
+    reader->stray_line = 0;
+    if (starts_report(reader, kind, row)) {
         end_report(reader);
         begin_report(reader);
     }
     if (part_of(kind) != NO_PART)
         reader->part = part_of(kind);
     if (kind == LINE_TOTAL)
-        reader->profile.total = reader->held.time;
+        reader->profile.total = row->time;
     if (kind == LINE_OVERFLOW)
         input_error(reader->in, BEYOND_COUNT_LIMIT);
-    methods_line(&reader->methods, kind, &reader->held);
-    threads_line(&reader->threads, kind, &reader->held);
-    reader->in->line = line;
+    methods_line(&reader->methods, kind, row);
+    threads_line(&reader->threads, kind, row);
 }
 
 static bool is_signature_whole(struct span signature)
@@ -139,27 +129,24 @@ static bool is_one_word(struct span text)
     return !span_find_byte(text, ' ') && !span_find_byte(text, '\t');
 }
 
-/* What joins `next` to the method's name before it, or NULL if it is no part of that. */
-static const char *name_joint(struct span text, struct span next)
+static enum continuation name_continues(struct span text, struct span next)
 {
     const struct method_name name = parse_method_name(text);
 
-    if (text.size == 0)
-        return "";
-    if (name.signature.size == 0 && span_starts(text, "("))
-        return NULL;
+    if (text.size == 0 || (name.signature.size == 0 && span_starts(next, "(")))
+        return span_starts(text, "(") ? ENDS : NEXT_FIELD;
     if (name.signature.size == 0)
-        return span_starts(next, "(")                       ? " "
-               : span_find(next, " (") || is_one_word(next) ? ""
-                                                            : NULL;
+        return text.data[0] != '(' && (span_find(next, " (") || is_one_word(next)) ? GOES_ON_IN_WORD
+                                                                                   : ENDS;
     if (!is_signature_whole(name.signature) && !span_is(name.signature, "()"))
-        return "";
+        return GOES_ON_IN_WORD;
     if (!is_one_word(next) || span_ends(name.file, ".java") || span_ends(name.file, ".kt"))
-        return NULL;
+        return ENDS;
     if (name.file.size)
-        return span_ends(next, "a") || span_ends(next, "t") ? "" : NULL;
-    return span_ends(next, ".java") || span_ends(next, ".kt") || span_is(next, "SourceFile") ? "\t"
-                                                                                             : NULL;
+        return span_ends(next, "a") || span_ends(next, "t") ? GOES_ON_IN_WORD : ENDS;
+    return span_ends(next, ".java") || span_ends(next, ".kt") || span_is(next, "SourceFile")
+               ? NEXT_FIELD
+               : ENDS;
 }
 
 static bool lacks_thread_name(struct span text)
@@ -170,55 +157,24 @@ static bool lacks_thread_name(struct span text)
     return text.size == 0;
 }
 
-static const char *joint(const struct trace_report_reader *reader, struct span next)
+static enum continuation continues(const struct paste_line *line, const struct paste_line *next,
+                                   const struct wrap *wrap)
 {
-    const struct span text = buffer_span(&reader->held_text);
+    struct trace_line row;
 
-    switch (reader->held_kind) {
+    (void)wrap;
+    if (next->kind || next->body.size == 0 || !line->kind)
+        return ENDS;
+    switch (classify_line(line->body, &row)) {
     case LINE_THREAD_HEADING:
-        return span_ends(text, "ThreadName") ? NULL : " ";
+        return span_ends(row.text, "ThreadName") ? ENDS : NEXT_FIELD;
     case LINE_THREAD:
-        return lacks_thread_name(text) ? " " : NULL;
+        return lacks_thread_name(row.text) ? NEXT_FIELD : ENDS;
     case LINE_GROUP:
-        return text.size ? NULL : "";
+        return row.text.size ? ENDS : NEXT_FIELD;
     default:
-        return reader->held_kind >= LINE_EXCLUSIVE ? name_joint(text, next) : NULL;
+        return line->kind >= LINE_EXCLUSIVE ? name_continues(row.text, next->body) : ENDS;
     }
-}
-
-static void take_other(struct trace_report_reader *reader, struct span body)
-{
-    enum { LONGEST_JOIN = 4096 };
-    const char *between =
-        body.size && reader->held_text.size < LONGEST_JOIN ? joint(reader, body) : NULL;
-
-    if (between) {
-        if (!between[0] && reader->held_text.size)
-            input_note(reader->in, reader->in->line, "a name that was broken is joined again");
-        put_string(&reader->held_text, between);
-        put_span(&reader->held_text, body);
-        return;
-    }
-    if (reader->held_kind >= LINE_OUTER_SELF || body.size == 0)
-        reader->stray_line = body.size ? reader->in->line : 0;
-    take_held(reader);
-}
-
-static void take_line(struct trace_report_reader *reader, enum trace_line_kind kind,
-                      struct span body)
-{
-    if (kind == LINE_OTHER || kind == LINE_FLAT_DIFF) {
-        take_other(reader, body);
-        return;
-    }
-    take_held(reader);
-    if (reader->stray_line && kind >= LINE_OUTER_SELF)
-        input_loss(reader->in, reader->stray_line, "a line among the rows cannot be read");
-    reader->stray_line = 0;
-    reader->held_kind = kind;
-    reader->held = reader->parsed;
-    reader->held_line = reader->in->line;
-    buffer_set(&reader->held_text, reader->parsed.text);
 }
 
 /* Each line of the diff is still known by the plus sign that it started with. */
@@ -229,31 +185,34 @@ static void take_flat_diff(struct trace_report_reader *reader, struct span text)
         const struct span body = span_trim(end ? span_between(text.data, end) : text);
         const int kind = body.size ? classify_line(body, &reader->parsed) : LINE_OTHER;
 
-        take_line(reader, (enum trace_line_kind)kind, body);
+        if (kind != LINE_OTHER && kind != LINE_FLAT_DIFF)
+            take_known(reader, (enum trace_line_kind)kind);
         text = span_between(end ? end + strlen(" +") : span_end(text), span_end(text));
     }
 }
 
+static void take_line(void *context, const struct paste_line *line)
+{
+    struct trace_report_reader *reader = context;
+
+    if (line->is_elision)
+        methods_gap(&reader->methods);
+    else if (line->kind == LINE_FLAT_DIFF)
+        take_flat_diff(reader, line->body);
+    else if (line->kind)
+        take_known(reader, (enum trace_line_kind)line->kind);
+    else if (reader->follows_row || line->body.size == 0)
+        reader->stray_line = line->body.size ? reader->in->line : 0;
+    reader->follows_row = line->kind >= LINE_OUTER_SELF;
+}
+
 void read_printed(struct input *in, void *request)
 {
-    static const struct paste_grammar grammar = {.classify = classify_line};
+    static const struct joining joining = {
+        {.classify = classify_line}, continues, .take = take_line};
     struct trace_report_reader reader = {.in = in, .request = request};
-    struct paste paste;
 
-    paste_open(&paste, in, &grammar, &reader.parsed);
     begin_report(&reader);
-    for (struct paste_line line; paste_next(&paste, &line);) {
-        if (line.is_elision) {
-            take_held(&reader);
-            methods_gap(&reader.methods);
-        } else if (line.kind == LINE_FLAT_DIFF) {
-            take_flat_diff(&reader, line.body);
-        } else {
-            take_line(&reader, (enum trace_line_kind)line.kind, line.body);
-        }
-    }
-    take_held(&reader);
+    read_joined(in, &joining, &reader.parsed, &reader);
     end_report(&reader);
-    paste_close(&paste);
-    buffer_free(&reader.held_text);
 }

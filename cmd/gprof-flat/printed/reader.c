@@ -3,7 +3,6 @@
 #include "base/limits.h"
 #include "gprof-flat/printed/units.h"
 #include "gprof-flat/printed/wrap.h"
-#include "paste/paste.h"
 #include "text/lex.h"
 
 #define CUT_SHORT "a row is cut short, so its name may be incomplete"
@@ -18,7 +17,6 @@ struct gprof_report_reader {
     struct input *in;
     const struct gprof_request *request;
     struct gprof_line parsed;
-    struct open_row open;
     struct printed_report listing;
     bool is_wanted;
     enum gprof_section section;
@@ -90,7 +88,7 @@ static void take_flat_row(struct gprof_report_reader *reader, struct flat_figure
     if (is_another_table(reader, &row))
         next_report(reader, false);
     if (has_open_bracket(label.name))
-        input_loss(reader->in, reader->open.line, CUT_SHORT);
+        input_loss(reader->in, reader->in->line, CUT_SHORT);
     if (!listing->per_call_unit[0] && is_known(row.self_per_call))
         input_note(reader->in, reader->in->line,
                    "no heading gives the unit of the times per call, so they are left out");
@@ -108,7 +106,7 @@ static void take_graph_row(struct gprof_report_reader *reader, struct gprof_line
     if (!parsed->label.index) {
         parsed->label = mend_label(parsed->label);
         if (!parsed->label.index)
-            input_loss(reader->in, reader->open.line, CUT_SHORT);
+            input_loss(reader->in, reader->in->line, CUT_SHORT);
         if (!parsed->label.index && row->kind == GRAPH_PRIMARY)
             parsed->label.index = parsed->leading_index;
     }
@@ -146,50 +144,6 @@ static void take_row(struct gprof_report_reader *reader, enum gprof_line_kind ki
         take_graph_row(reader, parsed);
     reader->follows_row = true;
     reader->follows_blank = false;
-}
-
-/* A row that ends before its name may have lost digits too. */
-static bool take_joined_row(struct gprof_report_reader *reader, struct span text)
-{
-    struct gprof_line parsed;
-    enum gprof_line_kind kind = (enum gprof_line_kind)classify_line(text, &parsed);
-
-    if (kind == LINE_OTHER && !reader->open.may_be_prose && parse_inner_arc(text, &parsed))
-        kind = LINE_GRAPH_ROW;
-    if (kind != LINE_OTHER && parsed.label.name.size) {
-        take_row(reader, kind, &parsed);
-        return true;
-    }
-    if (!reader->open.may_be_prose && is_in_table(reader))
-        input_loss(reader->in, reader->open.line, UNREADABLE);
-    return false;
-}
-
-static void add_gap(struct gprof_report_reader *reader)
-{
-    listing_add_gap(&reader->listing);
-    reader->follows_row = false;
-}
-
-/* Doubtful lines between two flat rows are part of the first; after the last, they are prose. */
-static void close_row(struct gprof_report_reader *reader, enum gprof_line_kind next_kind)
-{
-    struct open_row *open = &reader->open;
-
-    if (open->kind == LINE_OTHER)
-        return;
-    if (open->kind == LINE_FLAT_ROW && next_kind == LINE_FLAT_ROW &&
-        !is_first_row(&reader->parsed.flat))
-        open->sure_size = open->text.size;
-    if (!take_joined_row(reader, span_take(buffer_span(&open->text), open->sure_size))) {
-        add_gap(reader);
-    } else if (open->sure_size < open->text.size) {
-        input_note(reader->in, open->line, "the text after this row is not taken for its name");
-        add_gap(reader);
-    } else if (open->has_joined_name) {
-        input_note(reader->in, open->line, "a wrapped name is joined, and its blanks may differ");
-    }
-    open->kind = LINE_OTHER;
 }
 
 static void take_flat_heading(struct gprof_report_reader *reader, struct span rest)
@@ -266,101 +220,93 @@ static void take_heading(struct gprof_report_reader *reader, enum gprof_line_kin
 }
 
 /* An arc within a cycle whose index is in the next line, or was cut off. */
-static bool starts_inner_arc(struct gprof_report_reader *reader, const struct paste_line *line)
+static bool is_inner_arc(struct gprof_report_reader *reader, const struct paste_line *line)
 {
-    const struct printed_report *listing = &reader->listing;
-
-    if (reader->section != SECTION_GRAPH || !parse_inner_arc(line->body, &reader->parsed))
-        return false;
-    return line->indent >= INNER_ARC_INDENT ||
-           (reader->open.kind == LINE_OTHER && listing->last_gap != listing->line_count);
+    return !line->kind && reader->section == SECTION_GRAPH && line->indent >= INNER_ARC_INDENT &&
+           parse_inner_arc(line->body, &reader->parsed);
 }
 
-static void take_stranger(struct gprof_report_reader *reader, struct span body)
-{
-    if (is_in_table(reader) && looks_like_row(body)) {
-        if (has_huge_number(body))
-            input_error(reader->in, BEYOND_COUNT_LIMIT);
-        else
-            input_loss(reader->in, reader->in->line, UNREADABLE);
-    }
-    add_gap(reader);
-}
-
-static bool may_continue_row(const struct open_row *open, const struct paste_line *line)
-{
-    struct span rest = line->body;
-
-    if (open->kind == LINE_OTHER || (open->follows_gap && !parse_label(rest).index))
-        return false;
-
-    /* This ends the parameters of a variadic function. */
-    if (span_is(rest, "...)"))
-        return true;
-    lex_run(&rest, "-=_ ");
-    return rest.size && !line->is_elision && !looks_like_row(line->body);
-}
-
-/* A line that the grammar does not know is the rest of a wrapped row, or is not the report's. */
 static void take_other(struct gprof_report_reader *reader, const struct paste_line *line)
 {
-    if (starts_inner_arc(reader, line)) {
-        close_row(reader, LINE_GRAPH_ROW);
-        open_row_start(&reader->open, LINE_GRAPH_ROW, reader->in->line, line->body,
-                       reader->parsed.label.name);
-        reader->open.may_be_prose = line->indent < INNER_ARC_INDENT;
-    } else if (reader->open.kind == LINE_GRAPH_ROW && line->body.size == 0) {
-        reader->open.follows_gap = true;
-    } else if (may_continue_row(&reader->open, line)) {
-        if (open_row_join(&reader->open, line->body))
-            close_row(reader, LINE_OTHER);
-    } else {
-        close_row(reader, LINE_OTHER);
-        if (line->is_elision && is_in_table(reader))
-            input_loss(reader->in, reader->in->line, "lines were left out");
-        if (line->body.size)
-            take_stranger(reader, line->body);
-        else
-            reader->follows_blank = true;
-    }
+    struct input *in = reader->in;
+
+    if (is_in_table(reader) && line->is_elision)
+        input_loss(in, in->line, "lines were left out");
+    else if (is_in_table(reader) && looks_like_row(line->body) && has_huge_number(line->body))
+        input_error(in, BEYOND_COUNT_LIMIT);
+    else if (is_in_table(reader) && looks_like_row(line->body))
+        input_loss(in, in->line, UNREADABLE);
+    else if (reader->section == SECTION_FLAT && reader->follows_row && !reader->follows_blank &&
+             reader->listing.row_count && is_letter(line->body.data[0]))
+        input_note(in, in->line, "the text after a row is not taken for its name");
+    listing_add_gap(&reader->listing);
+    reader->follows_row = false;
 }
 
-static void take_line(struct gprof_report_reader *reader, const struct paste_line *line)
+/* A row that ends before its name may have lost digits too. */
+static void take_line(void *context, const struct paste_line *line)
 {
-    const enum gprof_line_kind kind = (enum gprof_line_kind)line->kind;
+    struct gprof_report_reader *reader = context;
+    const enum gprof_line_kind kind =
+        is_inner_arc(reader, line) ? LINE_GRAPH_ROW : (enum gprof_line_kind)line->kind;
 
-    if (kind == LINE_OTHER) {
-        take_other(reader, line);
-        return;
-    }
-    close_row(reader, kind);
-    if (kind < LINE_FLAT_ROW)
-        take_heading(reader, kind, reader->parsed.rest);
-    else if (reader->parsed.label.index)
+    if (line->skipped)
+        listing_add_gap(&reader->listing);
+    if (line->body.size == 0)
+        reader->follows_blank = true;
+    else if (kind >= LINE_FLAT_ROW &&
+             (reader->parsed.label.name.size || reader->parsed.label.index))
         take_row(reader, kind, &reader->parsed);
+    else if (kind == LINE_OTHER || kind >= LINE_FLAT_ROW)
+        take_other(reader, line);
     else
-        open_row_start(&reader->open, kind, reader->in->line, line->body,
-                       reader->parsed.label.name);
+        take_heading(reader, kind, reader->parsed.rest);
+}
+
+static bool is_whole(int kind, const void *parsed)
+{
+    return kind < LINE_FLAT_ROW || ((const struct gprof_line *)parsed)->label.index;
+}
+
+/* Doubtful lines between two flat rows are part of the first; anywhere else they are prose. */
+static enum continuation continues(const struct paste_line *line, const struct paste_line *next,
+                                   const struct wrap *wrap)
+{
+    struct gprof_report_reader *reader = wrap->reader;
+    const struct printed_report *listing = &reader->listing;
+    struct gprof_line row;
+    struct span rest = next->body;
+
+    if (line->kind == LINE_FLAT_ROW && next->kind == LINE_FLAT_ROW &&
+        classify_line(next->body, &row) && !is_first_row(&row.flat))
+        return ENDS;
+    if (next->kind || is_inner_arc(reader, next) || looks_like_row(next->body))
+        return BREAKS_OFF;
+    if (line->kind
+            ? is_whole(classify_line(line->body, &row), &row)
+            : reader->section != SECTION_GRAPH || !parse_inner_arc(line->body, &row) ||
+                  (line->indent < INNER_ARC_INDENT && listing->last_gap == listing->line_count))
+        return BREAKS_OFF;
+    /* Only an index joins a row across blank lines. */
+    if (next->body.size == 0)
+        return line->kind == LINE_FLAT_ROW ? BREAKS_OFF : NEXT_FIELD;
+    lex_run(&rest, "-=_ ");
+    if (rest.size == 0 || (wrap->width == 0 && !parse_label(rest).index))
+        return BREAKS_OFF;
+    return name_continues(span_between(row.label.name.data, span_end(line->body)), next->body,
+                          wrap);
 }
 
 void read_printed(struct input *in, const struct gprof_request *request)
 {
-    static const struct paste_grammar grammar = {.classify = classify_line};
+    static const struct joining joining = {
+        {.classify = classify_line}, continues, take_line, is_whole};
     struct gprof_report_reader reader = {.in = in, .request = request};
-    struct paste paste;
 
-    paste_open(&paste, in, &grammar, &reader.parsed);
     listing_open(&reader.listing, in, !request->views);
     reader.is_wanted = input_begin_report(in);
-    for (struct paste_line line; paste_next(&paste, &line);) {
-        if (line.skipped)
-            listing_add_gap(&reader.listing);
-        take_line(&reader, &line);
-    }
-    close_row(&reader, LINE_OTHER);
+    read_joined(in, &joining, &reader.parsed, &reader);
     if (!has_tables(&reader.listing) && in->report == 1)
         input_error_at(in, 0, "it speaks of a gprof report, but holds none of its tables");
     end_report(&reader);
-    paste_close(&paste);
-    buffer_free(&reader.open.text);
 }

@@ -2,17 +2,6 @@
 
 #include "text/lex.h"
 
-/* Only so much of a name is looked at for each line, so that joining takes linear time. */
-enum { TAIL_SIZE = 4096 };
-
-void open_row_start(struct open_row *row, enum gprof_line_kind kind, uint64_t line,
-                    struct span body, struct span name)
-{
-    buffer_set(&row->text, body);
-    *row = (struct open_row){kind, line, row->text, (size_t)(name.data - body.data),
-                             .sure_size = body.size};
-}
-
 static bool has_any(struct span text, const char *bytes)
 {
     for (; *bytes; bytes++)
@@ -23,16 +12,8 @@ static bool has_any(struct span text, const char *bytes)
 
 bool has_open_bracket(struct span name)
 {
-    const bool is_operator = span_find(name, "operator") != NULL;
-    ptrdiff_t depth = 0;
-
-    for (size_t i = 0; i < name.size; i++) {
-        const char byte = name.data[i];
-
-        depth += byte == '(' || byte == '[' || (byte == '<' && !is_operator);
-        depth -= byte == ')' || byte == ']' || (byte == '>' && !is_operator);
-    }
-    return depth > 0;
+    return is_unclosed(name, '(', ')') || is_unclosed(name, '[', ']') ||
+           (is_unclosed(name, '<', '>') && !span_find(name, "operator"));
 }
 
 /* A row of GNU's flat profile has no index to end it, so the look of the text must decide. */
@@ -41,7 +22,7 @@ static bool surely_goes_on(struct span name, struct span next)
     struct span rest = next;
     const struct span word = lex_word(&rest);
 
-    if (name.size == 0 || has_open_bracket(name) || parse_label(next).index)
+    if (has_open_bracket(name))
         return true;
     if (span_is(word, "const") || span_is(word, "[clone") || span_find(next, " @ "))
         return true;
@@ -80,25 +61,17 @@ static bool is_broken_word(struct span name, struct span next)
     return name.size && next.size && !has_any(name, " (<:") && !has_any(next, " ([<:");
 }
 
-bool open_row_join(struct open_row *row, struct span next)
+enum continuation name_continues(struct span name, struct span next, const struct wrap *wrap)
 {
-    struct span name = span_trim(span_drop(buffer_span(&row->text), row->name_start));
+    const struct row_label label = parse_label(next);
+    const bool is_sure = label.index || (!wrap->is_doubtful && surely_goes_on(name, next));
 
-    if (name.size > TAIL_SIZE)
-        name = span_drop(name, name.size - TAIL_SIZE);
-
-    const bool is_sure = row->sure_size == row->text.size && surely_goes_on(name, next);
-    const bool needs_blank = !is_broken_word(name, next);
-
-    row->has_joined_name |= name.size && parse_label(next).name.size;
-    put_string(&row->text, needs_blank ? " " : "");
-    put_span(&row->text, next);
-
-    const bool is_complete = parse_label(buffer_span(&row->text)).index != 0;
-
-    if (is_sure || is_complete)
-        row->sure_size = row->text.size;
-    return is_complete;
+    if (is_broken_word(name, next))
+        return is_sure || (find_index_stump(name) && span_ends(next, "]")) ? GOES_ON_IN_WORD
+                                                                           : MAY_GO_ON_IN_WORD;
+    if (name.size == 0 || label.name.size == 0)
+        return NEXT_FIELD;
+    return is_sure ? GOES_ON : MAY_GO_ON;
 }
 
 struct row_label mend_label(struct row_label label)

@@ -6,7 +6,7 @@
 #include "massif-cat/frame.h"
 #include "massif-cat/printed/grammar.h"
 #include "massif-cat/printed/tree_depth.h"
-#include "paste/paste.h"
+#include "paste/join.h"
 #include "text/lex.h"
 
 #include <inttypes.h>
@@ -18,42 +18,17 @@ struct ms_print_reader {
     const struct heap_request *request;
     struct heap_profile profile;
     struct massif_line parsed;
-    enum massif_line_kind open_kind; /* of the last line, while a wrapped remainder may follow */
 
-    struct buffer heading_unit, detailed_list;
+    struct buffer heading_unit;
     struct pairs detailed; /* each listed snapshot, and whether it is the peak */
     int64_t last_number;   /* UNKNOWN before the first row */
     bool has_content;
 
     struct snapshot row; /* waiting for its tree */
     uint64_t row_line;   /* 0 if none is */
-    struct buffer wrapped_row;
     struct printed_tree tree;
     int64_t lines_since_node;
 };
-
-/* Until now a node's text has had its bytes in front. */
-static void finish_node(struct ms_print_reader *reader)
-{
-    struct printed_tree *tree = &reader->tree;
-    struct printed_node *node = &tree->lines[tree->line_count - 1];
-    struct span text = span_drop(buffer_span(&tree->text), node->text_start);
-
-    if (lex_node_bytes(&text, &node->bytes) && text.size) {
-        node->text_start = tree->text.size - text.size;
-        node->text_size = text.size;
-    } else {
-        input_loss(reader->in, node->line, "a node that is cut short is left out");
-        tree->line_count--;
-    }
-}
-
-static void close_open_line(struct ms_print_reader *reader)
-{
-    if (reader->open_kind == LINE_NODE)
-        finish_node(reader);
-    reader->open_kind = LINE_OTHER;
-}
 
 static void send_snapshot(struct ms_print_reader *reader, struct snapshot *snapshot, bool is_whole)
 {
@@ -140,7 +115,6 @@ static void begin_report(struct ms_print_reader *reader)
 {
     heap_open(&reader->profile, reader->in, reader->request);
     reader->profile.is_printed = true;
-    reader->detailed_list.size = 0;
     reader->last_number = UNKNOWN;
     reader->has_content = reader->tree.shows_spacers = reader->tree.has_wide_gaps = false;
 }
@@ -155,14 +129,12 @@ static void expect_head(struct ms_print_reader *reader)
 }
 
 /* "[1, 6, 29 (peak)]" */
-static void parse_detailed_list(struct ms_print_reader *reader)
+static void take_detailed_list(struct ms_print_reader *reader, struct span list)
 {
-    struct span list = buffer_span(&reader->detailed_list);
     int64_t number;
 
     for (lex_run(&list, "[ "); lex_count(&list, &number); lex_run(&list, ", "))
         pairs_add(&reader->detailed, (uint32_t)number, lex_keywords(&list, "(peak)"));
-    reader->detailed_list.size = 0;
 }
 
 static void take_row(struct ms_print_reader *reader, struct snapshot row, struct span body)
@@ -177,7 +149,6 @@ static void take_row(struct ms_print_reader *reader, struct snapshot row, struct
         expect_head(reader);
     flush(reader);
     buffer_set(&reader->profile.time_unit, buffer_span(&reader->heading_unit));
-    parse_detailed_list(reader);
     note_missing_rows(reader, reader->in->line, row.number);
     if (pairs_find(&reader->detailed, (uint32_t)row.number, true) != NO_ID)
         row.kind = SNAPSHOT_PEAK;
@@ -194,11 +165,20 @@ static void take_node(struct ms_print_reader *reader, const struct paste_line *l
     const struct massif_line *parsed = &reader->parsed;
     struct printed_tree *tree = &reader->tree;
 
+    struct span text = parsed->rest;
+    int64_t bytes;
+
+    if (!lex_node_bytes(&text, &bytes) || text.size == 0) {
+        input_loss(reader->in, reader->in->line, "a node that is cut short is left out");
+        return;
+    }
     if (parsed->is_root && tree->line_count)
         flush(reader);
 
     struct printed_node node = {
+        .bytes = bytes,
         .text_start = tree->text.size,
+        .text_size = text.size,
         .line = reader->in->line,
         .is_root = parsed->is_root,
         .indent = line->indent,
@@ -212,7 +192,7 @@ static void take_node(struct ms_print_reader *reader, const struct paste_line *l
     }
     tree->has_wide_gaps |= span_find(parsed->prefix, "  ") != NULL;
     tree->shows_spacers |= line->is_numbered;
-    put_span(&tree->text, parsed->rest);
+    put_span(&tree->text, text);
     RESERVE(tree->lines, tree->line_capacity, tree->line_count + 1);
     tree->lines[tree->line_count++] = node;
     reader->lines_since_node = 0;
@@ -228,9 +208,12 @@ static void take_description(struct heap_profile *profile, struct span text)
     }
 }
 
-static void take_line(struct ms_print_reader *reader, const struct paste_line *line)
+static void take_line(void *context, const struct paste_line *line)
 {
+    struct ms_print_reader *reader = context;
     struct span rest = reader->parsed.rest;
+
+    reader->lines_since_node += line->skipped < INT16_MAX ? line->skipped : INT16_MAX;
 
     if (line->kind >= LINE_COMMAND && line->kind <= LINE_DETAILED_LIST)
         expect_head(reader);
@@ -245,7 +228,7 @@ static void take_line(struct ms_print_reader *reader, const struct paste_line *l
         lex_count(&rest, &reader->profile.declared_snapshots);
         break;
     case LINE_DETAILED_LIST:
-        buffer_set(&reader->detailed_list, rest);
+        take_detailed_list(reader, rest);
         break;
     case LINE_HEADING:
         flush(reader);
@@ -262,19 +245,19 @@ static void take_line(struct ms_print_reader *reader, const struct paste_line *l
         reader->tree.shows_spacers |= reader->tree.line_count != 0;
         break;
     default:
-        break;
+        if (line->is_elision && reader->tree.line_count)
+            input_loss(reader->in, reader->in->line, "lines of a tree were left out");
+        else if (span_find(line->body, "% (") && span_find(line->body, "B)"))
+            input_loss(reader->in, reader->in->line, "a tree line cannot be read");
     }
-    reader->open_kind = (enum massif_line_kind)line->kind;
-    reader->wrapped_row.size = 0;
 }
 
-static bool node_goes_on(const struct printed_tree *tree, struct span next)
+static bool node_goes_on(struct span text, struct span next)
 {
-    struct span text =
-        span_drop(buffer_span(&tree->text), tree->lines[tree->line_count - 1].text_start);
     struct heap_frame frame;
     int64_t bytes;
 
+    lex_until(&text, '%');
     if (!lex_node_bytes(&text, &bytes) || text.size == 0)
         return true;
     frame_parse(&frame, text);
@@ -285,81 +268,41 @@ static bool node_goes_on(const struct printed_tree *tree, struct span next)
     return !frame.has_location && !span_ends(text, "etc.") && !span_ends(text, "...");
 }
 
-static void append_words(struct buffer *text, struct span words)
+static bool is_only_counts(struct span text)
 {
-    if (text->size)
-        put_char(text, ' ');
-    put_span(text, words);
+    return text.size <= LONGEST_ROW && lex_run(&text, DIGITS ", \t").size && text.size == 0;
 }
 
 /* A row is 80 columns wide, so mail wraps its last fields. */
-static bool join_row(struct ms_print_reader *reader, struct span body)
+static enum continuation continues(const struct paste_line *line, const struct paste_line *next,
+                                   const struct wrap *wrap)
 {
-    struct span rest = body;
-
-    if (lex_run(&rest, "0123456789, \t").size != body.size ||
-        reader->wrapped_row.size > LONGEST_ROW) {
-        reader->wrapped_row.size = 0;
-        return false;
-    }
-    append_words(&reader->wrapped_row, body);
-    if (classify_line(buffer_span(&reader->wrapped_row), &reader->parsed) == LINE_ROW) {
-        take_row(reader, reader->parsed.row, body);
-        reader->wrapped_row.size = 0;
-    }
-    return true;
+    (void)wrap;
+    if (next->kind || next->body.size == 0)
+        return ENDS;
+    if (line->kind == LINE_NODE)
+        return node_goes_on(line->body, next->body) ? GOES_ON : ENDS;
+    if (line->kind == LINE_OTHER)
+        return is_only_counts(line->body) && is_only_counts(next->body) ? NEXT_FIELD : ENDS;
+    return line->kind == LINE_ROW ? ENDS : NEXT_FIELD;
 }
 
-/* A line that the grammar does not know is the rest of a wrapped one, or is not the report's. */
-static void take_other(struct ms_print_reader *reader, const struct paste_line *line)
+static bool is_whole_line(int kind, const void *parsed)
 {
-    struct heap_profile *profile = &reader->profile;
-
-    if (line->body.size == 0 || line->is_elision) {
-        close_open_line(reader);
-        if (line->is_elision && reader->tree.line_count)
-            input_loss(reader->in, reader->in->line, "lines of a tree were left out");
-    } else if (reader->open_kind == LINE_NODE && node_goes_on(&reader->tree, line->body)) {
-        append_words(&reader->tree.text, line->body);
-        input_note(reader->in, reader->in->line, "a wrapped line is joined with a space");
-    } else if (reader->open_kind == LINE_COMMAND) {
-        append_words(&profile->command, line->body);
-    } else if (reader->open_kind == LINE_MASSIF_ARGUMENTS && profile->description.size) {
-        profile->description.size--;
-        append_words(&profile->description, line->body);
-        put_char(&profile->description, '\n');
-    } else if (reader->open_kind == LINE_DETAILED_LIST) {
-        append_words(&reader->detailed_list, line->body);
-    } else {
-        close_open_line(reader);
-        if (!join_row(reader, line->body) && span_find(line->body, "% (") &&
-            span_find(line->body, "B)"))
-            input_loss(reader->in, reader->in->line, "a tree line cannot be read");
-    }
+    (void)parsed;
+    return kind != LINE_NODE && kind != LINE_COMMAND && kind != LINE_MASSIF_ARGUMENTS &&
+           kind != LINE_DETAILED_LIST;
 }
 
 void read_printed(struct input *in, void *request)
 {
-    static const struct paste_grammar grammar = {.classify = classify_line};
+    static const struct joining joining = {
+        {.classify = classify_line}, continues, take_line, is_whole_line};
     struct ms_print_reader reader = {.in = in, .request = request};
-    struct paste paste;
 
-    paste_open(&paste, in, &grammar, &reader.parsed);
     begin_report(&reader);
-    for (struct paste_line line; paste_next(&paste, &line);) {
-        reader.lines_since_node += line.skipped < INT16_MAX ? line.skipped : INT16_MAX;
-        if (line.kind == LINE_OTHER) {
-            take_other(&reader, &line);
-        } else {
-            close_open_line(&reader);
-            take_line(&reader, &line);
-        }
-    }
-    close_open_line(&reader);
+    read_joined(in, &joining, &reader.parsed, &reader);
     end_report(&reader);
-    paste_close(&paste);
     printed_tree_free(&reader.tree);
     buffer_free(&reader.heading_unit);
-    buffer_free(&reader.detailed_list);
-    buffer_free(&reader.wrapped_row);
 }
