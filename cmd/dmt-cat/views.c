@@ -227,6 +227,8 @@ static void close_views(struct trace_sink *sink)
         if (tables->rows[i] && (i == FUNCTIONS || i == THREADS || i == STACKS) &&
             tables->profile->total != UNKNOWN)
             rows_set_total(tables->rows[i], (struct decimal){tables->profile->total, 0});
+        if (tables->rows[i] && i == CALLS && tables->profile->total != UNKNOWN)
+            rows_set_total_of(tables->rows[i], 1, (struct decimal){tables->profile->total, 0});
         if (tables->rows[i] && adders[i] && !tables->profile->is_void)
             adders[i](tables->profile, tables->rows[i]);
         rows_close(tables->rows[i]);

@@ -61,6 +61,7 @@ static bool write_rows(struct diff *diff, const struct view *view, struct gate *
 
     /* Growth and shrinkage cancel out, so a share of their sum would mean nothing. */
     rows_set_total(rows, (struct decimal){0, 0});
+    rows_set_cost(rows, diff->cost);
     while (diff_next(diff)) {
         const bool is_known = diff->change.delta.kind == CELL_NUMBER;
 

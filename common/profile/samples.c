@@ -188,6 +188,12 @@ static void set_key(const struct samples *samples, enum sample_table table, uint
     }
 }
 
+static void set_totals(const struct samples *samples, struct rows *rows)
+{
+    for (size_t i = 0; i < samples->width; i++)
+        rows_set_total_of(rows, i, cost_at(samples, samples->totals, i));
+}
+
 static void write_sums(const struct samples *samples, enum sample_table table, struct rows *rows,
                        const struct cell *labels, size_t count)
 {
@@ -196,7 +202,7 @@ static void write_sums(const struct samples *samples, enum sample_table table, s
     const size_t shown = 2 * samples->width - skipped;
     struct cell *cells = new_row(shown + MOST_KEY_CELLS - (table == BY_CALL), labels, count);
 
-    rows_set_total(rows, cost_at(samples, samples->totals, 0));
+    set_totals(samples, rows);
     for (uint32_t entry = 0; entry < tally_size(sums); entry++) {
         const int64_t *costs = tally_counts(sums, entry) + skipped;
 
@@ -222,7 +228,7 @@ void samples_write_stacks(const struct samples *samples, struct stack_cursor *cu
 {
     struct cell *cells = new_row(samples->width + 1, labels, count);
 
-    rows_set_total(rows, cost_at(samples, samples->totals, 0));
+    set_totals(samples, rows);
     while (stack_cursor_next(cursor)) {
         for (size_t i = 0; i < samples->width; i++)
             cells[i] =

@@ -54,7 +54,7 @@ void ranking_sort(struct ranking *ranking)
 static struct cell *copy_cells(struct ranking *ranking, const struct cell *cells,
                                const struct ranked_row *previous)
 {
-    const size_t count = ranking->header->count;
+    const size_t count = ranking->header->count + ranking->note_count;
     struct cell *copy = arena_allocate(&ranking->arena, count * sizeof *copy);
 
     for (size_t i = 0; i < count; i++) {

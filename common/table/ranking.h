@@ -21,7 +21,8 @@ struct ranking {
     uint64_t limit;              /* only so many are kept */
     bool ties_by_labels;         /* else by arrival */
 
-    const char *sort; /* columns that come before the first, as in --sort; or NULL */
+    const char *sort;  /* columns that come before the first, as in --sort; or NULL */
+    size_t note_count; /* more cells, which follow those of the header's columns */
 
     int keys[MOST_SORT_KEYS];
     size_t key_count;

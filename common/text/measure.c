@@ -1,6 +1,7 @@
 #include "text/measure.h"
 
 #include "base/memory.h"
+#include "text/lex.h"
 #include "text/number.h"
 
 #include <math.h>
@@ -58,23 +59,59 @@ void put_unit(struct buffer *out, const char *column)
     put_span(out, time && span_is(name, time->suffix) ? span_of(time->symbol) : name);
 }
 
-void put_rounded(struct buffer *out, struct decimal cost, const char *column)
+static struct span without_scope(const char *column)
 {
-    const struct cost_unit *const time = find_unit(times, column);
-    const struct cost_unit *const own = time ? time : find_unit(sizes, column), *unit = own;
+    struct span name = span_of(column);
+
+    return lex_literal(&name, "incl_") ? name : span_of(cost_name(column));
+}
+
+bool is_same_cost(const char *column, const char *other)
+{
+    return span_equal(without_scope(column), without_scope(other));
+}
+
+/* Also for gprof's times per call, and for a column that spells its unit out. */
+static const struct cost_unit *find_time(const char *column)
+{
+    for (const struct cost_unit *unit = times; unit->suffix; unit++)
+        if (span_is(without_scope(column), unit->word))
+            return unit;
+    return find_unit(times, span_is(without_scope(column), "s_per_call") ? "s" : column);
+}
+
+bool has_unit(const char *column)
+{
+    return find_time(column) || find_unit(sizes, column);
+}
+
+const char *put_scaled(struct buffer *out, struct decimal cost, const char *column)
+{
+    const struct cost_unit *const time = find_time(column);
+    const struct cost_unit *const own = time ? time : sizes, *unit = own;
     const double step = time ? 1000 : 1024;
+    const bool is_long = cost.scale > DIGITS_PER_UNIT;
     double size = decimal_to_double(cost);
 
-    for (; unit && fabs(size) >= step && unit[1].symbol; unit++)
+    for (; fabs(size) >= step && unit[1].symbol; unit++)
         size /= step;
-    if (unit == own)
+    for (; is_long && time && unit > times && size != 0 && fabs(size) < 1; unit--)
+        size *= step;
+    if (unit == own && !is_long)
         put_grouped_decimal(out, cost, 0);
     else
         put_fixed(out, size, 0, size == (double)(int64_t)size ? 0 : fabs(size) < 10 ? 2 : 1);
-    if (unit)
-        put_format(out, " %s", unit->symbol);
-    else
+    return unit->symbol;
+}
+
+void put_rounded(struct buffer *out, struct decimal cost, const char *column)
+{
+    if (has_unit(column)) {
+        put_format(out, " %s", put_scaled(out, cost, column));
+    } else {
+        put_grouped_decimal(out, cost, 0);
         put_unit(out, column);
+    }
 }
 
 void put_amount(struct buffer *out, struct measure measure, int64_t amount)

@@ -12,6 +12,7 @@ struct shortener {
     size_t last_word;   /* where the function's own name starts, if a return type came first */
     size_t open_angles; /* of those that are kept: <T as U> */
     bool is_after_template, has_operator, has_parameters;
+    const struct abridgement *abridgement; /* NULL for a short name */
 };
 
 static bool is_word_byte(char byte)
@@ -106,6 +107,55 @@ static void keep_up_to(struct shortener *name, struct span rest)
     put_span(name->out, lex_take(&name->rest, name->rest.size - rest.size));
 }
 
+/* What the standard libraries spell out, and people never do. */
+static bool lex_boilerplate(struct span *cursor, struct buffer *out)
+{
+    static const char *const spellings[][2] = {
+        {"basic_string<char, std::char_traits<char>, std::allocator<char> >", "string"},
+        {"basic_string<char, std::char_traits<char>, std::allocator<char>>", "string"},
+        {"basic_string<char, std::__1::char_traits<char>, std::__1::allocator<char> >", "string"},
+        {"__cxx11::", ""},
+        {"__1::", ""},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(spellings) && cursor->data[-1] == ':'; i++) {
+        if (lex_literal(cursor, spellings[i][0])) {
+            put_string(out, spellings[i][1]);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Writes what an abridged name keeps of the group in <> or () that lies before `rest`. */
+static void abridge_group(struct shortener *name, struct span rest)
+{
+    const struct abridgement *kept = name->abridgement;
+    struct span group = span_take(name->rest, name->rest.size - rest.size);
+
+    if (!kept || !kept->ellipsis)
+        return;
+    if (group.data[0] == '(' && !kept->has_parameters && !span_is(group, "()")) {
+        put_format(name->out, "(%s)", kept->ellipsis);
+        return;
+    }
+    for (int depth = 0; group.size;) {
+        struct span after = group;
+
+        if (group.data[0] == '<' && depth >= kept->template_depth && lex_group(&after)) {
+            put_format(name->out, "<%s>", kept->ellipsis);
+            group = after;
+        } else if (group.data[0] == '<' && depth >= kept->template_depth) {
+            put_span(name->out, lex_take(&group, group.size));
+        } else if (group.data == name->rest.data || !lex_boilerplate(&group, name->out)) {
+            depth += (group.data[0] == '<') - (group.data[0] == '>');
+            if (!span_starts(group, " >"))
+                put_char(name->out, group.data[0]);
+            lex_take(&group, 1);
+        }
+    }
+}
+
 /* Only a template function is written with its return type. */
 static void drop_parameters(struct shortener *name, struct span rest)
 {
@@ -116,6 +166,7 @@ static void drop_parameters(struct shortener *name, struct span rest)
         out->size -= name->last_word - name->start;
     }
     name->has_parameters = true;
+    abridge_group(name, rest);
     while (lex_qualifier(&rest))
         continue;
     name->rest = rest;
@@ -134,6 +185,7 @@ static void take_group(struct shortener *name)
         keep_up_to(name, SPAN(""));
     } else if (is_angled) {
         name->out->size -= is_turbofish ? strlen("::") : 0;
+        abridge_group(name, rest);
         name->rest = rest;
     } else if (is_at_name(name)) {
         keep_up_to(name, rest);
@@ -151,6 +203,7 @@ static void take_operator(struct shortener *name, struct span rest)
     if (span_starts(rest, " <"))
         lex_char(&rest, ' ');
     name->is_after_template = lex_peek(rest) == '<' && lex_group(&rest);
+    name->rest = name->abridgement ? rest : name->rest;
     if (lex_peek(rest) == '(' && lex_group(&rest))
         drop_parameters(name, rest);
     else if (lex_peek(rest) == '(' || lex_peek(rest) == '<')
@@ -185,7 +238,8 @@ static void take_word(struct shortener *name)
     keep_up_to(name, rest);
     while (word.size && is_digit(word.data[word.size - 1]))
         word.size--;
-    if (leads_to_lambda_number(span_take(written(name), start + word.size), word))
+    if (!name->abridgement &&
+        leads_to_lambda_number(span_take(written(name), start + word.size), word))
         name->out->size = name->start + start + word.size;
 }
 
@@ -194,7 +248,9 @@ static void take_text(struct shortener *name)
     struct span rest = name->rest;
     const char byte = rest.data[0];
 
-    if (lex_operator(&rest))
+    if (name->abridgement && written(name).size && lex_boilerplate(&rest, name->out))
+        name->rest = rest;
+    else if (lex_operator(&rest))
         take_operator(name, rest);
     else if (is_word_byte(byte))
         take_word(name);
@@ -257,9 +313,10 @@ struct span without_package(struct span name)
     return name;
 }
 
-void put_short_name(struct buffer *out, struct span name)
+static void shorten(struct buffer *out, struct span name, const struct abridgement *abridgement)
 {
-    struct shortener shortener = {without_suffixes(name), out, out->size, .last_word = out->size};
+    struct shortener shortener = {without_suffixes(name), out, out->size, .last_word = out->size,
+                                  .abridgement = abridgement};
 
     while (shortener.rest.size) {
         if (shortener.rest.data[0] == '<' || shortener.rest.data[0] == '(')
@@ -269,4 +326,71 @@ void put_short_name(struct buffer *out, struct span name)
     }
     if (out->size == shortener.start)
         put_span(out, name);
+}
+
+void put_short_name(struct buffer *out, struct span name)
+{
+    shorten(out, name, NULL);
+}
+
+void put_abridged_name(struct buffer *out, struct span name, struct abridgement abridgement)
+{
+    shorten(out, name, &abridgement);
+}
+
+/* Neither a lambda nor a constructor's "<init>" says anything without the scope that it is in. */
+static bool needs_scope(struct span name)
+{
+    return span_starts(name, "{") || span_starts(name, "operator()") ||
+           span_starts(name, "<init>") || span_starts(name, "<clinit>") ||
+           span_starts(name, "'lambda") || span_starts(name, "$_");
+}
+
+struct span lex_scope(struct span *name)
+{
+    for (struct span rest = *name; rest.size && !lex_operator(&rest);) {
+        if (rest.data[0] == '<' || rest.data[0] == '(') {
+            if (!lex_group(&rest))
+                break;
+        } else if (!lex_literal(&rest, "::") && !lex_char(&rest, '.') && !lex_char(&rest, '/')) {
+            lex_take(&rest, 1);
+        } else if (rest.size && !is_digit(rest.data[0]) && !needs_scope(rest)) {
+            return lex_take(name, name->size - rest.size);
+        }
+    }
+    return SPAN("");
+}
+
+struct span own_name(struct span name)
+{
+    while (lex_scope(&name).size)
+        continue;
+    return name;
+}
+
+static bool is_telling_byte(char byte)
+{
+    return is_word_byte(byte) || span_find_byte(SPAN("#&*-"), byte);
+}
+
+struct span telling_word(struct span name, size_t offset, bool skips_scopes)
+{
+    while (offset && offset < name.size && is_word_byte(name.data[offset]) &&
+           is_telling_byte(name.data[offset - 1]))
+        offset--;
+    for (struct span rest = span_drop(name, offset); rest.size;) {
+        size_t size = 0;
+
+        while (size < rest.size && is_telling_byte(rest.data[size]))
+            size++;
+
+        struct span word = lex_take(&rest, size ? size : 1);
+
+        if (size && !(skips_scopes && span_starts(rest, "::")) &&
+            !is_one_of(word, "std __cxx11 __1 __gnu_cxx __detail __ops clone void")) {
+            lex_literal(&word, "basic_");
+            return word;
+        }
+    }
+    return SPAN("");
 }

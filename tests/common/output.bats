@@ -51,10 +51,10 @@ functions() {
 @test "the terminal table groups digits, shows shares, and moves constants to its caption" {
     named main f g h >profile
     same "$(COLUMNS=60 massif-cat -v functions -n 2 --format table profile)" "$(lines \
-        'functions | total 1,000 | file a.c | snapshot 0' 'source profile' \
+        'functions | total 1,000 B | file a.c | snapshot 0' 'source profile' \
         'self_bytes  share                       incl_bytes  function' \
-        '       400  40.0% ####################         400  main' \
-        '       300  30.0% ###############              300  f')"
+        '     400 B  40.0% ####################       400 B  main' \
+        '     300 B  30.0% ###############            300 B  f')"
 }
 
 @test "the terminal table fits its width, and cuts long names in the middle" {

@@ -80,12 +80,16 @@ static void add_functions(const struct tabulator *tabulator)
     }
 }
 
+static struct decimal graph_total(const struct tabulator *tabulator)
+{
+    return cell_number((struct cell[]){time_cell(tabulator, tabulator->graph->graph_total, 0)});
+}
+
 static void add_entries(const struct tabulator *tabulator)
 {
     const struct gprof_graph *graph = tabulator->graph;
 
-    rows_set_total(tabulator->views.graph,
-                   cell_number((struct cell[]){time_cell(tabulator, graph->graph_total, 0)}));
+    rows_set_total(tabulator->views.graph, graph_total(tabulator));
     for (uint32_t id = 0; id < graph->node_count; id++) {
         if (node_has_entry(&graph->nodes[id], tabulator->request->with_unused)) {
             const struct function_row row = row_of(tabulator, id);
@@ -109,6 +113,7 @@ static void add_calls(const struct tabulator *tabulator)
         if (!graph_is_inner(graph, arc))
             calls[arc].inclusive = trim(tabulator, round_time(tabulator, samples, TIME_DECIMALS));
     }
+    rows_set_total_of(tabulator->views.calls, 1, graph_total(tabulator));
     views_add_calls(&tabulator->views, tabulator->names, graph->function_count, calls, arcs->count);
     free(calls);
 }

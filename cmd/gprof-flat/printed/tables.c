@@ -20,17 +20,23 @@ static struct function_row row_of_entry(const struct printed_report *listing,
     };
 }
 
-static void add_entries(const struct printed_report *listing, const struct views *views)
+/* 0 if it is not known. */
+static struct decimal graph_total(const struct printed_report *listing)
 {
     struct decimal total = {0, 0};
-    bool has_total = true;
 
     for (size_t i = 0; i < listing->entry_count; i++)
-        if (!listing->functions[listing->entries[i].function].is_cycle)
-            has_total &= is_known(listing->entries[i].figures.self) &&
-                         decimal_add(&total, listing->entries[i].figures.self);
-    if (views->graph && has_total)
-        rows_set_total(views->graph, total);
+        if (!listing->functions[listing->entries[i].function].is_cycle &&
+            !(is_known(listing->entries[i].figures.self) &&
+              decimal_add(&total, listing->entries[i].figures.self)))
+            return (struct decimal){0, 0};
+    return total;
+}
+
+static void add_entries(const struct printed_report *listing, const struct views *views)
+{
+    if (views->graph)
+        rows_set_total(views->graph, graph_total(listing));
     for (size_t i = 0; i < listing->entry_count; i++) {
         const struct function_row row = row_of_entry(listing, &listing->entries[i]);
 
@@ -173,6 +179,7 @@ static void add_calls(const struct printed_report *listing, const struct views *
 
     for (size_t i = 0; i < listing->function_count; i++)
         names[i] = listing->functions[i].label.name;
+    rows_set_total_of(views->calls, 1, graph_total(listing));
     views_add_calls(views, names, listing->function_count, listing->calls.items,
                     listing->calls.count);
     free(names);

@@ -4,6 +4,9 @@
 #include "table/group.h"
 #include "table/ranking.h"
 #include "table/write/table.h"
+#include "table/write/writer.h"
+#include "text/lex.h"
+#include "text/measure.h"
 
 struct rows {
     const struct view *view;
@@ -15,7 +18,10 @@ struct rows {
     struct buffer labels; /* that they are merged by */
     struct ranking ranking;
     struct decimal total, sum;
-    bool sum_is_total;
+    size_t subject;
+    int summed; /* the column whose sum is the total, or NO_COLUMN */
+    struct cell notes[NOTE_COUNT];
+    struct cell *noted; /* a row and its notes; NULL if the format has none */
     struct buffer scratch;
 };
 
@@ -42,6 +48,37 @@ static void start_renaming(struct rows *rows)
     group_begin_table(rows->merged, &rows->header, NULL);
 }
 
+static size_t find_subject(const struct header *header, const char *sort)
+{
+    const int inclusive = header_inclusive(header, NULL);
+
+    for (struct span rest = span_of(sort ? sort : ""); rest.size;) {
+        const int key = header_find(header, lex_until(&rest, ','));
+
+        if (key != NO_COLUMN && !is_label(&header->columns[key]) &&
+            (header->columns[key].role != ROLE_RATIO || has_unit(header->columns[key].name)))
+            return (size_t)key;
+    }
+    return inclusive != NO_COLUMN && header_has(header, "callee") ? (size_t)inclusive : 0;
+}
+
+size_t rows_subject(const struct rows *rows)
+{
+    return rows->subject;
+}
+
+void rows_set_subject(struct rows *rows, size_t column)
+{
+    const struct column *columns = rows->header.columns;
+
+    rows->subject = column;
+    rows->notes[NOTE_SUBJECT] = cell_count((int64_t)column);
+    rows->summed = NO_COLUMN;
+    for (size_t i = 0; i < rows->header.count && is_ranked(rows->view); i++)
+        if (columns[i].role == ROLE_COST && is_same_cost(columns[i].name, columns[column].name))
+            rows->summed = (int)i;
+}
+
 struct rows *rows_open(const struct view *view, const struct header *header)
 {
     if (!view_is_chosen(view))
@@ -59,28 +96,67 @@ struct rows *rows_open(const struct view *view, const struct header *header)
         filter_open(&rows->filter, table_filter(rows->table), &rows->header);
     start_renaming(rows);
     rows->ranking = (struct ranking){&rows->header, table_settings(rows->table)->top, true,
-                                     .sort = table_settings(rows->table)->sort};
-    rows->sum_is_total = is_ranked(view) && rows->header.columns[0].role == ROLE_COST;
+                                     .sort = table_settings(rows->table)->sort,
+                                     .note_count = note_count(table_format())};
+    if (rows->ranking.note_count)
+        rows->noted = ecalloc(rows->header.count + NOTE_COUNT, sizeof *rows->noted);
+    rows_set_subject(rows, find_subject(&rows->header, rows->ranking.sort));
     table_use_header(rows->table, &rows->header);
     return rows;
 }
 
+void rows_set_total_of(struct rows *rows, size_t column, struct decimal total)
+{
+    const struct column *columns = rows->header.columns;
+
+    if (rows->noted && is_same_cost(columns[column].name, columns[rows->subject].name))
+        rows->total = total;
+    rows->summed = NO_COLUMN;
+}
+
 void rows_set_total(struct rows *rows, struct decimal total)
 {
-    rows->total = total;
-    rows->sum_is_total = false;
+    rows_set_total_of(rows, 0, total);
+}
+
+void rows_set_cost(struct rows *rows, const char *name)
+{
+    rows->notes[NOTE_COST] = cell_string(name);
+}
+
+void rows_mark_next(struct rows *rows, const char *reason)
+{
+    rows->notes[NOTE_MARK] = cell_string(reason);
+}
+
+void rows_set_series(struct rows *rows, const double *points, size_t count)
+{
+    if (table_format() == AS_TERMINAL)
+        rows->notes[NOTE_SERIES] =
+            cell_text((struct span){(const char *)points, count * sizeof *points});
+}
+
+static size_t cell_count_with_notes(const struct rows *rows)
+{
+    return rows->header.count + rows->ranking.note_count;
 }
 
 static void add_renamed(struct rows *rows, const struct cell *cells)
 {
-    if (rows->sum_is_total)
-        rows->sum_is_total = decimal_add(&rows->sum, cell_number(&cells[0]));
+    if (rows->noted) {
+        if (rows->summed != NO_COLUMN &&
+            !decimal_add(&rows->sum, cell_number(&cells[rows->summed])))
+            rows->summed = NO_COLUMN;
+        cells = memcpy(rows->noted, cells, rows->header.count * sizeof *cells);
+        memcpy(rows->noted + rows->header.count, rows->notes, sizeof rows->notes);
+        rows->notes[NOTE_MARK] = rows->notes[NOTE_SERIES] = cell_empty();
+    }
     if (rows->filter.is_active && !filter_keeps(&rows->filter, cells))
         return;
     if (is_ranked(rows->view))
         ranking_add(&rows->ranking, cells, rows->total);
     else
-        table_add(rows->table, cells, rows->header.count, rows->total, &rows->scratch);
+        table_add(rows->table, cells, cell_count_with_notes(rows), rows->total, &rows->scratch);
 }
 
 void rows_add(struct rows *rows, const struct cell *cells)
@@ -117,8 +193,8 @@ void rows_close(struct rows *rows)
     for (size_t i = 0; i < rows->ranking.count; i++) {
         const struct ranked_row *row = &rows->ranking.rows[i];
 
-        table_add(rows->table, row->cells, rows->header.count,
-                  rows->sum_is_total ? rows->sum : row->total, &rows->scratch);
+        table_add(rows->table, row->cells, cell_count_with_notes(rows),
+                  rows->summed != NO_COLUMN ? rows->sum : row->total, &rows->scratch);
     }
     ranking_free(&rows->ranking);
     renamer_close(&rows->renamer);
@@ -126,6 +202,7 @@ void rows_close(struct rows *rows)
     filter_close(&rows->filter);
     header_free(&rows->header);
     buffer_free(&rows->scratch);
+    free(rows->noted);
     free(rows);
 }
 

@@ -21,10 +21,32 @@ struct rows *rows_open(const struct view *view, const struct header *header);
 void rows_add(struct rows *rows, const struct cell *cells);
 
 /*
- * What column 1 of the rows from here on is a share of, for the terminal. Without this, a ranked
- * view's total is the sum of its rows before filtering, and other views show no shares.
+ * The rest is for people, and never reaches TSV, CSV or JSON.
+ *
+ * A terminal's share and bar follow one column, the subject: the first cost of --sort, else the
+ * inclusive cost of a table of calls, else column 1. A tool that sorts rows itself names its key.
+ */
+size_t rows_subject(const struct rows *rows);
+void rows_set_subject(struct rows *rows, size_t column);
+
+/*
+ * What the cost in column 1, or in any other, is a share of in the rows from here on; 0 for no
+ * shares. It holds for a self cost and its inclusive cost alike. If a tool gives no totals, that of
+ * a ranked view is the sum of its rows before filtering, and other views show no shares.
  */
 void rows_set_total(struct rows *rows, struct decimal total);
+void rows_set_total_of(struct rows *rows, size_t column, struct decimal total);
+
+/* The cost, and so the unit, of delta, old, new, before, after, first and last. It is borrowed. */
+void rows_set_cost(struct rows *rows, const char *name);
+
+/*
+ * These two are about the next row, and borrow until it is added; not for VIEW_RENAMED. A mark
+ * shows on a terminal and in Markdown, and `reason` explains it below the table. A series is drawn
+ * as a sparkline in place of the bar, with a gap for NaN.
+ */
+void rows_mark_next(struct rows *rows, const char *reason);
+void rows_set_series(struct rows *rows, const double *points, size_t count);
 
 /* Frees `rows`, which may be NULL. */
 void rows_close(struct rows *rows);

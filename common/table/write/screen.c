@@ -5,9 +5,10 @@
 #include "text/lex.h"
 
 #include <locale.h>
+#include <math.h>
 #include <wchar.h>
 
-enum { FULL_BLOCK = 0x2588, EIGHTHS = 8 };
+enum { LOWEST_BLOCK = 0x2581, FULL_BLOCK = 0x2588, EIGHTHS = 8 };
 
 static size_t wide_character_width(uint32_t character)
 {
@@ -42,6 +43,11 @@ size_t screen_width(struct span text)
     return width;
 }
 
+const char *ellipsis(void)
+{
+    return output_has_unicode() ? "\u2026" : "..";
+}
+
 size_t put_cut(struct buffer *out, struct span text, size_t width, enum cut cut)
 {
     size_t left = screen_width(text);
@@ -51,14 +57,14 @@ size_t put_cut(struct buffer *out, struct span text, size_t width, enum cut cut)
         return left;
     }
 
-    const struct span mark =
-        span_take(output_has_unicode() ? SPAN("\u2026") : SPAN(".."), width * 3);
+    const struct span mark = span_of(ellipsis());
     const size_t mark_width = screen_width(mark);
 
     if (width < mark_width)
         return 0;
 
-    const size_t room = width - mark_width, head_room = cut == CUT_START ? 0 : (room + 1) / 2;
+    const size_t room = width - mark_width;
+    const size_t head_room = cut == CUT_MIDDLE ? (room + 1) / 2 : cut == CUT_END ? room : 0;
     struct span rest = text;
     size_t head = 0;
 
@@ -71,6 +77,8 @@ size_t put_cut(struct buffer *out, struct span text, size_t width, enum cut cut)
     }
     put_bytes(out, text.data, text.size - rest.size);
     put_span(out, mark);
+    if (cut == CUT_END)
+        return head + mark_width;
     for (left -= head; head + left > room;)
         left -= lex_character(&rest);
     put_span(out, rest);
@@ -112,4 +120,45 @@ void put_bar(struct buffer *out, double fraction, size_t width, const char *styl
             put_style(out, "0");
     }
     put_repeated(out, ' ', width);
+}
+
+/* The mean of the known points in one of `parts` stretches of the series; NaN without any. */
+static double mean_of_part(struct span series, size_t part, size_t parts)
+{
+    const size_t count = series.size / sizeof(double);
+    double sum = 0, known = 0, point;
+
+    for (size_t i = part * count / parts; i < (part + 1) * count / parts; i++) {
+        memcpy(&point, series.data + i * sizeof point, sizeof point);
+        sum += isfinite(point) ? point : 0;
+        known += isfinite(point) != 0;
+    }
+    return known > 0 ? sum / known : NAN;
+}
+
+void put_sparkline(struct buffer *out, struct span series, size_t width, const char *style)
+{
+    const size_t count = series.size / sizeof(double), parts = count < width ? count : width;
+    double low = INFINITY, high = -INFINITY;
+
+    for (size_t part = 0; part < parts; part++) {
+        const double mean = mean_of_part(series, part, parts);
+
+        low = mean < low ? mean : low;
+        high = mean > high ? mean : high;
+    }
+    put_style(out, style);
+    for (size_t part = 0; part < parts; part++) {
+        const double mean = mean_of_part(series, part, parts);
+        const double height = high > low ? (mean - low) / (high - low) * (EIGHTHS - 1) + 0.5 : 0;
+
+        if (isnan(mean))
+            put_char(out, ' ');
+        else if (output_has_unicode())
+            put_utf8(out, LOWEST_BLOCK + (uint32_t)height);
+        else
+            put_char(out, "_.:-=+*#"[(int)height]);
+    }
+    put_style(out, "0");
+    put_repeated(out, ' ', width - parts);
 }

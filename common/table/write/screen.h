@@ -11,7 +11,10 @@
 #define STYLE_YELLOW "33"
 #define STYLE_CYAN "36"
 
-enum cut { CUT_MIDDLE, CUT_START };
+enum cut { CUT_MIDDLE, CUT_START, CUT_END };
+
+/* What stands for text that is left out. */
+const char *ellipsis(void);
 
 /* How many columns the text takes. */
 size_t screen_width(struct span text);
@@ -24,5 +27,9 @@ void put_styled(struct buffer *out, struct span text, const char *style);
 
 /* Fills `width` columns, a `fraction` of them (of either sign) with a bar. */
 void put_bar(struct buffer *out, double fraction, size_t width, const char *style);
+
+/* Fills `width` columns with the course of a series, which is the bytes of doubles. NaN is a gap.
+ */
+void put_sparkline(struct buffer *out, struct span series, size_t width, const char *style);
 
 #endif

@@ -93,6 +93,15 @@ static void put_gap(struct buffer *out)
         put_char(out, '\n');
 }
 
+/* Whether --sort or --top holds the rows back, to put them in another order. */
+static bool is_ranked_again(const struct table *table, const struct header *header)
+{
+    const struct table_settings *settings = table->settings;
+
+    return settings->sort || (settings->top != UINT64_MAX && !(table->view->flags & VIEW_SORTED) &&
+                              header->columns[0].role != ROLE_LABEL);
+}
+
 static void begin_writer(struct table *table, const struct header *header)
 {
     struct buffer *out = table == tables ? output() : &table->spool.buffer;
@@ -103,8 +112,15 @@ static void begin_writer(struct table *table, const struct header *header)
     } else if (table != tables) {
         spool_open(&table->spool);
     }
-    table->writer = (struct table_writer){table->view->name, header, out,
-                                          .has_header = !table->settings->no_header};
+    table->writer = (struct table_writer){
+        table->view,
+        header,
+        out,
+        table->settings->sort,
+        .has_header = !table->settings->no_header,
+        .is_reordered = is_ranked_again(table, header),
+        .is_filtered = !(table->view->flags & VIEW_FILTERED) &&
+                       (filter_on_names(table->filter) || table->filter->conditions)};
     writer_begin(&table->writer, table_format());
 }
 
@@ -125,12 +141,9 @@ static void write_row(struct table *table, const struct header *header, const st
 
 static void add_row(struct table *table, const struct cell *cells, struct decimal total)
 {
-    const struct table_settings *settings = table->settings;
-
-    if (settings->sort || (settings->top != UINT64_MAX && !(table->view->flags & VIEW_SORTED) &&
-                           table->current->header.columns[0].role != ROLE_LABEL))
+    if (is_ranked_again(table, &table->current->header))
         ranking_add(&table->current->top, cells, total);
-    else if (table->row_count++ < settings->top)
+    else if (table->row_count++ < table->settings->top)
         write_row(table, &table->current->header, cells, total);
 }
 
@@ -140,7 +153,8 @@ static void add_packed_row(void *target, struct span packed)
     struct decimal total;
 
     memcpy(&total, lex_take(&packed, sizeof total).data, sizeof total);
-    unpack_cells(packed, table->current->unpacked, table->current->header.count);
+    unpack_cells(packed, table->current->unpacked,
+                 table->current->header.count + note_count(chosen_format));
     add_row(table, table->current->unpacked, total);
 }
 
@@ -192,8 +206,9 @@ static void choose_section(void *target, struct span payload)
 
         section->header = header;
         section->top =
-            (struct ranking){&section->header, table->settings->top, .sort = table->settings->sort};
-        section->unpacked = ecalloc(header.count, sizeof *section->unpacked);
+            (struct ranking){&section->header, table->settings->top, .sort = table->settings->sort,
+                             .note_count = note_count(chosen_format)};
+        section->unpacked = ecalloc(header.count + NOTE_COUNT, sizeof *section->unpacked);
         /* NOLINTNEXTLINE(bugprone-sizeof-expression): pointers, since a section must not move */
         RESERVE(table->sections, table->section_capacity, count + 1);
         table->sections[id] = section;

@@ -22,7 +22,10 @@ const struct table_settings *table_settings(const struct table *table);
 const struct rename_settings *table_names(const struct table *table);
 const struct filter_settings *table_filter(const struct table *table);
 
-/* These two take effect in input order. A header unlike the last one starts another table. */
+/*
+ * These two take effect in input order. A header unlike the last one starts another table. `count`
+ * takes in the row's notes (table/write/writer.h).
+ */
 void table_use_header(struct table *table, const struct header *header);
 void table_add(struct table *table, const struct cell *cells, size_t count, struct decimal total,
                struct buffer *scratch);

@@ -1,81 +1,130 @@
-/* The table for people. Rows are measured and spooled, then drawn once the widths are known. */
-#include "table/write/writer.h"
+#include "table/write/terminal.h"
 
-#include "base/memory.h"
 #include "io/output.h"
-#include "io/spool.h"
-#include "table/write/layout.h"
 #include "table/write/screen.h"
+#include "text/lex.h"
+#include "text/measure.h"
 #include "text/number.h"
 
-/* A tree's indentation takes at most half of its column, and has an end where the width has none.
- */
-enum { DEEPEST_INDENT_SHARE = 2, DEEPEST_INDENT = 256 };
+enum { TAB_WIDTH = 4 };
 
-struct terminal_table {
-    struct layout layout;
-    struct spool spool;
-    struct decimal largest, total;
-    bool totals_differ;
-    int depth_column;
-    struct buffer text, line;
-};
-
-/* Before each row's packed cells in the spool. */
-struct row_head {
-    struct decimal total;
-    size_t size;
-};
-
-/* A cost has its digits grouped, and so has a time; a line number has not. */
-static struct span format_cell(const struct table_writer *writer, size_t i, const struct cell *cell)
+/* The name that tells the column's unit. */
+static const char *cost_of(struct terminal_table *table, const struct column *column)
 {
-    const struct column *column = &writer->header->columns[i];
-    struct buffer *text = &writer->terminal->text;
-    struct decimal number = cell_number(cell);
+    return table->cost.size &&
+                   is_one_of(span_of(column->name), "delta old new before after first last")
+               ? buffer_string(&table->cost)
+               : column->name;
+}
 
-    text->size = 0;
-    if (cell->kind != CELL_NUMBER ||
-        (column->role == ROLE_LABEL && !span_starts(span_of(column->name), "time"))) {
-        put_cell(text, cell, ESCAPE_TERMINAL);
-        return buffer_span(text);
+/* Returns its unit. A moment, unlike a cost, is not rounded: the next may be close to it. */
+static const char *put_figure(struct terminal_table *table, struct decimal number, size_t i)
+{
+    const struct column *column = &table->writer->header->columns[i];
+
+    if (number.units > 0 && is_one_of(span_of(column->name), "delta change_pct"))
+        put_char(&table->text, '+');
+    if (column->role != ROLE_LABEL && has_unit(cost_of(table, column))) {
+        const char *unit = put_scaled(&table->text, number, cost_of(table, column));
+
+        return unit[0] & 0x80 && !output_has_unicode() ? "us" : unit;
     }
-    if (number.units > 0 &&
-        (span_is(span_of(column->name), "delta") || span_is(span_of(column->name), "change_pct")))
-        put_char(text, '+');
-    decimal_widen(&number, writer->terminal->layout.columns[i].most_decimals);
-    put_grouped_decimal(text, number, 0);
-    return buffer_span(text);
+    decimal_widen(&number, table->layout.columns[i].most_decimals);
+    put_grouped_decimal(&table->text, number, 0);
+    return "";
 }
 
-static size_t indentation(const struct table_writer *writer, size_t i, const struct cell *cells)
+static void put_source_line(struct buffer *out, struct span line)
 {
-    const int depth = writer->terminal->depth_column;
-
-    if (depth == NO_COLUMN || writer->header->columns[i].meaning != MEANS_FUNCTION)
-        return 0;
-
-    const uint64_t levels = count_magnitude(cell_number(&cells[depth]).units);
-
-    return levels < DEEPEST_INDENT ? (size_t)levels : DEEPEST_INDENT;
+    while (line.size) {
+        put_escaped(out, lex_until(&line, '\t'), ESCAPE_TERMINAL);
+        if (line.size)
+            put_repeated(out, ' ', TAB_WIDTH - out->size % TAB_WIDTH);
+    }
 }
 
-static void measure(const struct table_writer *writer, size_t i, const struct cell *cells)
+static const char *put_value(struct terminal_table *table, const struct cell *cell, size_t i)
 {
-    struct terminal_table *table = writer->terminal;
+    const struct column *column = &table->writer->header->columns[i];
+    const struct span name = span_of(column->name);
+
+    if (cell->kind == CELL_NUMBER &&
+        (column->role != ROLE_LABEL || span_starts(name, "time") || span_is(name, "start_us")))
+        return put_figure(table, cell->number, i);
+    if (cell->kind == CELL_TEXT && span_is(name, "text"))
+        put_source_line(&table->text, cell->text);
+    else
+        put_cell(&table->text, cell, ESCAPE_TERMINAL);
+    return "";
+}
+
+struct shown_cell terminal_value(struct terminal_table *table, const struct cell *cell, size_t i)
+{
+    table->text.size = 0;
+
+    const char *unit = put_value(table, cell, i);
+
+    return (struct shown_cell){buffer_span(&table->text), unit};
+}
+
+static bool is_estimate(const struct terminal_table *table, const struct cell *cells)
+{
+    return span_is(cell_text_at(cells, table->basis_column), "estimated");
+}
+
+/* "??? (libfoo.so)" for a frame without a name, or with only an address. */
+static bool put_unnamed(struct buffer *out, struct span name, struct span object)
+{
+    struct span rest = name;
+    uint64_t address;
+
+    if (!object.size || span_is(object, UNKNOWN_NAME))
+        return false;
+    if (lex_address(&rest, &address) && !rest.size)
+        put_address(out, address);
+    else if (is_one_of(name, UNKNOWN_NAME " [unknown]"))
+        put_span(out, name);
+    else
+        return false;
+    put_string(out, " (");
+    put_escaped(out, base_name(object), ESCAPE_TERMINAL);
+    put_char(out, ')');
+    return true;
+}
+
+struct shown_cell terminal_cell(struct terminal_table *table, const struct cell *cells, size_t i)
+{
+    const char *unit = "";
+
+    table->text.size = 0;
+    if (i == 0 && cells[0].kind == CELL_NUMBER && is_estimate(table, cells))
+        put_char(&table->text, '~');
+    if (table->writer->header->columns[i].meaning != MEANS_FUNCTION ||
+        !put_unnamed(&table->text, cell_text_at(cells, (int)i),
+                     cell_text_at(cells, table->object_column)))
+        unit = put_value(table, &cells[i], i);
+    return (struct shown_cell){buffer_span(&table->text), unit};
+}
+
+static void measure_cell(struct terminal_table *table, const struct cell *cells, size_t i)
+{
     struct column_layout *column = &table->layout.columns[i];
     const int decimals = cell_number(&cells[i]).scale;
 
-    if (decimals > column->most_decimals) {
+    if (decimals > column->most_decimals &&
+        !has_unit(cost_of(table, &table->writer->header->columns[i]))) {
         column->widest += (size_t)(decimals - column->most_decimals) + !column->most_decimals;
         column->most_decimals = decimals;
     }
 
+    const struct shown_cell shown = terminal_cell(table, cells, i);
+    const size_t unit_width = shown.unit[0] ? screen_width(span_of(shown.unit)) + 1 : 0;
     const size_t width =
-        screen_width(format_cell(writer, i, &cells[i])) + indentation(writer, i, cells);
+        screen_width(shown.text) +
+        ((int)i == table->outline.function ? outline_width(&table->outline, cells) : 0);
 
-    if (width > column->widest)
-        column->widest = width;
+    column->widest = width > column->widest ? width : column->widest;
+    column->unit_width = unit_width > column->unit_width ? unit_width : column->unit_width;
     column->has_text |= cell_has_text(&cells[i]);
     column->has_values |= cells[i].kind != CELL_EMPTY;
     if (table->layout.row_count == 0) {
@@ -88,21 +137,48 @@ static void measure(const struct table_writer *writer, size_t i, const struct ce
     }
 }
 
+static void measure_notes(struct terminal_table *table, const struct cell *notes)
+{
+    struct layout *layout = &table->layout;
+    const size_t points = cell_text_at(notes, NOTE_SERIES).size / sizeof(double);
+
+    layout->subject = (size_t)cell_number(&notes[NOTE_SUBJECT]).units;
+    layout->has_gutter |= notes[NOTE_MARK].kind != CELL_EMPTY;
+    layout->longest_series = points > layout->longest_series ? points : layout->longest_series;
+    buffer_set(&table->cost, cell_text_at(notes, NOTE_COST));
+}
+
+bool exceeds_total(const struct terminal_table *table, struct decimal cost, struct decimal total)
+{
+    return total.units > 0 && decimal_compare(cost, total) > 0 &&
+           table->layout.header->columns[table->layout.subject].role == ROLE_INCLUSIVE;
+}
+
+static void measure_share(struct terminal_table *table, struct decimal cost, struct decimal total)
+{
+    if (decimal_compare_magnitude(cost, table->largest) > 0 && !exceeds_total(table, cost, total))
+        table->largest = cost;
+    table->totals_differ |= table->layout.row_count && decimal_compare(total, table->total);
+    table->has_parts |= decimal_compare(cost, total) != 0;
+    table->total = total;
+    table->layout.has_shares |= total.units != 0;
+}
+
 static void add_row(struct table_writer *writer, const struct cell *cells, struct decimal total)
 {
     struct terminal_table *table = writer->terminal;
+    const size_t count = writer->header->count;
 
-    for (size_t i = 0; i < writer->header->count; i++)
-        measure(writer, i, cells);
-    if (decimal_compare_magnitude(cell_number(&cells[0]), table->largest) > 0)
-        table->largest = cell_number(&cells[0]);
-    table->totals_differ |= table->layout.row_count && decimal_compare(total, table->total);
-    table->total = total;
-    table->layout.has_shares |= total.units != 0;
-    table->layout.row_count++;
+    writer_note_mark(writer, cells);
+    measure_notes(table, cells + count);
+    measure_share(table, cell_number(&cells[table->layout.subject]), total);
+    table->has_estimates |= is_estimate(table, cells);
+    for (size_t i = 0; i < count; i++)
+        measure_cell(table, cells, i);
+    outline_measure(&table->outline, cells, table->layout.row_count++);
 
     table->text.size = 0;
-    put_packed_cells(&table->text, cells, writer->header->count);
+    put_packed_cells(&table->text, cells, count + NOTE_COUNT);
     put_bytes(&table->spool.buffer, &(struct row_head){total, table->text.size},
               sizeof(struct row_head));
     put_span(&table->spool.buffer, buffer_span(&table->text));
@@ -110,163 +186,45 @@ static void add_row(struct table_writer *writer, const struct cell *cells, struc
 
 void terminal_begin(struct table_writer *writer)
 {
-    struct terminal_table *table = ecalloc(1, sizeof *table);
+    const struct header *header = writer->header;
+    struct terminal_table *table = emalloc(sizeof *table);
 
-    table->layout.columns = ecalloc(writer->header->count, sizeof *table->layout.columns);
-    table->depth_column = header_find(writer->header, SPAN("depth"));
+    *table = (struct terminal_table){
+        writer,
+        {header, writer->sort, .columns = ecalloc(header->count, sizeof(struct column_layout))},
+        .labels = ecalloc(header->count, sizeof *table->labels),
+        .basis_column = is_one_of(SPAN("basis"), writer->view->columns)
+                            ? header_column(header, "basis")
+                            : NO_COLUMN,
+        .object_column = header_column(header, "object")};
+    if (table->basis_column != NO_COLUMN)
+        table->layout.columns[table->basis_column].placement = PLACE_NOWHERE;
+    outline_open(&table->outline, writer, &table->layout);
     spool_open(&table->spool);
     writer->terminal = table;
     writer->add = add_row;
 }
 
-static void end_line(const struct table_writer *writer, const char *style)
-{
-    put_styled(writer->out, span_trim_end(buffer_span(&writer->terminal->line)), style);
-    put_char(writer->out, '\n');
-    writer->terminal->line.size = 0;
-}
-
-/* Adds "name value" to the caption, which goes on in another line when it is full. */
-static void add_to_caption(const struct table_writer *writer, const char *name, struct span value)
-{
-    struct buffer *line = &writer->terminal->line;
-    const size_t screen = output_width() ? output_width() : SIZE_MAX;
-    const size_t name_width = strlen(name) + 1;
-
-    if (line->size &&
-        screen_width(buffer_span(line)) + 3 + name_width + screen_width(value) > screen)
-        end_line(writer, STYLE_DIM);
-    if (line->size)
-        put_string(line, output_has_unicode() ? " \u00b7 " : " | ");
-    put_format(line, "%s ", name);
-    put_cut(line, value, screen > name_width ? screen - name_width : 1, CUT_MIDDLE);
-}
-
-static void draw_caption(const struct table_writer *writer)
-{
-    struct terminal_table *table = writer->terminal;
-
-    put_string(&table->line, writer->title);
-    if (table->layout.has_shares && !table->totals_differ) {
-        const struct cell total = cell_decimal(table->total);
-
-        add_to_caption(writer, "total", format_cell(writer, 0, &total));
-    }
-    for (size_t i = 0; i < writer->header->count; i++) {
-        struct cell value;
-
-        if (table->layout.columns[i].placement == PLACE_CAPTION) {
-            unpack_cells(buffer_span(&table->layout.columns[i].first), &value, 1);
-            add_to_caption(writer, writer->header->columns[i].name, format_cell(writer, i, &value));
-        } else if (table->layout.columns[i].placement == PLACE_NO_ROOM) {
-            add_to_caption(writer, "no room for", span_of(writer->header->columns[i].name));
-        }
-    }
-    end_line(writer, STYLE_DIM);
-}
-
-static void draw_field(const struct table_writer *writer, size_t i, struct span text, size_t indent)
-{
-    const struct column_layout *column = &writer->terminal->layout.columns[i];
-    const struct span name = span_of(writer->header->columns[i].name);
-    const bool is_path =
-        span_ends(name, "file") || span_is(name, "object") || span_is(name, "source");
-    struct buffer *line = &writer->terminal->line;
-
-    if (indent > column->width / DEEPEST_INDENT_SHARE &&
-        indent + screen_width(text) > column->width)
-        indent = column->width / DEEPEST_INDENT_SHARE;
-    if (!column->has_text && screen_width(text) < column->width)
-        indent = column->width - screen_width(text);
-    put_repeated(line, ' ', (i ? COLUMN_GAP : 0) + indent);
-
-    const size_t room = column->width - indent;
-
-    put_repeated(line, ' ', room - put_cut(line, text, room, is_path ? CUT_START : CUT_MIDDLE));
-}
-
-static void draw_titles(const struct table_writer *writer)
-{
-    struct terminal_table *table = writer->terminal;
-
-    for (size_t i = 0; i < writer->header->count; i++) {
-        if (table->layout.columns[i].placement == PLACE_COLUMN)
-            draw_field(writer, i, span_of(writer->header->columns[i].name), 0);
-        if (i == 0 && table->layout.has_shares)
-            put_right_aligned(&table->line, SPAN("share"), SHARE_WIDTH + 1);
-        if (i == 0 && table->layout.bar_width)
-            put_repeated(&table->line, ' ', table->layout.bar_width + 1);
-    }
-    end_line(writer, STYLE_BOLD);
-}
-
-static void draw_share_and_bar(const struct table_writer *writer, const struct cell *cost,
-                               struct decimal total)
-{
-    struct terminal_table *table = writer->terminal;
-    const double value = decimal_to_double(cell_number(cost));
-    const char *style = STYLE_CYAN;
-
-    if (table->layout.has_shares && total.units && cost->kind == CELL_NUMBER) {
-        put_fixed(&table->line, value != 0 ? value * 100 / decimal_to_double(total) : 0,
-                  SHARE_WIDTH, 1);
-        put_char(&table->line, '%');
-    } else if (table->layout.has_shares) {
-        put_repeated(&table->line, ' ', SHARE_WIDTH + 1);
-    }
-    if (value < 0 || span_is(span_of(writer->header->columns[0].name), "delta"))
-        style = value < 0 ? STYLE_GREEN : STYLE_RED;
-    if (table->layout.bar_width) {
-        put_char(&table->line, ' ');
-        put_bar(&table->line, value / decimal_to_double(table->largest), table->layout.bar_width,
-                style);
-    }
-}
-
-static void draw_rows(const struct table_writer *writer)
-{
-    struct terminal_table *table = writer->terminal;
-    struct cell *cells = ecalloc(writer->header->count, sizeof *cells);
-    struct input *in = spool_read(&table->spool);
-
-    for (struct row_head head; input_peek(in, sizeof head).size >= sizeof head;) {
-        memcpy(&head, in->next, sizeof head);
-        input_skip(in, sizeof head);
-        if (input_peek(in, head.size).size < head.size)
-            break;
-        unpack_cells((struct span){in->next, head.size}, cells, writer->header->count);
-        for (size_t i = 0; i < writer->header->count; i++) {
-            if (table->layout.columns[i].placement == PLACE_COLUMN)
-                draw_field(writer, i, format_cell(writer, i, &cells[i]),
-                           indentation(writer, i, cells));
-            if (i == 0)
-                draw_share_and_bar(writer, &cells[0], head.total);
-        }
-        end_line(writer, NULL);
-        input_skip(in, head.size);
-    }
-    input_close(in);
-    free(cells);
-}
-
 void terminal_end(struct table_writer *writer)
 {
     struct terminal_table *table = writer->terminal;
-    const struct column *first = &writer->header->columns[0];
+    struct layout *layout = &table->layout;
+    const struct column *subject = &writer->header->columns[layout->subject];
 
-    table->layout.has_bars = table->largest.units && first->role != ROLE_LABEL;
-    table->layout.has_shares &= !span_ends(span_of(first->name), "_pct");
-    layout_fit(&table->layout, writer->header, output_width());
-    if (writer->has_header) {
-        draw_caption(writer);
-        draw_titles(writer);
+    layout->has_bars = table->largest.units && subject->role != ROLE_LABEL;
+    layout->has_shares &=
+        !span_ends(span_of(subject->name), "_pct") && (table->has_parts || !table->totals_differ);
+    layout->has_gutter |= table->outline.kind == OUTLINE_LISTING;
+    terminal_draw(table);
+    for (size_t i = 0; i < writer->header->count; i++) {
+        buffer_free(&layout->columns[i].first);
+        labels_free(&table->labels[i]);
     }
-    draw_rows(writer);
-    for (size_t i = 0; i < writer->header->count; i++)
-        buffer_free(&table->layout.columns[i].first);
-    free(table->layout.columns);
+    free(layout->columns);
+    free(table->labels);
+    outline_close(&table->outline);
+    buffer_free(&table->cost);
     buffer_free(&table->text);
-    buffer_free(&table->line);
     free(table);
     writer->terminal = NULL;
 }

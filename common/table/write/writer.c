@@ -119,12 +119,22 @@ static void add_jsonl(struct table_writer *writer, const struct cell *cells, str
     put_string(writer->out, "}\n");
 }
 
+bool writer_note_mark(struct table_writer *writer, const struct cell *cells)
+{
+    const struct span reason = cell_text_at(cells + writer->header->count, NOTE_MARK);
+
+    if (reason.size)
+        buffer_set(&writer->mark, reason);
+    return reason.size != 0;
+}
+
 static void add_markdown(struct table_writer *writer, const struct cell *cells,
                          struct decimal total)
 {
     (void)total;
+    put_string(writer->out, writer_note_mark(writer, cells) ? "| **!** " : "| ");
     for (size_t i = 0; i < writer->header->count; i++) {
-        put_string(writer->out, i ? " | " : "| ");
+        put_string(writer->out, i ? " | " : "");
         put_cell(writer->out, &cells[i], ESCAPE_MARKDOWN);
     }
     put_string(writer->out, " |\n");
@@ -165,6 +175,12 @@ void writer_begin(struct table_writer *writer, enum table_format format)
 
 void writer_end(struct table_writer *writer)
 {
-    if (writer->terminal)
+    if (writer->terminal) {
         terminal_end(writer);
+    } else if (writer->mark.size && writer->has_header) {
+        put_string(writer->out, "\n**!** ");
+        put_escaped(writer->out, buffer_span(&writer->mark), ESCAPE_MARKDOWN);
+        put_char(writer->out, '\n');
+    }
+    buffer_free(&writer->mark);
 }
