@@ -100,7 +100,7 @@ const struct format format_gprof_report = {"a gprof report", "gprof-flat", EVIDE
 const struct reader_info gprof_flat_reader = {
     "gprof-flat", "a gprof profile", .priority = 30,
     (const struct format *const[]){&format_gmon, &format_gprof_report, NULL},
-    PROVIDES_CALLS,
+    PROVIDES_CALLS | PROVIDES_LINES,
     .all_views = "meta,functions,calls",
     .takes = "",
 };

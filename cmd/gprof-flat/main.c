@@ -1,16 +1,21 @@
 /* gprof-flat: gmon.out files and gprof reports as tables, or as gprof's report. */
 #include "gprof-flat/detect.h"
-#include "gprof-flat/gmon/graph.h"
 #include "gprof-flat/gmon/reader.h"
+#include "gprof-flat/gmon/writer.h"
 #include "gprof-flat/printed/reader.h"
 
 #include "base/diag.h"
 #include "base/jobs.h"
 #include "cli/command.h"
 #include "format/walk.h"
+#include "text/demangle.h"
 #include "text/lex.h"
 
-static struct gprof_request request;
+#include <ctype.h>
+
+#define SUM_FILE "gmon.sum"
+
+static struct gprof_request request = {.width = 80};
 static int symbol_rule;
 static uint64_t load_address;
 
@@ -23,26 +28,65 @@ static void set_address(const struct option_spec *option, const char *value)
         option_refuse(option, value, "a hexadecimal address");
 }
 
+/* A capital letter excludes what its small one includes, but for -e and -f. */
+static void add_symspec(const struct option_spec *option, const char *value)
+{
+    const int letter = tolower(option->letter);
+    struct symspec symspec = {value, CHOICE_GRAPH, strchr("PQNeEk", option->letter) != NULL};
+
+    if (letter == 'k' && !strchr(value, '/'))
+        option_refuse(option, value, "CALLER/CALLEE");
+    if (letter == 'p')
+        symspec.choices = CHOICE_FLAT;
+    else if (letter == 'n')
+        symspec.choices = CHOICE_TIME;
+    else if (letter == 'k' || (letter == 'q' && strchr(value, '/')))
+        symspec.choices = CHOICE_ARC;
+    else if (strchr("EF", option->letter))
+        symspec.choices |= CHOICE_TIME;
+    symspecs_add(&request.symspecs, symspec);
+}
+
+/* With a symspec, -P and -Q ask for their part too. */
 static void set_part(const struct option_spec *option, const char *value)
 {
-    unsigned *parts = option->target;
+    const int letter = tolower(option->letter);
+    const unsigned part = letter == 'p' ? PART_FLAT : letter == 'q' ? PART_GRAPH : PART_SUM;
 
     if (value)
-        usage_error("-%c%s: choosing functions by a symspec is not supported", option->letter,
-                    value);
-    *parts |= option->letter == 'p' || option->letter == 'P' ? PART_FLAT : PART_GRAPH;
+        add_symspec(option, value);
+    if (value || letter == option->letter) {
+        request.asked_parts |= part;
+    } else {
+        request.asked_parts &= ~part;
+        request.refused_parts |= part;
+    }
+}
+
+static void set_style(const struct option_spec *option, const char *value)
+{
+    set_choice(option, value ? value : "auto");
+}
+
+/* It also undoes the shared --demangle. */
+static void keep_mangling(const struct option_spec *option, const char *value)
+{
+    (void)option;
+    clear_flag(symbol_options.options, value);
+    request.style = STYLE_NONE;
 }
 
 /* clang-format off */
-static const struct view views[] = {
+static struct view views[] = {
     [FUNCTIONS] = {"functions",
         "self_s incl_s calls recursive_calls self_s_per_call incl_s_per_call function cycle source",
         "the flat profile: time and calls by function", VIEW_RENAMED},
     [GRAPH] = {"graph", "self_s incl_s calls recursive_calls function cycle index source",
         "the call graph's entries, whole cycles included", VIEW_RENAMED},
-    /* A sequence only because it is sorted here, and faster. */
+    /* A sequence only because it is sorted here, which is faster; see make_request. */
     [CALLS] = {"calls", "calls incl_s caller callee source", "who calls whom",
         VIEW_SEQUENCE | VIEW_RENAMED},
+    [LINES] = {"lines", "self_s file line function source", "time by source line", VIEW_RENAMED},
     [META] = META_VIEW,
     {0},
 };
@@ -59,33 +103,45 @@ static const struct option_group name_options = {"Symbols", (const struct option
     {"display-unused-functions", 'z', NULL, "also list functions with neither time nor calls",
      set_flag, .target = &request.with_unused},
     {"no-demangle", 0, NULL, "leave C++ and Rust names as the executable has them",
-     .set = NULL},
-    
+     keep_mangling, .target = NULL},
     {0},
 }};
 
 static const struct option_group report_options = {"Report", (const struct option_spec[]){
     {"report", 0, NULL, .help = "write the report of gprof -b instead of a table"},
-    {"flat-profile", 'p', NULL, "write the flat profile", set_part, .target = &request.asked_parts},
-    {"graph", 'q', NULL, "write the call graph", set_part, .target = &request.asked_parts},
-    {"no-flat-profile", 'P', NULL, "leave out the flat profile",
-     set_part, .target = &request.refused_parts},
-    {"no-graph", 'Q', NULL, "leave out the call graph", set_part, .target = &request.refused_parts},
+    {"flat-profile", 'p', NULL, "write the flat profile", .set = set_part},
+    {"graph", 'q', NULL, "write the call graph", .set = set_part},
+    {"no-flat-profile", 'P', NULL, "leave out the flat profile", .set = set_part},
+    {"no-graph", 'Q', NULL, "leave out the call graph", .set = set_part},
     {"brief", 'b', NULL, .help = NULL},
     {0},
 }};
 
-/* To gprof, "-pq" is -p for the function q. That is refused rather than read as two flags. */
 static const struct option_group gprof_options = {"Report", (const struct option_spec[]){
+    {"flat-profile", 'p', "[=SYMSPEC]", "write the flat profile, of these functions only",
+     .set = set_part},
+    {"graph", 'q', "[=SYMSPEC]", "write the call graph, from these functions down",
+     .set = set_part},
+    {"no-flat-profile", 'P', "[=SYMSPEC]", "leave out the flat profile, or these functions",
+     .set = set_part},
+    {"no-graph", 'Q', "[=SYMSPEC]", "leave out the call graph, or these functions",
+     .set = set_part},
+    {"time", 'n', "SYMSPEC", "in the graph, count only the time from these functions down",
+     .set = add_symspec},
+    {"no-time", 'N', "SYMSPEC", "in the graph, leave out their time", .set = add_symspec},
+    {NULL, 'f', "SYMSPEC", "graph only these functions and those below", .set = add_symspec},
+    {NULL, 'F', "SYMSPEC", "the same as -f with -n", .set = add_symspec},
+    {NULL, 'e', "SYMSPEC", "give these functions no entry in the graph", .set = add_symspec},
+    {NULL, 'E', "SYMSPEC", "the same as -e with -N", .set = add_symspec},
+    {NULL, 'k', "FROM/TO", "delete the arcs between two symspecs", .set = add_symspec},
+    {"sum", 's', NULL, "write the sum of the files to " SUM_FILE, .set = set_part},
+    {"no-static", 'a', NULL, .help = "charge a local function to the one before it"},
+    {"width", 'w', "COLUMNS", "the width of the name index (default 80)",
+     set_count, .target = &request.width},
+    {"demangle", 0, "[=STYLE]", "the language of the names",
+     set_style, .target = &request.style, .choices = MANGLING_STYLES},
     {"brief", 'b', NULL, .help = "leave out the explanations, as is always done"},
-    {"demangle", 0, NULL, .help = NULL},
-    {"flat-profile", 'p', "[=SYMSPEC]", "write the flat profile (no SYMSPEC is supported)",
-     set_part, .target = &request.asked_parts},
-    {"graph", 'q', "[=SYMSPEC]", "write the call graph", set_part, .target = &request.asked_parts},
-    {"no-flat-profile", 'P', "[=SYMSPEC]", "leave out the flat profile",
-     set_part, .target = &request.refused_parts},
-    {"no-graph", 'Q', "[=SYMSPEC]", "leave out the call graph",
-     set_part, .target = &request.refused_parts},
+    {"min-count", 'm', "N", .help = "has no effect on these two tables, as in gprof"},
     {0},
 }};
 
@@ -147,7 +203,10 @@ static void read_gmon(struct input *in, void *context)
 static void read_report(struct input *in, void *context)
 {
     (void)context;
-    read_printed(in, &request);
+    if (request.symspecs.count || request.asked_parts & PART_SUM)
+        input_error_at(in, 0, "this is a printed report; symspecs and -s need a gmon.out file");
+    else
+        read_printed(in, &request);
 }
 
 static void write_sum(struct sum *sum)
@@ -155,7 +214,17 @@ static void write_sum(struct sum *sum)
     struct gprof_graph graph;
 
     arcs_merge(&sum->recording.arcs);
-    graph_build(&graph, &sum->recording, &sum->executable.symbols, sum->executable.rule);
+
+    const struct selection selection =
+        symspecs_apply(&request.symspecs, &sum->executable, &sum->recording.arcs);
+
+    graph_build(&graph, &sum->recording, &sum->executable, &selection);
+    free(selection.functions);
+    /* The old sum may be the very file that could not be read. */
+    if (request.asked_parts & PART_SUM && diag_status() == STATUS_FAILED)
+        diag_error(SUM_FILE " is not written, as it would lack what could not be read");
+    else if (request.asked_parts & PART_SUM)
+        gmon_write(SUM_FILE, &graph, &sum->executable);
     if (request.views)
         graph_tabulate(&graph, &request, &sum->executable, &sum->files);
     else
@@ -185,6 +254,27 @@ static void read_operands(struct sum *sum, const char *program, const char *cons
     executable_close(&sum->executable);
     recording_free(&sum->recording);
     names_free(&sum->files);
+    free(request.symspecs.items);
+}
+
+static void make_request(const struct command *command, bool is_report)
+{
+    const struct rename_settings *names = &command->settings->names;
+
+    if (is_report)
+        command_forbid(command,
+                       "top sort match exclude where short-names mod-funcname mod-filename",
+                       "cannot be combined with --report");
+    else
+        command_forbid(command, "flat-profile graph no-flat-profile no-graph", "needs --report");
+    request.views = is_report ? NULL : views;
+    request.names = names;
+    if (names->demangles)
+        request.style = STYLE_AUTO;
+    /* Renamed arcs are left to the table to add up and rank. A consumer needs their times apart. */
+    if ((names->demangles || names->shortens || names->function) &&
+        !command->settings->wants_everything)
+        views[CALLS].flags = VIEW_RENAMED;
 }
 
 int main(int argc, char **argv)
@@ -195,19 +285,10 @@ int main(int argc, char **argv)
     struct sum sum = {&command->settings->input,
                       .executable.rule = is_report ? SYMBOLS_GPROF : SYMBOLS_ALL};
 
-    if (is_report)
-        command_forbid(command,
-                       "top sort match exclude where short-names mod-funcname mod-filename",
-                       "cannot be combined with --report");
-    else
-        command_forbid(command, "flat-profile graph no-flat-profile no-graph", "needs --report");
-    for (const struct argument *given = command->arguments;
-         given < command->arguments + command->argument_count; given++)
-        if (given->option && given->option->name && strstr(given->option->name, "demangle"))
-            request.keeps_mangling = given->option->name[0] == 'n';
-    request.views = is_report ? NULL : views;
+    make_request(command, is_report);
     if (command_has(command, "symbols"))
         sum.executable.rule = (enum symbol_rule)symbol_rule;
+    sum.executable.drops_locals = command_has(command, "no-static");
     sum.executable.has_load_address = command_has(command, "load-address");
     sum.executable.start = load_address;
     if (command->operand_count && (is_link || is_executable(command->operands[0])))

@@ -1,27 +1,30 @@
-/*
- * What the command line asks for, and the four ways of answering: from either input, either form.
- */
+/* What the command line asks for, and the functions that answer it. */
 #ifndef GPROF_FLAT_REQUEST_H
 #define GPROF_FLAT_REQUEST_H
 
-#include "gprof-flat/gmon/executable.h"
+#include "gprof-flat/gmon/symspec.h"
+#include "table/rename.h"
 #include "table/write/view.h"
 
-enum { FUNCTIONS, GRAPH, CALLS, META };
+enum { FUNCTIONS, GRAPH, CALLS, LINES, META };
 
-/* The parts of a report. */
-enum { PART_FLAT = 1, PART_GRAPH = 2 };
+/* The parts of a report, and the file gmon.sum. */
+enum { PART_FLAT = 1, PART_GRAPH = 2, PART_SUM = 4 };
 
 struct gprof_request {
     const struct view *views; /* NULL for a report */
+    const struct rename_settings *names;
     unsigned asked_parts, refused_parts;
-    bool with_unused, keeps_mangling;
+    struct symspecs symspecs;
+    uint64_t width; /* of the name index */
+    int style;      /* enum mangling_style */
+    bool with_unused;
 };
 
 /* The parts to write, when the profile has those `present`. Reports any that it cannot give. */
 unsigned request_parts(const struct gprof_request *request, unsigned present, struct span source);
 
-/* A symbol's name as it is to be shown; lasts as long as the symbol and the arena. */
+/* A symbol's name as it is to be shown; lasts as long as the arena. */
 struct span request_name(const struct gprof_request *request, const char *symbol,
                          struct arena *arena);
 

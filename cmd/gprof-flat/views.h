@@ -1,4 +1,4 @@
-/* The rows of the four views, for one profile of either kind. */
+/* The rows of the views, for one profile of either kind. */
 #ifndef GPROF_FLAT_VIEWS_H
 #define GPROF_FLAT_VIEWS_H
 
@@ -8,7 +8,7 @@
 
 /* Each of the rows is NULL unless its view was chosen. */
 struct views {
-    struct rows *functions, *graph, *calls, *meta;
+    struct rows *functions, *graph, *calls, *lines, *meta;
     struct span source;
     bool has_lines;
 };
@@ -36,8 +36,11 @@ struct views views_open(const struct gprof_request *request, struct span source,
                         struct span dimension, bool has_lines);
 void views_close(struct views *views);
 
+/* With `has_lines`, this is a line too. */
 void views_add_function(const struct views *views, const struct function_row *row);
 void views_add_entry(const struct views *views, const struct function_row *row);
+
+void views_add_line(const struct views *views, struct cell self, struct place place);
 
 /* All calls at once. */
 void views_add_calls(const struct views *views, const struct span *names, size_t name_count,

@@ -19,3 +19,8 @@ generate() {
 tables() {
     gprof-flat -v functions,graph,calls "$@" | sed 's/\t[^\t]*$//'
 }
+
+# equals_gprof ARGUMENT...: the link prints what GNU gprof does.
+equals_gprof() {
+    "$LINKS/gprof" "$@" >ours && same_rows <(gprof -b "$@") ours
+}

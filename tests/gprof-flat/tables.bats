@@ -19,10 +19,6 @@ times() {
 
 TIMES=$(printf '%s\n' 'emit|0.40|0.40|4' 'parse.isra.0|0.30|0.60|5' 'parse|0.20|0.80|1' 'main|0.10|1.00|')
 
-equals_gprof() {
-    same_rows <(gprof -b "$@") <("$LINKS/gprof" "$@")
-}
-
 @test "calls, recursion and cycles of a recorded program" {
     same "$(gprof-flat --exclude main "${SOLVER[@]}" | pick function calls recursive_calls cycle | sort)" \
         "$(lines 'fibonacci|1|21890|' 'is_even|2600|0|1' 'is_odd|2500|0|1' 'work|5100|0|')"
@@ -280,7 +276,6 @@ equals_gprof() {
 @test "flags that the link lacks, or that need --report, are refused by name" {
     fails 2 'unknown option -l' "$LINKS/gprof" -l "${SOLVER[@]}"
     fails 2 --annotated-source "$LINKS/gprof" --annotated-source "${SOLVER[@]}"
-    fails 2 '-pmain: choosing functions' "$LINKS/gprof" -pmain "${SOLVER[@]}"
     fails 2 '--graph needs --report' gprof-flat -q "${SOLVER[@]}"
     fails 2 '--top cannot be combined' gprof-flat --report -n 3 "${SOLVER[@]}"
 }

@@ -78,7 +78,7 @@ static void take_symbol(const struct elf_symbol *entry, void *context)
     executable->uses_libc |= span_starts(span_of(symbol.name), "__libc_start_main");
     if (entry->is_defined && strcmp(symbol.name, "etext") == 0)
         executable->text_end = symbol.address;
-    if (!symbol_is_wanted(executable->rule, entry))
+    if (!symbol_is_wanted(executable->rule, entry) || (executable->drops_locals && symbol.is_local))
         return;
     symbol.end = elf_is_code(section) ? section->sh_addr + executable->shift + section->sh_size : 0;
     symbols_add(&executable->symbols, symbol);

@@ -11,10 +11,10 @@ struct machine {
     bool is_big_endian;
 };
 
-/* Starts zeroed, but for the symbols' rule and the load address. */
 struct executable {
+    /* The caller sets these; the rest starts zeroed. */
     enum symbol_rule rule;
-    bool has_load_address;
+    bool drops_locals, has_load_address;
     uint64_t start; /* where its first segment is loaded */
 
     const char *path;

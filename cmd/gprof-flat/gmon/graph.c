@@ -12,7 +12,7 @@ const uint32_t *graph_members(const struct gprof_graph *graph, uint32_t cycle, u
 
 bool node_has_row(const struct gprof_node *node, bool with_unused)
 {
-    return !node->is_overhead && (with_unused || node->calls || node->samples > 0);
+    return !node->has_no_row && (with_unused || node->calls || node->samples > 0);
 }
 
 bool node_has_entry(const struct gprof_node *node, bool with_unused)
@@ -46,7 +46,8 @@ uint32_t *graph_sorted(const struct gprof_graph *graph, uint32_t count,
     return ids;
 }
 
-static void add_functions(struct gprof_graph *graph, const struct symbols *symbols)
+static void add_functions(struct gprof_graph *graph, const struct symbols *symbols,
+                          const struct selection *selection)
 {
     /* Each cycle has at least two members. */
     graph->nodes = ecalloc(graph->function_count + graph->function_count / 2, sizeof *graph->nodes);
@@ -54,7 +55,7 @@ static void add_functions(struct gprof_graph *graph, const struct symbols *symbo
         struct gprof_node *node = &graph->nodes[i];
 
         node->name = i < symbols->count ? symbols->items[i].name : OTHER_NAME;
-        node->is_overhead = i < symbols->count && symbol_is_overhead(&symbols->items[i]);
+        node->has_no_row = !is_chosen(selection, selection->functions[i], CHOICE_FLAT, false);
     }
 }
 
@@ -75,10 +76,8 @@ static void add_cycles(struct gprof_graph *graph)
         const uint32_t *members = graph_members(graph, cycle, &count);
 
         whole->cycle = cycle;
-        for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t i = 0; i < count; i++)
             graph->nodes[members[i]].cycle = cycle;
-            whole->samples += graph->nodes[members[i]].samples;
-        }
     }
     graph->node_count = graph->function_count + cycle;
 }
@@ -126,10 +125,10 @@ static void inherit_weight(struct gprof_graph *graph, uint32_t component)
             }
         }
     }
-    whole->self = whole->weight * whole->samples;
 }
 
-static void weigh(struct gprof_graph *graph, const struct sort_key *callees_first)
+static void weigh(struct gprof_graph *graph, const struct selection *selection,
+                  const struct sort_key *callees_first)
 {
     for (uint32_t i = graph->function_count; i-- > 0;) {
         const struct sort_key *place = &callees_first[i];
@@ -138,13 +137,29 @@ static void weigh(struct gprof_graph *graph, const struct sort_key *callees_firs
         if (i + 1 == graph->function_count || place->major != place[1].major)
             inherit_weight(graph, (uint32_t)place->major);
 
-        const double inherited = graph_whole(graph, place->item)->weight;
+        const struct gprof_node *whole = graph_whole(graph, place->item);
+        const struct marks marks = selection->functions[place->item];
 
-        node->weight = node->is_overhead ? 0 : inherited > 0 ? inherited : 1;
-        node->is_unlisted = node->is_overhead;
+        if (is_chosen(selection, marks, CHOICE_TIME, whole->weight > 0))
+            node->weight = whole->weight > 0 ? whole->weight : 1;
+        else
+            node->weight = 0;
+        node->is_unlisted = !is_chosen(selection, marks, CHOICE_GRAPH, !whole->is_unlisted);
         node->self = node->samples * node->weight;
         graph->graph_total += node->self;
     }
+}
+
+static void sum_cycle(struct gprof_graph *graph, uint32_t cycle)
+{
+    uint32_t count;
+    const uint32_t *members = graph_members(graph, cycle, &count);
+    struct gprof_node *whole = graph_whole(graph, members[0]);
+
+    for (uint32_t i = 0; i < count; i++)
+        if (graph->nodes[members[i]].weight > 0)
+            whole->samples += graph->nodes[members[i]].samples;
+    whole->self = whole->weight * whole->samples;
 }
 
 static void collect_time(struct gprof_graph *graph, uint32_t function)
@@ -155,7 +170,7 @@ static void collect_time(struct gprof_graph *graph, uint32_t function)
         const uint32_t arc = list_of(&graph->callees, function)[i];
         const struct gprof_node *callee = graph_whole(graph, graph->arcs[arc].second);
 
-        if (callee == whole || graph->nodes[graph->arcs[arc].second].is_overhead)
+        if (callee == whole || graph->nodes[graph->arcs[arc].second].weight <= 0)
             continue;
 
         const double self = callee->samples * fraction(graph, arc, callee);
@@ -171,14 +186,16 @@ static void collect_time(struct gprof_graph *graph, uint32_t function)
     }
 }
 
-static void propagate(struct gprof_graph *graph)
+static void propagate(struct gprof_graph *graph, const struct selection *selection)
 {
     struct sort_key *callees_first = ecalloc(graph->function_count, sizeof *callees_first);
 
     for (uint32_t i = 0; i < graph->function_count; i++)
         callees_first[i] = (struct sort_key){.major = graph->components.of_node[i], .item = i};
     sort_keys(callees_first, graph->function_count);
-    weigh(graph, callees_first);
+    weigh(graph, selection, callees_first);
+    for (uint32_t cycle = 1; cycle <= graph->node_count - graph->function_count; cycle++)
+        sum_cycle(graph, cycle);
     for (uint32_t i = 0; i < graph->function_count; i++)
         collect_time(graph, callees_first[i].item);
     free(callees_first);
@@ -200,14 +217,15 @@ static int compare_totals(const struct gprof_node *a, const struct gprof_node *b
 }
 
 void graph_build(struct gprof_graph *graph, const struct recording *recording,
-                 const struct symbols *symbols, enum symbol_rule rule)
+                 const struct executable *executable, const struct selection *selection)
 {
+    const struct symbols *symbols = &executable->symbols;
     const struct arcs *arcs = &recording->arcs;
-    const size_t count = symbols->count + (rule == SYMBOLS_ALL);
+    const size_t count = symbols->count + (executable->rule == SYMBOLS_ALL);
 
     *graph = (struct gprof_graph){
         .recording = recording,
-        .rule = rule,
+        .rule = executable->rule,
         .function_count = (uint32_t)count,
         .arcs = arcs->ends,
         .shares = ecalloc(arcs->count, sizeof *graph->shares),
@@ -215,11 +233,11 @@ void graph_build(struct gprof_graph *graph, const struct recording *recording,
         .callees = arcs_by_caller(count, arcs->ends, arcs->count),
         .components = components_find(count, arcs->ends, arcs->count),
     };
-    add_functions(graph, symbols);
+    add_functions(graph, symbols, selection);
     credit_samples(graph, symbols);
     add_cycles(graph);
     count_calls(graph);
-    propagate(graph);
+    propagate(graph, selection);
     graph->by_total = graph_sorted(graph, graph->node_count, compare_totals);
     for (uint32_t i = 0; i < graph->node_count; i++)
         graph->nodes[graph->by_total[i]].index = i + 1;
@@ -234,4 +252,5 @@ void graph_free(struct gprof_graph *graph)
     components_free(&graph->components);
     free(graph->cycle_heads);
     free(graph->by_total);
+    free(graph->credits);
 }

@@ -5,21 +5,27 @@
 #ifndef GPROF_FLAT_GMON_GRAPH_H
 #define GPROF_FLAT_GMON_GRAPH_H
 
-#include "gprof-flat/gmon/recording.h"
-#include "gprof-flat/gmon/symbols.h"
+#include "gprof-flat/gmon/symspec.h"
 #include "profile/cycles.h"
 
 /* A function, or a cycle as a whole. Times are in samples. */
 struct gprof_node {
     const char *name; /* mangled; NULL for a cycle */
     double samples, child_samples;
-    double weight;         /* how much of its time the program is charged with: 1, or 0 */
-    double self, children; /* weighted */
-    int64_t calls;         /* from others: for a cycle, from outside it */
-    int64_t self_calls;    /* for a cycle, between its members */
-    uint32_t cycle;        /* from 1, or 0 */
-    uint32_t index;        /* its place in by_total, from 1 */
-    bool is_overhead, is_unlisted;
+    double weight;                /* how much of its time the program is charged with, 0 to 1 */
+    double self, children;        /* weighted */
+    int64_t calls;                /* from others: for a cycle, from outside it */
+    int64_t self_calls;           /* for a cycle, between its members */
+    uint32_t cycle;               /* from 1, or 0 */
+    uint32_t index;               /* its place in by_total, from 1 */
+    bool has_no_row, is_unlisted; /* it is left out of the flat profile, or of the call graph */
+};
+
+/* The part of one bin that falls to one function. */
+struct credit {
+    uint32_t function;
+    uint64_t low, high; /* equal for what lies outside every symbol */
+    double samples;
 };
 
 /* What a caller inherits through one arc. */
@@ -36,14 +42,17 @@ struct gprof_graph {
     struct share *shares;
     struct lists callers, callees; /* arcs, by function */
     struct components components;
-    uint32_t *cycle_heads; /* by cycle, less 1: the member that was entered first */
-    uint32_t *by_total;    /* the nodes in the call graph's order */
-    double flat_total, graph_total, overhead;
+    uint32_t *cycle_heads;  /* by cycle, less 1: the member that was entered first */
+    uint32_t *by_total;     /* the nodes in the call graph's order */
+    struct credit *credits; /* of the functions that may have a row */
+    size_t credit_count, credit_capacity;
+    double flat_total, graph_total;
+    double left_out; /* the samples of the others */
 };
 
 /* The recording's arcs must be merged. */
 void graph_build(struct gprof_graph *graph, const struct recording *recording,
-                 const struct symbols *symbols, enum symbol_rule rule);
+                 const struct executable *executable, const struct selection *selection);
 void graph_free(struct gprof_graph *graph);
 
 /* Credits the histograms to the nodes' `samples`; part of graph_build. */

@@ -37,24 +37,21 @@ static struct bin find_bin(const struct recording *recording, uint32_t id, enum 
     return bin;
 }
 
-static uint64_t overlap(const struct bin *bin, const struct symbol *symbol)
+static void add_credit(struct gprof_graph *graph, const struct bin *bin, uint64_t units,
+                       struct credit credit)
 {
-    const uint64_t low = bin->low > symbol->address / 2 ? bin->low : symbol->address / 2;
-    const uint64_t high = bin->high < symbol->end / 2 ? bin->high : symbol->end / 2;
+    struct gprof_node *node = &graph->nodes[credit.function];
 
-    return high > low ? high - low : 0;
-}
-
-static void credit(struct gprof_graph *graph, struct gprof_node *node, const struct bin *bin,
-                   uint64_t units)
-{
-    const double samples = units ? (double)units * bin->samples / bin->width : 0;
-
-    if (node->is_overhead) {
-        graph->flat_total -= samples;
-        graph->overhead += samples;
+    if (units == 0)
+        return;
+    credit.samples = (double)units * bin->samples / bin->width;
+    if (node->has_no_row) {
+        graph->flat_total -= credit.samples;
+        graph->left_out += credit.samples;
     } else {
-        node->samples += samples;
+        node->samples += credit.samples;
+        RESERVE(graph->credits, graph->credit_capacity, graph->credit_count + 1);
+        graph->credits[graph->credit_count++] = credit;
     }
 }
 
@@ -66,15 +63,20 @@ static void credit_bin(struct gprof_graph *graph, const struct symbols *symbols,
     uint64_t unclaimed = bin->high - bin->low;
 
     graph->flat_total += bin->samples;
-    for (size_t i = symbols_floor(symbols, bin->low * 2);
+    for (uint32_t i = symbols_floor(symbols, bin->low * 2);
          i < count && symbols->items[i].address / 2 < bin->high; i++) {
-        const uint64_t units = overlap(bin, &symbols->items[i]);
+        const struct symbol *symbol = &symbols->items[i];
+        const uint64_t low = bin->low > symbol->address / 2 ? bin->low : symbol->address / 2;
+        const uint64_t high = bin->high < symbol->end / 2 ? bin->high : symbol->end / 2;
+        const uint64_t units = high > low ? high - low : 0;
+        /* An odd address was rounded down into the symbol before. */
+        const uint64_t start = 2 * low > symbol->address ? 2 * low : symbol->address;
 
-        credit(graph, &graph->nodes[i], bin, units);
+        add_credit(graph, bin, units, (struct credit){i, start, .high = 2 * high});
         unclaimed -= units;
     }
     if (graph->rule == SYMBOLS_ALL)
-        credit(graph, &graph->nodes[symbols->count], bin, unclaimed);
+        add_credit(graph, bin, unclaimed, (struct credit){.function = (uint32_t)symbols->count});
 }
 
 void credit_samples(struct gprof_graph *graph, const struct symbols *symbols)

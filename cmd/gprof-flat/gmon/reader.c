@@ -6,9 +6,7 @@
 
 #include <inttypes.h>
 
-enum { TAG_HISTOGRAM, TAG_ARC, TAG_BLOCKS };
-enum { U16 = 2, U32 = 4, U64 = 8, SPARE_BYTES = 12 };
-enum { GNU_VERSION = 1, BSD_VERSION = 0x00051879, OLD_BSD_RATE = 100, WIDEST_OLD_BIN = 32 };
+enum { BSD_VERSION = 0x00051879, OLD_BSD_RATE = 100, WIDEST_OLD_BIN = 32 };
 
 struct callee {
     uint64_t address;
@@ -74,7 +72,7 @@ static bool is_old_header(struct span head, struct machine machine)
 
 static bool is_old_gmon(struct span head)
 {
-    static const struct machine machines[] = {{U32, false}, {U32, true}, {U64, false}, {U64, true}};
+    static const struct machine machines[] = {{4, false}, {4, true}, {8, false}, {8, true}};
 
     for (size_t i = 0; i < COUNT_OF(machines); i++)
         if (is_old_header(head, machines[i]))
@@ -275,9 +273,9 @@ static void read_gnu(struct gmon_reader *reader)
 {
     struct span bytes;
 
-    if (!read_bytes(reader, strlen("gmon") + U32 + SPARE_BYTES, "its header", &bytes))
+    if (!read_bytes(reader, strlen(GNU_MAGIC) + U32 + SPARE_BYTES, "its header", &bytes))
         return;
-    lex_take(&bytes, strlen("gmon"));
+    lex_take(&bytes, strlen(GNU_MAGIC));
     if (take_u32(&bytes, reader->machine) > GNU_VERSION)
         refuse_header(reader);
     else
@@ -321,7 +319,7 @@ bool gmon_read(struct input *in, const struct executable *executable, struct rec
     while (reader.callee_mask < 2 * executable->symbols.count)
         reader.callee_mask = 2 * reader.callee_mask + 1;
     reader.callees = ecalloc(reader.callee_mask + 1, sizeof *reader.callees);
-    if (span_starts(input_peek(in, strlen("gmon")), "gmon"))
+    if (span_starts(input_peek(in, strlen(GNU_MAGIC)), GNU_MAGIC))
         read_gnu(&reader);
     else if (read_bsd_histogram(&reader))
         while (input_peek(in, 1).size && read_arc(&reader, reader.machine.word_size))

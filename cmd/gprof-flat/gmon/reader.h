@@ -6,6 +6,12 @@
 #include "gprof-flat/gmon/executable.h"
 #include "gprof-flat/gmon/recording.h"
 
+/* The GNU form: its header, the tags of its records, and the sizes of its fields. */
+#define GNU_MAGIC "gmon"
+enum { GNU_VERSION = 1, SPARE_BYTES = 12 };
+enum { TAG_HISTOGRAM, TAG_ARC, TAG_BLOCKS };
+enum { U16 = 2, U32 = 4 };
+
 /* The oldest form has no mark, so it is looked for only when there is an executable. */
 extern const struct format format_old_gmon;
 

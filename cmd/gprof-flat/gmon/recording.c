@@ -28,8 +28,8 @@ bool bins_add(struct bins *bins, uint32_t histogram, uint32_t bin, int64_t count
     return count_add(&bins->total, count) && tally_add(&bins->samples, KEY(key), &count);
 }
 
-/* Moves each repeated arc's count to the first of its kind, and leaves it -1. */
-static void sum_repeats(struct arcs *arcs)
+/* Merging now and then, caller by caller, is several times faster than a hash table of pairs. */
+void arcs_merge(struct arcs *arcs)
 {
     struct lists callees = arcs_by_caller(arcs->node_count, arcs->ends, arcs->count);
     struct pair *firsts = ecalloc(arcs->node_count, sizeof *firsts); /* caller + 1, and arc */
@@ -40,24 +40,21 @@ static void sum_repeats(struct arcs *arcs)
 
         if (first->first == arcs->ends[arc].first + 1) {
             arcs->counts[first->second] += arcs->counts[arc];
-            arcs->counts[arc] = -1;
+            arcs->counts[arc] = DELETED_ARC;
         } else {
             *first = (struct pair){arcs->ends[arc].first + 1, arc};
         }
     }
     free(firsts);
     lists_free(&callees);
+    arcs_compact(arcs);
 }
 
-/*
- * Merging now and then, caller by caller, is several times faster than a hash table of the pairs.
- */
-void arcs_merge(struct arcs *arcs)
+void arcs_compact(struct arcs *arcs)
 {
-    sum_repeats(arcs);
     arcs->distinct = 0;
     for (size_t arc = 0; arc < arcs->count; arc++) {
-        if (arcs->counts[arc] >= 0) {
+        if (arcs->counts[arc] != DELETED_ARC) {
             arcs->ends[arcs->distinct] = arcs->ends[arc];
             arcs->counts[arcs->distinct++] = arcs->counts[arc];
         }

@@ -5,7 +5,7 @@
 #include "collections/pairs.h"
 #include "collections/tally.h"
 
-enum { DIMENSION_SIZE = 15 };
+enum { DIMENSION_SIZE = 15, DELETED_ARC = -1 };
 
 /* What a sample stands for. */
 struct sample_unit {
@@ -57,6 +57,9 @@ bool arcs_add(struct arcs *arcs, struct pair ends, int64_t count);
 
 /* Leaves one arc for each pair of functions. */
 void arcs_merge(struct arcs *arcs);
+
+/* Removes those whose count has been set to DELETED_ARC. */
+void arcs_compact(struct arcs *arcs);
 
 /* These two return NULL, or else why it cannot be added to what is there. */
 const char *recording_add_histogram(struct recording *recording, const struct sample_unit *sampling,

@@ -1,5 +1,5 @@
 /* The views of a recording. */
-#include "gprof-flat/gmon/graph.h"
+#include "gprof-flat/gmon/lines.h"
 #include "gprof-flat/views.h"
 
 #include <inttypes.h>
@@ -118,6 +118,23 @@ static void add_calls(const struct tabulator *tabulator)
     free(calls);
 }
 
+static void add_lines(const struct tabulator *tabulator, const struct executable *executable)
+{
+    struct line_samples lines;
+    struct line_key key;
+
+    lines_count(&lines, tabulator->graph, executable, tabulator->views.source);
+    for (uint32_t i = 0; i < tally_size(&lines.samples); i++) {
+        tally_key(&lines.samples, i, &key);
+        views_add_line(&tabulator->views,
+                       time_cell(tabulator, *tally_shares(&lines.samples, i), TIME_DECIMALS),
+                       (struct place){.function = tabulator->names[key.function],
+                                      .file = lines.files.items[key.file],
+                                      .line = key.line});
+    }
+    lines_free(&lines);
+}
+
 static void add_meta(const struct tabulator *tabulator, const struct executable *executable,
                      const struct names *files)
 {
@@ -135,7 +152,7 @@ static void add_meta(const struct tabulator *tabulator, const struct executable 
                        cell_if_known((int64_t)recording_granularity(recording)));
         views_add_meta(views, "samples", cell_count(recording->bins.total));
         views_add_meta(views, "total", time_cell(tabulator, graph->flat_total, TIME_DECIMALS));
-        views_add_meta(views, "overhead", time_cell(tabulator, graph->overhead, TIME_DECIMALS));
+        views_add_meta(views, "overhead", time_cell(tabulator, graph->left_out, TIME_DECIMALS));
     }
     if (recording->has_arcs)
         views_add_meta(views, "calls", cell_count(recording->arcs.total));
@@ -183,6 +200,8 @@ void graph_tabulate(const struct gprof_graph *graph, const struct gprof_request 
         add_entries(&tabulator);
     if (tabulator.views.calls)
         add_calls(&tabulator);
+    if (tabulator.views.lines)
+        add_lines(&tabulator, executable);
     add_meta(&tabulator, executable, files);
     views_close(&tabulator.views);
     free(tabulator.names);

@@ -206,8 +206,12 @@ void listing_tabulate(const struct printed_report *listing, const struct gprof_r
         views_open(request, listing->in->source, listing->dimension, listing->has_lines);
 
     add_entries(listing, &views);
-    if (views.functions)
+    if (views.functions || (views.lines && listing->has_lines))
         add_rows(listing, &views);
+    if (views.lines && !(listing->has_lines && listing->has_flat))
+        input_error_at(listing->in, 0,
+                       "this report has no times by line; they come from a program built with -g: "
+                       "gprof-flat -v lines PROGRAM gmon.out");
     if (views.calls)
         add_calls(listing, &views);
     if ((views.calls || views.graph) && !listing->has_graph)

@@ -1,14 +1,14 @@
 /* The report of gprof -b, from a recording. */
 #include "collections/sort.h"
 #include "gprof-flat/gmon/graph.h"
-#include "gprof-flat/gmon/source_files.h"
+#include "gprof-flat/gmon/source_map.h"
 #include "gprof-flat/report/layout.h"
 #include "gprof-flat/request.h"
 #include "io/output.h"
 
 #include <inttypes.h>
 
-enum { INDEX_COLUMNS = 3, INDEX_COLUMN_WIDTH = 26, INDEX_NUMBER_END = 5 };
+enum { INDEX_COLUMNS = 3, INDEX_NUMBER_END = 5 };
 
 struct gprof_report {
     struct buffer *out;
@@ -18,7 +18,8 @@ struct gprof_report {
 
     /* By node, and made when first needed. A label ends in a newline. */
     struct span *names, *labels;
-    struct span *files; /* by function */
+    const struct symbols *symbols;
+    struct source_map sources; /* while the name index is written */
     struct arena arena;
     struct buffer scratch;
 
@@ -255,10 +256,19 @@ static int compare_names(const struct gprof_node *a, const struct gprof_node *b)
     return a->name && b->name ? strcmp(a->name, b->name) : !a->name - !b->name;
 }
 
+/* The name index gives that of a local function; NULL for any other node. */
+static const char *local_file(const struct gprof_report *report, uint32_t id)
+{
+    if (id >= report->symbols->count || !report->symbols->items[id].is_local)
+        return NULL;
+    return source_map_find(&report->sources, report->symbols->items[id].address).file;
+}
+
 /* Returns where gprof believes the cell to end: it does not count the blanks around the number. */
 static size_t put_index_cell(struct gprof_report *report, uint32_t id, size_t column, size_t start)
 {
     const struct gprof_node *node = &report->graph->nodes[id];
+    const char *file = local_file(report, id);
     struct buffer *cell = &report->scratch;
 
     cell->size = 0;
@@ -271,9 +281,9 @@ static size_t put_index_cell(struct gprof_report *report, uint32_t id, size_t co
         put_terminal_safe(cell, name_of(report, id));
     else
         put_format(cell, "<cycle %" PRIu32 ">", node->cycle);
-    if (node->name && report->files[id].size) {
+    if (file) {
         put_string(cell, " (");
-        put_terminal_safe(cell, report->files[id]);
+        put_terminal_safe(cell, base_name(span_of(file)));
         put_char(cell, ')');
     }
     put_span(report->out, buffer_span(cell));
@@ -284,6 +294,7 @@ static void put_name_index(struct gprof_report *report, const struct executable 
 {
     const struct gprof_graph *graph = report->graph;
     uint32_t *order = graph_sorted(graph, graph->node_count, compare_names);
+    const size_t width = report->request->width ? (report->request->width - 1) / INDEX_COLUMNS : 0;
     size_t count = 0;
 
     for (uint32_t i = 0; i < graph->node_count; i++) {
@@ -292,13 +303,14 @@ static void put_name_index(struct gprof_report *report, const struct executable 
         if (!node->name || node->calls || node->samples > 0 || report->request->with_unused)
             order[count++] = order[i];
     }
-    report->files = find_source_files(executable, &report->arena);
+    source_map_open(&report->sources, executable);
     put_string(report->out, PAGE_BREAK "Index by function name\n\n");
     for (size_t row = 0, rows = (count + INDEX_COLUMNS - 1) / INDEX_COLUMNS; row < rows; row++) {
         for (size_t i = row, column = 0; i < count; i += rows)
-            column = put_index_cell(report, order[i], column, i / rows * INDEX_COLUMN_WIDTH);
+            column = put_index_cell(report, order[i], column, i / rows * width);
         put_char(report->out, '\n');
     }
+    source_map_close(&report->sources);
     free(order);
 }
 
@@ -314,6 +326,7 @@ void graph_report(const struct gprof_graph *graph, const struct gprof_request *r
         .out = output(),
         .graph = graph,
         .request = request,
+        .symbols = &executable->symbols,
         .rate = recording->sampling.rate,
         .names = ecalloc(graph->node_count, sizeof *report.names),
         .labels = ecalloc(graph->node_count, sizeof *report.labels),
@@ -329,7 +342,6 @@ void graph_report(const struct gprof_graph *graph, const struct gprof_request *r
     }
     free(report.names);
     free(report.labels);
-    free(report.files);
     free(report.order);
     arena_free(&report.arena);
     buffer_free(&report.scratch);

@@ -2,6 +2,7 @@
 #include "gprof-flat/printed/model.h"
 
 #include "io/output.h"
+#include "text/demangle.h"
 
 #include <math.h>
 
@@ -17,7 +18,21 @@ static double per_call_value(const struct printed_report *listing, struct decima
     return value_of(figure);
 }
 
-static void put_flat_profile(struct buffer *out, const struct printed_report *listing)
+static void end_line(struct buffer *out, struct row_label label, bool demangles)
+{
+    struct buffer name = {0};
+
+    if (demangles) {
+        put_demangled(&name, label.name);
+        label.name = buffer_span(&name);
+    }
+    put_label(out, &label);
+    put_char(out, '\n');
+    buffer_free(&name);
+}
+
+static void put_flat_profile(struct buffer *out, const struct printed_report *listing,
+                             bool demangles)
 {
     put_string(out, FLAT_TITLE);
     if (is_known(listing->sample_period))
@@ -32,13 +47,12 @@ static void put_flat_profile(struct buffer *out, const struct printed_report *li
                                                   value_of(row->self), row->calls,
                                                   per_call_value(listing, row->self_per_call),
                                                   per_call_value(listing, row->total_per_call)});
-        put_label(out, &listing->rows[i].label);
-        put_char(out, '\n');
+        end_line(out, listing->rows[i].label, demangles);
     }
 }
 
 static void put_row(struct buffer *out, const struct printed_function *function,
-                    const struct graph_figures *figures)
+                    const struct graph_figures *figures, bool demangles)
 {
     struct row_label label = function->label;
 
@@ -48,18 +62,18 @@ static void put_row(struct buffer *out, const struct printed_function *function,
                                            figures->calls, figures->more_calls});
     if (function->is_cycle)
         label.cycle = 0;
-    put_label(out, &label);
-    put_char(out, '\n');
+    end_line(out, label, demangles);
 }
 
 static void put_lines(struct buffer *out, const struct printed_report *listing, size_t first,
-                      size_t count)
+                      size_t count, bool demangles)
 {
     for (size_t i = first; i < first + count; i++)
-        put_row(out, &listing->functions[listing->lines[i].function], &listing->lines[i].figures);
+        put_row(out, &listing->functions[listing->lines[i].function], &listing->lines[i].figures,
+                demangles);
 }
 
-static void put_call_graph(struct buffer *out, const struct printed_report *listing)
+static void put_call_graph(struct buffer *out, const struct printed_report *listing, bool demangles)
 {
     put_string(out, GRAPH_TITLE);
     if (listing->granularity.size) {
@@ -73,9 +87,10 @@ static void put_call_graph(struct buffer *out, const struct printed_report *list
 
         if (entry->is_spontaneous)
             put_string(out, SPONTANEOUS);
-        put_lines(out, listing, entry->first_line, entry->caller_count);
-        put_row(out, &listing->functions[entry->function], &entry->figures);
-        put_lines(out, listing, entry->first_line + entry->caller_count, entry->callee_count);
+        put_lines(out, listing, entry->first_line, entry->caller_count, demangles);
+        put_row(out, &listing->functions[entry->function], &entry->figures, demangles);
+        put_lines(out, listing, entry->first_line + entry->caller_count, entry->callee_count,
+                  demangles);
         put_string(out, RULE);
     }
     put_string(out, PAGE_BREAK);
@@ -89,9 +104,9 @@ void listing_report(const struct printed_report *listing, const struct gprof_req
     struct buffer *out = output();
 
     if (parts & PART_FLAT)
-        put_flat_profile(out, listing);
+        put_flat_profile(out, listing, request->names->demangles);
     if (parts == (PART_FLAT | PART_GRAPH))
         put_string(out, PAGE_BREAK);
     if (parts & PART_GRAPH)
-        put_call_graph(out, listing);
+        put_call_graph(out, listing, request->names->demangles);
 }
