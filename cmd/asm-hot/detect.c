@@ -1,4 +1,4 @@
-/* What asm-hot reads: annotated listings, samples, and the code that samples fall in. */
+/* What asm-hot reads: annotated listings, and the code that samples fall in. */
 #include "asm-hot/detect.h"
 
 #include "cli/option.h"
@@ -101,36 +101,6 @@ static bool is_perf_annotate(struct span head)
            (span_find(head, " : ") && any_line(head, SIZE_MAX, is_stdio_line));
 }
 
-static bool is_perf_data(struct span head)
-{
-    return span_starts(head, "PERFILE2") || span_starts(head, "2ELIFREP");
-}
-
-/* "... 1460.043875: [PERIOD] cpu-clock: ..." */
-static bool is_sample_line(struct span line)
-{
-    enum { FEWEST_DECIMALS = 6 };
-
-    for (struct span word; (word = lex_word(&line)).size;) {
-        struct decimal time;
-
-        if (lex_decimal(&word, ".", &time) && time.scale >= FEWEST_DECIMALS && span_is(word, ":")) {
-            lex_run(&line, " 0123456789");
-            word = lex_word(&line);
-            return span_ends(word, ":") || span_starts(word, "PERF_RECORD_");
-        }
-    }
-    return false;
-}
-
-static bool is_perf_script(struct span head)
-{
-    for (struct span line; lex_line(&head, &line);)
-        if (line.size && line.data[0] != '#')
-            return is_sample_line(line);
-    return false;
-}
-
 static bool opens_hotspot_log(struct span line)
 {
     return span_starts(line, "<hotspot_log ");
@@ -170,10 +140,6 @@ const struct format format_perfasm = {"a JMH perfasm report", TOOL, EVIDENCE_PHR
                                       NULL};
 const struct format format_perf_annotate = {"perf annotate output", TOOL, EVIDENCE_PHRASE,
                                             is_perf_annotate, NULL};
-const struct format format_perf_data = {"a perf recording", TOOL, EVIDENCE_OPENING, is_perf_data,
-                                        NULL};
-const struct format format_perf_script = {"perf script output", TOOL, EVIDENCE_OPENING,
-                                          is_perf_script, NULL};
 const struct format format_hotspot_log = {"a HotSpot log", TOOL, EVIDENCE_OPENING, is_hotspot_log,
                                           NULL};
 const struct format format_print_assembly = {"HotSpot's PrintAssembly output", TOOL, EVIDENCE_SHAPE,
@@ -184,8 +150,8 @@ const struct format format_objdump = {"an objdump listing", TOOL, EVIDENCE_SHAPE
 const struct reader_info asm_hot_reader = {
     "asm-hot", "a listing of hot code", .priority = 40,
     (const struct format *const[]){
-        &format_perfasm, &format_perf_annotate, &format_perf_data, &format_perf_script,
-        &format_hotspot_log, &format_print_assembly, &format_objdump, NULL},
+        &format_perfasm, &format_perf_annotate, &format_hotspot_log, &format_print_assembly,
+        &format_objdump, NULL},
     PROVIDES_STACKS,
     .all_views = "meta,functions,instructions,regions,loops,inlined,stacks",
     .takes = STACK_OPTIONS,

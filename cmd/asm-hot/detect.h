@@ -4,7 +4,7 @@
 
 #include "format/format.h"
 
-extern const struct format format_perfasm, format_perf_annotate, format_perf_data,
-    format_perf_script, format_hotspot_log, format_print_assembly, format_objdump;
+extern const struct format format_perfasm, format_perf_annotate, format_hotspot_log,
+    format_print_assembly, format_objdump;
 
 #endif

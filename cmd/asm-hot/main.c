@@ -9,6 +9,7 @@
 #include "base/diag.h"
 #include "cli/command.h"
 #include "format/walk.h"
+#include "perf/formats.h"
 #include "text/lex.h"
 
 static struct sampling sampling = {
@@ -70,14 +71,15 @@ static const struct tool asm_hot = {
          "asm-hot --report --samples perf.txt --hot-threshold 2% hotspot.log"},
         {0},
     },
-    .tolerated = "hide min-share",
+    .tolerated = "hide min-share mod-filename",
 };
 /* clang-format on */
 
 static void ask_for_option(struct input *in, void *unused)
 {
     (void)unused;
-    input_error_at(in, 0, "this is %s; name it with --samples", in->format->description);
+    input_error_at(in, 0, "this is %s; name it with --samples, or use stack-cat",
+                   in->format->description);
 }
 
 static void ask_for_samples(struct input *in, void *unused)
@@ -117,6 +119,7 @@ int main(int argc, char **argv)
     if (command_has(command, "report"))
         command_forbid(command, "top sort match exclude where " STACK_OPTIONS " " NAME_OPTIONS,
                        "cannot be combined with --report");
+    command_reject(command, "mod-filename", "a profile with source files");
     if (sampling.path) {
         read_sampled(&sampling, command->operands, command->operand_count, &request);
     } else {

@@ -126,23 +126,6 @@ struct decimal share_rounded(double share, int decimals)
     return (struct decimal){(int64_t)(scaled + 0.5), decimals};
 }
 
-struct span plain_event_name(struct span name)
-{
-    const char *first = span_find_byte(name, '/'), *last = span_find_last_byte(name, '/');
-    const char *colon = span_find_last_byte(name, ':');
-
-    if (first && last > first + 1)
-        return span_between(first + 1, last);
-    if (colon && colon > name.data) {
-        struct span modifiers = span_between(colon + 1, span_end(name));
-
-        lex_run(&modifiers, "ukhIGHpPSDWebR");
-        if (modifiers.size == 0)
-            return span_between(name.data, colon);
-    }
-    return name;
-}
-
 bool is_listing_notice(struct span remark)
 {
     return span_starts(remark, "<no assembly is recorded") ||

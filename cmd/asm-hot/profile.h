@@ -13,6 +13,7 @@
 #include "base/limits.h"
 #include "cli/settings.h"
 #include "collections/names.h"
+#include "perf/event.h"
 
 #define NO_LINE SIZE_MAX
 
@@ -149,9 +150,6 @@ bool shares_exist(const struct asm_profile *profile, const double *shares);
 
 /* Rounds halves up, as JMH does. */
 struct decimal share_rounded(double share, int decimals);
-
-/* An event as perf spells it, without modifiers and PMU: cpu_core/cycles/u is cycles. */
-struct span plain_event_name(struct span name);
 
 /* Whether a remark says that a region has no listing, and why. */
 bool is_listing_notice(struct span remark);

@@ -55,12 +55,19 @@ static inline struct pair tally_pair(const struct tally *tally, uint32_t entry)
 /* False if a sum overflows; the counts then mean nothing. */
 bool tally_add(struct tally *tally, struct span key, const int64_t *counts);
 
+/* Gives every entry one more count, of 0, at this place. */
+void tally_insert(struct tally *tally, size_t at);
+
 /* Leaves it empty and usable. */
 void tally_free(struct tally *tally);
 
 /* As tally_add, for `width` counts anywhere. */
 bool counts_add(int64_t *sums, const int64_t *counts, size_t width);
 bool counts_subtract(int64_t *sums, const int64_t *counts, size_t width);
+
+/* These two take `rows` of `width` counts. The first needs room for one more in each. */
+void counts_insert(int64_t *counts, size_t rows, size_t width, size_t at);
+bool counts_multiply(int64_t *counts, size_t rows, size_t width, size_t at, int64_t factor);
 
 bool counts_are_zero(const int64_t *counts, size_t width);
 

@@ -2,10 +2,13 @@
 
 #include "base/diag.h"
 #include "base/memory.h"
+#include "text/suffix.h"
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 struct entry {
     char *path; /* a folder's ends in a slash, so that entries sort as whole paths do */
@@ -45,6 +48,27 @@ static int last_path_first(const void *a, const void *b)
     return strcmp(((const struct entry *)b)->path, ((const struct entry *)a)->path);
 }
 
+/* perf record --threads writes "data", and beside it "data.0" and so on, which are read with it. */
+static bool is_part_of_recording(DIR *listing, const char *name)
+{
+    struct span stem = span_of(name);
+    char magic[sizeof "PERFILE2"] = "";
+    int64_t number;
+
+    if (!cut_count(&stem, '.', &number) || !span_is(stem, "data"))
+        return false;
+
+    const int head = openat(dirfd(listing), "data", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+
+    if (head < 0)
+        return false;
+
+    const bool is_read = pread(head, magic, sizeof magic - 1, 0) > 0;
+
+    close(head);
+    return is_read && strcmp(magic, "PERFILE2") == 0;
+}
+
 static void push_contents(struct entries *entries, const struct entry *folder)
 {
     DIR *listing = opendir(folder->path);
@@ -57,7 +81,8 @@ static void push_contents(struct entries *entries, const struct entry *folder)
 
         if (!item)
             break;
-        if (strcmp(item->d_name, ".") != 0 && strcmp(item->d_name, "..") != 0)
+        if (strcmp(item->d_name, ".") != 0 && strcmp(item->d_name, "..") != 0 &&
+            !is_part_of_recording(listing, item->d_name))
             push_path(entries, folder->path, item->d_name, folder->depth + 1);
     }
     if (errno)

@@ -2,6 +2,9 @@
 
 enum { MOST_KEY_CELLS = 3 };
 
+/* In place of an entry's last sample: its inclusive costs are unknown. */
+#define NO_SAMPLE INT64_MAX
+
 /* Ids in samples->texts. A table's key leaves 0 what it does not tell apart. */
 struct place {
     uint32_t function, file, object, callee;
@@ -48,7 +51,8 @@ void samples_close(struct samples *samples)
 static struct sample_frame describe(struct samples *samples, const struct frame *frame,
                                     struct place place)
 {
-    const struct place function = {place.function, place.file, .object = place.object};
+    const struct place function = {place.function, samples->files_are_of_lines ? 0 : place.file,
+                                   .object = place.object};
     const struct place line = {place.function, place.file, .line = place.line};
     struct sample_frame described = {frame_fate(samples->settings, frame), .name = place.function,
                                      .is_invented = is_invented(frame->function)};
@@ -94,9 +98,10 @@ static void add_inclusive(struct samples *samples, enum sample_table table, uint
 {
     int64_t *inclusive = tally_counts(&samples->sums[table], entry) + samples->width;
 
-    if (inclusive[samples->width] != samples->count)
+    if (inclusive[samples->width] < samples->count) {
         add_costs(samples, inclusive, costs);
-    inclusive[samples->width] = samples->count;
+        inclusive[samples->width] = samples->count;
+    }
 }
 
 /* Unknown callers are no function, so an invented frame has only the cost that ends in it. */
@@ -148,6 +153,49 @@ bool samples_add(struct samples *samples, uint32_t root, const uint32_t *frames,
     return true;
 }
 
+void samples_add_callees(struct samples *samples, uint32_t frame, const int64_t *costs)
+{
+    for (enum sample_table table = BY_FUNCTION; table < BY_CALL; table++) {
+        if (!is_wanted(samples, table))
+            continue;
+
+        int64_t *sums = tally_counts(&samples->sums[table], samples->frames[frame].entries[table]);
+
+        if (costs)
+            add_costs(samples, sums + samples->width, costs);
+        else
+            sums[2 * samples->width] = NO_SAMPLE;
+    }
+}
+
+void samples_insert_cost(struct samples *samples, size_t at)
+{
+    for (struct tally *sums = samples->sums; sums < samples->sums + SAMPLE_TALLIES; sums++) {
+        tally_insert(sums, samples->width + at);
+        tally_insert(sums, at);
+    }
+    stacks_insert_cost(&samples->stacks, at);
+    samples->totals = erealloc(samples->totals, samples->width + 1, sizeof *samples->totals);
+    counts_insert(samples->totals, 1, samples->width, at);
+    memmove(samples->scales + at + 1, samples->scales + at,
+            (samples->width++ - at) * sizeof *samples->scales);
+    samples->scales[at] = 0;
+}
+
+void samples_add_decimal(struct samples *samples, size_t cost)
+{
+    const size_t width = samples->width;
+    bool fits =
+        counts_multiply(samples->totals, 1, width, cost, 10) &&
+        counts_multiply(samples->stacks.costs, samples->stacks.nodes.count, width, cost, 10);
+
+    for (struct tally *sums = samples->sums; sums < samples->sums + SAMPLE_TALLIES; sums++)
+        for (size_t at = cost; at < 2 * width; at += width)
+            fits &= counts_multiply(sums->counts, tally_size(sums), sums->width, at, 10);
+    samples->has_overflowed |= !fits;
+    samples->scales[cost]++;
+}
+
 void samples_clear(struct samples *samples)
 {
     for (struct tally *sums = samples->sums; sums < samples->sums + SAMPLE_TALLIES; sums++)
@@ -159,7 +207,7 @@ void samples_clear(struct samples *samples)
 
 static struct decimal cost_at(const struct samples *samples, const int64_t *costs, size_t i)
 {
-    return (struct decimal){costs[i], samples->scales ? samples->scales[i % samples->width] : 0};
+    return (struct decimal){costs[i], samples->scales[i % samples->width]};
 }
 
 /* Room for a row of any table, with the labels in place after `before` cells. */
@@ -188,7 +236,7 @@ static void set_key(const struct samples *samples, enum sample_table table, uint
     }
 }
 
-static void set_totals(const struct samples *samples, struct rows *rows)
+void samples_set_totals(const struct samples *samples, struct rows *rows)
 {
     for (size_t i = 0; i < samples->width; i++)
         rows_set_total_of(rows, i, cost_at(samples, samples->totals, i));
@@ -202,14 +250,16 @@ static void write_sums(const struct samples *samples, enum sample_table table, s
     const size_t shown = 2 * samples->width - skipped;
     struct cell *cells = new_row(shown + MOST_KEY_CELLS - (table == BY_CALL), labels, count);
 
-    set_totals(samples, rows);
+    samples_set_totals(samples, rows);
     for (uint32_t entry = 0; entry < tally_size(sums); entry++) {
         const int64_t *costs = tally_counts(sums, entry) + skipped;
 
         if (counts_are_zero(costs, shown))
             continue;
         for (size_t i = 0; i < shown; i++)
-            cells[i] = cell_decimal(cost_at(samples, costs, i));
+            cells[i] = costs[shown] == NO_SAMPLE && skipped + i >= samples->width
+                           ? cell_empty()
+                           : cell_decimal(cost_at(samples, costs, i));
         set_key(samples, table, entry, cells + shown);
         rows_add(rows, cells);
     }
@@ -228,7 +278,7 @@ void samples_write_stacks(const struct samples *samples, struct stack_cursor *cu
 {
     struct cell *cells = new_row(samples->width + 1, labels, count);
 
-    set_totals(samples, rows);
+    samples_set_totals(samples, rows);
     while (stack_cursor_next(cursor)) {
         for (size_t i = 0; i < samples->width; i++)
             cells[i] =

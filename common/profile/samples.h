@@ -6,6 +6,7 @@
 #ifndef PROFILE_SAMPLES_H
 #define PROFILE_SAMPLES_H
 
+#include "base/limits.h"
 #include "cli/settings.h"
 #include "collections/tally.h"
 #include "profile/stacks.h"
@@ -23,10 +24,11 @@ enum sample_table {
 enum { SAMPLE_TALLIES = BY_STACK };
 
 struct samples {
-    size_t width;        /* costs in a sample */
-    const int *scales;   /* the decimals of each cost; borrowed, or NULL for none */
-    int64_t *totals;     /* of all samples, within the focus or not */
-    bool has_overflowed; /* the costs then mean nothing */
+    size_t width;             /* costs in a sample */
+    int scales[LIMIT_EVENTS]; /* the decimals of each cost */
+    int64_t *totals;          /* of all samples, within the focus or not */
+    bool has_overflowed;      /* the costs then mean nothing */
+    bool files_are_of_lines;  /* may be set: one function's frames can differ in their file */
     struct stacks stacks;
 
     const struct stack_settings *settings;
@@ -56,12 +58,27 @@ uint32_t samples_frame(struct samples *samples, struct frame frame);
 bool samples_add(struct samples *samples, uint32_t root, const uint32_t *frames, size_t depth,
                  const int64_t *costs);
 
+/*
+ * For a profile that has no stacks, but states inclusive costs: adds what the frame's callees cost.
+ * NULL makes its inclusive costs unknown.
+ */
+void samples_add_callees(struct samples *samples, uint32_t frame, const int64_t *costs);
+
+/* Makes room for another cost, which is 0 so far. */
+void samples_insert_cost(struct samples *samples, size_t at);
+
+/* Gives a cost, with all that was added to it, one more decimal. */
+void samples_add_decimal(struct samples *samples, size_t cost);
+
 /* Forgets the costs and the added roots; the frames keep their ids. */
 void samples_clear(struct samples *samples);
 
 /* Each row ends with the `count` cells of `labels`. For BY_STACK, this is about STACKS_ROOT. */
 void samples_write(struct samples *samples, enum sample_table table, struct rows *rows,
                    const struct cell *labels, size_t count);
+
+/* For a table of the writer's own, which starts with the costs. */
+void samples_set_totals(const struct samples *samples, struct rows *rows);
 
 /* The rows of one root's stacks, from a cursor that was opened after samples_fold. */
 void samples_fold(struct samples *samples);

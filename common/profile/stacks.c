@@ -1,6 +1,6 @@
 #include "profile/stacks.h"
 
-#include "base/decimal.h"
+#include "collections/tally.h"
 #include "text/escape.h"
 #include "text/lex.h"
 
@@ -72,6 +72,12 @@ void stacks_clear(struct stacks *stacks)
 uint32_t stacks_add_root(struct stacks *stacks)
 {
     return add_node(stacks, NO_ID, NO_ID);
+}
+
+void stacks_insert_cost(struct stacks *stacks, size_t at)
+{
+    RESERVE(stacks->costs, stacks->cost_capacity, stacks->nodes.count * (stacks->width + 1));
+    counts_insert(stacks->costs, stacks->nodes.count, stacks->width++, at);
 }
 
 void stacks_close(struct stacks *stacks)

@@ -39,6 +39,9 @@ void stacks_clear(struct stacks *stacks);
 /* Another empty stack, for costs that stay apart (a thread's, say) and share the total. */
 uint32_t stacks_add_root(struct stacks *stacks);
 
+/* Gives every node one more cost, of 0, at this place. */
+void stacks_insert_cost(struct stacks *stacks, size_t at);
+
 /* The id of a frame's name, for stacks_push. */
 static inline uint32_t stacks_frame(struct stacks *stacks, struct span name)
 {

@@ -61,28 +61,55 @@ static pcre2_code *compile(const char *text, uint32_t options, int *error)
     return code;
 }
 
-struct pattern *pattern_compile(const char *text, const char *option, struct pattern *alternatives)
+void pattern_free(struct pattern *pattern)
+{
+    if (!pattern)
+        return;
+    pcre2_code_free(pattern->for_text);
+    pcre2_code_free(pattern->for_bytes);
+    free(pattern->text);
+    free(pattern);
+}
+
+/* NULL as above. */
+static struct pattern *new_pattern(const char *text, int *error)
 {
     struct pattern *pattern = emalloc(sizeof *pattern);
-    int error, ignored;
+    int ignored;
 
     *pattern = (struct pattern){
-        .for_text = compile(text, PCRE2_UTF | PCRE2_UCP | PCRE2_NEVER_BACKSLASH_C, &error),
+        .for_text = compile(text, PCRE2_UTF | PCRE2_NEVER_BACKSLASH_C, error),
         .for_bytes = compile(text, PCRE2_NEVER_UTF, &ignored),
         .text = span_duplicate(span_of(text)),
-        .alternatives = alternatives,
     };
     if (!pattern->for_text && !pattern->for_bytes) {
+        pattern_free(pattern);
+        return NULL;
+    }
+    /* One such as \x{100} has no form for bytes. */
+    if (!pattern->for_bytes)
+        pattern->for_bytes = compile(text, PCRE2_UTF | PCRE2_MATCH_INVALID_UTF, &ignored);
+    pthread_once(&match_data_once, create_match_data_key);
+    return pattern;
+}
+
+struct pattern *pattern_from_input(const char *text)
+{
+    return new_pattern(text, &(int){0});
+}
+
+struct pattern *pattern_compile(const char *text, const char *option, struct pattern *alternatives)
+{
+    int error;
+    struct pattern *pattern = new_pattern(text, &error);
+
+    if (!pattern) {
         PCRE2_UCHAR reason[256];
 
         pcre2_get_error_message(error, reason, sizeof reason);
         usage_error("--%s: bad pattern '%s': %s", option, text, (const char *)reason);
     }
-    /* One such as \x{100} has no form for bytes. */
-    if (!pattern->for_bytes)
-        pattern->for_bytes =
-            compile(text, PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF, &ignored);
-    pthread_once(&match_data_once, create_match_data_key);
+    pattern->alternatives = alternatives;
     return pattern;
 }
 
@@ -232,10 +259,7 @@ void substitution_free(struct substitution *substitution)
 {
     if (!substitution)
         return;
-    pcre2_code_free(substitution->pattern->for_text);
-    pcre2_code_free(substitution->pattern->for_bytes);
-    free(substitution->pattern->text);
-    free(substitution->pattern);
+    pattern_free(substitution->pattern);
     buffer_free(&substitution->replacement);
     free(substitution);
 }

@@ -12,6 +12,10 @@ struct pattern;
  */
 struct pattern *pattern_compile(const char *text, const char *option, struct pattern *alternatives);
 
+/* One that a profile holds: NULL if it is bad. The caller frees it, or NULL. */
+struct pattern *pattern_from_input(const char *text);
+void pattern_free(struct pattern *pattern);
+
 /* Whether it matches anywhere in `text`. Backtracking beyond PCRE2's limit is fatal. */
 bool pattern_matches(const struct pattern *pattern, struct span text);
 

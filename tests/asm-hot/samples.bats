@@ -209,7 +209,10 @@ record() {
     fails 1 'leave out --samples' asm-hot --samples "$SCRIPT" "$REPORT"
     fails 1 'belongs among the operands' asm-hot --samples "$LOG" "$SCRIPT"
     printf 'PERFILE2' >perf.data
-    for input in perf.data "$SCRIPT" "$LOG" "$REPORT" "$ASM"/digest.{stdio,stdio2,chains,objdump}; do
+    for input in perf.data "$SCRIPT" "$ASM/digest.chains"; do
+        fails 1 'use stack-cat' massif-cat "$input"
+    done
+    for input in "$LOG" "$REPORT" "$ASM"/digest.{stdio,stdio2,objdump}; do
         fails 1 'use asm-hot' massif-cat "$input"
     done
     lines 'It took 12.50% longer at 0x10: why?' '# Event count (approx.): 5' >prose

@@ -14,6 +14,7 @@ job() {
     massif-cat) sample=massif/indexer.out ;;
     prof-diff) sample=cachegrind/main.callgrind second=("$FIXTURES/cachegrind/branch.callgrind") ;;
     prof-export) sample=massif/indexer.out options=(--to svg) ;;
+    stack-cat) sample=perfasm/digest.chains ;;
     *) return 1 ;;
     esac
     sample=$FIXTURES/$sample

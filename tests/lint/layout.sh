@@ -4,7 +4,7 @@
 # A folder of common/ includes only from the floors before it. A tool includes from common/ and from
 # itself, but its detect.c, which every tool is linked with, from common/ alone. No two structs or
 # enums have one name, and no folder has more files than a newcomer can take in.
-floors='base collections text io unpack paste elf table format cli profile analysis draw'
+floors='base collections text io unpack paste elf table format perf cli profile analysis draw'
 most_files=22
 
 awk -v floors="$floors" -v most_files="$most_files" '

@@ -9,6 +9,9 @@
 #include "text/number.h"
 
 #include <inttypes.h>
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 struct region_builder {
     const struct sampling *sampling;
@@ -213,12 +216,28 @@ static uint32_t add_figure(struct asm_profile *profile, double value, int decima
     return id;
 }
 
+/* Without a listing to make, code only improves the names: a pipe gets a moment to bring it. */
+static bool has_code_on_input(void)
+{
+    enum { PATIENCE_MS = 500 };
+    struct pollfd input = {STDIN_FILENO, .events = POLLIN};
+    int size = 0;
+
+    if (isatty(STDIN_FILENO))
+        return false;
+    if (poll(&input, 1, PATIENCE_MS) == 0)
+        diag_warning(NULL, "no code has come on standard input; the operand - waits for it");
+    return ioctl(STDIN_FILENO, FIONREAD, &size) == 0 && size != 0;
+}
+
 static void build(struct region_builder *builder, const char *const *operands, size_t count,
                   const struct asm_request *request)
 {
     const struct sampling *sampling = builder->sampling;
     struct asm_profile *profile = &builder->profile;
-    const bool can_read_input = !builder->samples.are_from_perf && strcmp(sampling->path, "-") != 0;
+    const bool can_read_input = !builder->samples.are_from_perf &&
+                                strcmp(sampling->path, "-") != 0 &&
+                                (count || request->needs_listings || has_code_on_input());
 
     builder->hot_count =
         sampling->hot_threshold * decimal_to_double(builder->samples.totals[0]) * (1 + 1e-12);
@@ -251,12 +270,11 @@ static void refuse_code(struct input *in, void *unused)
 void read_sampled(const struct sampling *sampling, const char *const *operands, size_t count,
                   const struct asm_request *request)
 {
-    static const struct format bare_script = {"perf script output", NULL, EVIDENCE_SHAPE,
-                                              starts_with_sample, NULL};
     static const struct reader readers[] = {
-        {&format_perf_data, read_perf_data},
-        {&format_perf_script, read_perf_script},
-        {&bare_script, read_perf_script},
+        {&format_perf_data, read_perf},
+        {&format_perf_script, read_perf},
+        {&format_loose_perf_script, read_perf},
+        {&format_bare_perf_script, read_perf},
         {&format_tsv, read_sample_table},
         {&format_loose_tsv, read_sample_table},
         {&format_hotspot_log, refuse_code},

@@ -19,6 +19,7 @@ static bool add_cost(struct sample_columns *layout, struct samples *samples, int
 
     if (event < 0 || layout->cost_count == LIMIT_EVENTS)
         return false;
+    samples->is_sampled[event] = true;
     layout->columns[layout->cost_count] = column;
     layout->events[layout->cost_count++] = event;
     return true;

@@ -11,12 +11,9 @@ void samples_begin_input(struct samples *samples, const struct input *in)
 
 int samples_event(struct samples *samples, struct span name)
 {
-    struct asm_profile *profile = samples->profile;
+    const uint32_t id = names_add(&samples->events, name);
 
-    for (size_t i = 0; i < profile->event_count; i++)
-        if (span_equal(asm_text(profile, profile->events[i].name), name))
-            return (int)i;
-    return asm_add_event(profile, name, UNKNOWN) ? (int)profile->event_count - 1 : -1;
+    return id < LIMIT_EVENTS ? (int)id : -1;
 }
 
 uint32_t samples_site(struct samples *samples, struct span key, bool *is_new)
@@ -80,15 +77,22 @@ static int compare_addresses(const void *first, const void *second)
 void samples_close(struct samples *samples)
 {
     struct asm_profile *profile = samples->profile;
-    size_t kept = 0;
+    size_t kept = 0, columns[LIMIT_EVENTS] = {0};
 
-    for (size_t i = 0; i < profile->event_count; i++)
-        profile->events[i].count = samples->totals[i].scale ? UNKNOWN : samples->totals[i].units;
+    for (size_t i = 0; i < LIMIT_EVENTS; i++) {
+        const struct decimal total = samples->totals[i];
+
+        if (!samples->is_sampled[i])
+            continue;
+        columns[i] = profile->event_count;
+        samples->totals[columns[i]] = total;
+        asm_add_event(profile, samples->events.items[i], total.scale ? UNKNOWN : total.units);
+    }
     for (size_t i = 0; i < samples->cells.count; i++) {
         struct sample_site *site = &samples->sites[samples->cells.items[i].first];
 
         site->counts = site->counts ? site->counts : asm_new_shares(profile);
-        site->counts[samples->cells.items[i].second] = samples->cell_counts[i];
+        site->counts[columns[samples->cells.items[i].second]] = samples->cell_counts[i];
     }
     for (size_t i = 0; i < samples->site_count; i++) {
         if (shares_exist(profile, samples->sites[i].counts)) {
@@ -123,5 +127,6 @@ void samples_free(struct samples *samples)
     free(samples->sites);
     free(samples->cell_counts);
     names_free(&samples->keys);
+    names_free(&samples->events);
     pairs_free(&samples->cells);
 }

@@ -5,7 +5,7 @@
 #include "asm-hot/profile.h"
 
 #include "collections/pairs.h"
-#include "io/input.h"
+#include "perf/formats.h"
 
 /* A sampled address. Its text is the profile's. */
 struct sample_site {
@@ -48,21 +48,19 @@ struct samples {
     struct pairs cells; /* a site and an event */
     double *cell_counts;
     size_t cell_capacity;
+    struct names events;
+    bool is_sampled[LIMIT_EVENTS]; /* the others get no column */
     struct decimal totals[LIMIT_EVENTS];
 };
 
 /* Readers for format/walk.h; their context is the samples. */
-void read_perf_script(struct input *in, void *context);
-void read_perf_data(struct input *in, void *context);
+void read_perf(struct input *in, void *context);
 void read_sample_table(struct input *in, void *context);
-
-/* Whether the first line is what perf script prints with fewer fields than usual. */
-bool starts_with_sample(struct span head);
 
 /* Each reader calls this first. It waits for the turn. */
 void samples_begin_input(struct samples *samples, const struct input *in);
 
-/* The event's column, or -1 beyond the limit of events. */
+/* The event's number, or -1 beyond the limit of events. */
 int samples_event(struct samples *samples, struct span name);
 
 /* The site that `key` stands for. A new one is zeroed, has no offsets, and sets `is_new`. */

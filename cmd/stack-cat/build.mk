@@ -1,0 +1,1 @@
+LIBRARIES_stack-cat = -ljson-c

@@ -1,0 +1,87 @@
+/* Folded stacks: "main;parse;lex 30", or with an old count before the new one. */
+#include "stack-cat/detect.h"
+#include "stack-cat/formats/formats.h"
+
+#include "text/lex.h"
+#include "text/suffix.h"
+
+enum { HEAD_SIZE = 1 << 20 };
+
+/* py-spy's "NAME (FILE:LINE)" keeps its whole name. \x3b is prof-export's semicolon. */
+static struct frame parse_frame(struct span text, struct buffer *scratch)
+{
+    struct frame frame = {.line = UNKNOWN};
+    struct span name = text, place;
+
+    if (cut_parenthesised(&name, &place) && name.size && cut_count(&place, ':', &frame.line))
+        frame.file = place;
+    for (const char *escape; (escape = span_find(text, "\\x3b"));) {
+        put_span(scratch, span_between(text.data, escape));
+        put_char(scratch, ';');
+        text = span_between(escape + strlen("\\x3b"), span_end(text));
+    }
+    if (scratch->size)
+        put_span(scratch, text);
+    frame.function = scratch->size ? buffer_span(scratch) : text;
+    return frame;
+}
+
+/* A semicolon before a space is part of a name, as in Rust's [T; N]. */
+static struct span lex_frame(struct span *stack)
+{
+    struct span frame = lex_until(stack, ';');
+
+    while (lex_peek(*stack) == ' ')
+        frame = span_between(frame.data, span_end(lex_until(stack, ';')));
+    return frame;
+}
+
+/* A frame may end in a number too, so every line must have two. */
+static bool is_differential(struct span head)
+{
+    struct decimal count;
+
+    for (struct span line; lex_line(&head, &line);)
+        if (!is_folded_remark(line) && cut_folded_count(&line, &count) &&
+            !cut_folded_count(&line, &count))
+            return false;
+    return true;
+}
+
+static bool cut_cost(struct recording *recording, struct span *line, size_t column)
+{
+    const int64_t digits_of_double = 100000000000000;
+    struct decimal count;
+
+    if (!cut_folded_count(line, &count))
+        return false;
+    recording_set_cost(recording, column,
+                       without_noise(count, count.units < digits_of_double ? 9 : 6));
+    return true;
+}
+
+static void take_line(struct recording *recording, struct span line)
+{
+    for (size_t column = 0; column < recording->event_count; column++) {
+        if (!cut_cost(recording, &line, column)) {
+            recording_refuse(recording, column ? "expected two counts, as on the lines above"
+                                               : "expected frames, a space and a count");
+            return;
+        }
+    }
+    for (line = span_trim(line); line.size;)
+        recording_push(recording, recording_frame_of(recording, lex_frame(&line), parse_frame));
+    recording_add(recording, ROOT_FIRST);
+}
+
+void read_folded(struct recording *recording)
+{
+    const struct span head = span_take(input_peek(recording->in, HEAD_SIZE), HEAD_SIZE);
+
+    recording_event(recording, SPAN("samples"), SPAN("samples"));
+    if (is_differential(head.size < HEAD_SIZE ? head : whole_lines(head)))
+        recording_event(recording, SPAN("old_samples"), SPAN("old_samples"));
+    for (struct span line; input_line(recording->in, &line);)
+        if (!is_folded_remark(line))
+            take_line(recording, line);
+}
