@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "format/operand.h"
 #include "io/temporary.h"
+#include "unpack/archive.h"
 #include "unpack/decode.h"
 
 #include <errno.h>

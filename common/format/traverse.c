@@ -4,6 +4,7 @@
 #include "base/jobs.h"
 #include "base/limits.h"
 #include "base/memory.h"
+#include "collections/tally.h"
 #include "format/folder.h"
 #include "format/operand.h"
 #include "io/atomic_file.h"
@@ -65,56 +66,114 @@ static bool encloses(const char *outer, const char *inner)
            (!inner[size] || strchr(":/", inner[size]) || outer[size - 1] == '/');
 }
 
-static bool is_on_the_way(const struct traversal *traversal, const char *name)
+/* A member "a:1" is not inside a member "a", unless it was found there. */
+static bool is_on_the_way(const struct task *archive, const char *name)
 {
-    return !traversal->names_member || encloses(name, traversal->path) ||
-           encloses(traversal->path, name);
+    const char *path = archive->traversal->path;
+
+    return !archive->traversal->names_member || encloses(name, path) ||
+           encloses(path, archive->name) || (encloses(path, name) && name[strlen(path)] != ':');
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): no deeper than LIMIT_CONTAINER_DEPTH */
+static bool is_named(const struct traversal *traversal, const char *name)
+{
+    return traversal->names_member && strcmp(name, traversal->path) == 0;
+}
+
+/* Whether the operand and --member both take a file of that name. */
+static bool is_picked(const struct traversal *traversal, const char *name, bool is_member)
+{
+    const struct pattern *pattern = is_member ? traversal->settings->member : NULL;
+
+    return encloses(traversal->path, name) &&
+           (!pattern || pattern_matches(pattern, member_name(traversal->path, name)));
+}
+
+/* NOLINTBEGIN(misc-no-recursion): no deeper than LIMIT_CONTAINER_DEPTH */
+static void read_member(const struct task *task, struct archive_reader *archive, const char *name)
+{
+    struct task *inner = new_task(task->traversal, name, !is_named(task->traversal, name));
+
+    inner->depth = task->depth + 1;
+    inner->in = archive_data(archive, name);
+    if (!task->traversal->names_member && can_set_aside(inner))
+        job_start(run_task, inner);
+    else
+        run_task(inner);
+}
+
+/* Goes through the archive once more, to the last of the `count` members that the link may mean. */
+static bool read_target(const struct task *task, const struct archive_member *link, int64_t count)
+{
+    struct input *in = !task->in && operand_is_stored(task->name) ? open_decoded(task->name) : NULL;
+    struct archive_member member;
+
+    if (!in)
+        return false;
+
+    struct archive_reader *archive = archive_open(in);
+    bool is_found = false;
+
+    while (!is_found && archive_next(archive, &member))
+        is_found = !member.target && strcmp(member.name, link->target) == 0 && --count == 0;
+    if (is_found)
+        read_member(task, archive, link->name);
+    archive_close(archive);
+    return is_found;
+}
+
+static void read_link(const struct task *task, const struct archive_member *link, int64_t count)
+{
+    struct traversal *traversal = task->traversal;
+
+    if (traversal->settings->head_only ||
+        (!encloses(link->name, traversal->path) && !is_picked(traversal, link->name, true)))
+        return;
+    if (is_picked(traversal, link->target, !is_named(traversal, link->target))) {
+        if (traversal->mode < LOOK)
+            diag_warning(link->name, "a hard link to an earlier member, which is not read again");
+    } else if (!read_target(task, link, count)) {
+        if (traversal->mode < LOOK_SILENTLY)
+            diag_error("%s: a hard link to %s, which cannot be gone back to; pick that instead",
+                       link->name, link->target);
+        traversal->has_failed = true;
+    }
+}
+
+static int64_t *count_of(struct tally *names, const char *name)
+{
+    return tally_counts(names, tally_entry(names, span_of(name)));
+}
+
 static void read_archive(const struct task *task, struct input *in)
 {
     struct traversal *traversal = task->traversal;
     struct archive_reader *archive = archive_open(in);
+    const bool may_go_back = traversal->names_member || traversal->settings->member;
+    struct tally seen = {.width = 1}; /* a name may come again, with newer data */
 
     traversal->has_members |= encloses(traversal->path, task->name);
-
     for (struct archive_member member; goes_on(traversal) && archive_next(archive, &member);) {
-        if (!is_on_the_way(traversal, member.name)) {
-            if (member.in)
-                input_discard(member.in);
+        if (may_go_back && !member.target)
+            ++*count_of(&seen, member.name);
+        if (!is_on_the_way(task, member.name))
             continue;
-        }
-        if (!member.in) {
-            if (traversal->mode < LOOK)
-                diag_warning(member.name,
-                             "a hard link to an earlier member, which is not read again");
-            continue;
-        }
-
-        struct task *inner =
-            new_task(traversal, member.name,
-                     !traversal->names_member || strcmp(member.name, traversal->path) != 0);
-
-        inner->depth = task->depth + 1;
-        inner->in = member.in;
-        if (!traversal->names_member && can_set_aside(inner))
-            job_start(run_task, inner);
+        if (member.target)
+            read_link(task, &member, may_go_back ? *count_of(&seen, member.target) : 0);
         else
-            run_task(inner);
+            read_member(task, archive, member.name);
     }
     if (archive_failure(archive))
         fail_archive(task, archive_failure(archive));
+    tally_free(&seen);
     archive_close(archive);
 }
 
 static void read_file(const struct task *task, struct input *in)
 {
     struct traversal *traversal = task->traversal;
-    const struct pattern *member = task->is_member ? traversal->settings->member : NULL;
 
-    if (!encloses(traversal->path, task->name) ||
-        (member && !pattern_matches(member, member_name(traversal->path, task->name)))) {
+    if (!is_picked(traversal, task->name, task->is_member)) {
         input_discard(in);
         return;
     }
@@ -126,7 +185,6 @@ static void read_file(const struct task *task, struct input *in)
     (traversal->mode < LOOK ? input_close : input_discard)(in);
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): no deeper than LIMIT_CONTAINER_DEPTH */
 static void run_task(void *argument)
 {
     struct task *task = argument;
@@ -147,6 +205,7 @@ static void run_task(void *argument)
     free(task->name);
     free(task);
 }
+/* NOLINTEND(misc-no-recursion) */
 
 static void start_task(struct task *task)
 {

@@ -2,14 +2,14 @@
 
 #include "base/diag.h"
 #include "base/limits.h"
-#include "base/memory.h"
 #include "text/lex.h"
+#include "unpack/decoder.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 
-enum { LONGEST_MAGIC = 10, TAR_MAGIC_AT = 257, TAR_HEADER_SIZE = 512, LONGEST_FIRST_LINE = 4096 };
+enum { LONGEST_FIRST_LINE = 4096 };
 
 static bool has_magic(struct span head, size_t at, struct span magic)
 {
@@ -54,8 +54,7 @@ static const char *wide_encoding(struct span head)
     return NULL;
 }
 
-/* Looks no further than the first line, so that a slow pipe of text is not kept waiting. */
-static struct span peek_first_line(struct input *in, size_t most)
+struct span peek_first_line(struct input *in, size_t most)
 {
     struct span head = input_peek(in, 1);
 
@@ -91,20 +90,6 @@ struct input *input_decode(struct input *in)
     if (span_starts(head, "\xef\xbb\xbf"))
         input_skip(in, strlen("\xef\xbb\xbf"));
     return has_cr_line_ends(in) ? input_open(stream_cr_to_lf(in), in->name) : in;
-}
-
-bool is_archive(struct input *in)
-{
-    struct span head = input_peek(in, LONGEST_MAGIC);
-
-    if (has_magic(head, 0, SPAN("PK\3\4")))
-        return true;
-    /* A tar header starts with a name and its padding, not with a line. */
-    const bool may_be_tar = span_find_byte(peek_first_line(in, TAR_HEADER_SIZE), '\0') != NULL;
-
-    head = input_peek(in, may_be_tar ? TAR_HEADER_SIZE : 0);
-    return has_magic(head, TAR_MAGIC_AT, SPAN("ustar\0")) ||
-           has_magic(head, TAR_MAGIC_AT, SPAN("ustar  \0"));
 }
 
 struct input *open_decoded(const char *path)

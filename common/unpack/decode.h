@@ -7,13 +7,9 @@
 /* Takes over `in`; returns it, or another input of the same name that decodes it. */
 struct input *input_decode(struct input *in);
 
-/* Takes over `in`, and returns one that fails once all such inputs together have given a few MiB.
- */
+/* Takes over `in`. What it returns fails once all such inputs together have given a few MiB. */
 struct input *input_head(struct input *in);
 bool head_is_spent(void);
-
-/* Whether a decoded input is a tar or zip archive. */
-bool is_archive(struct input *in);
 
 /*
  * For a file that an option names: opens it ("-" is standard input) and decodes it. Reports a

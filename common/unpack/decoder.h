@@ -1,4 +1,4 @@
-/* What the streams that decode another input share. Private to io/. */
+/* What the streams that decode another input share. Private to unpack/. */
 #ifndef UNPACK_DECODER_H
 #define UNPACK_DECODER_H
 
@@ -6,6 +6,11 @@
 #include "io/input.h"
 
 #define BEYOND_MEMORY_LIMIT "does not fit within the limit of memory"
+
+enum { LONGEST_MAGIC = 10 };
+
+/* Looks no further than the first line, so that a slow pipe of text is not kept waiting. */
+struct span peek_first_line(struct input *in, size_t most);
 
 /* The first member of each decoder. */
 struct decoder {

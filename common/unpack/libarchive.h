@@ -16,7 +16,9 @@
     X(read_new)                                                                                    \
     X(read_next_header)                                                                            \
     X(read_open)                                                                                   \
+    X(read_open_fd)                                                                                \
     X(read_set_options)                                                                            \
+    X(read_support_format_zip_seekable)                                                            \
     X(read_support_format_tar)                                                                     \
     X(read_support_format_zip_streamable)
 

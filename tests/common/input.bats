@@ -171,3 +171,86 @@ sources() {
     exec 7>&-
     wait $!
 }
+
+@test "old and labelled tars, and zips that were to be split, are archives" {
+    cp "$PROFILE" a
+    tar -V label -cf label.tar a
+    tar -V label --format=pax -cf pax.tar a
+    tar --format=v7 -cf v7.tar a
+    zip -q -s 10m split.zip a
+    { printf PK00 && tail -c +5 split.zip; } >unsplit.zip
+    for archive in label.tar pax.tar v7.tar split.zip unsplit.zip; do
+        same "$(sources --strict $archive)" "$archive:a"
+        same "$(gzip <$archive | sources --strict)" -:a
+    done
+    { printf 'PK\5\6' && head -c 18 /dev/zero; } >empty.zip
+    fails 1 'empty.zip: no member is a profile' massif-cat empty.zip
+}
+
+@test "a zip's members are those of its directory" {
+    for name in a b; do cp "$PROFILE" $name; done
+    zip -q one.zip a
+    zip -q two.zip a b
+    # Both members, and then the directory that lists only the first.
+    start() { od -An -tu4 -j $(($(wc -c <"$1") - 6)) -N4 "$1" | tr -d ' '; }
+    { head -c "$(start two.zip)" two.zip && tail -c +$(($(start one.zip) + 1)) one.zip | head -c -6 && tail -c 6 two.zip; } >runs.zip
+    same "$(sources --strict runs.zip)" runs.zip:a
+    same "$(sources --strict <runs.zip)" -:a
+    fails 1 'deleted from its directory' massif-cat <(cat runs.zip)
+    ln -s a link
+    zip -q -y one.zip link
+    same "$(sources --strict one.zip)" one.zip:a
+}
+
+@test "a zip that was written to a pipe is read from anywhere" {
+    mkdir runs
+    for name in a b; do cp "$PROFILE" runs/$name; done
+    for method in store deflate bzip2; do
+        zip -q -Z $method - runs runs/a runs/b | cat >runs.zip
+        tar -czf outer.tgz runs.zip
+        same "$(sources --strict runs.zip outer.tgz - < <(cat runs.zip))" \
+            "$(lines {runs.zip,outer.tgz:runs.zip,-}:runs/{a,b})"
+    done
+    zip -q - runs/a | TMPDIR=/nonexistent massif-cat >/dev/null
+}
+
+@test "a hard link can be picked, and has the data that its target had then" {
+    "$FIXTURES/massif/generate.sh" 1 3 >a
+    tar -cf links.tar a
+    cp "$PROFILE" a
+    ln a b
+    echo notes >c
+    ln c d
+    tar -rf links.tar a b c d
+    gzip -k links.tar
+    for archive in links.tar links.tar.gz; do
+        same_rows <(massif-cat --strict --member '^b' $archive | pick time total_bytes) <(massif-cat a | pick time total_bytes)
+        same "$(sources --strict $archive:b)" $archive:b
+    done
+    contains "$(prof-export --to folded --member '^b' links.tar)" main
+    massif-cat --strict --member '^a' links.tar >/dev/null
+    fails 1 '-:b: a hard link to -:a, which cannot be gone back to' massif-cat --member '^b' < <(cat links.tar)
+}
+
+@test "whatever source prints is an operand" {
+    mkdir -p runs/night
+    "$FIXTURES/massif/generate.sh" 1 3 >'runs/night/a:1'
+    "$FIXTURES/massif/generate.sh" 2 4 | gzip >runs/night/a
+    for seed in 3 4; do "$FIXTURES/massif/generate.sh" $seed 5 | massif-cat --report; done >runs/mail
+    (cd runs && zip -qr inner.zip night mail && tar -czf 'outer 1.tgz' inner.zip ./mail)
+    massif-cat runs >all
+    mapfile -t names < <(pick source <all | uniq)
+    contains "$(lines "${names[@]}")" 'runs/outer 1.tgz:inner.zip:mail#2'
+    for name in "${names[@]}"; do
+        echo "$name"
+        massif-cat "$name" >one
+        same_rows <(grep -e $'\t'"$name\$" all) <(grep -e $'\t'"$name\$" one)
+        # A file's first report has the file's name, and that stands for all of its reports.
+        [[ $name == *mail ]] || same "$(pick source <one | uniq)" "$name"
+    done
+    same "$(sources --quiet runs/inner.zip:night | sort)" "$(lines runs/inner.zip:night/a{,:1})"
+    same "$(prof-diff -H 'runs/outer 1.tgz:inner.zip:night/a' 'runs/inner.zip:night/a:1')" \
+        "$(prof-diff -H runs/night/a 'runs/night/a:1')"
+    fails 1 'runs/inner.zip:nigh: no such member' massif-cat runs/inner.zip:nigh
+    fails 1 'mail' massif-cat 'runs/inner.zip:mail#3'
+}
