@@ -248,7 +248,7 @@ sources() {
         # A file's first report has the file's name, and that stands for all of its reports.
         [[ $name == *mail ]] || same "$(pick source <one | uniq)" "$name"
     done
-    same "$(sources --quiet runs/inner.zip:night | sort)" "$(lines runs/inner.zip:night/a{,:1})"
+    same "$(massif-cat runs/inner.zip:night | pick source | sort -u)" "$(lines runs/inner.zip:night/a{,:1})"
     same "$(prof-diff -H 'runs/outer 1.tgz:inner.zip:night/a' 'runs/inner.zip:night/a:1')" \
         "$(prof-diff -H runs/night/a 'runs/night/a:1')"
     fails 1 'runs/inner.zip:nigh: no such member' massif-cat runs/inner.zip:nigh
