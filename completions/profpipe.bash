@@ -3,8 +3,9 @@
 # undoes and redoes the shell's quoting.
 
 # Sets `plain` to the word without its quoting, and `quote` to the quote that is still open.
+# With a second argument, $NAME and ${NAME} get their values; nothing is ever run.
 _profpipe_unquote() {
-    local i char
+    local i char variable='^\$(([A-Za-z_][A-Za-z0-9_]*)|\{([A-Za-z_][A-Za-z0-9_]*)\})'
     plain='' quote=''
     for ((i = 0; i < ${#1}; i++)); do
         char=${1:i:1}
@@ -15,6 +16,10 @@ _profpipe_unquote() {
         elif [[ $char == \\ && (-z $quote || ($quote == \" && ${1:i+1:1} == [\$\`\"\\])) ]]; then
             ((++i))
             plain+=${1:i:1}
+        elif [[ ${2-} && $quote != \' && ${1:i} =~ $variable ]]; then
+            char=${BASH_REMATCH[2]}${BASH_REMATCH[3]}
+            plain+=${!char-}
+            ((i += ${#BASH_REMATCH[0]} - 1))
         else
             plain+=$char
         fi
@@ -68,7 +73,7 @@ _profpipe() {
 
     _profpipe_split
     for i in "${!words[@]}"; do
-        _profpipe_unquote "${words[i]}"
+        if ((i == index)); then _profpipe_unquote "$typed"; else _profpipe_unquote "${words[i]}" expand; fi
         words[i]=$plain
     done
     # Readline replaces only the tail of the word.
@@ -79,6 +84,11 @@ _profpipe() {
     while IFS=$'\t' read -r offer description; do
         case $offer in
         ':files '* | ':folders '*)
+            # Readline alone can leave a variable in a path as it was typed.
+            if [[ $typed == *\$* ]]; then
+                compopt -o default -o bashdefault 2>/dev/null
+                return
+            fi
             compopt -o filenames 2>/dev/null
             [[ $offer == :files* ]] && description=-f || description=-d
             plain=${words[index]:${offer#* }}
@@ -105,4 +115,5 @@ _profpipe() {
     fi
 }
 
-complete -F _profpipe asm-hot cg-sort dmt-cat dmt-html gprof-flat massif-cat prof-diff prof-export
+complete -F _profpipe asm-hot cg-sort dmt-cat dmt-html gprof-flat massif-cat prof-diff \
+    prof-export prof-list prof-tree prof-trend stack-cat

@@ -1,13 +1,24 @@
 # fish completion for the profpipe tools. Each tool works out its own offers.
 
+# A profile's path may start with ~ or have $NAME in it; nothing is ever run.
+function __profpipe_expand
+    for word in $argv
+        for name in (string match --all --regex -- '(?<=\$)[A-Za-z_]\w*' $word)
+            set word (string replace -- "\$$name" "$$name" $word)
+        end
+        string replace --regex -- '^~/' "$HOME/" $word
+    end
+end
+
 function __profpipe_complete
     set -l before (commandline --current-process --tokenize --cut-at-cursor)
     set -l all (commandline --current-process --tokenize)
     set -l typed (commandline --current-token --cut-at-cursor)
     set -l after $all[(math (count $before) + 1)..]
-    test -n "$(commandline --current-token)"; and set -e after[1]
+    set -l token (commandline --current-token)
+    test -n "$token"; and set -e after[1]
     set -l word (string unescape -- "$typed")
-    set -l words (string replace --regex -- '^~/' "$HOME/" $before[2..] "$word" $after)
+    set -l words (__profpipe_expand $before[2..]) "$word" (__profpipe_expand $after)
 
     for line in ($before[1] --complete (math (count $before) - 1) $words 2>/dev/null </dev/null)
         if string match --quiet --regex -- '^:(?<kind>files|folders) (?<kept>\d+)$' $line
@@ -24,7 +35,7 @@ function __profpipe_complete
     end
 end
 
-for tool in asm-hot cg-sort dmt-cat dmt-html gprof-flat massif-cat prof-diff prof-export
+for tool in asm-hot cg-sort dmt-cat dmt-html gprof-flat massif-cat prof-diff prof-export prof-list prof-tree prof-trend stack-cat
     complete --command $tool --erase
     complete --command $tool --no-files --keep-order --arguments '(__profpipe_complete)'
 end

@@ -40,7 +40,7 @@ static const struct option_group export_options = {"Export", (const struct optio
      "graph); by default what the name after -o suggests",
      set_choice, &chosen_target, .choices = "folded svg pprof callgrind speedscope dot"},
     {"cost", 0, "NAME", "the column to export (default: the first)",
-     set_string, &chosen_cost, .offer = OFFER_COSTS},
+     set_string, &chosen_cost, .offer = OFFER_SELF_COSTS},
     {0},
 }};
 

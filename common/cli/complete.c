@@ -23,6 +23,14 @@ void offer(struct completion *completion, struct span value, struct span descrip
     put_char(out, '\n');
 }
 
+const char *completion_value(const struct completion *completion, const char *name)
+{
+    for (size_t i = completion->option_count; i-- > 0;)
+        if (strcmp(completion->options[i].option->name, name) == 0)
+            return completion->options[i].value;
+    return NULL;
+}
+
 static void offer_paths(const struct completion *completion, const char *kind)
 {
     put_format(output(), ":%s %zu\n", kind, completion->lead.size);
@@ -62,11 +70,12 @@ static void keep_through(struct completion *completion, const char *byte)
 
 static void offer_values(struct completion *completion, const struct option_spec *option)
 {
-    if (option->argument && strchr(option->argument, ','))
+    if (strchr(option->argument, ',') || option->offer == OFFER_SNAPSHOTS ||
+        option->offer == OFFER_VIEWS)
         keep_through(completion, span_find_last_byte(completion->typed, ','));
     if (option->offer == OFFER_FILES || option->offer == OFFER_FOLDERS)
         offer_paths(completion, option->offer == OFFER_FILES ? "files" : "folders");
-    else if (option->offer == OFFER_VIEWS && completion->is_reader)
+    else if (option->offer == OFFER_VIEWS && completion->has_own_views)
         for (const struct view *view = completion->tool->views; view->help; view++)
             offer(completion, span_of(view->name), span_of(view->help));
     else if (option->offer != OFFER_NOTHING)
@@ -88,7 +97,7 @@ static const struct option_spec *find_option(const struct tool *tool, char lette
     return NULL;
 }
 
-/* The option in `word` that takes a value, or NULL. Leaves `word` at the value, if it holds one. */
+/* The last option in `word`, or NULL. Leaves `word` at its value, if it holds one. */
 static const struct option_spec *lex_option(const struct tool *tool, struct span *word,
                                             bool *has_value)
 {
@@ -102,10 +111,11 @@ static const struct option_spec *lex_option(const struct tool *tool, struct span
             option = find_option(tool, lex_take(word, 1).data[0], SPAN(""));
         *has_value = word->size != 0;
     }
-    return option && option->argument && (*has_value || option_needs_value(option)) ? option : NULL;
+    *has_value &= option && option->argument;
+    return option;
 }
 
-/* Gathers operands and the view. Returns the option whose value is the word at `index`, or NULL. */
+/* Gathers operands and options. Returns the option whose value is the word at `index`, or NULL. */
 static const struct option_spec *read_words(struct completion *completion, const char *const *words,
                                             size_t count, size_t index, bool *is_operand)
 {
@@ -126,15 +136,20 @@ static const struct option_spec *read_words(struct completion *completion, const
 
         const struct option_spec *option = lex_option(completion->tool, &word, &has_value);
 
-        if (!option || (!has_value && (i == index || i + 1 == count)))
+        if (!option)
             continue;
-        if (!has_value)
+        if (!has_value && option_needs_value(option)) {
+            if (i == index || i + 1 == count)
+                continue;
             word = span_of(words[++i]);
-        if (i == index) {
+            has_value = true;
+        }
+        if (i == index && has_value) {
             wanting = option;
             keep(completion, completion->typed.size - word.size);
-        } else if (option->offer == OFFER_VIEWS) {
-            completion->view = word.data;
+        } else if (i != index && option->name) {
+            completion->options[completion->option_count++] =
+                (struct argument){option, .value = has_value ? word.data : NULL};
         }
     }
     return wanting;
@@ -149,12 +164,16 @@ void complete(const struct tool *tool, const char *const *words, size_t count)
         return;
 
     const char *word = words[index + 1];
-    struct completion completion = {
-        tool, {word, 0}, span_of(word), .operands = ecalloc(count, sizeof(char *))};
+    struct completion completion = {tool,
+                                    {word, 0},
+                                    span_of(word),
+                                    .operands = ecalloc(count, sizeof(char *)),
+                                    .options = ecalloc(count, sizeof(struct argument))};
     bool is_operand = false;
 
-    for (const struct option_group *const *group = tool->groups; *group; group++)
-        completion.is_reader |= *group == &view_options;
+    const struct option_spec *view = find_option(tool, 0, SPAN("view"));
+
+    completion.has_own_views = tool->views && view && !view->choices;
 
     const struct option_spec *option =
         read_words(&completion, words + 1, count - 1, (size_t)index, &is_operand);
@@ -167,4 +186,5 @@ void complete(const struct tool *tool, const char *const *words, size_t count)
         offer_options(&completion);
     names_free(&completion.offered);
     free(completion.operands);
+    free(completion.options);
 }

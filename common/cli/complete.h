@@ -20,13 +20,28 @@ struct completion {
     struct span typed; /* the rest of it, which an offer must start with */
     const char **operands;
     size_t operand_count;
-    const char *view; /* the value of -v, or NULL */
-    bool is_reader;   /* else a consumer, whose operands a sibling reads */
+    struct argument *options; /* the others on the command line; without their words */
+    size_t option_count;
+    bool has_own_views; /* else -v is about the views of the profile's reader */
     struct names offered;
 };
 
 /* Offers `value` once, if it fits what was typed. */
 void offer(struct completion *completion, struct span value, struct span description);
+
+/* The last value on the command line for the option with this long name, or NULL. */
+const char *completion_value(const struct completion *completion, const char *name);
+
+struct candidate {
+    struct span name, description;
+    bool is_function;
+};
+
+/* Where in a name what was typed may stand. */
+enum fit { FIT_START, FIT_WORD, FIT_ANYWHERE };
+
+/* Offers a short pattern that matches the name. */
+void offer_pattern(struct completion *completion, struct candidate candidate, enum fit fit);
 
 /* Offers what the head of the profiles on the command line holds. Never reads standard input. */
 void offer_from_profile(struct completion *completion, enum offer kind);

@@ -10,90 +10,134 @@
 #include "io/process.h"
 #include "table/read/tsv.h"
 #include "text/lex.h"
+#include "text/measure.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
-enum { MOST_OFFERS = 100, MOST_ROWS = 50000 };
+enum { MOST_ROWS = 50000 };
+
+/* Options on the command line that change which names and columns there are. */
+#define FORWARDED_OPTIONS NAME_OPTIONS " member inclusive keep-contexts mapping samples no-demangle"
 
 static const struct input_settings head_only = {.head_only = true};
 
-/* Offers a pattern that matches `name`. A dot matches itself, and is left as people type it. */
-static void offer_pattern(struct completion *completion, struct span name, struct span description)
-{
-    const struct span typed = completion->typed;
-    struct buffer pattern = {0};
+/* What to ask a reader for, and the names that it gave. */
+struct value_query {
+    struct completion *completion;
+    enum offer kind;
+    const char *view;    /* NULL for the one on the command line */
+    const char *columns; /* whose cells are wanted; with NULL, the columns' names are */
+    bool is_anchored;
 
-    if (completion->offered.count >= MOST_OFFERS)
-        return;
-    for (size_t i = 0; i < name.size; i++) {
-        if (span_find_byte(SPAN("\\^$|?*+()[{"), name.data[i]))
-            put_char(&pattern, '\\');
-        put_char(&pattern, name.data[i]);
-    }
-    offer(completion, buffer_span(&pattern), description);
-    if (span_equal(span_take(name, typed.size), typed)) {
-        completion->typed.size = 0;
-        offer(completion, buffer_span(&pattern), description);
-        completion->typed = typed;
-    }
-    buffer_free(&pattern);
+    struct names names;
+    struct candidate *candidates;
+    size_t capacity;
+    struct buffer cost; /* the name of the first */
+};
+
+static bool is_reader(const struct completion *completion)
+{
+    return reader_named(completion->tool->name) != NULL;
 }
 
-static void offer_columns(struct completion *completion, const struct header *header,
-                          enum offer kind)
+/* A consumer sorts its own table. Its other options are about the reader's. */
+static bool wants_own_columns(const struct value_query *question)
 {
+    return question->kind == OFFER_COLUMNS && question->completion->tool->views &&
+           !is_reader(question->completion);
+}
+
+static void offer_column(const struct value_query *question, const struct column *column)
+{
+    const enum offer kind = question->kind;
+    const bool is_label = column->role == ROLE_LABEL;
     struct buffer word = {0};
 
-    for (size_t i = 0; i < header->count; i++) {
-        const bool is_label = header->columns[i].role == ROLE_LABEL;
-
-        word.size = 0;
-        put_format(&word, "%s%s", header->columns[i].name, kind == OFFER_CONDITIONS ? "=" : "");
-        if (kind == OFFER_COLUMNS || is_label == (kind != OFFER_COSTS))
-            offer(completion, buffer_span(&word), span_of(is_label ? "label" : "cost"));
-    }
+    if (kind == OFFER_COLUMNS || (is_label && (kind == OFFER_LABELS || kind == OFFER_CONDITIONS)))
+        put_format(&word, "%s%s", column->name, kind == OFFER_CONDITIONS ? "=" : "");
+    else if (kind == OFFER_COSTS && !is_label && column->role != ROLE_RATIO)
+        put_string(&word, column->name);
+    else if (kind == OFFER_SELF_COSTS && column->role == ROLE_COST &&
+             !is_one_of(span_of(column->name), "calls recursive_calls"))
+        put_string(&word, cost_name(column->name));
+    offer(question->completion, buffer_span(&word), span_of(is_label ? "label" : "cost"));
     buffer_free(&word);
 }
 
-/* Each value is described by its row's main cost. */
-static void offer_cells(struct completion *completion, struct tsv *tsv, const struct header *header,
-                        int column)
+/* A cost that no row has is of no use: Cachegrind knows no inclusive ones. */
+static void offer_columns(struct value_query *question, struct tsv *tsv,
+                          const struct header *header)
+{
+    bool *is_filled = ecalloc(header->count, sizeof *is_filled);
+    int rows = 0;
+
+    for (const struct cell *cells; rows < MOST_ROWS && (cells = tsv_next_row(tsv)); rows++)
+        for (size_t i = 0; i < header->count; i++)
+            is_filled[i] |= cells[i].kind != CELL_EMPTY;
+    for (size_t i = 0; i < header->count; i++)
+        if (is_filled[i] || !rows || header->columns[i].role == ROLE_LABEL)
+            offer_column(question, &header->columns[i]);
+    free(is_filled);
+}
+
+static void add_candidate(struct value_query *question, struct candidate candidate)
+{
+    const size_t count = question->names.count;
+
+    if (is_invented(candidate.name) || names_add(&question->names, candidate.name) < count)
+        return;
+    RESERVE(question->candidates, question->capacity, count + 1);
+    question->candidates[count] = (struct candidate){
+        question->names.items[count], arena_copy(&question->names.arena, candidate.description),
+        candidate.is_function};
+}
+
+/* Each value is described by its first row's main cost. */
+static void gather_cells(struct value_query *question, struct tsv *tsv, const struct header *header)
 {
     struct buffer value = {0}, description = {0};
     const struct cell *cells;
 
-    for (int rows = 0; column != NO_COLUMN && rows < MOST_ROWS && (cells = tsv_next_row(tsv));
-         rows++) {
+    for (int rows = 0; rows < MOST_ROWS && (cells = tsv_next_row(tsv)); rows++) {
         description.size = 0;
-        put_cell(&description, &cells[0], ESCAPE_TERMINAL);
-        put_format(&description, " %s", header->columns[0].name);
-        offer_pattern(completion, cell_plain_text(&cells[column], &value),
-                      buffer_span(&description));
+        if (cells[0].kind == CELL_NUMBER)
+            put_rounded(&description, cells[0].number, header->columns[0].name);
+        for (size_t i = 0; i < header->count; i++)
+            if (is_one_of(span_of(header->columns[i].name), question->columns))
+                add_candidate(question,
+                              (struct candidate){cell_plain_text(&cells[i], &value),
+                                                 buffer_span(&description),
+                                                 header->columns[i].meaning == MEANS_FUNCTION});
     }
     buffer_free(&value);
     buffer_free(&description);
 }
 
-/* What to ask a reader for. Without a column, the offers are the names of the columns. */
-struct value_query {
-    struct completion *completion;
-    enum offer kind;
-    const char *view; /* NULL for the one on the command line */
-    struct span column;
-};
+/* The middle of a word counts only if no word starts with what was typed. */
+static void offer_candidates(struct value_query *question)
+{
+    struct completion *completion = question->completion;
+    const enum fit last = question->is_anchored ? FIT_START : FIT_ANYWHERE;
+
+    for (enum fit fit = question->is_anchored ? FIT_START : FIT_WORD;
+         fit <= last && !completion->offered.count; fit++)
+        for (size_t i = 0; i < question->names.count; i++)
+            offer_pattern(completion, question->candidates[i], fit);
+}
 
 static void offer_table(struct input *in, void *context)
 {
-    const struct value_query *question = context;
-    struct completion *completion = question->completion;
+    struct value_query *question = context;
     struct tsv *tsv = tsv_open(in, NULL);
     const struct header *header = tsv_next_table(tsv);
 
-    if (header && question->column.size)
-        offer_cells(completion, tsv, header, header_find(header, question->column));
+    if (header && question->columns)
+        gather_cells(question, tsv, header);
+    else if (header && wants_own_columns(question))
+        buffer_set(&question->cost, span_of(header->columns[header_main_cost(header)].name));
     else if (header)
-        offer_columns(completion, header, question->kind);
+        offer_columns(question, tsv, header);
     tsv_close(tsv);
 }
 
@@ -109,10 +153,39 @@ static void offer_lines(struct completion *completion, struct input *in)
     }
 }
 
-static void ask(const char *tool, struct value_query *question)
+static void put_question(struct words *words, const struct reader_info *reader,
+                         const struct value_query *question)
+{
+    const struct completion *completion = question->completion;
+    const char *view = question->view;
+
+    if (!view && (is_reader(completion) || !completion->has_own_views))
+        view = completion_value(completion, "view");
+    words_add(words, "--head-only");
+    if (view || !is_reader(completion))
+        words_add(words, "--view=%s", view ? view : "functions");
+    if (question->kind == OFFER_SNAPSHOTS)
+        words_add(words, "--where=kind=detailed|peak");
+    /* A consumer asks for these by itself when --cost names one. */
+    if (question->kind == OFFER_COSTS && !view && !is_reader(completion) &&
+        is_one_of(SPAN("inclusive"), reader->takes))
+        words_add(words, "--inclusive");
+    for (size_t i = 0; i < completion->option_count; i++) {
+        const char *name = completion->options[i].option->name,
+                   *value = completion->options[i].value;
+
+        if (is_one_of(span_of(name), FORWARDED_OPTIONS))
+            words_add(words, "--%s%s%s", name, value ? "=" : "", value ? value : "");
+    }
+    words_add(words, "--");
+    for (size_t i = 0; i < completion->operand_count; i++)
+        words_add(words, "%s", completion->operands[i]);
+}
+
+static void ask(const struct reader_info *info, struct value_query *question)
 {
     struct completion *completion = question->completion;
-    const char *view = question->view ? question->view : completion->view;
+    const char *tool = info->tool;
     struct words words = {0};
     struct process reader;
 
@@ -122,12 +195,7 @@ static void ask(const char *tool, struct value_query *question)
         words_add(&words, "0");
         words_add(&words, "--view=");
     } else {
-        words_add(&words, "--head-only");
-        if (view || !completion->is_reader)
-            words_add(&words, "--view=%s", view ? view : "functions");
-        words_add(&words, "--");
-        for (size_t i = 0; i < completion->operand_count; i++)
-            words_add(&words, "%s", completion->operands[i]);
+        put_question(&words, info, question);
     }
     if (process_start(&reader, PROCESS_SIBLING, tool, words.items, -1)) {
         if (question->kind == OFFER_VIEWS)
@@ -141,20 +209,20 @@ static void ask(const char *tool, struct value_query *question)
 
 struct member_listing {
     struct traversal traversal;
-    struct completion *completion;
+    struct value_query *question;
 };
 
-static void offer_member(struct traversal *traversal, struct input *in, bool is_member)
+static void add_member(struct traversal *traversal, struct input *in, bool is_member)
 {
     if (is_member)
-        offer_pattern(((struct member_listing *)traversal)->completion,
-                      member_name(traversal->path, in->name), SPAN(""));
+        add_candidate(((struct member_listing *)traversal)->question,
+                      (struct candidate){.name = member_name(traversal->path, in->name)});
 }
 
-static void offer_members(struct completion *completion, const char *path)
+static void gather_members(struct value_query *question, const char *path)
 {
-    struct member_listing listing = {{path, &head_only, LOOK_SILENTLY, .visit = offer_member},
-                                     completion};
+    struct member_listing listing = {{path, &head_only, LOOK_SILENTLY, .visit = add_member},
+                                     question};
 
     traverse_path(&listing.traversal, false);
 }
@@ -175,51 +243,85 @@ static void answer(struct value_query *question)
     struct completion *completion = question->completion;
     struct probe probe;
 
-    if (completion->is_reader) {
-        ask(completion->tool->name, question);
+    if (question->kind == OFFER_MEMBERS) {
+        for (size_t i = 0; i < completion->operand_count; i++)
+            gather_members(question, completion->operands[i]);
+    } else if (is_reader(completion)) {
+        ask(reader_named(completion->tool->name), question);
     } else if (probe_open(&probe, completion->operands[0], &head_only)) {
         if (probe.reader)
-            ask(probe.reader->tool, question);
+            ask(probe.reader, question);
         else if (question->kind != OFFER_VIEWS)
             probe_read_tables(&probe, offer_table, question);
         probe_close(&probe);
     }
 }
 
-static void offer_declared_columns(struct completion *completion, enum offer kind)
+/* A view's COST is the chosen one, or the profile's first, and its LABELS are those of --by. */
+static void declare_column(struct header *header, struct value_query *question, struct span name)
 {
-    const struct view *chosen = completion->tool->views;
+    const char *by = completion_value(question->completion, "by");
+    const char *chosen = completion_value(question->completion, "cost");
+    const char *cost = cost_name(chosen ? chosen : buffer_string(&question->cost));
+    struct buffer word = {0};
+
+    if (span_is(name, "LABELS")) {
+        for (struct span rest = span_of(by ? by : "function"); rest.size;)
+            header_add(header, lex_until(&rest, ','));
+    } else if (span_ends(name, "COST") && cost[0]) {
+        put_format(&word, "%.*s%s", (int)(name.size - strlen("COST")), name.data, cost);
+        header_add(header, buffer_span(&word));
+    } else {
+        put_span(&word, name);
+        header_add_all(header, buffer_string(&word));
+    }
+    buffer_free(&word);
+}
+
+static void offer_declared_columns(struct value_query *question)
+{
+    const struct view *chosen = question->completion->tool->views;
+    const char *name = completion_value(question->completion, "view");
     struct header header = {0};
 
     for (const struct view *view = chosen; view->name; view++)
-        if (completion->view && strcmp(completion->view, view->name) == 0)
+        if (name && strcmp(name, view->name) == 0)
             chosen = view;
-    header_add_all(&header, chosen->columns);
-    offer_columns(completion, &header, kind);
+    for (struct span rest = span_of(chosen->columns); rest.size;)
+        declare_column(&header, question, lex_word(&rest));
+    for (size_t i = 0; i < header.count; i++)
+        offer_column(question, &header.columns[i]);
     header_free(&header);
 }
 
-static struct value_query form_question(struct completion *completion, enum offer kind)
+/* What stands before the name that is being typed stays: "COLUMN=", other alternatives, "^". */
+static void form_question(struct value_query *question)
 {
-    struct value_query question = {completion, .kind = kind};
-    const char *start = completion->typed.data;
+    static const struct {
+        const char *view, *columns;
+    } sources[OFFER_MEMBERS + 1] = {
+        [OFFER_FUNCTIONS] = {"functions", "function"},
+        [OFFER_LOCATIONS] = {"functions", "file object"},
+        [OFFER_SNAPSHOTS] = {"snapshots", "snapshot"},
+        [OFFER_THREADS] = {"threads", "thread"},
+    };
+    struct span *typed = &question->completion->typed;
+    const size_t size = typed->size;
 
-    if (kind == OFFER_FUNCTIONS)
-        question = (struct value_query){completion, kind, "functions", SPAN("function")};
-    else if (kind == OFFER_SNAPSHOTS)
-        question = (struct value_query){completion, kind, "snapshots", SPAN("snapshot")};
-    else if (kind == OFFER_THREADS)
-        question = (struct value_query){completion, kind, "threads", SPAN("thread")};
-    else if (kind == OFFER_CONDITIONS && span_find_byte(completion->typed, '='))
-        question.column = lex_until(&completion->typed, '=');
-    lex_char(&completion->typed, '^');
-    completion->lead.size += (size_t)(completion->typed.data - start);
-    return question;
+    question->view = sources[question->kind].view;
+    question->columns = sources[question->kind].columns;
+    if (question->kind == OFFER_CONDITIONS && span_find_byte(*typed, '='))
+        question->columns = arena_copy(&question->names.arena, lex_until(typed, '=')).data;
+    while (span_find_byte(*typed, '|'))
+        lex_until(typed, '|');
+    question->is_anchored = lex_char(typed, '^') || question->kind == OFFER_SNAPSHOTS;
+    lex_char(typed, '(');
+    question->completion->lead.size += size - typed->size;
 }
 
 void offer_from_profile(struct completion *completion, enum offer kind)
 {
-    struct value_query question = form_question(completion, kind);
+    struct value_query question = {completion, .kind = kind};
     const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
 
     /* Messages about a profile that is read only in part would land in the line being typed. */
@@ -228,13 +330,14 @@ void offer_from_profile(struct completion *completion, enum offer kind)
     close(nowhere);
     jobs_set_limit(1);
     keep_files(completion);
-    if (kind == OFFER_MEMBERS) {
-        for (size_t i = 0; i < completion->operand_count; i++)
-            offer_members(completion, completion->operands[i]);
-        return;
-    }
+    form_question(&question);
     if (completion->operand_count)
         answer(&question);
-    if (completion->is_reader && !completion->offered.count && !question.column.size)
-        offer_declared_columns(completion, kind);
+    offer_candidates(&question);
+    if (wants_own_columns(&question) || (is_reader(completion) && completion->tool->views &&
+                                         !completion->offered.count && !question.columns))
+        offer_declared_columns(&question);
+    names_free(&question.names);
+    free(question.candidates);
+    buffer_free(&question.cost);
 }

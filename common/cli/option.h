@@ -13,9 +13,11 @@ enum offer {
     /* The rest come from the profile that is already on the command line. */
     OFFER_COLUMNS,
     OFFER_COSTS,
+    OFFER_SELF_COSTS, /* those that add up to the profile's total */
     OFFER_LABELS,
     OFFER_CONDITIONS,
     OFFER_FUNCTIONS,
+    OFFER_LOCATIONS, /* files and objects */
     OFFER_SNAPSHOTS,
     OFFER_THREADS,
     OFFER_MEMBERS,

@@ -95,7 +95,7 @@ static void set_head_only(const struct option_spec *option, const char *value)
 
 /* clang-format off */
 #define OWN_OPTION {"own", 0, "RE", "charge costs to the innermost frame whose file or object matches", \
-    set_pattern, .target = &settings.stacks.own}
+    set_pattern, &settings.stacks.own, .offer = OFFER_LOCATIONS}
 #define TIME_OPTION {"time", 0, "A,B", "only what lies between these times, as in 1.5s,2s or 200ms,", \
     .set = set_window}
 
