@@ -24,7 +24,10 @@ function __profpipe_complete
         if string match --quiet --regex -- '^:(?<kind>files|folders) (?<kept>\d+)$' $line
             set -l lead (string sub --length $kept -- "$word")
             set -l path (string sub --start (math $kept + 1) -- "$typed")
-            if test $kind = files
+            if test $kept = 0; and string match --quiet -- '*$*' "$typed"
+                # fish alone can leave a variable in a path as it was typed.
+                complete --do-complete "__profpipe_expand $typed" | string replace --regex '^["\']' ''
+            else if test $kind = files
                 printf '%s\n' "$lead"(__fish_complete_path "$path")
             else
                 printf '%s\n' "$lead"(__fish_complete_directories "$path")

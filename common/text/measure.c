@@ -90,14 +90,16 @@ const char *put_scaled(struct buffer *out, struct decimal cost, const char *colu
     const struct cost_unit *const time = find_time(column);
     const struct cost_unit *const own = time ? time : sizes, *unit = own;
     const double step = time ? 1000 : 1024;
-    const bool is_long = cost.scale > DIGITS_PER_UNIT;
+
+    while (time && unit > times && cost.units && fabs(decimal_to_double(cost)) < 1 &&
+           decimal_shift(&cost, DIGITS_PER_UNIT))
+        unit--;
+
     double size = decimal_to_double(cost);
 
     for (; fabs(size) >= step && unit[1].symbol; unit++)
         size /= step;
-    for (; is_long && time && unit > times && size != 0 && fabs(size) < 1; unit--)
-        size *= step;
-    if (unit == own && !is_long)
+    if (unit == own && cost.units && cost.scale < DIGITS_PER_UNIT)
         put_grouped_decimal(out, cost, 0);
     else
         put_fixed(out, size, 0, size == (double)(int64_t)size ? 0 : fabs(size) < 10 ? 2 : 1);

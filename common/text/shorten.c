@@ -386,7 +386,7 @@ struct span telling_word(struct span name, size_t offset, bool skips_scopes)
 
         struct span word = lex_take(&rest, size ? size : 1);
 
-        if (size && !(skips_scopes && span_starts(rest, "::")) &&
+        if (size && !(skips_scopes && (span_starts(rest, "::") || span_starts(rest, "/"))) &&
             !is_one_of(word, "std __cxx11 __1 __gnu_cxx __detail __ops clone void")) {
             lex_literal(&word, "basic_");
             return word;

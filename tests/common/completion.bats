@@ -19,6 +19,11 @@ offers() {
     "$1" --complete $(($# - 2)) "${@:2}" | cut -f1 | paste -sd' '
 }
 
+# trees: the snapshots of massif.out that have one.
+trees() {
+    awk -F= '/^snapshot=/ { number = $2 } /^heap_tree=(detailed|peak)/ { print number }' massif.out | paste -sd' '
+}
+
 screen() {
     tmux -S socket capture-pane -pJ
 }
@@ -79,6 +84,15 @@ drive() {
     enter 'massif-cat c++' ' -Hv meta,fu' ' -m ns::p' ''
     contains "$(screen)" swap
     same "$(tail -n 1 ran | cut -f1,3)" "120000	$NAME"
+    # shellcheck disable=SC2016 # for the shell under test
+    enter 'massif-cat -Hv functions $HOME/massif.out -m _wor' ''
+    contains "$(screen)" '-m _words '
+    # zsh spends one Tab on expanding the variable.
+    # shellcheck disable=SC2016
+    if [ "$1" != zsh ]; then
+        enter 'massif-cat -Hn1 "$HOME/massif.out.z' ''
+        same "$(cut -f9 ran)" "$PWD/massif.out.zst"
+    fi
     enter "massif-cat 'c++ run.gz' -Hv functions -m 'ns::pair<i" ''
     same "$(cut -f1 ran)" 120000
     [ ! -e x ]
@@ -119,12 +133,42 @@ drive() {
 }
 
 @test "values follow from the profile, before or after the cursor" {
-    same "$(offers massif-cat massif.out.zst --snapshot '')" '0 1 2 3 4 5 6 7 8 9 max peak last all'
+    same "$(offers massif-cat massif.out.zst --snapshot '')" "$(trees) max peak last all"
+    same "$(offers prof-diff massif.out --snapshot 2,p)" 2,peak
     same "$(offers massif-cat massif.out -w kind=p)" 'kind=plain kind=peak'
     same "$(offers massif-cat runs.tar.zst --member runs/2026-01-05)" runs/2026-01-05.out
     same "$(offers massif-cat runs --member '')" '2026-01-05.out 2026-01-06.out.zst'
     same "$(massif-cat --complete 1 -m '^' massif.out | head -n 2)" \
-        "$(lines $'^xmalloc\t232704 self_bytes' $'^read_document\t120000 self_bytes')"
+        "$(lines $'^xmalloc\t227.2 KiB' $'^read_document\t117.2 KiB')"
+    same "$(offers massif-cat massif.out --own ind)" indexer.c
+}
+
+@test "a function is found by any part, and its offer is short and matches it" {
+    lines 'Ir	function' '8	void shop::Store<int, std::vector<int> >::store<char>(int const&) [clone .isra.0]' \
+        '4	com.example.Main.onCreate' '2	custom_sort' '1	Grid<long>::operator[](long)' >table
+    same "$(offers cg-sort table -m sto)" store
+    same "$(offers cg-sort table -m onCre) $(offers cg-sort table -m 'x|Mai')" 'onCreate x|Main.onCreate'
+    same "$(offers cg-sort table -m usto)" ustom_sort
+    same "$(offers cg-sort table -m 'Store<i')" 'Store<int'
+    same "$(offers cg-sort table -m '')" \
+        'shop::Store.+::store com.example.Main.onCreate custom_sort Grid.+::operator\[]'
+    for start in '' ^; do
+        same "$(cg-sort --complete 2 table -m "$start" | cut -f1 | while read -r offer; do
+            cg-sort -m "$offer" table | total
+        done | paste -sd' ')" '8 4 2 1'
+    done
+}
+
+@test "inclusive costs and calls are offered where they are valid" {
+    "$FIXTURES/cachegrind/stage.sh"
+    cp "$FIXTURES/cachegrind/cachegrind.out" .
+    same "$(offers cg-sort main.callgrind --sort '')" 'Ir function file object'
+    same "$(offers cg-sort --inclusive main.callgrind --sort Ir,i)" Ir,incl_Ir
+    same "$(offers prof-diff main.callgrind --cost '')" 'Ir incl_Ir calls'
+    same "$(offers prof-diff cachegrind.out --cost I)" 'Ir I1mr ILmr'
+    is_empty "$(offers prof-diff cachegrind.out --cost incl)"
+    same "$(offers prof-export massif.out --cost '')" bytes
+    same "$(offers prof-diff main.callgrind --by file --sort '')" 'delta old new change_pct file'
 }
 
 @test "events, columns and threads come from any tool's profile, for consumers too" {

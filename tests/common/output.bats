@@ -57,7 +57,7 @@ functions() {
         '     300 B  30.0% ###############            300 B  f')"
 }
 
-@test "the terminal table fits its width, and cuts long names in the middle" {
+@test "the terminal table fits its width, and cuts a name that has no parts in the middle" {
     named "start_$(printf 'x%.0s' {1..300})_end" "$(printf '漢%.0s' {1..99})" $'bell\a' >profile
     for width in 60 80 200; do
         COLUMNS=$width LC_ALL=C.UTF-8 massif-cat -v functions,tree,stacks,meta --format table profile >drawn

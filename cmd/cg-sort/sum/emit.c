@@ -199,6 +199,15 @@ static void emit_calls(struct emitter *emitter, const struct callgraph *graph)
         set_labels(emitter, emitter->cells);
         summary_add(emitter->summary, emitter->cells, emitter->cells);
     }
+    /* The costs of calls are shares of a total that this table does not hold. */
+    for (size_t i = 0; i < graph->width && graph->arcs.count; i++) {
+        double total = 0;
+
+        for (uint32_t site = 0; site < tally_size(emitter->sites); site++)
+            total += (double)tally_counts(emitter->sites, site)[i];
+        summary_add_unlisted(emitter->summary, emitter->cells,
+                             emitter->header.columns[1 + i].name + strlen("incl_"), total);
+    }
 }
 
 static void emit_rows(struct emitter *emitter, unsigned facets)

@@ -1,6 +1,7 @@
 #include "cg-sort/sum/summary.h"
 
 #include "base/jobs.h"
+#include "text/measure.h"
 
 /* A filter that tested nothing would pass every row off as a match. */
 static bool can_filter(const struct filter_settings *filter, const struct header *header,
@@ -18,15 +19,59 @@ static bool can_filter(const struct filter_settings *filter, const struct header
     return !missing;
 }
 
-static uint32_t dropped_place(struct summary *summary, const char *name)
+/* Those of the labels that the group keeps. */
+static void find_report_columns(struct summary *summary, const struct header *header)
 {
-    const size_t count = summary->dropped_names.count;
-    const uint32_t place = names_add(&summary->dropped_names, span_of(name));
+    static const char *const labels[] = {"source", "snapshot"};
 
-    RESERVE(summary->dropped, summary->dropped_capacity, count + 1);
-    if (place == count)
-        summary->dropped[place] = 0;
-    return place;
+    for (size_t i = 0; i < COUNT_OF(labels); i++)
+        summary->report_columns[i] = header_has(group_header(summary->group), labels[i])
+                                         ? header_column(header, labels[i])
+                                         : NO_COLUMN;
+}
+
+/* A table without a source column is from its input. */
+static void put_report(struct buffer *out, const struct summary *summary, const struct cell *cells)
+{
+    for (size_t i = 0; i < COUNT_OF(summary->report_columns); i++)
+        if (summary->report_columns[i] != NO_COLUMN)
+            put_packed_cells(out, &cells[summary->report_columns[i]], 1);
+        else if (i == 0 && summary->input_name.size)
+            put_packed_cells(out, (struct cell[]){cell_text(summary->input_name)}, 1);
+}
+
+/* The key is the cost's name, a NUL, and the report. */
+static uint32_t dropped_place(struct summary *summary, const struct cell *cells, const char *cost)
+{
+    buffer_set(&summary->key, (struct span){cost, strlen(cost) + 1});
+    put_report(&summary->key, summary, cells);
+    summary->dropped.width = 1;
+    return tally_entry(&summary->dropped, buffer_span(&summary->key));
+}
+
+void summary_add_unlisted(struct summary *summary, const struct cell *cells, const char *cost,
+                          double amount)
+{
+    const uint32_t place = dropped_place(summary, cells, cost);
+
+    *tally_shares(&summary->dropped, place) += amount;
+}
+
+static void drop_row(struct summary *summary, const struct cell *cells)
+{
+    const struct header *header = summary->header;
+
+    summary->key.size = 0;
+    put_char(&summary->key, ' '); /* so that it differs from no report at all */
+    put_report(&summary->key, summary, cells);
+    if (!span_equal(buffer_span(&summary->key), buffer_span(&summary->report))) {
+        buffer_set(&summary->report, buffer_span(&summary->key));
+        for (size_t i = 0; i < header->count; i++)
+            summary->dropped_places[i] = dropped_place(summary, cells, header->columns[i].name);
+    }
+    for (size_t i = 0; i < header->count; i++)
+        *tally_shares(&summary->dropped, summary->dropped_places[i]) +=
+            decimal_to_double(cell_number(&cells[i]));
 }
 
 static bool join_group(struct summary *summary, const struct header *header, const char *labels,
@@ -54,8 +99,10 @@ bool summary_begin_table(struct summary *summary, const struct header *header, c
     summary->has_stacks |= summary->stack_column != NO_COLUMN;
     summary->cells = erealloc(summary->cells, header->count, sizeof *summary->cells);
     summary->dropped_places = erealloc(summary->dropped_places, header->count, sizeof(uint32_t));
-    for (size_t i = 0; i < header->count; i++)
-        summary->dropped_places[i] = dropped_place(summary, header->columns[i].name);
+    summary->report.size = 0;
+    summary->input_name =
+        header_has(group_header(summary->group), "source") ? in->source : SPAN("");
+    find_report_columns(summary, header);
     return true;
 }
 
@@ -68,31 +115,34 @@ void summary_add(struct summary *summary, const struct cell *cells, const struct
         cells = memcpy(summary->cells, cells, summary->header->count * sizeof *cells);
         is_kept = select_frames(&summary->cells[summary->stack_column], frames, &summary->frames);
     }
-    if (is_kept && (!summary->filter.is_active || filter_keeps(&summary->filter, cells))) {
+    if (is_kept && (!summary->filter.is_active || filter_keeps(&summary->filter, cells)))
         group_add(summary->group, cells, unrenamed);
-        return;
-    }
-    for (size_t i = 0; i < summary->header->count; i++)
-        summary->dropped[summary->dropped_places[i]] += decimal_to_double(cell_number(&cells[i]));
+    else
+        drop_row(summary, cells);
 }
 
 void summary_end_table(struct summary *summary)
 {
     filter_close(&summary->filter);
+    summary->input_name = SPAN("");
 }
 
 void summary_negate(struct summary *summary)
 {
     if (summary->group)
         group_negate(summary->group);
-    for (size_t i = 0; i < summary->dropped_names.count; i++)
-        summary->dropped[i] = -summary->dropped[i];
+    for (uint32_t i = 0; i < tally_size(&summary->dropped); i++)
+        *tally_shares(&summary->dropped, i) *= -1;
 }
 
 double summary_total(const struct summary *summary, size_t column)
 {
     const char *name = group_header(summary->group)->columns[column].name;
-    long double total = summary->dropped[names_find(&summary->dropped_names, span_of(name))];
+    long double total = 0;
+
+    for (uint32_t i = 0; i < tally_size(&summary->dropped); i++)
+        if (strcmp(summary->dropped.keys.items[i].data, name) == 0)
+            total += *tally_shares(&summary->dropped, i);
 
     for (size_t row = 0; row < group_row_count(summary->group); row++) {
         const struct cell cost = group_cost(summary->group, row, column);
@@ -102,13 +152,48 @@ double summary_total(const struct summary *summary, size_t column)
     return (double)total;
 }
 
+/* The cost whose total the column's figures are parts of: Ir for incl_Ir. */
+static const char *total_name(const struct header *header, size_t column)
+{
+    const char *name = header->columns[column].name;
+
+    for (size_t i = 0; i < header->count; i++)
+        if (header->columns[i].role == ROLE_COST && is_same_cost(header->columns[i].name, name))
+            return header->columns[i].name;
+    return span_starts(span_of(name), "incl_") ? name + strlen("incl_") : "";
+}
+
+void summary_sum_reports(struct summary *summary, size_t column)
+{
+    const struct header *header = group_header(summary->group);
+    const char *name = total_name(header, column);
+    const int own = name[0] ? header_column(header, name) : NO_COLUMN;
+    struct cell *cells = ecalloc(header->count, sizeof *cells);
+
+    find_report_columns(summary, header);
+    for (size_t row = 0; row < group_row_count(summary->group) && own != NO_COLUMN; row++) {
+        group_row(summary->group, row, cells);
+        summary_add_unlisted(summary, cells, name, decimal_to_double(cell_number(&cells[own])));
+    }
+    free(cells);
+}
+
+double summary_report_total(struct summary *summary, const struct cell *row, size_t column)
+{
+    const uint32_t place =
+        dropped_place(summary, row, total_name(group_header(summary->group), column));
+
+    return *tally_shares(&summary->dropped, place);
+}
+
 void summary_free(struct summary *summary)
 {
     if (summary->group)
         group_close(summary->group);
     buffer_free(&summary->by);
-    names_free(&summary->dropped_names);
-    free(summary->dropped);
+    tally_free(&summary->dropped);
+    buffer_free(&summary->key);
+    buffer_free(&summary->report);
     free(summary->dropped_places);
     free(summary->cells);
     buffer_free(&summary->frames);

@@ -5,7 +5,7 @@
 #define CG_SORT_SUM_SUMMARY_H
 
 #include "cli/settings.h"
-#include "collections/names.h"
+#include "collections/tally.h"
 #include "table/group.h"
 #include "table/write/view.h"
 
@@ -26,15 +26,17 @@ struct summary {
     struct buffer by;
     bool has_stacks, is_from_profiles;
 
-    /* What the filters dropped, by column name: shares are of the whole. */
-    struct names dropped_names;
-    double *dropped;
-    size_t dropped_capacity;
+    /* Shares are of the whole. This is what no row of the group holds, by cost and report. */
+    struct tally dropped;
+    struct buffer key;
 
     /* The current table. */
     const struct header *header;
     struct filter filter;
-    uint32_t *dropped_places;
+    uint32_t *dropped_places; /* by column, for the report in `report` */
+    struct buffer report;
+    int report_columns[2];  /* source and snapshot, or NO_COLUMN */
+    struct span input_name; /* empty unless the group keeps sources */
     int stack_column;
     struct cell *cells;
     struct buffer frames;
@@ -52,8 +54,19 @@ void summary_end_table(struct summary *summary);
 /* For --diff: what has been added so far is to be taken from what follows. */
 void summary_negate(struct summary *summary);
 
+/* Adds to a cost's total what no row will hold. `cells` is a row of the same report. */
+void summary_add_unlisted(struct summary *summary, const struct cell *cells, const char *cost,
+                          double amount);
+
 /* The sum of a cost column of the group, with what the filters dropped. */
 double summary_total(const struct summary *summary, size_t column);
+
+/*
+ * For a terminal. Where rows keep their source or snapshot, each has its own total. The first
+ * function adds the group's rows to them, after which summary_total is wrong.
+ */
+void summary_sum_reports(struct summary *summary, size_t column);
+double summary_report_total(struct summary *summary, const struct cell *row, size_t column);
 
 void summary_write(struct summary *summary);
 void summary_free(struct summary *summary);

@@ -151,11 +151,24 @@ static int most_decimals(const struct group *group, size_t column)
     return most;
 }
 
+/* Shares and bars follow the first cost that is sorted by, if it is shown. */
+static void choose_subject(struct rows *rows, const struct summary *summary,
+                           const struct column_list *shown, const struct column_list *keys)
+{
+    const struct header *all = group_header(summary->group);
+
+    for (size_t key = keys->count; key-- > 0 && summary->choices->sort;)
+        for (size_t i = 0; i < shown->count; i++)
+            if (shown->items[i] == keys->items[key] &&
+                all->columns[keys->items[key]].role < ROLE_RATIO &&
+                (i || list_has(summary->choices->sort, all->columns[keys->items[key]].name)))
+                rows_set_subject(rows, i);
+}
+
 static struct rows *open_rows(const struct summary *summary, const struct column_list *shown)
 {
     const struct header *all = group_header(summary->group);
     struct header header = {0};
-    struct decimal total;
 
     for (size_t i = 0; i < shown->count; i++) {
         header_add(&header, span_of(all->columns[shown->items[i]].name));
@@ -164,16 +177,11 @@ static struct rows *open_rows(const struct summary *summary, const struct column
 
     struct rows *rows = rows_open(summary->view, &header);
 
-    /* Only the terminal shows shares. */
-    if (table_format() == AS_TERMINAL && all->columns[shown->items[0]].role == ROLE_COST &&
-        decimal_from_double(&total, summary_total(summary, shown->items[0]),
-                            most_decimals(summary->group, shown->items[0])))
-        rows_set_total(rows, total);
     header_free(&header);
     return rows;
 }
 
-static void write_rows(const struct summary *summary, const struct column_list *shown,
+static void write_rows(struct summary *summary, const struct column_list *shown,
                        const struct column_list *keys)
 {
     const struct group *group = summary->group;
@@ -187,9 +195,22 @@ static void write_rows(const struct summary *summary, const struct column_list *
                              ? MOST_LINES_OF_EVERYTHING
                              : summary->settings->tables.top;
 
+    choose_subject(rows, summary, shown, keys);
+
+    const size_t subject = shown->items[rows_subject(rows)];
+    const bool has_shares = table_format() == AS_TERMINAL && subject < group_cost_count(group);
+    const int decimals = has_shares ? most_decimals(group, subject) : 0;
+
+    if (has_shares)
+        summary_sum_reports(summary, subject);
     order_rows(group, keys, order, count);
     for (size_t i = 0; i < count && i < top; i++) {
+        struct decimal total;
+
         group_row(group, order[i], all);
+        if (has_shares &&
+            decimal_from_double(&total, summary_report_total(summary, all, subject), decimals))
+            rows_set_total_of(rows, rows_subject(rows), total);
         for (size_t column = 0; column < shown->count; column++)
             cells[column] = all[shown->items[column]];
         rows_add(rows, cells);

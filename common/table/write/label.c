@@ -160,17 +160,40 @@ static struct span key_of(struct labels *labels, struct label label)
     return buffer_span(&labels->key);
 }
 
-/* Stacks are best told apart by the innermost frame that differs, and by its short name. */
-static struct span stack_identity(struct labels *labels, struct span stack)
+/* The scopes of a function's short name, from the inside out. */
+static void put_reversed_scopes(struct buffer *out, struct span function)
 {
-    labels->key.size = 0;
-    for (struct span rest = stack, frame; rest.size;
-         rest.size -= frame.size + (frame.size < rest.size)) {
-        put_abridged_name(&labels->key, frame = last_frame(rest), (struct abridgement){0});
-        put_char(&labels->key, ';');
+    struct buffer name = {0};
+
+    put_abridged_name(&name, function, (struct abridgement){0});
+    put_repeated(out, ';', name.size + 1);
+
+    char *place = out->data + out->size;
+
+    for (struct span rest = buffer_span(&name), scope; rest.size;) {
+        const bool is_own = !(scope = lex_scope(&rest)).size;
+
+        scope = is_own ? lex_take(&rest, rest.size) : scope;
+        place -= scope.size + is_own;
+        memcpy(place, scope.data, is_own ? scope.size : scope.size - 1 - span_ends(scope, "::"));
     }
-    put_span(&labels->key, stack);
-    return arena_copy(&labels->keys.arena, buffer_span(&labels->key));
+    buffer_free(&name);
+}
+
+/* The inner frame or scope says more than the outer, so a hint is looked for there first. */
+static struct span identity_of(struct labels *labels, struct label label)
+{
+    struct buffer *out = &labels->key;
+
+    out->size = 0;
+    for (struct span rest = label.text, frame;
+         rest.size && (label.kind == LABEL_STACK || label.kind == LABEL_FUNCTION);
+         rest.size -= frame.size + (frame.size < rest.size))
+        put_reversed_scopes(out, frame = label.kind == LABEL_STACK ? last_frame(rest) : rest);
+    put_span(out, label.text);
+    put_char(out, ' ');
+    put_span(out, label.detail);
+    return arena_copy(&labels->keys.arena, buffer_span(out));
 }
 
 void labels_add(struct labels *labels, struct label label)
@@ -180,12 +203,12 @@ void labels_add(struct labels *labels, struct label label)
     if (label.kind == LABEL_CODE || names_add(&labels->keys, key_of(labels, label)) < count)
         return;
 
-    const struct span identity = span_drop(labels->keys.items[count], sizeof label.width);
+    const struct span key = span_drop(labels->keys.items[count], sizeof label.width);
 
     RESERVE(labels->items, labels->capacity, count + 1);
-    labels->items[count] = (struct fitted_label){
-        {label.kind, label.width, .text = span_take(identity, label.text.size)},
-        .identity = label.kind == LABEL_STACK ? stack_identity(labels, label.text) : identity};
+    labels->items[count] =
+        (struct fitted_label){{label.kind, label.width, .text = span_take(key, label.text.size)},
+                              .identity = identity_of(labels, label)};
     fit(&labels->items[count]);
 }
 

@@ -61,7 +61,8 @@ static enum rank rank(const struct layout *layout, size_t i)
         return IDENTIFYING;
     if (column->role != ROLE_LABEL)
         return is_same_cost(column->name, columns[layout->subject].name) ||
-                       is_called(layout, i, "calls new after last")
+                       (int)i == header_inclusive(layout->header, NULL) ||
+                       is_called(layout, i, "calls old new before after first last")
                    ? USEFUL
                    : MINOR_NUMBER;
     if (is_called(layout, i, "length line thread"))
@@ -147,7 +148,7 @@ static void narrow_chart(struct layout *layout, size_t least, size_t screen_widt
 /* Each step gives up something dearer, and only as far as the table is still too wide. */
 static void shrink(struct layout *layout, size_t screen_width)
 {
-    enum { GOOD_NAME = 36, FAIR_NAME = 30, POOR_NAME = 20, LEAST_NAME = 8 };
+    enum { GOOD_NAME = 36, FAIR_NAME = 28, POOR_NAME = 20, LEAST_NAME = 8 };
 
     limit_names(layout, screen_width / 2 > GOOD_NAME ? screen_width / 2 : GOOD_NAME);
     drop_columns(layout, MINOR_LABEL, screen_width);

@@ -78,17 +78,17 @@ static bool put_unnamed(struct buffer *out, struct span name, struct span object
     struct span rest = name;
     uint64_t address;
 
-    if (!object.size || span_is(object, UNKNOWN_NAME))
-        return false;
     if (lex_address(&rest, &address) && !rest.size)
         put_address(out, address);
     else if (is_one_of(name, UNKNOWN_NAME " [unknown]"))
         put_span(out, name);
     else
         return false;
-    put_string(out, " (");
-    put_escaped(out, base_name(object), ESCAPE_TERMINAL);
-    put_char(out, ')');
+    if (object.size && !is_one_of(object, UNKNOWN_NAME " [unknown]")) {
+        put_string(out, " (");
+        put_escaped(out, base_name(object), ESCAPE_TERMINAL);
+        put_char(out, ')');
+    }
     return true;
 }
 
