@@ -202,6 +202,17 @@ static void draw_number(struct drawing *drawing, size_t i)
     }
 }
 
+/* Among several trees, each is drawn to its own scale. */
+static double full_bar(const struct drawing *drawing)
+{
+    const struct terminal_table *table = drawing->table;
+
+    return decimal_to_double(table->outline.kind == OUTLINE_TREE && table->totals_differ &&
+                                     drawing->total.units
+                                 ? drawing->total
+                                 : table->largest);
+}
+
 static void draw_share_and_chart(struct drawing *drawing)
 {
     const struct layout *layout = drawing->layout;
@@ -227,8 +238,8 @@ static void draw_share_and_chart(struct drawing *drawing)
                       cell_text_at(drawing->cells + drawing->header->count, NOTE_SERIES),
                       layout->chart_width, style);
     else
-        put_bar(&drawing->line, is_beyond ? 0 : value / decimal_to_double(drawing->table->largest),
-                layout->chart_width, style);
+        put_bar(&drawing->line, is_beyond ? 0 : value / full_bar(drawing), layout->chart_width,
+                style);
 }
 
 static void draw_heading(struct drawing *drawing)

@@ -4,7 +4,7 @@
 #include "text/lex.h"
 #include "text/shorten.h"
 
-enum { MOST_HINT_WORDS = 3, NARROWEST_HINT = sizeof " [double]" - 1, DEEPEST_TEMPLATE = 2 };
+enum { MOST_HINT_WORDS = 3, NARROWEST_HINT = sizeof " [double]" - 1 };
 
 struct fitted_label {
     struct label label;
@@ -38,12 +38,14 @@ static void put_inner_scopes(struct buffer *out, struct span name, size_t width)
 
 static void put_function(struct buffer *out, struct span name, size_t width)
 {
+    const char *mark = ellipsis();
+    const struct abridgement steps[] = {
+        {mark, 2, true}, {mark, 1, true}, {mark, 0, true}, {mark, 1, false}, {mark, 0, false}};
     const size_t start = out->size;
     struct buffer bare = {0};
 
-    for (int depth = DEEPEST_TEMPLATE; depth >= -1; depth--) {
-        put_abridged_name(out, name,
-                          (struct abridgement){ellipsis(), depth > 0 ? depth : 0, depth >= 0});
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        put_abridged_name(out, name, steps[i]);
         if (fits(out, start, width))
             return;
     }
