@@ -78,7 +78,7 @@ static struct pattern *new_pattern(const char *text, int *error)
     int ignored;
 
     *pattern = (struct pattern){
-        .for_text = compile(text, PCRE2_UTF | PCRE2_NEVER_BACKSLASH_C, error),
+        .for_text = compile(text, PCRE2_UTF | PCRE2_UCP | PCRE2_NEVER_BACKSLASH_C, error),
         .for_bytes = compile(text, PCRE2_NEVER_UTF, &ignored),
         .text = span_duplicate(span_of(text)),
     };
@@ -88,7 +88,8 @@ static struct pattern *new_pattern(const char *text, int *error)
     }
     /* One such as \x{100} has no form for bytes. */
     if (!pattern->for_bytes)
-        pattern->for_bytes = compile(text, PCRE2_UTF | PCRE2_MATCH_INVALID_UTF, &ignored);
+        pattern->for_bytes =
+            compile(text, PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF, &ignored);
     pthread_once(&match_data_once, create_match_data_key);
     return pattern;
 }
