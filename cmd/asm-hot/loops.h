@@ -14,7 +14,7 @@ struct loop {
     const double *shares; /* valid during the call */
 };
 
-/* Calls `take` for each loop, from the top; an inner loop's instructions count in the outer too. */
+/* Calls `take` for each loop, inner ones first; their instructions count in the outer ones too. */
 void loops_find(const struct asm_profile *profile, const struct region *region,
                 void (*take)(const struct loop *loop, void *context), void *context);
 
