@@ -38,33 +38,43 @@ bool block_measure(struct block *block)
     return true;
 }
 
+/* How many blocks end below the address. */
+static size_t count_below(const struct blocks *blocks, uint64_t address)
+{
+    size_t low = 0;
+
+    for (size_t high = blocks->count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+
+        if (blocks->items[middle].last < address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 void blocks_add(struct blocks *blocks, struct block *block)
 {
-    size_t kept = 0;
+    const size_t place = count_below(blocks, block->first);
+    size_t next = place;
 
-    for (size_t i = 0; i < blocks->count; i++) {
-        if (blocks->items[i].first <= block->last && block->first <= blocks->items[i].last)
-            buffer_free(&blocks->items[i].text);
-        else
-            blocks->items[kept++] = blocks->items[i];
-    }
-    RESERVE(blocks->items, blocks->capacity, kept + 1);
-    blocks->items[kept] = *block;
-    blocks->count = kept + 1;
+    for (; next < blocks->count && blocks->items[next].first <= block->last; next++)
+        buffer_free(&blocks->items[next].text);
+    RESERVE(blocks->items, blocks->capacity, blocks->count + 1);
+    memmove(&blocks->items[place + 1], &blocks->items[next],
+            (blocks->count - next) * sizeof *block);
+    blocks->count = place + 1 + (blocks->count - next);
+    blocks->items[place] = *block;
     block->text = (struct buffer){0};
 }
 
 const struct block *blocks_find(const struct blocks *blocks, uint64_t start, uint64_t end)
 {
-    const struct block *found = NULL;
+    const size_t place = count_below(blocks, start);
 
-    for (size_t i = 0; i < blocks->count; i++) {
-        const struct block *block = &blocks->items[i];
-
-        if (block->first <= end && start <= block->last && (!found || block->first < found->first))
-            found = block;
-    }
-    return found;
+    return place < blocks->count && blocks->items[place].first <= end ? &blocks->items[place]
+                                                                      : NULL;
 }
 
 void blocks_free(struct blocks *blocks)

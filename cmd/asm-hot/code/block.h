@@ -13,7 +13,7 @@ struct block {
     bool is_native; /* its scopes are our own addition, and take up no margin */
 };
 
-/* Starts zeroed. */
+/* Starts zeroed. They rise by address, and do not overlap. */
 struct blocks {
     struct block *items;
     size_t count, capacity;
@@ -25,9 +25,7 @@ bool block_measure(struct block *block);
 /* Takes over the block's text, and drops older blocks that it overlaps: addresses get reused. */
 void blocks_add(struct blocks *blocks, struct block *block);
 
-/*
- * The block with an instruction between `start` and `end`, or NULL; valid until the next addition.
- */
+/* The first block that reaches between `start` and `end`, or NULL; valid until one is added. */
 const struct block *blocks_find(const struct blocks *blocks, uint64_t start, uint64_t end);
 
 void blocks_free(struct blocks *blocks);

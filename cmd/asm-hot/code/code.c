@@ -180,6 +180,29 @@ static void open_library(struct code *code, struct site_group *group)
         match(code, native, group, false);
 }
 
+/* The sites are sorted by place, so those of a symbol come together. */
+static void find_hot_symbols(const struct native_code *native, const struct samples *samples,
+                             double hot_count)
+{
+    struct symbols *hot = &native->object->hot;
+    const struct symbol *last = NULL;
+    double cost = 0;
+
+    for (size_t i = 0; i < samples->site_count; i++) {
+        const struct sample_site *site = &samples->sites[i];
+        const struct symbol *symbol = site->space == native->space && site->is_located
+                                          ? object_symbol_at(native->object, site->place)
+                                          : NULL;
+
+        cost = site->counts[0] + (symbol == last ? cost : 0);
+        last = symbol;
+        if (symbol && cost > hot_count &&
+            (!hot->count || hot->items[hot->count - 1].end <= symbol->address))
+            symbols_add(hot, (struct symbol){asm_text(samples->profile, site->label.function).data,
+                                             symbol->address, .end = symbol->end});
+    }
+}
+
 void code_locate(struct code *code, double hot_count)
 {
     struct samples *samples = code->jvm.samples;
@@ -203,6 +226,8 @@ void code_locate(struct code *code, double hot_count)
             open_library(code, &groups[i]);
     free(groups);
     qsort(samples->sites, samples->site_count, sizeof *samples->sites, compare_sites);
+    for (size_t i = 0; i < code->native_count; i++)
+        find_hot_symbols(&code->natives[i], samples, hot_count);
 }
 
 const struct block *code_find(struct code *code, const struct sample_site *site, uint64_t end)
@@ -213,7 +238,7 @@ const struct block *code_find(struct code *code, const struct sample_site *site,
         return NULL;
     for (size_t i = 0; i < code->native_count; i++)
         if (code->natives[i].space == site->space)
-            return object_code(code->natives[i].object, site->place, end, function);
+            return object_code(code->natives[i].object, site->place, end, function.data);
     return blocks_find(&code->jvm.blocks, site->place, end);
 }
 

@@ -75,43 +75,71 @@ static void change_scope(struct disassembly *disassembly)
     if (is_inlined || disassembly->line)
         put_frame(next, disassembly->symbol,
                   is_inlined ? disassembly->outermost_line : disassembly->line);
-    disassembly->callers.size = 0;
     if (!span_equal(buffer_span(next), buffer_span(&disassembly->scope))) {
-        put_span(disassembly->out, buffer_span(&disassembly->scope));
+        put_span(&disassembly->text, buffer_span(&disassembly->scope));
         buffer_set(&disassembly->scope, buffer_span(next));
     }
 }
 
+/* What --visualize-jumps draws before an instruction, perhaps in colour. */
+static struct span without_arrows(struct span text)
+{
+    while (lex_run(&text, " \t|/\\,'->+X").size || lex_peek(text) == '\033')
+        if (lex_peek(text) == '\033')
+            lex_until(&text, 'm');
+    return text;
+}
+
 static void take_instruction(struct disassembly *disassembly, uint64_t address, struct span rest)
 {
-    const struct instruction_text text = instruction_split(rest);
+    const struct instruction_text text = instruction_split(without_arrows(rest));
 
     /* Bytes alone are the rest of a long instruction. */
     if (text.is_bytes || text.code.size == 0)
         return;
     change_scope(disassembly);
-    put_address(disassembly->out, address);
-    put_string(disassembly->out, ": ");
-    put_span(disassembly->out, span_between(text.code.data, span_end(rest)));
-    put_char(disassembly->out, '\n');
+    put_address(&disassembly->text, address);
+    put_string(&disassembly->text, ": ");
+    put_span(&disassembly->text, span_between(text.code.data, span_end(rest)));
+    put_char(&disassembly->text, '\n');
 }
 
 void disassembly_take(struct disassembly *disassembly, struct span line)
 {
     const size_t suffix_size = span_ends(line, "():") ? strlen("():") : strlen(":");
+    struct span name;
     uint64_t address;
 
-    if (lex_listed_address(&line, &address))
-        take_instruction(disassembly, address, line);
-    else if (span_ends(line, ":") && !is_blank(lex_peek(line)))
+    if (lex_listed_address(&line, &address)) {
+        if (!disassembly->is_skipping)
+            take_instruction(disassembly, address, line);
+        disassembly->callers.size = 0;
+    } else if (is_blank(lex_peek(line)) || parse_symbol_line(line, &address, &name)) {
+        return;
+    } else if (span_ends(line, ":")) {
         buffer_set(&disassembly->function, span_take(line, line.size - suffix_size));
-    else if (!is_blank(lex_peek(line)))
+        disassembly->line = 0;
+    } else {
         take_position(disassembly, line);
+    }
 }
 
-void disassembly_end(struct disassembly *disassembly)
+void disassembly_end_block(struct disassembly *disassembly, struct blocks *blocks)
 {
-    put_span(disassembly->out, buffer_span(&disassembly->scope));
+    put_span(&disassembly->text, buffer_span(&disassembly->scope));
+
+    struct block block = {.text = disassembly->text, .is_native = true};
+
+    if (block_measure(&block))
+        blocks_add(blocks, &block);
+    buffer_free(&block.text);
+    disassembly->text = (struct buffer){0};
+    disassembly->scope.size = 0;
+}
+
+void disassembly_free(struct disassembly *disassembly)
+{
+    buffer_free(&disassembly->text);
     buffer_free(&disassembly->function);
     buffer_free(&disassembly->callers);
     buffer_free(&disassembly->scope);

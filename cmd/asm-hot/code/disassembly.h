@@ -2,14 +2,15 @@
 #ifndef ASM_HOT_CODE_DISASSEMBLY_H
 #define ASM_HOT_CODE_DISASSEMBLY_H
 
-#include "base/buffer.h"
+#include "asm-hot/code/block.h"
 
-#include <stdint.h>
-
-/* Starts zeroed, but for the first two members. */
+/* Starts zeroed. */
 struct disassembly {
-    struct buffer *out;
-    struct span symbol;     /* what to call the outermost frame */
+    /* The caller sets these two, and may change them between lines. */
+    struct span symbol; /* what to call the outermost frame */
+    bool is_skipping;   /* instructions are not wanted */
+
+    struct buffer text;     /* of the block so far */
     struct buffer function; /* the innermost */
     int64_t line;           /* 0 if unknown */
     struct buffer callers;  /* of the next instruction, as frames */
@@ -26,7 +27,9 @@ bool lex_listed_address(struct span *cursor, uint64_t *address);
 
 void disassembly_take(struct disassembly *disassembly, struct span line);
 
-/* Writes the last scope and frees the rest. */
-void disassembly_end(struct disassembly *disassembly);
+/* Adds the instructions so far, if any, as a block. */
+void disassembly_end_block(struct disassembly *disassembly, struct blocks *blocks);
+
+void disassembly_free(struct disassembly *disassembly);
 
 #endif

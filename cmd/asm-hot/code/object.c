@@ -1,16 +1,17 @@
 #include "asm-hot/code/object.h"
 
 #include "asm-hot/code/disassembly.h"
+#include "asm-hot/code/objdump.h"
 #include "base/diag.h"
-#include "io/process.h"
 #include "text/lex.h"
 
 #include <errno.h>
-#include <inttypes.h>
-#include <stdio.h>
 #include <unistd.h>
 
 enum { NAMELESS_TAIL = 256, LISTING_BUFFER = 1 << 16 };
+
+/* For so few, starting objdump for each is cheaper than copying what may be gigabytes. */
+enum { FEW_SYMBOLS = 10 };
 
 /* Of those that start at one address, the longest is found. */
 static uint64_t rank_by_end(const struct symbol *symbol)
@@ -116,6 +117,7 @@ void object_free(struct object *object)
     real_file_close(&object->file);
     free(object->own_name);
     free(object->symbols.items);
+    free(object->hot.items);
     free(object->texts);
     arena_free(&object->names);
     blocks_free(&object->blocks);
@@ -129,9 +131,9 @@ const struct symbol *object_symbol_at(const struct object *object, uint64_t addr
     return id == NO_ID ? NULL : &object->symbols.items[id];
 }
 
-static void load_text(const struct object *object, const struct symbol *symbol,
-                      struct disassembly *disassembly)
+static void load_text(struct object *object, const struct symbol *symbol, const char *name)
 {
+    struct disassembly disassembly = {.symbol = span_of(name)};
     const struct text_extent extent = object->texts[symbol->link];
     const size_t size = (size_t)extent.size;
     char *bytes = emalloc(size);
@@ -139,55 +141,32 @@ static void load_text(const struct object *object, const struct symbol *symbol,
     if (pread(object->file.descriptor, bytes, size, (off_t)extent.offset) != (ssize_t)size)
         fatal("cannot read a temporary file: %s", strerror(errno));
     for (struct span text = {bytes, size}, line; lex_line(&text, &line);)
-        disassembly_take(disassembly, line);
+        disassembly_take(&disassembly, line);
+    disassembly_end_block(&disassembly, &object->blocks);
+    disassembly_free(&disassembly);
     free(bytes);
-}
-
-static void disassemble(const struct object *object, uint64_t start, uint64_t end,
-                        struct disassembly *disassembly)
-{
-    char from[40], to[40];
-    const char *const argv[] = {"objdump",
-                                "--disassemble",
-                                "--no-show-raw-insn",
-                                "--demangle",
-                                "--line-numbers",
-                                "--inlines",
-                                from,
-                                to,
-                                object->file.path,
-                                NULL};
-    struct process objdump;
-
-    snprintf(from, sizeof from, "--start-address=0x%" PRIx64, start);
-    snprintf(to, sizeof to, "--stop-address=0x%" PRIx64, end);
-    if (!process_start(&objdump, PROCESS_FOREIGN, object->file.name, argv,
-                       real_file_rewind(&object->file)))
-        return;
-    for (struct span line; input_line(objdump.output, &line);)
-        disassembly_take(disassembly, line);
-    process_finish(&objdump);
 }
 
 /* Without a symbol, a sampled address is the only place where an instruction surely starts. */
 const struct block *object_code(struct object *object, uint64_t start, uint64_t end,
-                                struct span name)
+                                const char *name)
 {
-    const struct symbol *symbol = object_symbol_at(object, start);
-    const struct block *known = symbol ? blocks_find(&object->blocks, start, end) : NULL;
-    struct block block = {.is_native = true};
-    struct disassembly disassembly = {.out = &block.text, .symbol = name};
+    if (object->hot.count > FEW_SYMBOLS && !object->is_listing)
+        objdump_ranges(&object->file, &object->elf, object->hot.items, object->hot.count,
+                       &object->blocks);
+    object->hot.count = 0;
 
-    if (known && known->first == symbol->address)
+    const struct symbol *symbol = object_symbol_at(object, start);
+    const struct block *known = blocks_find(&object->blocks, start, end);
+    const struct symbol range = {name, symbol ? symbol->address : start,
+                                 .end = symbol && end < symbol->end ? symbol->end
+                                                                    : end + NAMELESS_TAIL};
+
+    if (symbol && known && known->first == symbol->address)
         return known;
-    if (symbol && object->is_listing)
-        load_text(object, symbol, &disassembly);
-    else if (!object->is_listing)
-        disassemble(object, symbol ? symbol->address : start,
-                    symbol && end < symbol->end ? symbol->end : end + NAMELESS_TAIL, &disassembly);
-    disassembly_end(&disassembly);
-    if (block_measure(&block))
-        blocks_add(&object->blocks, &block);
-    buffer_free(&block.text);
+    if (!object->is_listing)
+        objdump_ranges(&object->file, &object->elf, &range, 1, &object->blocks);
+    else if (symbol)
+        load_text(object, symbol, name);
     return blocks_find(&object->blocks, start, end);
 }

@@ -1,5 +1,4 @@
-/* Native code: an executable or library, which objdump disassembles; or a listing that objdump
- * made. */
+/* Native code: an executable or library, or objdump's listing of one. */
 #ifndef ASM_HOT_CODE_OBJECT_H
 #define ASM_HOT_CODE_OBJECT_H
 
@@ -20,6 +19,7 @@ struct object {
     struct arena names;        /* of a listing's symbols */
     struct text_extent *texts; /* likewise; by a symbol's link */
     size_t text_capacity;
+    struct symbols hot;   /* likely to be asked for; they rise, and are named as scopes call them */
     struct blocks blocks; /* what has been disassembled */
 };
 
@@ -35,6 +35,6 @@ const struct symbol *object_symbol_at(const struct object *object, uint64_t addr
 
 /* The code from `start` to `end`, with all of its symbol, which scopes call `name`; or NULL. */
 const struct block *object_code(struct object *object, uint64_t start, uint64_t end,
-                                struct span name);
+                                const char *name);
 
 #endif
