@@ -5,6 +5,7 @@
 # Sets `plain` to the word without its quoting, and `quote` to the quote that is still open.
 # With a second argument, $NAME and ${NAME} get their values; nothing is ever run.
 _profpipe_unquote() {
+    # shellcheck disable=SC2016 # a pattern
     local i char variable='^\$(([A-Za-z_][A-Za-z0-9_]*)|\{([A-Za-z_][A-Za-z0-9_]*)\})'
     plain='' quote=''
     for ((i = 0; i < ${#1}; i++)); do

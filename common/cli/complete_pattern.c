@@ -39,7 +39,7 @@ static struct span lex_piece(struct span *cursor)
 
 static const char *find(struct span text, struct span part)
 {
-    return memmem(text.data, text.size, part.data, part.size);
+    return text.size && part.size ? memmem(text.data, text.size, part.data, part.size) : NULL;
 }
 
 /* The short name, with ".+" where the full one has more: no shell wants that quoted. */

@@ -71,9 +71,9 @@ heap() {
     lines 'events: Ir' 'fn=main' '1 10' 'cfn=f' 'calls=9 1' '1 190' 'cfn=g' 'calls=9 1' '1 800' \
         'fn=f' '1 190' 'fn=g' '1 800' >profile
     contains "$(cg-sort --format table --inclusive --sort incl_Ir profile)" ' 10    1,000 100.0% #################### '
-    cg-sort --format table -v calls profile >calls
-    grep -Eq '800  80.0% #{20} .* g$' calls
-    grep -Eq '190  19.0% #{5} .* f$' calls
+    cg-sort --format table -v calls profile >drawn
+    grep -Eq '800  80.0% #{20} .* g$' drawn
+    grep -Eq '190  19.0% #{5} .* f$' drawn
     contains "$(cg-sort --format table -v calls -m '^f' profile)" '190  19.0%'
     contains "$(cg-sort --format table -v calls --sort calls profile)" '9  50.0%'
     lines 'n1: 4194304 (heap allocation functions)' ' n1: 4194304 0x1: f (a.c:1)' '  n0: 4194304 0x2: main (a.c:2)' | heap >massif
