@@ -5,8 +5,6 @@
 #include "text/escape.h"
 #include "text/lex.h"
 
-enum { LONGEST_OFFER = 1000 };
-
 void offer(struct completion *completion, struct span value, struct span description)
 {
     const size_t count = completion->offered.count;

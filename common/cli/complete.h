@@ -14,6 +14,8 @@
 
 void complete(const struct tool *tool, const char *const *words, size_t count);
 
+enum { LONGEST_OFFER = 1000 };
+
 struct completion {
     const struct tool *tool;
     struct span lead;  /* what stays of the word: "--sort=Ir," */

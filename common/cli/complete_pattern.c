@@ -116,7 +116,8 @@ void offer_pattern(struct completion *completion, struct candidate candidate, en
         put_short_name(&name, candidate.name);
     else
         put_span(&name, candidate.name);
-    put_short_pattern(&pattern, candidate.name, buffer_span(&name), fit);
+    if (name.size <= LONGEST_OFFER)
+        put_short_pattern(&pattern, candidate.name, buffer_span(&name), fit);
 
     const char *start =
         pattern.size ? find_typed(buffer_span(&pattern), completion->typed, fit) : NULL;

@@ -122,6 +122,14 @@ drive() {
     done
 }
 
+@test "every consumer completes the functions and costs of a profile" {
+    for tool in $(tools); do
+        [ ! -e "$ROOT/cmd/$tool/detect.c" ] || continue
+        same "$tool $(offers "$tool" massif.out --exclude _wor)" "$tool _words"
+        contains "$(offers "$tool" massif.out --cost '')" bytes
+    done
+}
+
 @test "values follow from the tables" {
     same "$(offers massif-cat --format '')" 'tsv table csv jsonl markdown'
     same "$(offers massif-cat --view=tree,s)" '--view=tree,snapshots --view=tree,stacks'
