@@ -3,6 +3,8 @@
 #include "base/diag.h"
 #include "text/demangle.h"
 
+#include <inttypes.h>
+
 unsigned request_parts(const struct gprof_request *request, unsigned present, struct span source)
 {
     const unsigned lacking = request->asked_parts & ~present & (PART_FLAT | PART_GRAPH);
@@ -13,18 +15,25 @@ unsigned request_parts(const struct gprof_request *request, unsigned present, st
     return (request->asked_parts ? request->asked_parts : ~request->refused_parts) & present;
 }
 
-struct span request_name(const struct gprof_request *request, const char *symbol,
-                         struct arena *arena)
+struct span *request_names(const struct gprof_request *request, const struct gprof_graph *graph,
+                           struct arena *arena)
 {
-    struct buffer demangled = {0};
+    struct span *names = ecalloc(graph->node_count, sizeof *names);
+    struct buffer name = {0};
 
-    if (request->views && request->style == STYLE_AUTO)
-        put_demangled(&demangled, span_of(symbol));
-    else
-        put_demangled_as(&demangled, span_of(symbol), (enum mangling_style)request->style);
+    for (uint32_t id = 0; id < graph->node_count; id++, name.size = 0) {
+        const struct gprof_node *node = &graph->nodes[id];
 
-    const struct span name = arena_copy(arena, buffer_span(&demangled));
-
-    buffer_free(&demangled);
-    return name;
+        if (!graph_shows(graph, id, request->with_unused))
+            continue;
+        if (!node->name)
+            put_format(&name, "<cycle %" PRIu32 " as a whole>", node->cycle);
+        else if (request->views && request->style == STYLE_AUTO)
+            put_demangled(&name, span_of(node->name));
+        else
+            put_demangled_as(&name, span_of(node->name), (enum mangling_style)request->style);
+        names[id] = arena_copy(arena, buffer_span(&name));
+    }
+    buffer_free(&name);
+    return names;
 }

@@ -2,7 +2,7 @@
 #ifndef GPROF_FLAT_REQUEST_H
 #define GPROF_FLAT_REQUEST_H
 
-#include "gprof-flat/gmon/symspec.h"
+#include "gprof-flat/gmon/graph.h"
 #include "table/rename.h"
 #include "table/write/view.h"
 
@@ -24,11 +24,10 @@ struct gprof_request {
 /* The parts to write, when the profile has those `present`. Reports any that it cannot give. */
 unsigned request_parts(const struct gprof_request *request, unsigned present, struct span source);
 
-/* A symbol's name as it is to be shown; lasts as long as the arena. */
-struct span request_name(const struct gprof_request *request, const char *symbol,
-                         struct arena *arena);
+/* By node, the names as they are to be shown. Their text is in the arena; the caller frees. */
+struct span *request_names(const struct gprof_request *request, const struct gprof_graph *graph,
+                           struct arena *arena);
 
-struct gprof_graph;
 struct printed_report;
 
 /* `files` names the gmon.out files that were summed. */

@@ -21,29 +21,11 @@ bool node_has_entry(const struct gprof_node *node, bool with_unused)
            (with_unused || node->calls || node->self_calls || node->self + node->children > 0);
 }
 
-struct node_order {
-    const struct gprof_node *nodes;
-    int (*compare)(const struct gprof_node *a, const struct gprof_node *b);
-};
-
-static int compare_ids(const void *first, const void *second, void *context)
+bool graph_shows(const struct gprof_graph *graph, uint32_t id, bool with_unused)
 {
-    const struct node_order *order = context;
-    const uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
-    const int result = order->compare(&order->nodes[a], &order->nodes[b]);
-
-    return result ? result : (a > b) - (a < b);
-}
-
-uint32_t *graph_sorted(const struct gprof_graph *graph, uint32_t count,
-                       int (*compare)(const struct gprof_node *a, const struct gprof_node *b))
-{
-    uint32_t *ids = ecalloc(count, sizeof *ids);
-
-    for (uint32_t i = 0; i < count; i++)
-        ids[i] = i;
-    qsort_r(ids, count, sizeof *ids, compare_ids, &(struct node_order){graph->nodes, compare});
-    return ids;
+    return id >= graph->function_count || with_unused || graph->nodes[id].samples > 0 ||
+           links_begin(&graph->callers, id) != links_end(&graph->callers, id) ||
+           links_begin(&graph->callees, id) != links_end(&graph->callees, id);
 }
 
 static void add_functions(struct gprof_graph *graph, const struct symbols *symbols,
@@ -82,29 +64,17 @@ static void add_cycles(struct gprof_graph *graph)
     graph->node_count = graph->function_count + cycle;
 }
 
-static void count_calls(struct gprof_graph *graph)
+static void count_calls(struct gprof_graph *graph, uint32_t function)
 {
-    const struct arcs *arcs = &graph->recording->arcs;
+    struct gprof_node *node = &graph->nodes[function], *whole = graph_whole(graph, function);
 
-    for (uint32_t arc = 0; arc < arcs->count; arc++) {
-        const struct pair ends = graph->arcs[arc];
-        struct gprof_node *callee = &graph->nodes[ends.second],
-                          *whole = graph_whole(graph, ends.second);
-
-        if (ends.first == ends.second) {
-            callee->self_calls += arcs->counts[arc];
-            continue;
-        }
-        callee->calls += arcs->counts[arc];
-        if (whole != callee)
-            *(graph_is_inner(graph, arc) ? &whole->self_calls : &whole->calls) += arcs->counts[arc];
+    for (const struct link *caller = links_begin(&graph->callers, function);
+         caller < links_end(&graph->callers, function); caller++) {
+        *(caller->function == function ? &node->self_calls : &node->calls) += caller->count;
+        if (whole != node && caller->function != function)
+            *(graph_is_inner(graph, caller->function, function) ? &whole->self_calls
+                                                                : &whole->calls) += caller->count;
     }
-}
-
-static double fraction(const struct gprof_graph *graph, uint32_t arc,
-                       const struct gprof_node *callee)
-{
-    return callee->calls ? (double)graph->recording->arcs.counts[arc] / (double)callee->calls : 0;
 }
 
 /* A function or cycle takes its weight from its outside callers, which already have theirs. */
@@ -112,19 +82,22 @@ static void inherit_weight(struct gprof_graph *graph, uint32_t component)
 {
     const uint32_t *members = list_of(&graph->components.members, component);
     struct gprof_node *whole = graph_whole(graph, members[0]);
+    bool is_unlisted = true;
+    double weight = 0;
 
-    whole->is_unlisted = true;
-    for (uint32_t member = 0; member < list_size(&graph->components.members, component); member++) {
-        for (uint32_t i = list_size(&graph->callers, members[member]); i-- > 0;) {
-            const uint32_t arc = list_of(&graph->callers, members[member])[i];
-            const struct gprof_node *caller = &graph->nodes[graph->arcs[arc].first];
+    for (uint32_t i = 0; i < list_size(&graph->components.members, component); i++) {
+        for (const struct link *link = links_end(&graph->callers, members[i]);
+             link > links_begin(&graph->callers, members[i]);) {
+            const struct gprof_node *caller = &graph->nodes[(--link)->function];
 
-            if (!graph_is_inner(graph, arc)) {
-                whole->is_unlisted &= caller->is_unlisted;
-                whole->weight += caller->weight * fraction(graph, arc, whole);
+            if (graph_whole(graph, link->function) != whole) {
+                is_unlisted &= caller->is_unlisted;
+                weight += caller->weight * call_fraction(whole, link->count);
             }
         }
     }
+    whole->is_unlisted = is_unlisted;
+    whole->weight = weight;
 }
 
 static void weigh(struct gprof_graph *graph, const struct selection *selection,
@@ -166,22 +139,19 @@ static void collect_time(struct gprof_graph *graph, uint32_t function)
 {
     struct gprof_node *caller = &graph->nodes[function], *whole = graph_whole(graph, function);
 
-    for (uint32_t i = list_size(&graph->callees, function); i-- > 0 && caller->weight > 0;) {
-        const uint32_t arc = list_of(&graph->callees, function)[i];
-        const struct gprof_node *callee = graph_whole(graph, graph->arcs[arc].second);
-
-        if (callee == whole || graph->nodes[graph->arcs[arc].second].weight <= 0)
+    for (const struct link *link = links_end(&graph->callees, function);
+         link > links_begin(&graph->callees, function) && caller->weight > 0;) {
+        if (graph_is_inner(graph, function, (--link)->function))
             continue;
 
-        const double self = callee->samples * fraction(graph, arc, callee);
-        const double children = callee->child_samples * fraction(graph, arc, callee);
+        const struct share share = graph_share(graph, link->function, link->count, 1);
+        const double samples = share.self + share.children;
 
-        graph->shares[arc] = (struct share){self * caller->weight, children * caller->weight};
-        caller->child_samples += self + children;
-        caller->children += caller->weight * (self + children);
+        caller->child_samples += samples;
+        caller->children += caller->weight * samples;
         if (whole != caller) {
-            whole->child_samples += self + children;
-            whole->children += caller->weight * (self + children);
+            whole->child_samples += samples;
+            whole->children += caller->weight * samples;
         }
     }
 }
@@ -201,19 +171,64 @@ static void propagate(struct gprof_graph *graph, const struct selection *selecti
     free(callees_first);
 }
 
-static int compare_totals(const struct gprof_node *a, const struct gprof_node *b)
+static int compare_names(const void *first, const void *second, void *names)
 {
-    const double difference = (a->self + a->children) - (b->self + b->children);
+    const uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
+    const int order = strcmp(((const char **)names)[a], ((const char **)names)[b]);
 
-    if (difference < 0 || difference > 0)
-        return difference < 0 ? 1 : -1;
-    if (!a->name || !b->name)
-        return !b->name - !a->name;
-    if ((a->name[0] == '_') != (b->name[0] == '_'))
-        return a->name[0] == '_' ? 1 : -1;
-    if (a->calls != b->calls)
-        return a->calls < b->calls ? 1 : -1;
-    return strcmp(a->name, b->name);
+    return order ? order : (a > b) - (a < b);
+}
+
+static void sort_by_name(struct gprof_graph *graph)
+{
+    const char **names = ecalloc(graph->node_count, sizeof *names);
+
+    graph->by_name = ecalloc(graph->node_count, sizeof *graph->by_name);
+    for (uint32_t id = 0; id < graph->node_count; id++) {
+        graph->by_name[id] = id;
+        names[id] = graph->nodes[id].name;
+    }
+    qsort_r(graph->by_name, graph->function_count, sizeof *graph->by_name, compare_names, names);
+    free(names);
+}
+
+/* Of equal times, cycles come first, and names with an underscore last; then calls decide. */
+static void sort_by_total(struct gprof_graph *graph)
+{
+    struct sort_key *order = ecalloc(graph->node_count, sizeof *order);
+
+    for (uint32_t i = 0; i < graph->node_count; i++) {
+        const struct gprof_node *node = &graph->nodes[graph->by_name[i]];
+
+        order[i] =
+            (struct sort_key){~key_of_double(node->self + node->children), 0, graph->by_name[i]};
+        if (node->name)
+            order[i].minor =
+                (uint64_t)(node->name[0] == '_') << 63 | (uint64_t)(INT64_MAX - node->calls);
+    }
+    sort_keys(order, graph->node_count);
+    graph->by_total = ecalloc(graph->node_count, sizeof *graph->by_total);
+    for (uint32_t i = 0; i < graph->node_count; i++) {
+        graph->by_total[i] = order[i].item;
+        graph->nodes[order[i].item].index = i + 1;
+    }
+    free(order);
+}
+
+static struct links find_links(const struct arcs *arcs, size_t function_count, bool to_callers)
+{
+    const struct lists lists =
+        (to_callers ? arcs_by_callee : arcs_by_caller)(function_count, arcs->ends, arcs->count);
+    const struct links links = {lists.starts, ecalloc(arcs->count, sizeof *links.items)};
+
+    for (size_t i = 0; i < arcs->count; i++) {
+        const uint32_t arc = lists.items[i];
+
+        links.items[i] = (struct link){to_callers ? arcs->ends[arc].first : arcs->ends[arc].second,
+                                       arcs->counts[arc]};
+    }
+    free(lists.items);
+    return links;
 }
 
 void graph_build(struct gprof_graph *graph, const struct recording *recording,
@@ -227,30 +242,30 @@ void graph_build(struct gprof_graph *graph, const struct recording *recording,
         .recording = recording,
         .rule = executable->rule,
         .function_count = (uint32_t)count,
-        .arcs = arcs->ends,
-        .shares = ecalloc(arcs->count, sizeof *graph->shares),
-        .callers = arcs_by_callee(count, arcs->ends, arcs->count),
-        .callees = arcs_by_caller(count, arcs->ends, arcs->count),
         .components = components_find(count, arcs->ends, arcs->count),
+        .callers = find_links(arcs, count, true),
+        .callees = find_links(arcs, count, false),
     };
     add_functions(graph, symbols, selection);
     credit_samples(graph, symbols);
     add_cycles(graph);
-    count_calls(graph);
+    for (uint32_t function = 0; function < count; function++)
+        count_calls(graph, function);
     propagate(graph, selection);
-    graph->by_total = graph_sorted(graph, graph->node_count, compare_totals);
-    for (uint32_t i = 0; i < graph->node_count; i++)
-        graph->nodes[graph->by_total[i]].index = i + 1;
+    sort_by_name(graph);
+    sort_by_total(graph);
 }
 
 void graph_free(struct gprof_graph *graph)
 {
     free(graph->nodes);
-    free(graph->shares);
-    lists_free(&graph->callers);
-    lists_free(&graph->callees);
+    free(graph->callers.starts);
+    free(graph->callers.items);
+    free(graph->callees.starts);
+    free(graph->callees.items);
     components_free(&graph->components);
     free(graph->cycle_heads);
     free(graph->by_total);
+    free(graph->by_name);
     free(graph->credits);
 }

@@ -28,6 +28,28 @@ struct credit {
     double samples;
 };
 
+/* An arc, seen from one end. */
+struct link {
+    uint32_t function; /* at the other */
+    int64_t count;
+};
+
+/* Those of each function lie together, in the order first seen, which spares many cache misses. */
+struct links {
+    uint32_t *starts; /* by function, with one more at the end */
+    struct link *items;
+};
+
+static inline const struct link *links_begin(const struct links *links, uint32_t function)
+{
+    return &links->items[links->starts[function]];
+}
+
+static inline const struct link *links_end(const struct links *links, uint32_t function)
+{
+    return links_begin(links, function + 1);
+}
+
 /* What a caller inherits through one arc. */
 struct share {
     double self, children;
@@ -38,14 +60,13 @@ struct gprof_graph {
     struct gprof_node *nodes;          /* the functions by address, then the cycles by number */
     uint32_t function_count, node_count;
     enum symbol_rule rule;
-    const struct pair *arcs;
-    struct share *shares;
-    struct lists callers, callees; /* arcs, by function */
+    struct links callers, callees;
     struct components components;
     uint32_t *cycle_heads;  /* by cycle, less 1: the member that was entered first */
     uint32_t *by_total;     /* the nodes in the call graph's order */
     struct credit *credits; /* of the functions that may have a row */
     size_t credit_count, credit_capacity;
+    uint32_t *by_name; /* the functions by mangled name, then the cycles */
     double flat_total, graph_total;
     double left_out; /* the samples of the others */
 };
@@ -66,11 +87,26 @@ static inline struct gprof_node *graph_whole(const struct gprof_graph *graph, ui
     return &graph->nodes[cycle ? graph->function_count + cycle - 1 : function];
 }
 
-/* Whether the arc stays within a function or a cycle, and so carries no time. */
-static inline bool graph_is_inner(const struct gprof_graph *graph, uint32_t arc)
+/* Whether an arc between the two stays within a function or a cycle, and so carries no time. */
+static inline bool graph_is_inner(const struct gprof_graph *graph, uint32_t a, uint32_t b)
 {
-    return graph->components.of_node[graph->arcs[arc].first] ==
-           graph->components.of_node[graph->arcs[arc].second];
+    return graph_whole(graph, a) == graph_whole(graph, b);
+}
+
+static inline double call_fraction(const struct gprof_node *callee, int64_t count)
+{
+    return callee->calls ? (double)count / (double)callee->calls : 0;
+}
+
+/* What so many calls from outside pass up to a caller of that weight. */
+static inline struct share graph_share(const struct gprof_graph *graph, uint32_t callee,
+                                       int64_t count, double weight)
+{
+    const struct gprof_node *whole = graph_whole(graph, callee);
+    const double fraction = graph->nodes[callee].weight > 0 ? call_fraction(whole, count) : 0;
+
+    return (struct share){whole->samples * fraction * weight,
+                          whole->child_samples * fraction * weight};
 }
 
 /* The functions of a cycle, by its number. */
@@ -80,8 +116,7 @@ const uint32_t *graph_members(const struct gprof_graph *graph, uint32_t cycle, u
 bool node_has_row(const struct gprof_node *node, bool with_unused);
 bool node_has_entry(const struct gprof_node *node, bool with_unused);
 
-/* The nodes from 0 to count - 1, in order; equal ones keep theirs. The caller frees. */
-uint32_t *graph_sorted(const struct gprof_graph *graph, uint32_t count,
-                       int (*compare)(const struct gprof_node *a, const struct gprof_node *b));
+/* Whether any row or line can name it. Demangling the others would be wasted. */
+bool graph_shows(const struct gprof_graph *graph, uint32_t id, bool with_unused);
 
 #endif

@@ -2,8 +2,6 @@
 #include "gprof-flat/gmon/lines.h"
 #include "gprof-flat/views.h"
 
-#include <inttypes.h>
-
 /* How many decimals a time has beyond those of one sample. */
 enum { TIME_DECIMALS = 4, PER_CALL_DECIMALS = 10 };
 
@@ -106,11 +104,13 @@ static void add_calls(const struct tabulator *tabulator)
     struct gprof_call *calls = ecalloc(arcs->count, sizeof *calls);
 
     for (uint32_t arc = 0; arc < arcs->count; arc++) {
-        const double samples = graph->shares[arc].self + graph->shares[arc].children;
+        const struct pair ends = arcs->ends[arc];
+        const struct share share =
+            graph_share(graph, ends.second, arcs->counts[arc], graph->nodes[ends.first].weight);
+        const double samples = share.self + share.children;
 
-        calls[arc] = (struct gprof_call){graph->arcs[arc].first, graph->arcs[arc].second,
-                                         arcs->counts[arc], NO_FIGURE};
-        if (!graph_is_inner(graph, arc))
+        calls[arc] = (struct gprof_call){ends.first, ends.second, arcs->counts[arc], NO_FIGURE};
+        if (!graph_is_inner(graph, ends.first, ends.second))
             calls[arc].inclusive = trim(tabulator, round_time(tabulator, samples, TIME_DECIMALS));
     }
     rows_set_total_of(tabulator->views.calls, 1, graph_total(tabulator));
@@ -158,27 +158,6 @@ static void add_meta(const struct tabulator *tabulator, const struct executable 
         views_add_meta(views, "calls", cell_count(recording->arcs.total));
 }
 
-/* Demangling is slow, so it is done only for the functions that some row can name. */
-static void find_names(struct tabulator *tabulator)
-{
-    const struct gprof_graph *graph = tabulator->graph;
-    struct buffer text = {0};
-
-    tabulator->names = ecalloc(graph->node_count, sizeof *tabulator->names);
-    for (uint32_t id = 0; id < graph->node_count; id++, text.size = 0) {
-        const struct gprof_node *node = &graph->nodes[id];
-
-        if (!node->name) {
-            put_format(&text, "<cycle %" PRIu32 " as a whole>", node->cycle);
-            tabulator->names[id] = arena_copy(&tabulator->arena, buffer_span(&text));
-        } else if (node_has_row(node, tabulator->request->with_unused) ||
-                   list_size(&graph->callers, id) || list_size(&graph->callees, id)) {
-            tabulator->names[id] = request_name(tabulator->request, node->name, &tabulator->arena);
-        }
-    }
-    buffer_free(&text);
-}
-
 void graph_tabulate(const struct gprof_graph *graph, const struct gprof_request *request,
                     const struct executable *executable, const struct names *files)
 {
@@ -193,7 +172,7 @@ void graph_tabulate(const struct gprof_graph *graph, const struct gprof_request 
 
     for (uint64_t power = 1; power < sampling->rate; power *= 10)
         tabulator.sample_decimals++;
-    find_names(&tabulator);
+    tabulator.names = request_names(request, graph, &tabulator.arena);
     if (tabulator.views.functions)
         add_functions(&tabulator);
     if (tabulator.views.graph && graph->recording->has_arcs)

@@ -78,13 +78,10 @@ static void put_recording(struct buffer *out, const struct gprof_graph *graph,
     for (uint32_t id = 0; id < recording->histogram_count; id++)
         for (int64_t written = 0; put_histogram(out, recording, id, written, executable->machine);)
             written += UINT16_MAX;
-    for (uint32_t caller = 0; caller < graph->function_count; caller++) {
-        for (uint32_t i = list_size(&graph->callees, caller); i-- > 0;) {
-            const uint32_t arc = list_of(&graph->callees, caller)[i];
-
-            put_arc(out, executable, graph->arcs[arc], recording->arcs.counts[arc]);
-        }
-    }
+    for (uint32_t caller = 0; caller < graph->function_count; caller++)
+        for (const struct link *link = links_end(&graph->callees, caller);
+             link > links_begin(&graph->callees, caller); link--)
+            put_arc(out, executable, (struct pair){caller, link[-1].function}, link[-1].count);
 }
 
 static bool replace_file(const char *path, struct span bytes)

@@ -59,7 +59,7 @@ static inline void put_field(struct buffer *out, struct decimal number, size_t w
     out->size += 1 + width;
 }
 
-static inline void put_time(struct buffer *out, double time, size_t width)
+static void put_any_time(struct buffer *out, double time, size_t width)
 {
     struct decimal rounded;
 
@@ -68,6 +68,17 @@ static inline void put_time(struct buffer *out, double time, size_t width)
     } else {
         put_char(out, ' ');
         put_fixed(out, time, width, 2);
+    }
+}
+
+/* Most arcs carry next to nothing. */
+static inline void put_time(struct buffer *out, double time, size_t width)
+{
+    if (time >= 0 && time < 0.004) {
+        put_repeated(out, ' ', 1 + width - strlen("0.00"));
+        put_string(out, "0.00");
+    } else {
+        put_any_time(out, time, width);
     }
 }
 
