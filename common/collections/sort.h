@@ -1,4 +1,7 @@
-/* A stable sort by two numbers, for the hundreds of thousands of arcs that a profile may hold. */
+/*
+ * A stable sort by two numbers. It is a radix sort: with qsort, gprof-flat -v calls takes a third
+ * longer, on 300,000 arcs as on 3 million.
+ */
 #ifndef COLLECTIONS_SORT_H
 #define COLLECTIONS_SORT_H
 

@@ -5,7 +5,6 @@
 
 struct bzip2_stream {
     struct multistream members;
-
     bz_stream bz;
 };
 
@@ -46,6 +45,5 @@ struct stream *stream_bzip2(struct input *source)
 
     bzip2->members.format = "bzip2";
     bzip2->members.decode = decode;
-
     return &bzip2->members.decoder.stream;
 }

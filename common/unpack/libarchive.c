@@ -1,10 +1,9 @@
 #include "unpack/libarchive.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <string.h>
-
-#include <pthread.h>
 
 static struct libarchive library;
 static bool is_loaded;

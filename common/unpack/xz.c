@@ -5,7 +5,6 @@
 
 struct xz_stream {
     struct multistream members;
-
     lzma_stream lzma;
 };
 
@@ -43,6 +42,5 @@ struct stream *stream_xz(struct input *source)
 
     xz->members.format = "xz";
     xz->members.decode = decode;
-
     return &xz->members.decoder.stream;
 }
