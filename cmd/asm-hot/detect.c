@@ -30,6 +30,15 @@ static bool starts_with_code_address(struct span text)
     return lex_address(&text, &address) && lex_char(&text, ':') && lex_blanks(&text) && text.size;
 }
 
+/* The same, or shortened: "0x...b40: mov". */
+static bool starts_with_any_address(struct span text)
+{
+    struct span word = lex_word(&text);
+
+    return (span_starts(word, "0x") || span_starts(word, "..")) && span_ends(word, ":") &&
+           text.size;
+}
+
 /* Takes all up to and including the next figure with two decimals. */
 static bool lex_past_share(struct span *cursor)
 {
@@ -51,7 +60,7 @@ static bool is_perfasm_line(struct span line)
         if (!lex_char(&line, '%'))
             continue;
         skip_drawing(&line);
-        if (starts_with_code_address(line) || span_starts(line, "<total for region") ||
+        if (starts_with_any_address(line) || span_starts(line, "<total for region") ||
             (span_find(span_take(line, 16), ", level ") && span_find(line, ", version ")))
             return true;
     }
@@ -61,20 +70,22 @@ static bool is_perfasm_line(struct span line)
 static bool is_perfasm(struct span head)
 {
     static const char *const phrases[] = {"..[Hottest", "[Hottest Region ",
-                                          "PrintAssembly processed:", NULL};
+                                          "PrintAssembly processed:", "<total for region ", NULL};
 
     return head_has_any(head, phrases) ||
            ((span_find(head, "0x") || span_find(head, ", version ")) &&
             any_line(head, SIZE_MAX, is_perfasm_line));
 }
 
-/* "23.37 : 1172: add" */
+/* "23.37 : 1172: add", or the terminal interface's bar after a share and before a register. */
 static bool is_stdio_line(struct span line)
 {
     uint64_t address;
 
     while (lex_past_share(&line))
-        if (lex_literal(&line, " : ") && lex_hex(&line, &address) && lex_literal(&line, ": "))
+        if (lex_literal(&line, " \u2502")
+                ? span_find(line, " %") || span_find(line, "(%") || span_find(line, ", [")
+                : lex_literal(&line, " : ") && lex_hex(&line, &address) && lex_literal(&line, ": "))
             return true;
     return false;
 }
@@ -86,7 +97,12 @@ static bool is_perf_annotate(struct span head)
         "Source code & Disassembly of",
         "[percent: local ",
         "[percent: global ",
-        "\nPercent\u2502",
+        "Percent\u2502",
+        " IPC Cycle",
+        "\u250c\u2500\u2192",
+        "\u2514\u2500\u2192",
+        "\u2514\u2500\u2500j",
+        "\u250c\u2500\u2500j",
         "Percent 0x",
         " \u2193 j",
         " \u2191 j",
@@ -97,8 +113,8 @@ static bool is_perf_annotate(struct span head)
         NULL,
     };
 
-    return head_has_any(head, phrases) ||
-           (span_find(head, " : ") && any_line(head, SIZE_MAX, is_stdio_line));
+    return head_has_any(head, phrases) || ((span_find(head, " : ") || span_find(head, " \u2502")) &&
+                                           any_line(head, SIZE_MAX, is_stdio_line));
 }
 
 static bool opens_hotspot_log(struct span line)

@@ -24,6 +24,18 @@ bool lex_code_address(struct span *cursor, uint64_t *address)
     return true;
 }
 
+bool lex_short_address(struct span *cursor, uint64_t *end)
+{
+    struct span rest = *cursor;
+
+    if (lex_literal(&rest, "0x"))
+        lex_run(&rest, HEX_DIGITS);
+    if (!(lex_run(&rest, ".*_").size || lex_literal(&rest, "\u2026")) || !lex_hex(&rest, end))
+        return false;
+    *cursor = rest;
+    return true;
+}
+
 /* A semicolon between angle brackets belongs to a Rust name; "#8" is an ARM operand. */
 static size_t comment_start(struct span text)
 {
@@ -114,7 +126,7 @@ static bool find_target(struct span operands, struct span comment, uint64_t *tar
     for (struct span word; (word = lex_word(&operands)).size;)
         while (word.size)
             last = lex_until(&word, ',');
-    if (lex_address(&last, target))
+    if ((lex_peek(last) != '*' && lex_short_address(&last, target)) || lex_address(&last, target))
         return last.size == 0;
     if (lex_peek(last) != '*' && lex_keywords(&comment, ";") && lex_blanks(&comment) &&
         lex_address(&comment, target))

@@ -20,6 +20,9 @@ struct flow {
 /* Skips blanks and takes "0xADDRESS:". */
 bool lex_code_address(struct span *cursor, uint64_t *address);
 
+/* Takes an address whose middle was left out, as in "0x...b40", and gives its last digits. */
+bool lex_short_address(struct span *cursor, uint64_t *end);
+
 /* `text` is what follows the address. */
 struct instruction_text instruction_split(struct span text);
 

@@ -53,10 +53,18 @@ static bool is_group_share(struct span word, struct span rest)
            span_find_byte(rest, ':');
 }
 
+/* After a count and its share, a function may lack its file: "f" or "a::f(int, int)". */
+static bool is_bare_function(struct span word, struct span rest)
+{
+    return (is_letter(word.data[0]) || word.data[0] == '_' || word.data[0] == '<') &&
+           (rest.size == 0 || span_starts(rest, " [") || span_find(word, "::") ||
+            span_find_byte(word, '('));
+}
+
 /* Goes by words, since a margin may come first. A count without commas or a share proves little. */
 static bool is_report_line(struct span line)
 {
-    enum { NOTHING, COUNT, SURE_COUNT } before = NOTHING;
+    enum { NOTHING, COUNT, SURE_COUNT, SHARE } before = NOTHING;
 
     if (span_ends(line, " file:function") || span_ends(line, " function:file") ||
         span_find(line, "Events shown: "))
@@ -66,11 +74,14 @@ static bool is_report_line(struct span line)
         int64_t count;
 
         if ((before && span_is(word, "PROGRAM") && span_starts(line, " TOTALS")) ||
-            (before == SURE_COUNT && names_a_function(word)) ||
+            (before >= SURE_COUNT && names_a_function(word)) ||
+            (before == SHARE && is_bare_function(word, line)) ||
             (before && is_group_share(word, line)))
             return true;
         if (lex_grouped(&rest, &count) && rest.size == 0)
-            before = before == SURE_COUNT || span_find_byte(word, ',') ? SURE_COUNT : COUNT;
+            before = before >= SURE_COUNT || span_find_byte(word, ',') ? SURE_COUNT : COUNT;
+        else if (before >= SURE_COUNT && span_ends(word, "%)") && span_find_byte(word, '.'))
+            before = SHARE;
         else if (before && (span_ends(word, "%)") || span_is(word, "(n/a)")))
             before = SURE_COUNT;
         else if (!span_is(word, "(") && !span_is(word, ".") && !span_is(word, "*"))
@@ -79,12 +90,24 @@ static bool is_report_line(struct span line)
     return false;
 }
 
-static bool is_cg_report(struct span head)
+static bool is_printed(struct span head)
 {
     for (struct span line; lex_line(&head, &line);)
         if (is_report_line(span_trim(line)))
             return true;
     return false;
+}
+
+bool is_pasted_callgrind(struct span head)
+{
+    const char *events = span_find(head, "events: ");
+
+    return events && span_find(span_between(events, span_end(head)), "fn=") && !is_printed(head);
+}
+
+static bool is_cg_report(struct span head)
+{
+    return is_printed(head) || is_pasted_callgrind(head);
 }
 
 const struct format format_callgrind = {"a Cachegrind or Callgrind profile", "cg-sort",

@@ -6,4 +6,7 @@
 
 extern const struct format format_callgrind, format_cg_report;
 
+/* Whether what was taken for a report is the profile itself, pasted. */
+bool is_pasted_callgrind(struct span head);
+
 #endif

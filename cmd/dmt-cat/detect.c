@@ -132,13 +132,28 @@ static bool has_row(struct span line)
     return head_has_any((struct span){shapes, count}, rows);
 }
 
+/* " 1 ent 20 ..a.B.f ()V" */
+bool is_record_listing(struct span head)
+{
+    if (span_find(head, "Trace (threadID action usecs"))
+        return true;
+    for (const char *at; (at = span_find(head, " ent "));) {
+        struct span rest = span_between(at + strlen(" ent "), span_end(head));
+
+        if (at > head.data && is_digit(at[-1]) && lex_run(&rest, DIGITS).size &&
+            span_find_byte(lex_word(&rest), '.') && span_starts(rest, " ("))
+            return true;
+        head = rest;
+    }
+    return false;
+}
+
 static bool is_trace_report(struct span head)
 {
     static const char *const phrases[] = {"Usecs self % sum %", "index %/total %/self index",
                                           "Cycles %/total Cumul.%", "Total waiting cycles:", NULL};
 
-    if (head_has_any(head, phrases) ||
-        (span_find(head, " <a href=\"#m") && span_find(head, "]</a> ")))
+    if (head_has_any(head, phrases) || is_record_listing(head))
         return true;
     for (struct span line; lex_line(&head, &line);)
         if (span_find_byte(line, '[') && has_row(line))

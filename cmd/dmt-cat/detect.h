@@ -6,4 +6,7 @@
 
 extern const struct format format_method_trace, format_text_trace, format_trace_report;
 
+/* Whether a report is the listing of `dmtracedump -o`. */
+bool is_record_listing(struct span head);
+
 #endif

@@ -54,7 +54,7 @@ static bool continues_sum(struct span times, struct decimal *sum)
 /* Whether a row starts at one of the line's first words; a margin may come before it. */
 static bool has_row(struct span line, struct decimal *sum)
 {
-    enum { MOST_WORDS = 16 };
+    enum { MOST_WORDS = 24 };
     const bool ends_in_index = span_ends(span_trim_end(line), "]");
     struct span starts[MOST_WORDS];
     char shapes[MOST_WORDS + 1] = "";
@@ -66,7 +66,7 @@ static bool has_row(struct span line, struct decimal *sum)
 
     const char *uncounted = strstr(shapes, "FFFn");
 
-    return strstr(shapes, "FFFIFFn") ||
+    return strstr(shapes, "FFFIFFn") || strstr(shapes, "FFFIFn") ||
            (ends_in_index &&
             (strstr(shapes, "XFFFn") || strstr(shapes, "XFFFIn") || strstr(shapes, "FFAn"))) ||
            (uncounted && continues_sum(starts[uncounted - shapes], sum));

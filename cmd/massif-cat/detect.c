@@ -37,27 +37,54 @@ static bool has_node(struct span head)
     return false;
 }
 
-static bool is_ms_print(struct span head)
+static bool is_printed(struct span head)
 {
     static const char *const phrases[] = {"ms_print arguments:", "useful-heap(B)", NULL};
 
     return head_has_any(head, phrases) || has_node(head);
 }
 
+bool is_pasted_massif(struct span head)
+{
+    return span_find(head, "mem_heap_extra_B=") && !is_printed(head);
+}
+
+static bool is_ms_print(struct span head)
+{
+    return is_printed(head) || is_pasted_massif(head);
+}
+
 /* Rows cut from the table: six counts, of which the third is the sum of the last three. */
+static bool is_snapshot_row(struct span line)
+{
+    int64_t counts[4] = {0};
+    size_t count = 0;
+
+    for (struct span word; (word = lex_word(&line)).size;) {
+        int64_t next;
+
+        lex_char(&word, '|');
+        if (word.size == 0)
+            continue;
+        if (!lex_grouped(&word, &next) || word.size) {
+            if (count >= 5)
+                break;
+            count = 0;
+            continue;
+        }
+        memmove(counts, counts + 1, 3 * sizeof *counts);
+        counts[3] = next;
+        count++;
+    }
+    return count >= 5 && counts[0] > 0 && count_add(&counts[1], counts[2]) &&
+           count_add(&counts[1], counts[3]) && counts[0] == counts[1];
+}
+
 static bool has_snapshot_row(struct span head)
 {
-    for (struct span line; lex_line(&head, &line);) {
-        int64_t counts[6];
-        size_t count = 0;
-
-        lex_run(&line, "> ");
-        while (count < 6 && lex_grouped(&line, &counts[count]) && ++count)
-            lex_run(&line, " ");
-        if (count == 6 && line.size == 0 && counts[2] > 0 && count_add(&counts[3], counts[4]) &&
-            count_add(&counts[3], counts[5]) && counts[2] == counts[3])
+    for (struct span line; lex_line(&head, &line);)
+        if (!span_find_byte(span_drop(line, line.size / 2), '\t') && is_snapshot_row(line))
             return true;
-    }
     return false;
 }
 

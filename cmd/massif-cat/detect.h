@@ -6,4 +6,7 @@
 
 extern const struct format format_massif, format_ms_print, format_ms_print_rows;
 
+/* Whether what was taken for a report is the profile itself, pasted. */
+bool is_pasted_massif(struct span head);
+
 #endif

@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
+#include "massif-cat/printed/pasted_file.h"
 #include "text/lex.h"
 
 #include <inttypes.h>
@@ -16,8 +17,8 @@ struct massif_reader {
     struct input *in;
     const struct heap_request *request;
     struct heap_profile profile;
-    int64_t snapshot_count;
-    bool has_header;
+    int64_t snapshot_count, next_number;
+    bool has_header, is_excerpt;
     struct parent *parents;
     size_t parent_capacity;
 };
@@ -32,21 +33,32 @@ static inline bool next_line(struct input *in, struct span *line)
     return false;
 }
 
-/* The line may start the next snapshot, so it is left to be read again. */
-static void refuse_line(struct input *in, struct span line, const char *expected)
+static void cut_off(const struct massif_reader *reader, const char *where, const char *key)
 {
-    input_error(in, "expected %s, not '%.*s'", expected, SPAN_QUOTE(line));
-    input_unread_line(in, line);
+    if (reader->is_excerpt)
+        input_loss(reader->in, reader->in->line, "the file is cut off %s%s", where, key);
+    else
+        input_error(reader->in, "the file is cut off %s%s", where, key);
 }
 
-static bool read_field(struct input *in, const char *key, struct span *value)
+/* The line may start the next snapshot, so it is left to be read again. */
+static void refuse_line(const struct massif_reader *reader, struct span line, const char *expected)
 {
-    if (!next_line(in, value)) {
-        input_error(in, "the file is cut off inside a snapshot, before %s", key);
+    if (reader->is_excerpt)
+        input_loss(reader->in, reader->in->line, "a snapshot lacks %s", expected);
+    else
+        input_error(reader->in, "expected %s, not '%.*s'", expected, SPAN_QUOTE(line));
+    input_unread_line(reader->in, line);
+}
+
+static bool read_field(const struct massif_reader *reader, const char *key, struct span *value)
+{
+    if (!next_line(reader->in, value)) {
+        cut_off(reader, "inside a snapshot, before ", key);
         return false;
     }
     if (!lex_literal(value, key)) {
-        refuse_line(in, *value, key);
+        refuse_line(reader, *value, key);
         return false;
     }
     *value = span_trim(*value);
@@ -66,35 +78,36 @@ static bool parse_count(struct input *in, struct span text, int64_t *count)
     return false;
 }
 
-static bool read_count(struct input *in, const char *key, int64_t *count)
+static bool read_count(const struct massif_reader *reader, const char *key, int64_t *count)
 {
     struct span value;
 
-    return read_field(in, key, &value) && parse_count(in, value, count);
+    return read_field(reader, key, &value) && parse_count(reader->in, value, count);
 }
 
-static bool read_time(struct input *in, struct decimal *time)
+static bool read_time(const struct massif_reader *reader, struct decimal *time)
 {
     struct span value;
 
-    if (!read_field(in, "time=", &value))
+    if (!read_field(reader, "time=", &value))
         return false;
 
     struct span rest = value;
 
     if (lex_scientific(&rest, time) && rest.size == 0 && time->units >= 0)
         return true;
-    input_error(in, "expected a time within the limit of 64 bits, not '%.*s'", SPAN_QUOTE(value));
+    input_error(reader->in, "expected a time within the limit of 64 bits, not '%.*s'",
+                SPAN_QUOTE(value));
     return false;
 }
 
-static bool read_kind(struct input *in, struct snapshot *snapshot)
+static bool read_kind(const struct massif_reader *reader, struct snapshot *snapshot)
 {
     static const char *const names[] = {
         [SNAPSHOT_PLAIN] = "empty", [SNAPSHOT_DETAILED] = "detailed", [SNAPSHOT_PEAK] = "peak"};
     struct span value;
 
-    if (!read_field(in, "heap_tree=", &value))
+    if (!read_field(reader, "heap_tree=", &value))
         return false;
     for (size_t kind = 0; kind < COUNT_OF(names); kind++) {
         if (span_is(value, names[kind])) {
@@ -103,7 +116,7 @@ static bool read_kind(struct input *in, struct snapshot *snapshot)
             return true;
         }
     }
-    input_error(in, "expected empty, detailed or peak, not '%.*s'", SPAN_QUOTE(value));
+    input_error(reader->in, "expected empty, detailed or peak, not '%.*s'", SPAN_QUOTE(value));
     return false;
 }
 
@@ -125,12 +138,13 @@ static void check_last_line(struct input *in, struct span line)
 }
 
 /* "nCHILDREN: BYTES TEXT". As for ms_print, the counts give the shape and not the indentation. */
-static inline bool read_node(struct input *in, struct heap_node *node)
+static inline bool read_node(const struct massif_reader *reader, struct heap_node *node)
 {
+    struct input *in = reader->in;
     struct span line;
 
     if (!next_line(in, &line)) {
-        input_error(in, "the file is cut off inside a tree");
+        cut_off(reader, "inside a tree", "");
         return false;
     }
     if (in->lacks_last_newline)
@@ -144,7 +158,7 @@ static inline bool read_node(struct input *in, struct heap_node *node)
     if (line.data[0] == 'n' && is_digit(lex_peek(node->text)))
         input_error(in, BEYOND_COUNT_LIMIT);
     else
-        refuse_line(in, line, "a tree node");
+        refuse_line(reader, line, "a tree node");
     return false;
 }
 
@@ -175,7 +189,7 @@ static bool read_tree(struct massif_reader *reader, struct heap_node *node, int6
         while (reader->parents[node->depth].children_left == 0)
             if (node->depth-- == 0)
                 return true;
-    } while (read_node(reader->in, node));
+    } while (read_node(reader, node));
     return false;
 }
 
@@ -184,16 +198,17 @@ static bool read_snapshot(struct massif_reader *reader, struct snapshot *snapsho
     struct input *in = reader->in;
     struct heap_node root = {0};
 
-    if (!read_time(in, &snapshot->time) || !read_count(in, "mem_heap_B=", &snapshot->heap) ||
-        !read_count(in, "mem_heap_extra_B=", &snapshot->extra) ||
-        !read_count(in, "mem_stacks_B=", &snapshot->stacks) || !read_kind(in, snapshot))
+    if (!read_time(reader, &snapshot->time) ||
+        !read_count(reader, "mem_heap_B=", &snapshot->heap) ||
+        !read_count(reader, "mem_heap_extra_B=", &snapshot->extra) ||
+        !read_count(reader, "mem_stacks_B=", &snapshot->stacks) || !read_kind(reader, snapshot))
         return false;
     if (!snapshot_add_up(snapshot)) {
         input_error(in, BEYOND_COUNT_LIMIT);
         return false;
     }
 
-    bool is_whole = !snapshot->has_tree || read_node(in, &root);
+    bool is_whole = !snapshot->has_tree || read_node(reader, &root);
 
     if (is_whole)
         snapshot_name_metric(snapshot, root.text);
@@ -215,7 +230,7 @@ static void next_profile(struct massif_reader *reader)
 {
     end_profile(reader);
     heap_open(&reader->profile, reader->in, reader->request);
-    reader->snapshot_count = 0;
+    reader->snapshot_count = reader->next_number = 0;
     reader->has_header = false;
 }
 
@@ -227,7 +242,10 @@ static bool take_snapshot(struct massif_reader *reader, struct span number)
         return false;
     if (snapshot.number == 0 && reader->snapshot_count)
         next_profile(reader);
-    if (!reader->has_header)
+    if (reader->is_excerpt && snapshot.number != reader->next_number)
+        input_loss(reader->in, reader->in->line, "snapshots before this one are missing");
+    reader->next_number = snapshot.number + (snapshot.number < INT64_MAX);
+    if (!reader->has_header && !reader->is_excerpt)
         buffer_set(&reader->profile.time_unit, SPAN("s"));
     reader->snapshot_count++;
     return read_snapshot(reader, &snapshot);
@@ -256,9 +274,9 @@ static void take_header_line(struct massif_reader *reader, struct span line)
     }
 }
 
-void read_raw(struct input *in, void *request)
+void read_massif(struct input *in, const struct heap_request *request, bool is_excerpt)
 {
-    struct massif_reader reader = {.in = in, .request = request};
+    struct massif_reader reader = {.in = in, .request = request, .is_excerpt = is_excerpt};
     bool is_in_step = true; /* after damage, all up to the next snapshot is passed over */
     bool ends_in_rule = false;
 
@@ -280,13 +298,20 @@ void read_raw(struct input *in, void *request)
             /* An argument held a newline. */
             put_char(&reader.profile.command, '\n');
             put_span(&reader.profile.command, line);
+        } else if (is_excerpt) {
+            input_loss(in, in->line, "lines that belong to no whole snapshot are left out");
         } else if (is_in_step) {
             input_error(in, "expected a snapshot, not '%.*s'", SPAN_QUOTE(line));
             is_in_step = false;
         }
     }
     if (ends_in_rule && is_in_step)
-        input_error(in, "the file is cut off at the start of a snapshot");
+        cut_off(&reader, "at the start of a snapshot", "");
     end_profile(&reader);
     free(reader.parents);
+}
+
+void read_raw(struct input *in, void *request)
+{
+    read_massif(in, request, false);
 }

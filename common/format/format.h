@@ -15,7 +15,7 @@ enum format_evidence {
      */
     EVIDENCE_OPENING,
     /*
-     * A printed report, somewhere in the first MiB. The head is cleaned (paste/clean.h), and each
+     * A printed report, in a stretch of whole lines. Markup is undone (paste/markup.h), and each
      * run of blanks is one space; margins are still on.
      */
     EVIDENCE_PHRASE,
@@ -34,13 +34,19 @@ struct format {
 /* Those that belong to no one reader. */
 extern const struct format format_empty, format_tsv, format_loose_tsv, format_elf;
 
+/* How much text before a report is searched. */
+enum { FORMAT_SEARCH_BYTES = 256 << 20 };
+
 /*
- * The input's format, or NULL; consumes nothing. Where several fit, as in a mail with two kinds of
- * report, one of the `own` formats wins. Those end with NULL, and need not be in the registry. With
- * `expects_table`, any other text is a table.
+ * The input's format, or NULL. Consumes only lines that lie far above a printed report. Where
+ * several fit, as in a mail with two kinds of report, one of the `own` formats wins. Those end with
+ * NULL, and need not be in the registry. With `expects_table`, any other text is a table.
  */
 const struct format *format_identify(struct input *in, const struct format *const *own,
                                      bool expects_table);
+
+/* For a reader: whether the text in which its format was just found fits this recogniser too. */
+bool format_head_has(struct input *in, bool (*recognise)(struct span head));
 
 /* For recognisers: whether the head holds any of the phrases, which end with NULL. */
 bool head_has_any(struct span head, const char *const *phrases);

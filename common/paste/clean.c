@@ -47,10 +47,13 @@ static bool lex_entity(struct span *cursor, uint32_t *character)
     return true;
 }
 
-/* A terminal's control sequence: colours, erasing, a choice of character set. */
+/* A terminal's colours, erasing or choice of character set; also as a pager shows them. */
 static bool lex_control_sequence(struct span *cursor)
 {
-    if (lex_literal(cursor, "\033["))
+    if (span_is(*cursor, "^M"))
+        return lex_literal(cursor, "^M");
+    if (lex_literal(cursor, "\033[") || lex_literal(cursor, "^[[") ||
+        lex_literal(cursor, "\u241b["))
         lex_run(cursor, "0123456789;:?");
     else if (!lex_literal(cursor, "\033("))
         return false;
@@ -79,7 +82,12 @@ static void clean_character(struct span *cursor, bool entities, struct buffer *o
 
 static bool is_suspect(char byte)
 {
-    return byte == '&' || byte == '\033' || byte == '\f' || (byte & 0x80);
+    return byte == '&' || byte == '^' || byte == '\033' || byte == '\f' || (byte & 0x80);
+}
+
+static bool has_suspect(uint64_t word)
+{
+    return word_has_special(word, '&') | word_has_special(word, '^');
 }
 
 /* Nearly every line is clean, so whole words are tested first; a tab is a harmless false alarm. */
@@ -87,10 +95,9 @@ static size_t clean_prefix_size(struct span text)
 {
     size_t size = 0;
 
-    while (size + WORD_SIZE <= text.size && !word_has_special(word_load(text.data + size), '&'))
+    while (size + WORD_SIZE <= text.size && !has_suspect(word_load(text.data + size)))
         size += WORD_SIZE;
-    if (size && text.size - size < WORD_SIZE &&
-        !word_has_special(word_load(span_end(text) - WORD_SIZE), '&'))
+    if (size && text.size - size < WORD_SIZE && !has_suspect(word_load(span_end(text) - WORD_SIZE)))
         return text.size;
     while (size < text.size && !is_suspect(text.data[size]))
         size++;

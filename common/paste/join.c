@@ -1,5 +1,6 @@
 #include "paste/join.h"
 
+#include "paste/note.h"
 #include "text/lex.h"
 
 /* Each piece has the line parsed again, so these keep the time linear. */
@@ -31,7 +32,7 @@ bool is_unclosed(struct span text, char open, char close)
 static void parse(const struct joiner *joiner, struct paste_line *line, struct span body)
 {
     line->text = line->body = body;
-    line->kind = body.size ? joiner->joining->grammar.classify(body, joiner->paste.context) : 0;
+    line->kind = parser_classify(&joiner->paste.parser, body);
 }
 
 static enum continuation ask(struct joiner *joiner, const struct paste_line *next)
@@ -40,12 +41,17 @@ static enum continuation ask(struct joiner *joiner, const struct paste_line *nex
     struct span rest = next->body;
     const size_t wanted = wrap->width + 1 + lex_word(&rest).size;
 
-    if (next->is_elision || joiner->text.size > LONGEST_JOINED || joiner->pieces > MOST_PIECES)
+    if (next->is_elision || next->is_fence || joiner->text.size > LONGEST_JOINED ||
+        joiner->pieces > MOST_PIECES)
         return ENDS;
     wrap->is_long = wanted > NARROWEST_WRAP;
     wrap->is_full = wanted >= wrap->widest;
     wrap->is_doubtful = joiner->sure_size < joiner->text.size;
-    return joiner->joining->continues(&joiner->line, next, wrap);
+
+    const enum continuation how = joiner->joining->continues(&joiner->line, next, wrap);
+
+    return (how == MAY_GO_ON || how == MAY_GO_ON_IN_WORD) && is_prose(next->body) ? BREAKS_OFF
+                                                                                  : how;
 }
 
 static void join(struct joiner *joiner, struct span next, enum continuation how)
@@ -71,17 +77,21 @@ static void release(struct joiner *joiner, bool keeps_all)
 {
     struct input *in = joiner->paste.in;
     const uint64_t current = in->line;
+    const bool was_refused = !joiner->line.kind && joiner->line.is_like_row;
     struct span rest = buffer_span(&joiner->text);
 
     in->line = joiner->number;
     parse(joiner, &joiner->line, lex_take(&rest, keeps_all ? rest.size : joiner->sure_size));
+    joiner->line.kind = was_refused ? 0 : joiner->line.kind;
     joiner->joining->take(joiner->wrap.reader, &joiner->line);
     if (joiner->needs_note || joiner->line.body.size > joiner->sure_size)
         input_note(in, in->line, "a wrapped line is joined");
     in->line++;
     if (rest.size)
         joiner->joining->take(joiner->wrap.reader,
-                              &(struct paste_line){.text = rest, .body = span_trim(rest)});
+                              &(struct paste_line){.text = rest,
+                                                   .body = span_trim(rest),
+                                                   .is_like_row = looks_like_row(rest)});
     in->line = current;
     joiner->number = 0;
 }

@@ -1,151 +1,188 @@
 #include "paste/margin.h"
 
-#include "base/memory.h"
+#include "base/utf8.h"
 #include "text/lex.h"
 
-#define NAME_BYTES "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_-." DIGITS
+/* The classes of token. Any other is a mark that stands for itself. */
+enum { NUMBER = '9', FIGURE = 'f', CLOCK = 't', WORD = 'w', BRACKETED = 'b' };
 
-enum { LONGEST_TAG = 60 };
+enum { LONGEST_BRACKETED = 100, SURE_POINTS = 16, MOST_MISSES = 3 };
 
-/* A layer ends with the line or with one blank; further blanks are the report's own. */
-static bool lex_layer_end(struct span *cursor)
+static bool is_word_byte(char byte)
 {
-    return cursor->size == 0 || lex_char(cursor, ' ') || lex_char(cursor, '\t');
+    return is_letter(byte) || is_digit(byte) || byte == '_';
 }
 
-static bool lex_date(struct span *cursor)
+/* "12", "1.5" or "web_1". */
+static char lex_alphanumeric(struct span *cursor)
 {
-    struct span rest = *cursor;
-    int64_t day;
+    char class = NUMBER;
+    size_t size = 0;
 
-    if (lex_run(&rest, DIGITS "-/").size == strlen("2026-03-01")) {
-        if (!lex_char(&rest, 'T') && !lex_char(&rest, ' '))
-            return false;
-    } else {
-        /* The system log's "Mar  1 ". */
-        rest = *cursor;
-        if (!is_letter(lex_peek(rest)) || lex_word(&rest).size != 3 || !lex_blanks(&rest) ||
-            !lex_count(&rest, &day) || !lex_char(&rest, ' '))
-            return false;
+    for (; size < cursor->size; size++) {
+        const char *at = cursor->data + size;
+
+        if ((*at == '.' || *at == ',') && is_digit(at[-1]) && size + 1 < cursor->size &&
+            is_digit(at[1]))
+            class = class == WORD ? WORD : FIGURE;
+        else if (!is_word_byte(*at))
+            break;
+        else if (!is_digit(*at))
+            class = WORD;
     }
-    *cursor = rest;
-    return true;
+    lex_take(cursor, size);
+    return class;
 }
 
-static bool lex_timestamp(struct span *cursor)
+/* What is in brackets, such as a thread or an author, varies most, so it is one token. */
+static bool lex_bracketed(struct span *cursor)
 {
-    const bool bracketed = lex_char(cursor, '[');
+    static const char pairs[] = "[]()<>";
+    const char *pair = memchr(pairs, cursor->data[0], sizeof pairs - 1);
+    const char *end = pair && (pair - pairs) % 2 == 0 && !span_starts(*cursor, "< ")
+                          ? span_find_byte(span_take(*cursor, LONGEST_BRACKETED), pair[1])
+                          : NULL;
 
-    lex_date(cursor);
-    if (lex_run(cursor, DIGITS).size != 2 || !lex_char(cursor, ':') ||
-        lex_run(cursor, DIGITS).size != 2 || !lex_char(cursor, ':'))
-        return false;
-    lex_run(cursor, DIGITS ".,:+-Z");
-    if (bracketed && !lex_char(cursor, ']'))
-        return false;
-    lex_char(cursor, ':');
-    return lex_layer_end(cursor);
+    if (end)
+        *cursor = span_between(end + 1, span_end(*cursor));
+    return end != NULL;
 }
 
-/* gprof's "[12]" and perfasm's "[Entry Point]" look like tags too; the grammar tells. */
-static bool lex_bracketed_tag(struct span *cursor)
+/* The cursor is not empty, nor at a blank. `before` has the classes of the tokens so far. */
+static char lex_token(struct span *cursor, struct span before)
 {
-    const char *close = span_find_byte(span_take(*cursor, LONGEST_TAG), ']');
+    uint32_t character;
 
-    if (!close)
-        return false;
-    lex_take(cursor, (size_t)(close + 1 - cursor->data));
-    lex_char(cursor, ':');
-    return true;
-}
+    if (is_word_byte(cursor->data[0])) {
+        const char class = lex_alphanumeric(cursor);
 
-static bool lex_named_tag(struct span *cursor)
-{
-    static const char *const levels[] = {"TRACE", "DEBUG", "INFO", "WARN", "WARNING", "ERROR"};
-    const struct span name = lex_run(cursor, NAME_BYTES);
-
-    for (size_t i = 0; i < COUNT_OF(levels); i++) {
-        if (span_is_caseless(name, levels[i])) {
-            lex_char(cursor, ':');
-            return true;
-        }
+        return (char)(class != WORD && (span_ends(before, "9:") || span_ends(before, "t:"))
+                          ? CLOCK
+                          : class);
     }
-    if (lex_keywords(cursor, "|")) /* a container's name */
-        return true;
-    /* The system log's "host program[12]:". */
-    return lex_char(cursor, ' ') && lex_run(cursor, NAME_BYTES).size && lex_char(cursor, '[') &&
-           lex_run(cursor, DIGITS).size && lex_literal(cursor, "]:");
+    if (lex_bracketed(cursor))
+        return BRACKETED;
+
+    const size_t size = utf8_decode(*cursor, &character);
+    const char mark = span_end(lex_take(cursor, size ? size : 1))[-1];
+
+    return (char)(mark == '-' ? ':'
+                              : mark); /* grep has the one for context, the other for a match */
 }
 
-static bool lex_tag(struct span *cursor)
+/* A margin ends with one blank; further blanks are the report's own. A quote has its partner. */
+static struct span after_margin(const struct margin *margin, struct span rest)
 {
-    bool found;
+    if (margin->shape[margin->size - 1] != '"')
+        return span_drop(rest, is_blank(lex_peek(rest)));
+    for (size_t i = 0; i < rest.size; i++) {
+        const struct span end = span_drop(rest, i);
 
-    if (lex_peek(*cursor) == '[')
-        found = lex_bracketed_tag(cursor);
-    else if (is_letter(lex_peek(*cursor)))
-        found = lex_named_tag(cursor);
-    else if (lex_literal(cursor, "=="))
-        found = lex_run(cursor, DIGITS).size && lex_literal(cursor, "==");
-    else
-        found = lex_char(cursor, '#') || lex_literal(cursor, "//");
-    return found && lex_layer_end(cursor);
-}
-
-static bool lex_line_number(struct span *cursor, int64_t *number)
-{
-    if (!lex_count(cursor, number))
-        return false;
-    if (lex_char(cursor, ':')) /* grep -n adds no blank */
-        return true;
-    if (!lex_char(cursor, '.') && !lex_char(cursor, '|'))
-        lex_literal(cursor, " \u2502");
-    return lex_layer_end(cursor);
-}
-
-bool margin_peel_layer(enum margin_layer layer, struct span *line, int64_t *number)
-{
-    struct span rest = *line;
-    int64_t found_number = *number;
-    bool found = false;
-
-    lex_blanks(&rest);
-    switch (layer) {
-    case LAYER_QUOTE:
-        found = lex_char(&rest, '>');
-        lex_char(&rest, ' ');
-        break;
-    case LAYER_DIFF:
-        found = lex_char(&rest, '+');
-        break;
-    case LAYER_TIMESTAMP:
-        found = lex_timestamp(&rest);
-        break;
-    case LAYER_TAG:
-        found = lex_tag(&rest);
-        break;
-    case LAYER_NUMBER:
-        found = lex_line_number(&rest, &found_number);
-        break;
-    case LAYER_KINDS:
-        break;
+        if (span_starts(end, "\"") || span_starts(end, "\\n\"") || span_starts(end, "\\r\\n\""))
+            return span_take(rest, i);
+        i += rest.data[i] == '\\';
     }
-    if (found) {
-        *line = rest;
-        *number = found_number;
-    }
-    return found;
+    return rest;
 }
 
 bool margin_peel(const struct margin *margin, struct span *line, int64_t *number)
 {
-    for (size_t i = 0; i < margin->count; i++)
-        if (!margin_peel_layer(margin->layers[i], line, number))
+    struct span rest = *line;
+    size_t count = 0;
+
+    for (; count < margin->size && (lex_blanks(&rest), rest.size); count++) {
+        struct span token = rest;
+
+        if (lex_token(&rest, (struct span){margin->shape, count}) != margin->shape[count])
             return false;
+        if (margin->shape[count] == NUMBER)
+            lex_count(&token, number);
+    }
+    if (margin->size)
+        *line = after_margin(margin, rest);
     return true;
 }
 
-bool margin_has_numbers(const struct margin *margin)
+int margin_widen(struct margin *margin, struct span *rest, const struct parser *parser)
 {
-    return memchr(margin->layers, LAYER_NUMBER, margin->count) != NULL;
+    while (margin->size < MOST_MARGIN_TOKENS && (lex_blanks(rest), rest->size)) {
+        const char first = rest->data[0];
+
+        margin->shape[margin->size] = lex_token(rest, (struct span){margin->shape, margin->size});
+        margin->size++;
+        /* Not within a rule, a name or a signed number. */
+        if (lex_peek(*rest) == first || (first == '.' && !is_blank(lex_peek(*rest))) ||
+            (is_word_byte(first) && !is_blank(lex_peek(*rest)) && !(lex_peek(*rest) & 0x80)))
+            continue;
+
+        const int kind = parser_classify(parser, after_margin(margin, *rest));
+
+        if (kind)
+            return kind;
+    }
+    return 0;
+}
+
+static int points(const struct parser *parser, struct span text)
+{
+    const int kind = parser_classify(parser, text);
+
+    return parser_is_sure(parser, kind) ? SURE_POINTS : kind != 0;
+}
+
+/* A bare number might be a column of costs, but those fall where line numbers and times rise. */
+static bool falls(const struct margin *margin, struct span line, struct span text, double *last)
+{
+    const char class = (char)(margin->size ? margin->shape[margin->size - 1] : 0);
+    struct span prefix = span_take(line, line.size - text.size), word = {0};
+    struct decimal number;
+    const double before = *last;
+
+    while ((class == NUMBER || class == FIGURE) && span_trim(prefix).size)
+        word = lex_word(&prefix);
+    if (!lex_decimal(&word, ".", &number))
+        return false;
+    *last = decimal_to_double(number);
+    return word.size || *last < before;
+}
+
+struct margin_score margin_score(struct margin *margin, const struct margin *current,
+                                 struct span line, struct span ahead, const struct parser *parser)
+{
+    struct margin_score score = {0}, alone = {0};
+    bool has_tie = false;
+    int64_t previous = -1, unused;
+    int steps = 0, leaps = 0, misses = 0;
+    double last = 0;
+
+    do {
+        struct span text = line, other = line;
+        int64_t number = -1;
+        const bool has_margin = margin_peel(margin, &text, &number);
+        const int before = margin_peel(current, &other, &unused) ? points(parser, other) : 0;
+        int now = has_margin ? points(parser, text) : 0;
+
+        /* What is taken off now might pass for a label; that does not make the line surer. */
+        if (current->size > margin->size && before && now > before)
+            now = before;
+
+        if ((before == SURE_POINTS && now < before) ||
+            (has_margin && falls(margin, line, text, &last))) {
+            score.gain -= has_margin && before == SURE_POINTS;
+            break;
+        }
+        has_tie |= before == SURE_POINTS;
+        misses = has_margin ? 0 : misses + 1;
+        if (has_margin && number >= 0 && previous >= 0)
+            ++*(number - 1 == previous ? &steps : &leaps);
+        previous = has_margin && number >= 0 ? number : previous;
+        score.gain += has_margin ? 2 * (now - before) : 0;
+        score.fits += now != 0;
+        score.sure_fits += now == SURE_POINTS && (before < now || !current->size);
+        alone = has_tie ? alone : score;
+    } while (misses < MOST_MISSES && lex_line(&ahead, &line));
+    margin->is_numbered = steps > leaps;
+    /* Where a line fits both, this one may be eating its costs, unless those count the lines. */
+    score.gain += margin->is_numbered && steps >= 2;
+    return has_tie && !margin->is_numbered && margin->size > current->size ? alone : score;
 }

@@ -128,7 +128,8 @@ loops_of() {
     }
     same "$(counts ' Unaltered event counts are printed.' 100 | asm-hot | pick cycles_pct)" 25.00
     counts ' Event counts are normalized per @Benchmark call.' 1.50 >normalized
-    fails 1 'cannot be turned into shares' asm-hot normalized
+    warns 'the shares are of what is shown' asm-hot normalized
+    same "$(pick cycles_pct <stdout)" 100.00
     lines '....[Hottest Regions]....' '  1.50  c2  a.B::m' '  6.00  <totals>' >>normalized
     same "$(asm-hot normalized | pick cycles_pct)" 25.00
 }
@@ -212,7 +213,8 @@ loops_of() {
         '....[Hottest Region 2]....' 'libc.so.6, free' '' ' <no assembly is recorded, native region>' \
         ' 30.00%  <total for region 2>' >unlisted
     warns 'region 1 was too big for JMH to list' asm-hot unlisted
-    same "$(asm-hot --strict -v functions unlisted | pick cycles_pct function)" "$(lines '60.00|a.B::m' '30.00|free')"
+    warns 'ends before its tables' asm-hot -v functions unlisted
+    same "$(pick cycles_pct function <stdout)"  "$(lines '60.00|a.B::m' '30.00|free')"
 }
 
 @test "code that was not disassembled counts once" {

@@ -33,6 +33,8 @@ static void lex_values(struct span *cursor, struct annotation *parsed)
             number.scale != (is_percent ? 2 : 0) || (is_percent && number.units > 100 * 100) ||
             !(lex_blanks(&rest) || lex_peek(rest) & 0x80))
             return;
+        parsed->value_ends[parsed->value_count] =
+            span_end(span_trim_end(span_between(cursor->data, rest.data)));
         parsed->values[parsed->value_count++] = decimal_to_double(number);
     }
 }
@@ -46,6 +48,7 @@ static bool parse_symbol(struct span text, struct annotation *parsed)
     lex_literal(&text, "0x");
     if (!lex_hex(&text, &address) || !lex_keywords(&text, "<") || !span_ends(text, ">:"))
         return false;
+    parsed->place = address;
     parsed->rest = span_take(text, text.size - strlen(">:"));
     return true;
 }
@@ -109,31 +112,66 @@ static bool looks_like_instruction(struct span text)
     return mnemonic.size == 0 && plain_words <= MOST_PLAIN_WORDS;
 }
 
+/* "1.42", "12" and "12(9/31)": what perf record -b adds after the bar. */
+static bool lex_ipc(struct span *cursor)
+{
+    const size_t size = cursor->size;
+
+    for (struct span rest = *cursor, word; (word = lex_word(&rest)).size && rest.size;
+         *cursor = rest) {
+        if (!is_digit(word.data[0]) || !lex_run(&word, DIGITS ".(/)").size || word.size ||
+            span_starts(rest, " <"))
+            break;
+    }
+    return cursor->size < size;
+}
+
+/* Counters and prose have a number before words too, but no register, address or list of operands.
+ */
+static bool has_operands(struct span text)
+{
+    struct span code = instruction_split(text).code;
+    const struct span mnemonic = lex_word(&code), first = lex_word(&code);
+
+    if (first.size == 0)
+        return span_starts(mnemonic, "ret") || is_one_of(mnemonic, "nop leave leaveq");
+    return strchr("%$*[", first.data[0]) || span_find(first, "(%") || span_starts(first, "0x") ||
+           span_find_byte(first, ',') || span_find(code, "PTR") || span_starts(code, " <");
+}
+
 static enum annotation_kind classify_stdio2(struct span text, struct annotation *parsed)
 {
-    const bool has_bar = span_starts(text, "\u2502");
-    bool is_sure = lex_drawing(&text) || parsed->value_count;
+    const bool has_bar = parsed->has_bar = span_starts(text, "\u2502");
+    bool has_arrow = lex_drawing(&text);
 
     if (parse_symbol(text, parsed))
         return ANNOTATION_SYMBOL;
-    parsed->place_type = lex_label(&text, &parsed->place) ? PLACE_OFFSET : PLACE_NONE;
-    is_sure |= lex_drawing(&text) || parsed->place_type == PLACE_OFFSET;
-    parsed->rest = text;
-    if (is_sure) {
-        /* Not "27.82 /src/quants.c:2339", a line of the sorted summary. */
-        const struct span mnemonic = lex_word(&text);
 
-        return is_letter(lex_peek(mnemonic)) && !span_find_byte(mnemonic, ':')
+    const bool has_ipc = (has_bar || parsed->value_count) && lex_ipc(&text);
+
+    parsed->place_type = lex_label(&text, &parsed->place) ? PLACE_OFFSET : PLACE_NONE;
+    has_arrow |= lex_drawing(&text);
+    parsed->rest = text;
+    if (has_arrow || parsed->value_count || parsed->place_type == PLACE_OFFSET) {
+        /* Not "27.82 /src/quants.c:2339", a line of the sorted summary. */
+        struct span rest = text, mnemonic = lex_word(&rest);
+
+        if (!lex_run(&mnemonic, LOWER_CASE).size || span_find_byte(mnemonic, ':') ||
+            span_starts(lex_word(&rest), "->"))
+            return ANNOTATION_OTHER;
+        return (has_bar && (parsed->value_count || has_arrow)) || (has_ipc && has_bar) ||
+                       (looks_like_instruction(text) && (has_arrow || has_operands(text)))
                    ? ANNOTATION_INSTRUCTION
-                   : ANNOTATION_OTHER;
+                   : ANNOTATION_DOUBTFUL;
     }
     if (looks_like_instruction(text))
         return ANNOTATION_BARE;
     return has_bar ? ANNOTATION_SOURCE : ANNOTATION_OTHER;
 }
 
-static enum annotation_kind classify_caption(struct span text, struct annotation *parsed)
+static enum annotation_kind classify_caption(struct span body, struct annotation *parsed)
 {
+    struct span text = body;
     static const char *const measures[] = {"Percent", "Samples", "Period"};
 
     if (lex_keywords(&text, "Samples:")) {
@@ -151,7 +189,10 @@ static enum annotation_kind classify_caption(struct span text, struct annotation
         parsed->rest = is_head ? text : SPAN("");
         if (is_head)
             return ANNOTATION_HEAD;
-        if (text.size == 0 || parse_symbol(text, parsed) || span_starts(text, "Disassembly of"))
+        parsed->ipc = span_starts(text, "IPC") ? text : SPAN("");
+        parsed->place_type = PLACE_NONE;
+        if (text.size == 0 || parsed->ipc.size || parse_symbol(text, parsed) ||
+            span_starts(text, "Disassembly of") || span_find(body, "\u2502"))
             return ANNOTATION_CAPTION;
     }
     return ANNOTATION_OTHER;
@@ -163,6 +204,7 @@ int classify_annotation(struct span body, void *context)
 
     body = without_scroll_bar(body);
     parsed->value_count = 0;
+    parsed->has_bar = false;
     if (lex_peek(body) == 'P' || lex_peek(body) == 'S')
         return (int)classify_caption(body, parsed);
     lex_values(&body, parsed);

@@ -13,16 +13,21 @@ enum annotation_kind {
     ANNOTATION_SYMBOL,
     ANNOTATION_SOURCE,
     ANNOTATION_INSTRUCTION,
-    ANNOTATION_BARE, /* an instruction by its looks: it has no value, label or arrow */
+    ANNOTATION_DOUBTFUL, /* a value or a label before mere words: an instruction only in a listing
+                          */
+    ANNOTATION_BARE,     /* an instruction by its looks: it has no value, label or arrow */
 };
 
 enum annotate_measure { MEASURE_PERCENT, MEASURE_SAMPLES, MEASURE_PERIOD };
 
 struct annotation {
-    enum annotate_measure
-        expected; /* the reader's to set: whole numbers may also be line numbers */
+    /* The reader's to set: whole numbers may also be line numbers. */
+    enum annotate_measure expected;
 
     enum annotate_measure measure; /* that a head or caption announces */
+    struct span ipc;               /* a caption's title of the columns of IPC and cycles */
+    const char *value_ends[LIMIT_EVENTS];
+    bool has_bar;
     double values[LIMIT_EVENTS];
     size_t value_count;
     enum place_type place_type;

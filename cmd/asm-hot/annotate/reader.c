@@ -3,7 +3,7 @@
 
 #include "asm-hot/annotate/grammar.h"
 #include "asm-hot/resolve.h"
-#include "paste/join.h"
+#include "paste/note.h"
 #include "table/write/screen.h"
 #include "text/lex.h"
 
@@ -24,7 +24,12 @@ struct annotate_reader {
     struct label label;
     int64_t samples;
     struct buffer title;
-    bool is_open, awaits_title, has_addresses, has_source;
+    bool is_open, awaits_title, has_addresses, has_source, has_code_column;
+    /* A post's own text has come since the last line of a listing, and since its last instruction.
+     */
+    bool is_interrupted, is_after_text, follows_blank;
+    uint64_t address;   /* the last one seen, or 0 */
+    size_t ipc_column;  /* where the shares end, if IPC follows them; else 0 */
     size_t margin;      /* the indentation of the line about the samples, which has none itself */
     size_t code_column; /* where --stdio2 starts its instructions; 0 if unknown */
 };
@@ -39,6 +44,9 @@ static void convert_counts(struct annotate_reader *reader, struct region *region
 
         for (size_t i = region->first; i < region->end; i++)
             total += share_at(profile->lines[i].shares, event);
+        if (event == 0 && reader->parsed.expected == MEASURE_SAMPLES && profile->event_count == 1 &&
+            total < (double)region->samples)
+            total = (double)region->samples;
         for (size_t i = region->first; i < region->end && total > 0; i++)
             if (profile->lines[i].shares)
                 profile->lines[i].shares[event] *= 100 / total;
@@ -52,10 +60,14 @@ static void close_symbol(struct annotate_reader *reader)
 {
     if (reader->is_open && reader->parsed.expected != MEASURE_PERCENT)
         convert_counts(reader, asm_last_region(&reader->profile));
+    if (!reader->is_open && (reader->label.function || reader->samples > 0))
+        input_loss(reader->in, reader->in->line, "a symbol's listing is missing above this line");
+    reader->address = 0;
     reader->label = (struct label){0};
     reader->samples = UNKNOWN;
     reader->is_open = reader->has_addresses = reader->has_source = false;
     reader->code_column = 0;
+    reader->has_code_column = false;
 }
 
 static void check_symbols(const struct annotate_reader *reader)
@@ -66,17 +78,26 @@ static void check_symbols(const struct annotate_reader *reader)
         double slack;
         const double listed = listed_share(profile, &profile->regions[i], &slack);
 
-        if (listed > 0 && listed + slack < 100)
+        if ((listed > 0 || profile->event_count == 1) && profile->regions[i].samples &&
+            listed + slack < 100)
             input_loss(reader->in, 0, "the shares of symbol %zu add up to only %.2f%%", i + 1,
                        listed);
     }
+}
+
+static void add_events(struct annotate_reader *reader)
+{
+    struct span names = buffer_span(&reader->events);
+
+    for (struct span name; (name = lex_word(&names)).size;)
+        if (!asm_add_event(&reader->profile, name, UNKNOWN) && !reader->in->has_errors)
+            input_error(reader->in, BEYOND_EVENT_LIMIT);
 }
 
 static void end_report(struct annotate_reader *reader)
 {
     struct asm_profile *profile = &reader->profile;
 
-    close_symbol(reader);
     if (reader->has_begun && reader->is_wanted) {
         if (profile->event_count == 0)
             asm_add_event(profile, SPAN(""), UNKNOWN);
@@ -105,10 +126,7 @@ static void take_events(struct annotate_reader *reader, struct span text)
     if (!span_equal(buffer_span(&names), buffer_span(&reader->events))) {
         end_report(reader);
         buffer_set(&reader->events, buffer_span(&names));
-        text = buffer_span(&names);
-        for (struct span name; (name = lex_word(&text)).size;)
-            if (!asm_add_event(&reader->profile, name, UNKNOWN) && !reader->in->has_errors)
-                input_error(reader->in, BEYOND_EVENT_LIMIT);
+        add_events(reader);
     }
     buffer_free(&names);
 }
@@ -175,6 +193,11 @@ static void take_title(struct annotate_reader *reader, struct span text)
     name_symbol(reader, span_take(text, text.size - (span_ends(text, "()") ? 2 : 0)));
 }
 
+static size_t column_of(const struct paste_line *line, const char *at)
+{
+    return line->indent + screen_width(span_between(line->body.data, at));
+}
+
 static void take_symbol(struct annotate_reader *reader, const struct paste_line *line)
 {
     if (reader->is_open)
@@ -185,6 +208,9 @@ static void take_symbol(struct annotate_reader *reader, const struct paste_line 
         reader->parsed.expected = reader->parsed.measure;
     else if (is_digit(lex_peek(line->body))) /* it is indented as source code is */
         reader->code_column = line->indent + 1;
+    if (line->kind == ANNOTATION_CAPTION)
+        reader->ipc_column = reader->parsed.ipc.size ? column_of(line, reader->parsed.ipc.data) : 0;
+    reader->address = line->kind == ANNOTATION_SYMBOL ? reader->parsed.place : 0;
 }
 
 static void take_values(struct annotate_reader *reader, struct line *line)
@@ -206,8 +232,33 @@ static void take_values(struct annotate_reader *reader, struct line *line)
                    "a line has not one value for each event, and gives them as unplaced_pct");
 }
 
+/* A symbol that a post shows again is from another run. */
+static void part_runs(struct annotate_reader *reader)
+{
+    struct asm_profile *profile = &reader->profile;
+    struct buffer function = {0}, object = {0};
+    size_t i = 0;
+
+    while (i < profile->region_count &&
+           profile->regions[i].label.function != reader->label.function)
+        i++;
+    if (i == profile->region_count || !reader->label.function)
+        return;
+    put_span(&function, asm_text(profile, reader->label.function));
+    put_span(&object, asm_text(profile, reader->label.compiler));
+    end_report(reader);
+    add_events(reader);
+    name_symbol(reader, buffer_span(&function));
+    reader->label.compiler = asm_add_text(profile, buffer_span(&object));
+    buffer_free(&function);
+    buffer_free(&object);
+}
+
 static void open_symbol(struct annotate_reader *reader)
 {
+    if (reader->is_after_text)
+        part_runs(reader);
+
     struct region *region = asm_add_region(&reader->profile);
 
     if (!reader->has_begun)
@@ -217,29 +268,51 @@ static void open_symbol(struct annotate_reader *reader)
     region->samples = reader->samples;
 }
 
-static size_t column_of(const struct paste_line *line, struct span part)
+/* After a post's own text, only a nearby address shows that the listing goes on. */
+static bool is_another_listing(const struct annotate_reader *reader)
 {
-    return line->indent + screen_width(span_between(line->body.data, part.data));
+    enum { NEAR = 4096 };
+    const struct annotation *parsed = &reader->parsed;
+
+    if (!reader->is_interrupted)
+        return false;
+    if (parsed->place_type == PLACE_ADDRESS && reader->address)
+        return parsed->place - reader->address >= NEAR ||
+               (reader->is_open && parsed->place == reader->address);
+    return reader->is_open;
 }
 
 static void take_instruction(struct annotate_reader *reader, const struct paste_line *line)
 {
-    const struct annotation *parsed = &reader->parsed;
+    struct annotation *parsed = &reader->parsed;
     const struct instruction_text text = instruction_split(parsed->rest);
 
     /* The rest of a long instruction's bytes. */
     if (text.is_bytes && parsed->value_count && parsed->values[0] == 0)
         return;
+    while (reader->ipc_column && !parsed->has_bar && parsed->value_count &&
+           column_of(line, parsed->value_ends[parsed->value_count - 1]) > reader->ipc_column)
+        parsed->value_count--;
+    if (is_another_listing(reader))
+        close_symbol(reader);
     if (!reader->is_open)
         open_symbol(reader);
+    reader->address = parsed->place_type == PLACE_ADDRESS ? parsed->place : 0;
+    reader->is_interrupted = reader->is_after_text = false;
 
     struct line *added = asm_add_instruction(&reader->profile, &text);
 
     added->place_type = parsed->place_type;
     added->place = parsed->place;
     reader->has_addresses = parsed->place_type == PLACE_ADDRESS;
-    if (!reader->has_addresses && line->kind == ANNOTATION_INSTRUCTION)
-        reader->code_column = column_of(line, parsed->rest);
+    if (!reader->has_addresses && line->kind != ANNOTATION_BARE) {
+        /* A poster's arrow pushes a line to the right. */
+        const size_t column = column_of(line, parsed->rest.data);
+
+        if (!reader->has_code_column || column < reader->code_column)
+            reader->code_column = column;
+        reader->has_code_column = true;
+    }
     if (parsed->value_count)
         take_values(reader, added);
 }
@@ -249,8 +322,8 @@ static void take_bare(struct annotate_reader *reader, const struct paste_line *l
 {
     const bool is_collapsed = !span_find(line->body, "  ") && line->indent <= reader->margin + 1;
 
-    if (reader->has_addresses ||
-        (!is_collapsed && column_of(line, reader->parsed.rest) < reader->code_column))
+    if (reader->has_addresses || (reader->is_interrupted && !reader->parsed.has_bar) ||
+        (!is_collapsed && column_of(line, reader->parsed.rest.data) < reader->code_column))
         return;
     /* Nothing has begun, and nothing is lined up: prose. */
     if (is_collapsed && !reader->is_open && !reader->label.function)
@@ -259,6 +332,19 @@ static void take_bare(struct annotate_reader *reader, const struct paste_line *l
         input_note(reader->in, reader->in->line,
                    "without indentation, instructions are told from source code by their looks");
     take_instruction(reader, line);
+}
+
+/* Source code is marked in --stdio; elsewhere it is indented, unless the paste has collapsed it. */
+static bool is_posts_own(const struct annotate_reader *reader, const struct paste_line *line)
+{
+    enum { CAPTION_WIDTH = 8 };
+
+    if (!line->body.size || line->is_elision || line->indent > reader->margin)
+        return line->is_fence;
+    if (reader->has_addresses || (!reader->has_source && is_prose(line->body)))
+        return true;
+    return reader->follows_blank &&
+           (!reader->has_source || reader->code_column > reader->margin + CAPTION_WIDTH);
 }
 
 static void take_other(struct annotate_reader *reader, const struct paste_line *line)
@@ -271,8 +357,14 @@ static void take_other(struct annotate_reader *reader, const struct paste_line *
         input_loss(reader->in, reader->in->line, "lines of a listing were left out");
     } else if (lex_decimal(&text, ".,", &share) && share.scale == 2 && lex_keywords(&text, ":")) {
         input_loss(reader->in, reader->in->line, "a line with a share but no address is left out");
+    } else if (line->is_like_row ||
+               (line->kind && reader->has_addresses && !reader->is_interrupted)) {
+        paste_lose_row(reader->in, line->body);
     }
-    reader->has_source |= line->body.size != 0;
+    if (is_posts_own(reader, line))
+        reader->is_interrupted = reader->is_after_text = true;
+    else
+        reader->has_source |= line->body.size != 0;
 }
 
 /* The title lies between the line about the samples and the caption, perhaps wrapped. */
@@ -295,12 +387,31 @@ static bool gather_title(struct annotate_reader *reader, const struct paste_line
     return is_piece;
 }
 
+static bool is_in_listing(const struct annotate_reader *reader)
+{
+    return (reader->is_open || reader->label.function || reader->parsed.has_bar) &&
+           !reader->is_interrupted && !reader->has_addresses;
+}
+
+/* The terminal interface writes its caption over the share of the first line on the screen. */
+static void take_first_line(struct annotate_reader *reader, const struct paste_line *line)
+{
+    const char *bar = span_find(line->body, "\u2502");
+
+    if (line->kind == ANNOTATION_CAPTION && bar &&
+        classify_annotation(span_between(bar, span_end(line->body)), &reader->parsed) >=
+            ANNOTATION_INSTRUCTION)
+        take_instruction(reader, line);
+}
+
 static void take_line(void *context, const struct paste_line *line)
 {
     struct annotate_reader *reader = context;
 
     if (reader->awaits_title && gather_title(reader, line))
         return;
+    if (line->kind >= ANNOTATION_HEAD && line->kind <= ANNOTATION_SYMBOL)
+        reader->is_interrupted = false;
     if (line->kind == ANNOTATION_HEAD) {
         take_head(reader);
     } else if (line->kind == ANNOTATION_SAMPLES) {
@@ -308,23 +419,31 @@ static void take_line(void *context, const struct paste_line *line)
         take_samples(reader);
     } else if (line->kind == ANNOTATION_CAPTION || line->kind == ANNOTATION_SYMBOL) {
         take_symbol(reader, line);
-    } else if (line->kind == ANNOTATION_INSTRUCTION) {
+        take_first_line(reader, line);
+    } else if (line->kind == ANNOTATION_INSTRUCTION ||
+               (line->kind == ANNOTATION_DOUBTFUL && is_in_listing(reader))) {
         take_instruction(reader, line);
     } else if (line->kind == ANNOTATION_BARE) {
         take_bare(reader, line);
-    } else if (line->kind == ANNOTATION_OTHER) {
+    } else if (line->kind != ANNOTATION_SOURCE) {
         take_other(reader, line);
     }
+    reader->follows_blank = line->body.size == 0;
 }
 
 void read_annotate(struct input *in, void *request)
 {
     static const struct joining joining = {
-        {.classify = classify_annotation}, annotation_continues, .take = take_line};
+        {classify_annotation, .rows = KINDS_FROM(ANNOTATION_INSTRUCTION),
+         .spaced = KINDS_FROM(ANNOTATION_INSTRUCTION),
+         .weak = KIND_BIT(ANNOTATION_SOURCE) | KINDS_FROM(ANNOTATION_DOUBTFUL)},
+        annotation_continues,
+        .take = take_line};
     struct annotate_reader reader = {.in = in, .request = request, .samples = UNKNOWN};
 
     asm_open(&reader.profile, ORIGIN);
     read_joined(in, &joining, &reader.parsed, &reader);
+    close_symbol(&reader);
     end_report(&reader);
     if (!reader.has_report)
         input_error(in, "the annotation holds no instruction");

@@ -129,21 +129,42 @@ static void place_by_order(const struct event_columns *columns, const struct asm
     }
 }
 
-static double event_total(const struct asm_profile *profile, enum unit unit, size_t event)
+/* What an excerpt shows of an event: its listings, its regions or one of its tables. */
+static double shown_total(const struct event_columns *columns, const struct asm_profile *profile,
+                          size_t event)
+{
+    double sums[OWNER_ENTRY + TABLE_COUNT + 1] = {0}, most = 0;
+
+    for (size_t i = 0; i < columns->reading_count; i++) {
+        const struct column_reading *reading = &columns->readings[i];
+        double *sum =
+            &sums[reading->owner +
+                  (reading->owner == OWNER_ENTRY ? profile->entries[reading->index].table : 0)];
+
+        *sum += (*shares_of(profile, reading))[event];
+        most = *sum > most ? *sum : most;
+    }
+    return most;
+}
+
+static double event_total(const struct event_columns *columns, const struct asm_profile *profile,
+                          enum unit unit, size_t event, struct input *in)
 {
     if (unit == UNIT_COUNT && profile->events[event].count != UNKNOWN)
         return (double)profile->events[event].count;
     for (size_t i = 0; i < profile->entry_count; i++)
         if (profile->entries[i].type == ENTRY_TOTALS)
             return share_at(profile->entries[i].shares, event);
-    return 0;
+    input_loss(in, 0, "the counts lack their total, so the shares are of what is shown");
+    return shown_total(columns, profile, event);
 }
 
 static bool convert_to_shares(const struct event_columns *columns, struct asm_profile *profile,
-                              enum unit unit)
+                              enum unit unit, struct input *in)
 {
     for (size_t event = 0; event <= profile->event_count; event++) {
-        const double total = event < profile->event_count ? event_total(profile, unit, event) : 0;
+        const double total =
+            event < profile->event_count ? event_total(columns, profile, unit, event, in) : 0;
 
         for (size_t i = 0; i < columns->reading_count; i++) {
             double *amount = &(*shares_of(profile, &columns->readings[i]))[event];
@@ -171,7 +192,7 @@ bool columns_place(const struct event_columns *columns, struct asm_profile *prof
         place(columns, ruler, &columns->readings[i], profile);
     }
     place_by_order(columns, profile);
-    if (unit != UNIT_PERCENT && !convert_to_shares(columns, profile, unit)) {
+    if (unit != UNIT_PERCENT && !convert_to_shares(columns, profile, unit, in)) {
         input_error(in, "the report's counts cannot be turned into shares: its totals or its "
                         "columns are lost");
         return false;

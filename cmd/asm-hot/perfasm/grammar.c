@@ -50,6 +50,23 @@ static void lex_values(struct span *cursor, struct perfasm_line *parsed)
     }
 }
 
+/* "0x...b40:" or just "b40:", to which a poster has cut an address. */
+static bool lex_address_end(struct span *cursor, uint64_t *end)
+{
+    enum { FEWEST_DIGITS = 3 };
+    struct span rest = *cursor, letters = *cursor;
+    const bool is_marked = lex_short_address(&rest, end);
+
+    if (!is_marked && (!lex_hex(&rest, end) || cursor->size - rest.size < FEWEST_DIGITS ||
+                       lex_run(&letters, "abcdef").size == cursor->size - rest.size))
+        return false;
+    if (!lex_char(&rest, ':') || !lex_blanks(&rest) ||
+        !(is_marked || (lex_peek(rest) >= 'a' && lex_peek(rest) <= 'z')))
+        return false;
+    *cursor = rest;
+    return true;
+}
+
 /* Our own report has "@0x4c0:" and "@?:" where perf annotate gave an offset or nothing. */
 static bool lex_place(struct span *cursor, struct perfasm_line *parsed)
 {
@@ -57,6 +74,8 @@ static bool lex_place(struct span *cursor, struct perfasm_line *parsed)
 
     if (lex_literal(&rest, "@?:")) {
         parsed->place_type = PLACE_NONE;
+    } else if (lex_address_end(&rest, &parsed->place)) {
+        parsed->place_type = PLACE_OFFSET;
     } else {
         parsed->place_type = lex_char(&rest, '@') ? PLACE_OFFSET : PLACE_ADDRESS;
         if (!lex_code_address(&rest, &parsed->place))
@@ -64,6 +83,22 @@ static bool lex_place(struct span *cursor, struct perfasm_line *parsed)
     }
     *cursor = span_trim(rest);
     return true;
+}
+
+static bool looks_like_entry(struct span text)
+{
+    return span_find(text, ", version ") || span_starts(text, "[0x") || span_ends(text, " bytes)");
+}
+
+/* A mark between a share and its address must not make the line a table's row. */
+static bool has_address(struct span text)
+{
+    uint64_t address;
+
+    while (lex_word(&text).size)
+        if (lex_code_address(&text, &address))
+            return true;
+    return false;
 }
 
 static enum perfasm_line_kind classify_listed(struct span body, struct perfasm_line *parsed)
@@ -86,8 +121,8 @@ static enum perfasm_line_kind classify_listed(struct span body, struct perfasm_l
             parsed->number = UNKNOWN;
         return KIND_LOCAL;
     }
-    if (parsed->value_count)
-        return KIND_ROW;
+    if (parsed->value_count && !has_address(parsed->rest))
+        return looks_like_entry(parsed->rest) ? KIND_ROW : KIND_SHARES;
     return body.size ? KIND_OTHER : KIND_GUTTER;
 }
 
@@ -157,7 +192,13 @@ int classify_perfasm(struct span body, void *context)
         kind = classify_heading(body, parsed);
     else if (is_letter(lex_peek(body)) || lex_peek(body) == '#')
         kind = classify_head(body, parsed);
-    return (int)(kind ? kind : classify_listed(body, parsed));
+    kind = kind ? kind : classify_listed(body, parsed);
+    if (kind || parsed->unit != UNIT_PERCENT || !is_digit(body.data[0]) || parsed->value_count)
+        return (int)kind;
+    parsed->unit = UNIT_COUNT;
+    kind = classify_listed(body, parsed);
+    parsed->unit = UNIT_PERCENT;
+    return kind == KIND_INSTRUCTION || kind == KIND_REGION_TOTAL ? KIND_COUNTED : KIND_OTHER;
 }
 
 /* What HotSpot prints between instructions. */
@@ -201,7 +242,8 @@ static bool is_other_half(const struct paste_line *line, const struct paste_line
 
     if (line->kind == KIND_INSTRUCTION)
         return span_starts(next->body, "; 0x") && !span_find_byte(rest, ';');
-    if (line->kind != KIND_ROW || (next->kind != KIND_INSTRUCTION && next->kind != KIND_GUTTER) ||
+    if (line->kind != KIND_SHARES ||
+        (next->kind != KIND_INSTRUCTION && next->kind != KIND_GUTTER) ||
         (is_digit(lex_peek(next->body)) && !span_starts(next->body, "0x")))
         return false;
     lex_run(&rest, "0123456789.,% ");
@@ -228,6 +270,7 @@ enum continuation perfasm_continues(const struct paste_line *line, const struct 
         return lex_peek(next->body) != '#' && !span_find_byte(next->body, ' ') ? GOES_ON : ENDS;
     case KIND_PARAMETERS:
         return is_unclosed(line->body, '(', ')') ? GOES_ON : ENDS;
+    case KIND_SHARES:
     case KIND_ROW:
         return MAY_GO_ON;
     case KIND_INSTRUCTION:

@@ -21,10 +21,12 @@ enum perfasm_line_kind {
     KIND_DOTS,
     KIND_GUTTER, /* what wrapping leaves of a line with a comment */
     KIND_LOCAL,
-    KIND_INSTRUCTION,
+    KIND_COUNTED, /* a listing's line, if its bare numbers are counts */
     KIND_COMMENT,
+    KIND_SHARES, /* and any text: a row of a table, or prose */
+    KIND_INSTRUCTION,
     KIND_REGION_TOTAL,
-    KIND_ROW,
+    KIND_ROW, /* surely of a table */
 };
 
 enum { NARROWEST_CELL = 9 };

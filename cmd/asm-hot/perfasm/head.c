@@ -33,7 +33,7 @@ static void take_result(struct perfasm_reader *reader, struct span text)
     }
 }
 
-/* "cycles (5058 events)" */
+/* "cycles (5058 events)", or "cycles (cycles:u) (5058 events)" */
 static void take_column(struct perfasm_reader *reader, int64_t number, struct span text)
 {
     struct asm_profile *profile = &reader->profile;
@@ -41,8 +41,8 @@ static void take_column(struct perfasm_reader *reader, int64_t number, struct sp
     int64_t count = UNKNOWN;
 
     advance(reader, KIND_COLUMN, (uint64_t)number > profile->event_count);
-    if (lex_keywords(&text, "("))
-        lex_count(&text, &count);
+    while (lex_until(&text, '('), text.size && !lex_count(&text, &count))
+        continue;
     if (number > LIMIT_EVENTS) {
         if (!reader->in->has_errors)
             input_error(reader->in, BEYOND_EVENT_LIMIT);

@@ -29,12 +29,12 @@ static void check_listing(struct perfasm_reader *reader, const struct region *re
 
         if (!is_listing_notice(remark))
             continue;
-        if (span_find(remark, "too big"))
+        if (span_find(remark, "too big") && reader->request->needs_listings)
             input_note(reader->in, 0, "region %" PRId64 " was too big for JMH to list",
                        region->number);
         return;
     }
-    if (region->total && listed + slack < region->total[0])
+    if (region->total && listed + slack < region->total[0] && reader->request->needs_listings)
         input_loss(reader->in, 0, "region %" PRId64 " has %.2f%%, but its listing only %.2f%%",
                    region->number, region->total[0], listed);
     else if (!region->total)
@@ -62,8 +62,11 @@ void end_report(struct perfasm_reader *reader)
     close_section(reader);
     if (reader->has_begun && reader->is_wanted &&
         columns_place(&reader->columns, profile, reader->parsed.unit, reader->in)) {
-        for (size_t i = 0; i < profile->region_count && reader->request->needs_listings; i++)
+        for (size_t i = 0; i < profile->region_count; i++)
             check_listing(reader, &profile->regions[i]);
+        if (!profile->entry_count && !profile->is_local && !reader->in->loss &&
+            (reader->request->compares_regions || !reader->request->needs_listings))
+            input_loss(reader->in, 0, "the report ends before its tables");
         profile->source = reader->in->source;
         profile->benchmark = asm_add_text(profile, buffer_span(&reader->benchmark));
         profile->parameters = asm_add_text(profile, buffer_span(&reader->parameters));
@@ -196,6 +199,9 @@ static void take_other(struct perfasm_reader *reader, const struct paste_line *l
     } else if (line->is_elision && reader->section == IN_TABLE && !is_heading_rest) {
         reader->rank = UNKNOWN;
         input_loss(reader->in, reader->in->line, "rows of a table were left out");
+    } else if (line->is_like_row || (reader->section != IN_NOTHING && is_digit(lex_peek(text)) &&
+                                     span_find(text, "% "))) {
+        paste_lose_row(reader->in, line->body);
     } else if (reader->section == IN_LISTING && text.size) {
         asm_add_note(&reader->profile, LINE_REMARK, text);
     }
@@ -206,9 +212,21 @@ static void take_line(void *context, const struct paste_line *line)
     struct perfasm_reader *reader = context;
     const struct perfasm_line *parsed = &reader->parsed;
 
-    if (line->kind != KIND_OTHER && (line->kind != KIND_DOTS || reader->title.size))
+    int kind = line->kind;
+
+    /* showCounts, in an excerpt that has lost the line which says so. */
+    if (kind == KIND_COUNTED && reader->columns.reading_count == 0) {
+        if (!is_listing(reader->section) && reader->section != IN_TITLE)
+            open_region(reader, UNKNOWN);
+        reader->parsed.unit = UNIT_PER_CALL;
+        kind = classify_perfasm(line->body, &reader->parsed);
+    }
+    if (kind != KIND_OTHER && (kind != KIND_DOTS || reader->title.size))
         end_title(reader);
-    switch (line->kind) {
+    switch (kind) {
+    case KIND_COUNTED:
+        paste_lose_row(reader->in, line->body);
+        break;
     case KIND_OTHER:
         take_other(reader, line);
         break;
@@ -234,6 +252,7 @@ static void take_line(void *context, const struct paste_line *line)
     case KIND_REGION_TOTAL:
         take_region_total(reader, line);
         break;
+    case KIND_SHARES:
     case KIND_ROW:
         take_row(reader, line);
         break;
@@ -245,10 +264,20 @@ static void take_line(void *context, const struct paste_line *line)
     }
 }
 
+static bool is_whole(int kind, const void *parsed)
+{
+    return kind == KIND_SHARES && span_is(((const struct perfasm_line *)parsed)->rest, "<totals>");
+}
+
 void read_perfasm(struct input *in, void *request)
 {
     static const struct joining joining = {
-        {.classify = classify_perfasm}, perfasm_continues, .take = take_line};
+        {classify_perfasm, .rows = KINDS_FROM(KIND_COMMENT), .spaced = KINDS_FROM(KIND_COMMENT),
+         .weak = KIND_BIT(KIND_DOTS) | KIND_BIT(KIND_GUTTER) | KIND_BIT(KIND_COUNTED) |
+                 KIND_BIT(KIND_COMMENT) | KIND_BIT(KIND_SHARES)},
+        perfasm_continues,
+        take_line,
+        is_whole};
     struct perfasm_reader reader = {.in = in, .request = request};
 
     asm_open(&reader.profile, ORIGIN);

@@ -60,6 +60,8 @@ static void take_entry(struct perfasm_reader *reader, const struct paste_line *l
         entry->type = is_others ? ENTRY_OTHERS : ENTRY_TOTALS;
         entry->label = (struct label){.title = asm_add_text(profile, text), .title_is_all = true};
         reader->section = is_others ? IN_TABLE : IN_NOTHING;
+        if (!is_others && reader->table == TABLE_SOURCES)
+            end_report(reader);
     } else if (reader->table == TABLE_SOURCES) {
         entry->label.compiler = asm_add_text(profile, text);
     } else {
@@ -69,14 +71,9 @@ static void take_entry(struct perfasm_reader *reader, const struct paste_line *l
     }
 }
 
-static bool looks_like_entry(struct span text)
-{
-    return span_find(text, ", version ") || span_starts(text, "[0x") || span_ends(text, " bytes)");
-}
-
 void take_row(struct perfasm_reader *reader, const struct paste_line *line)
 {
-    if (reader->section != IN_TABLE && looks_like_entry(reader->parsed.rest))
+    if (reader->section != IN_TABLE && line->kind == KIND_ROW)
         open_table(reader, TABLE_COUNT);
     if (reader->section == IN_TABLE)
         take_entry(reader, line);

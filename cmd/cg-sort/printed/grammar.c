@@ -23,7 +23,7 @@ static bool lex_shares(struct span *cursor, struct row *row)
     if (!lex_char(&rest, ')'))
         return false;
     if (row->count == 0)
-        row->share = decimal_to_double(shares[0]);
+        row->share = shares[0];
     row->has_shares = true;
     row->has_running_shares |= count > 1;
     *cursor = rest;
@@ -49,7 +49,7 @@ static bool lex_cells(struct span *cursor, struct row *row, size_t width)
     if (!lex_char(cursor, '<') && !lex_char(cursor, '>'))
         row->marker = '\0';
     row->has_shares = row->has_running_shares = row->lacks_a_share = false;
-    row->share = 0;
+    row->share = (struct decimal){0, 0};
     lex_blanks(cursor);
     row->starts_with_point = lex_peek(*cursor) == '.';
     for (row->count = 0; row->count < (width ? width : LIMIT_EVENTS) &&
@@ -108,6 +108,18 @@ static bool looks_like_file(struct span name)
             is_letter(span_end(name)[-1]));
 }
 
+bool could_be_function(struct span name)
+{
+    struct span rest = name;
+    const struct span word = lex_word(&rest);
+
+    if (span_find_byte(name, ';') || span_find(name, " = ") || span_ends(name, "{") ||
+        (looks_like_file(word) && !span_find(word, "::") && !span_is(word, "???")))
+        return false;
+    return (is_letter(lex_peek(word)) || strchr("_<(?0", lex_peek(word))) &&
+           (!rest.size || span_find(name, "::") || span_find_byte(word, '('));
+}
+
 /* In a mail, "> 5,000 a.c:main" is more likely a quoted row than a function called a.c. */
 static bool is_quoted_row(const struct grammar *grammar)
 {
@@ -134,8 +146,9 @@ static bool is_sure_row(const struct grammar *grammar)
     if (lex_run(&name, "<*>").size)
         lex_blanks(&name);
     return split_name(name, row->marker == '>', &file, &function) && function.size &&
-           !is_blank(function.data[0]) && (looks_like_file(file) || row->marker) &&
-           !span_find_byte(file, ' ');
+           !is_blank(function.data[0]) &&
+           (!is_digit(function.data[0]) || span_starts(function, "0x")) &&
+           (looks_like_file(file) || row->marker) && !span_find_byte(file, ' ');
 }
 
 static bool is_row(struct span body, struct grammar *grammar)

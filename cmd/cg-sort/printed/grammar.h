@@ -2,6 +2,7 @@
 #ifndef CG_SORT_PRINTED_GRAMMAR_H
 #define CG_SORT_PRINTED_GRAMMAR_H
 
+#include "base/decimal.h"
 #include "base/limits.h"
 #include "paste/join.h"
 
@@ -32,7 +33,7 @@ struct row {
     size_t count;
     int64_t counts[LIMIT_EVENTS];
     bool has_shares, has_running_shares, lacks_a_share, starts_with_point;
-    double share; /* of the first count, in percent */
+    struct decimal share; /* of the first count, in percent */
 };
 
 struct grammar {
@@ -56,6 +57,9 @@ int classify_strictly(struct span body, void *grammar);
 
 /* Whether the text is nothing but counts and shares, as the first piece of a wrapped row is. */
 bool is_only_cells(struct span text);
+
+/* Whether a row's name could be a function's that has lost its file, and is no line of source. */
+bool could_be_function(struct span name);
 
 /* Whether every word could name an event. */
 bool could_be_events(struct span text);

@@ -1,7 +1,10 @@
 /* The reports of cg_annotate, old and new, and of callgrind_annotate; whole or pasted. */
 #include "cg-sort/printed/reader.h"
 
+#include "cg-sort/detect.h"
 #include "text/lex.h"
+
+#include <math.h>
 
 enum { MOST_BLANK_LINES = 2 }; /* that a viewer may have dropped */
 
@@ -120,11 +123,51 @@ static void take_heading(struct cg_report_reader *reader)
     reader->group_marker = '\0';
 }
 
+/* A count and its rounded share bound the total. False, and nothing changes, if no total fits all.
+ */
+static bool narrow_total(struct printed_tables *printed, const struct row *row)
+{
+    const double share = decimal_to_double(row->share);
+    const double rounding = decimal_to_double((struct decimal){1, row->share.scale});
+    const double least =
+        fmax(100 * (double)row->counts[0] / (share + rounding), printed->least_total);
+    const double most = fmin(100 * (double)row->counts[0] / (share - rounding),
+                             printed->most_total > 0 ? printed->most_total : INFINITY);
+
+    if (row->counts[0] <= 0 || share <= rounding)
+        return true;
+    if (least <= most) {
+        printed->least_total = least;
+        printed->most_total = most;
+    }
+    return least <= most;
+}
+
+/* Excerpts from before and after a change have no heads, but other totals or other costs. */
+static bool is_of_another_run(struct cg_report_reader *reader)
+{
+    const struct grammar *grammar = &reader->grammar;
+    const struct row *row = &grammar->row;
+    const bool is_named =
+        row->marker || (!reader->group_marker && !strchr("<>", lex_peek(grammar->text)));
+    const bool has_other_total = !narrow_total(&reader->printed, row);
+    const bool has_other_costs =
+        is_named && !printed_set(&reader->printed.rows, grammar->text, row->counts, 1);
+
+    return reader->follows_text ? has_other_total || has_other_costs
+                                : reader->follows_blank && has_other_total && has_other_costs;
+}
+
+/* `sort -n` leaves the totals below their rows. */
 static void take_totals(struct cg_report_reader *reader)
 {
     const struct row *row = &reader->grammar.row;
+    struct printed_tables *printed = &reader->printed;
 
-    expect_start(reader);
+    if (printed->has_totals || !narrow_total(printed, row) ||
+        (reader->follows_text && !(printed->most_total > 0 && row->has_shares)))
+        expect_start(reader);
+    narrow_total(printed, row);
     reader->grammar.width = row->count;
     if (!reader->events.size && count_words(buffer_span(&reader->candidate)) == row->count)
         take_events(reader, buffer_span(&reader->candidate));
@@ -137,7 +180,13 @@ static void take_row(struct cg_report_reader *reader)
 {
     const struct grammar *grammar = &reader->grammar;
 
-    if (span_starts(grammar->text, TOTALS_NAME))
+    const bool is_totals = span_starts(grammar->text, TOTALS_NAME);
+
+    if (!is_totals && grammar->section < SECTION_LISTING && is_of_another_run(reader)) {
+        expect_start(reader);
+        is_of_another_run(reader);
+    }
+    if (is_totals)
         take_totals(reader);
     else if (grammar->section == SECTION_LISTING)
         take_listed_row(reader);
@@ -161,15 +210,22 @@ static bool is_broken_row(struct span text)
            (!lex_grouped(&text, &count) || span_find(text, "%") || span_find_byte(text, ':'));
 }
 
-static void take_other(struct cg_report_reader *reader, struct span text)
+/* Once prose and a gap have followed the rows, only what is surely a row is the report's. */
+static bool is_apart(const struct cg_report_reader *reader)
 {
+    return reader->follows_text && reader->follows_blank;
+}
+
+static void take_other(struct cg_report_reader *reader, const struct paste_line *line)
+{
+    const struct span text = line->body;
     const bool is_among_rows =
         reader->grammar.section == SECTION_TABLE ||
         (reader->grammar.section == SECTION_UNKNOWN && reader->grammar.width);
 
     if (could_be_events(text)) {
         buffer_set(&reader->candidate, text);
-    } else if (is_among_rows && is_broken_row(text)) {
+    } else if (line->is_like_row || (is_among_rows && !is_apart(reader) && is_broken_row(text))) {
         note_unread(reader);
         reader->group_marker = (char)(is_digit(text.data[0]) ? reader->group_marker : '\0');
     }
@@ -190,8 +246,10 @@ static void take_gap(struct cg_report_reader *reader)
 static void take_line(void *context, const struct paste_line *line)
 {
     struct cg_report_reader *reader = context;
-    const int kind =
-        line->kind || !line->body.size ? line->kind : classify_line(line->body, &reader->grammar);
+    const bool may_be_loose_row = !line->kind && line->body.size && !is_apart(reader);
+    const bool is_text = line->body.size && !line->is_elision &&
+                         !(reader->last_kind == LINE_RULE && could_be_events(line->body));
+    const int kind = may_be_loose_row ? classify_line(line->body, &reader->grammar) : line->kind;
 
     reader->line = line->body;
     if (line->is_elision || line->skipped > MOST_BLANK_LINES)
@@ -207,14 +265,24 @@ static void take_line(void *context, const struct paste_line *line)
     else if (kind == LINE_BREAK)
         reader->listed_line = reader->grammar.line;
     else if (!kind && line->body.size)
-        take_other(reader, line->body);
+        take_other(reader, line);
+    reader->follows_text = !kind && (reader->follows_text || line->is_fence || is_text);
+    reader->follows_blank = !kind && (reader->follows_blank || !line->body.size);
     reader->last_kind = kind;
 }
 
 void read_printed(struct input *in, const struct cg_request *request)
 {
     static const struct joining joining = {
-        {.classify = classify_strictly}, report_continues, .take = take_line};
+        {classify_strictly, .rows = KIND_BIT(LINE_ROW), .weak = KIND_BIT(LINE_RULE)},
+        report_continues,
+        .take = take_line};
+
+    if (format_head_has(in, is_pasted_callgrind)) {
+        read_pasted_profile(in, request);
+        return;
+    }
+
     struct cg_report_reader *reader = ecalloc(1, sizeof *reader);
 
     reader->profile = cg_open(in, request);

@@ -16,6 +16,7 @@ struct cg_report_reader {
     struct grammar grammar;
     struct span line; /* the one being taken */
     int last_kind;
+    bool follows_text, follows_blank; /* since the last line of the report */
     struct printed_tables printed;
     struct buffer events, candidate; /* the latter is a line that may name the totals' events */
     bool has_delivered;
@@ -30,6 +31,8 @@ struct cg_report_reader {
 };
 
 continuation_test report_continues;
+
+void read_pasted_profile(struct input *in, const struct cg_request *request);
 
 /* Each is about the row in reader->grammar. */
 void take_group(struct cg_report_reader *reader);

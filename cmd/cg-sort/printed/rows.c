@@ -22,7 +22,7 @@ void note_unread(struct cg_report_reader *reader)
 static void record_pair(struct cg_report_reader *reader, struct cg_function pair)
 {
     record(reader, &reader->printed.pairs, KEY(pair));
-    reader->printed.share_sum += reader->grammar.row.share;
+    reader->printed.share_sum += decimal_to_double(reader->grammar.row.share);
 }
 
 void take_member(struct cg_report_reader *reader, struct span name)
@@ -49,6 +49,11 @@ void take_group(struct cg_report_reader *reader)
                            is_by_function ? &outer : &inner)) {
         note_unread(reader);
         return;
+    }
+    if (printed->layout != LAYOUT_GROUPS && !printed->has_files && tally_size(&printed->pairs)) {
+        input_loss(reader->profile->in, reader->profile->in->line,
+                   "the rows above this one belong to a group whose top is missing");
+        tally_free(&printed->pairs);
     }
     printed->layout = LAYOUT_GROUPS;
     reader->grammar.section = SECTION_TABLE;
@@ -114,7 +119,7 @@ static void take_edge(struct cg_report_reader *reader, char direction, struct cg
 void take_flat_row(struct cg_report_reader *reader)
 {
     struct printed_tables *printed = &reader->printed;
-    struct span name = reader->grammar.text, file, function;
+    struct span name = reader->grammar.text, file = {0}, function;
     const char role = (char)(name.size > 1 && is_blank(name.data[1]) && strchr("<*>", name.data[0])
                                  ? lex_take(&name, 1).data[0]
                                  : '\0');
@@ -124,7 +129,7 @@ void take_flat_row(struct cg_report_reader *reader)
 
     lex_blanks(&name);
     if (printed->layout == LAYOUT_GROUPS || (is_edge && !cut_call_count(&name, &call_count)) ||
-        !split_name(name, false, &file, &function) ||
+        !(split_name(name, false, &file, &function) || could_be_function(function = name)) ||
         (reader->grammar.section != SECTION_TABLE && span_find_byte(file, ' '))) {
         if (reader->grammar.section == SECTION_TABLE || reader->grammar.row.has_shares)
             note_unread(reader);
@@ -134,6 +139,7 @@ void take_flat_row(struct cg_report_reader *reader)
     const struct cg_function found = {printed_name(printed, function), printed_name(printed, file),
                                       printed_name(printed, object)};
 
+    printed->has_files |= file.size != 0;
     if (role || object.size)
         printed->layout = LAYOUT_CALLGRIND;
     if (is_edge) {

@@ -219,5 +219,6 @@ void printed_free(struct printed_tables *printed)
     tally_free(&printed->functions);
     tally_free(&printed->lines);
     tally_free(&printed->calls);
+    tally_free(&printed->rows);
     *printed = (struct printed_tables){0};
 }

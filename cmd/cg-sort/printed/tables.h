@@ -15,7 +15,9 @@ struct printed_tables {
     struct tally files, functions; /* by name: the groups' totals */
     struct tally lines;            /* by struct pair: file and line */
     struct tally calls;            /* by struct cg_call, without objects */
-    bool has_totals;
+    struct tally rows;             /* by their text, to know one that comes again */
+    bool has_totals, has_files;
+    double least_total, most_total; /* that the rows' shares allow; 0 if they have none */
     int64_t totals[LIMIT_EVENTS];
     double share_sum; /* of the pairs */
 };

@@ -187,8 +187,6 @@ int classify_line(struct span body, void *context)
         if (classify_timed(rest, context) == LINE_GROUP)
             return LINE_GROUP;
     }
-    if (span_find(body, " @@ +") && span_find(body, " + "))
-        return LINE_FLAT_DIFF;
     return is_overflowing_row(body) ? LINE_OVERFLOW : LINE_OTHER;
 }
 
@@ -212,4 +210,40 @@ struct method_name parse_method_name(struct span text)
     name.signature = lex_word(&text);
     name.file = span_trim(text);
     return name;
+}
+
+static bool is_signature_whole(struct span signature)
+{
+    const char *close = span_find_byte(signature, ')');
+
+    if (!close)
+        return false;
+    signature = span_between(close + 1, span_end(signature));
+    lex_run(&signature, "[");
+    return lex_peek(signature) == 'L' ? span_ends(signature, ";") : signature.size != 0;
+}
+
+static bool is_one_word(struct span text)
+{
+    return !span_find_byte(text, ' ') && !span_find_byte(text, '\t');
+}
+
+enum continuation method_name_continues(struct span text, struct span next)
+{
+    const struct method_name name = parse_method_name(text);
+
+    if (text.size == 0 || (name.signature.size == 0 && span_starts(next, "(")))
+        return span_starts(text, "(") ? ENDS : NEXT_FIELD;
+    if (name.signature.size == 0)
+        return text.data[0] != '(' && (span_find(next, " (") || is_one_word(next)) ? GOES_ON_IN_WORD
+                                                                                   : ENDS;
+    if (!is_signature_whole(name.signature) && !span_is(name.signature, "()"))
+        return GOES_ON_IN_WORD;
+    if (!is_one_word(next) || span_ends(name.file, ".java") || span_ends(name.file, ".kt"))
+        return ENDS;
+    if (name.file.size)
+        return span_ends(next, "a") || span_ends(next, "t") ? GOES_ON_IN_WORD : ENDS;
+    return span_ends(next, ".java") || span_ends(next, ".kt") || span_is(next, "SourceFile")
+               ? NEXT_FIELD
+               : ENDS;
 }

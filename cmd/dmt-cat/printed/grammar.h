@@ -3,13 +3,13 @@
 #define DMT_CAT_PRINTED_GRAMMAR_H
 
 #include "dmt-cat/profile.h"
+#include "paste/join.h"
 
 enum trace_line_kind {
     LINE_OTHER,
     LINE_DECORATION,
-    LINE_RULE,      /* starts a method's block */
-    LINE_FLAT_DIFF, /* a whole diff whose line breaks became spaces */
-    LINE_OVERFLOW,  /* a row with a figure beyond 63 bits */
+    LINE_RULE,     /* starts a method's block */
+    LINE_OVERFLOW, /* a row with a figure beyond 63 bits */
 
     LINE_TOTAL, /* time */
     LINE_EXCLUSIVE_HEADING,
@@ -44,5 +44,8 @@ bool lex_percentage(struct span *cursor, struct decimal *share);
 
 /* Splits "a/Class.method SIGNATURE FILE". Without a class, the method's name is taken for one. */
 struct method_name parse_method_name(struct span text);
+
+/* Whether `next` is the rest of such a name. */
+enum continuation method_name_continues(struct span text, struct span next);
 
 #endif

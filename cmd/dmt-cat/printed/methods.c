@@ -23,12 +23,23 @@ struct printed_relative {
 static const struct method_cost unknown_cost = {UNKNOWN, UNKNOWN, UNKNOWN, {UNKNOWN, UNKNOWN}};
 
 /* A name may have been cut short, so only a difference counts. */
-bool methods_contradicts(const struct printed_methods *methods, const struct trace_line *row)
+bool methods_contradicts(const struct printed_methods *methods, enum trace_line_kind kind,
+                         const struct trace_line *row)
 {
     const uint32_t mention = pairs_find(&methods->indices, row->index, 0);
     const struct method_name name = parse_method_name(row->text);
 
-    if (mention == NO_ID || methods->mentions[mention].spelling == NO_ID || !name.method.size)
+    if (mention == NO_ID)
+        return false;
+
+    const struct method_cost *cost = &methods->profile->costs[methods->mentions[mention].method];
+    const int64_t time = kind == LINE_EXCLUSIVE   ? cost->self
+                         : kind == LINE_INCLUSIVE ? cost->inclusive
+                                                  : UNKNOWN;
+
+    if (time != UNKNOWN && time != row->time)
+        return true;
+    if (methods->mentions[mention].spelling == NO_ID || !name.method.size)
         return false;
 
     const struct span known = methods->spellings.items[methods->mentions[mention].spelling];

@@ -24,8 +24,10 @@ struct printed_methods {
     bool has_gaps, has_ended;
 };
 
-/* Whether the row gives its index to another method than before, and so is another report's. */
-bool methods_contradicts(const struct printed_methods *methods, const struct trace_line *row);
+/* Whether the row gives its index another method or time than before, and so is another report's.
+ */
+bool methods_contradicts(const struct printed_methods *methods, enum trace_line_kind kind,
+                         const struct trace_line *row);
 
 /* Takes a line about methods, and ignores others. */
 void methods_line(struct printed_methods *methods, enum trace_line_kind kind,

@@ -2,6 +2,8 @@
 #include "dmt-cat/profile.h"
 
 #include "base/limits.h"
+#include "dmt-cat/detect.h"
+#include "dmt-cat/printed/listing.h"
 #include "dmt-cat/printed/methods.h"
 #include "dmt-cat/printed/threads.h"
 #include "paste/join.h"
@@ -89,7 +91,7 @@ static bool starts_report(const struct trace_report_reader *reader, enum trace_l
         return reader->methods.indices.count != 0;
     if (kind == LINE_THREAD_HEADING)
         return reader->profile.thread_ids.count != 0;
-    return kind >= LINE_EXCLUSIVE && methods_contradicts(&reader->methods, row);
+    return kind >= LINE_EXCLUSIVE && methods_contradicts(&reader->methods, kind, row);
 }
 
 static void take_known(struct trace_report_reader *reader, enum trace_line_kind kind)
@@ -111,42 +113,6 @@ static void take_known(struct trace_report_reader *reader, enum trace_line_kind 
         input_error(reader->in, BEYOND_COUNT_LIMIT);
     methods_line(&reader->methods, kind, row);
     threads_line(&reader->threads, kind, row);
-}
-
-static bool is_signature_whole(struct span signature)
-{
-    const char *close = span_find_byte(signature, ')');
-
-    if (!close)
-        return false;
-    signature = span_between(close + 1, span_end(signature));
-    lex_run(&signature, "[");
-    return lex_peek(signature) == 'L' ? span_ends(signature, ";") : signature.size != 0;
-}
-
-static bool is_one_word(struct span text)
-{
-    return !span_find_byte(text, ' ') && !span_find_byte(text, '\t');
-}
-
-static enum continuation name_continues(struct span text, struct span next)
-{
-    const struct method_name name = parse_method_name(text);
-
-    if (text.size == 0 || (name.signature.size == 0 && span_starts(next, "(")))
-        return span_starts(text, "(") ? ENDS : NEXT_FIELD;
-    if (name.signature.size == 0)
-        return text.data[0] != '(' && (span_find(next, " (") || is_one_word(next)) ? GOES_ON_IN_WORD
-                                                                                   : ENDS;
-    if (!is_signature_whole(name.signature) && !span_is(name.signature, "()"))
-        return GOES_ON_IN_WORD;
-    if (!is_one_word(next) || span_ends(name.file, ".java") || span_ends(name.file, ".kt"))
-        return ENDS;
-    if (name.file.size)
-        return span_ends(next, "a") || span_ends(next, "t") ? GOES_ON_IN_WORD : ENDS;
-    return span_ends(next, ".java") || span_ends(next, ".kt") || span_is(next, "SourceFile")
-               ? NEXT_FIELD
-               : ENDS;
 }
 
 static bool lacks_thread_name(struct span text)
@@ -173,21 +139,7 @@ static enum continuation continues(const struct paste_line *line, const struct p
     case LINE_GROUP:
         return row.text.size ? ENDS : NEXT_FIELD;
     default:
-        return line->kind >= LINE_EXCLUSIVE ? name_continues(row.text, next->body) : ENDS;
-    }
-}
-
-/* Each line of the diff is still known by the plus sign that it started with. */
-static void take_flat_diff(struct trace_report_reader *reader, struct span text)
-{
-    while (text.size) {
-        const char *end = span_find(text, " +");
-        const struct span body = span_trim(end ? span_between(text.data, end) : text);
-        const int kind = body.size ? classify_line(body, &reader->parsed) : LINE_OTHER;
-
-        if (kind != LINE_OTHER && kind != LINE_FLAT_DIFF)
-            take_known(reader, (enum trace_line_kind)kind);
-        text = span_between(end ? end + strlen(" +") : span_end(text), span_end(text));
+        return line->kind >= LINE_EXCLUSIVE ? method_name_continues(row.text, next->body) : ENDS;
     }
 }
 
@@ -197,10 +149,10 @@ static void take_line(void *context, const struct paste_line *line)
 
     if (line->is_elision)
         methods_gap(&reader->methods);
-    else if (line->kind == LINE_FLAT_DIFF)
-        take_flat_diff(reader, line->body);
     else if (line->kind)
         take_known(reader, (enum trace_line_kind)line->kind);
+    else if (line->is_like_row)
+        paste_lose_row(reader->in, line->body);
     else if (reader->follows_row || line->body.size == 0)
         reader->stray_line = line->body.size ? reader->in->line : 0;
     reader->follows_row = line->kind >= LINE_OUTER_SELF;
@@ -208,10 +160,18 @@ static void take_line(void *context, const struct paste_line *line)
 
 void read_printed(struct input *in, void *request)
 {
-    static const struct joining joining = {
-        {.classify = classify_line}, continues, .take = take_line};
+    static const struct joining joining = {{classify_line, .rows = KINDS_FROM(LINE_OUTER_SELF),
+                                            .weak = KIND_BIT(LINE_DECORATION) |
+                                                    KIND_BIT(LINE_OVERFLOW) |
+                                                    KIND_BIT(LINE_FILTER) | KIND_BIT(LINE_THREAD)},
+                                           continues,
+                                           .take = take_line};
     struct trace_report_reader reader = {.in = in, .request = request};
 
+    if (format_head_has(in, is_record_listing)) {
+        read_listing(in, request);
+        return;
+    }
     begin_report(&reader);
     read_joined(in, &joining, &reader.parsed, &reader);
     end_report(&reader);

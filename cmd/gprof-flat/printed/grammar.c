@@ -86,8 +86,11 @@ HOT_PATH bool peel_number(struct span *text, const char *opening, char closing, 
 
 static inline void peel_label(struct row_label *label)
 {
-
-    if (!peel_number(&label->name, "[", ']', &label->index))
+    if (peel_number(&label->name, "[", ']', &label->index))
+        label->index = label->index ? label->index : INDEX_ZERO;
+    else if (span_is(label->name, "<UNKNOWN>"))
+        *label = (struct row_label){label->name, .index = INDEX_UNKNOWN, .is_unlisted = true};
+    else
         label->is_unlisted = peel_number(&label->name, "(", ')', &label->index);
     peel_number(&label->name, "<cycle ", '>', &label->cycle);
 }
@@ -127,7 +130,10 @@ static enum gprof_line_kind parse_flat_row(struct span rest, struct gprof_line *
             row->calls = UNCOUNTED;
             rest = span_trim(share);
         } else if (!lex_blanks(&rest) || !lex_per_call(&rest, &row->self_per_call) ||
-                   !lex_per_call(&rest, &row->total_per_call)) {
+                   /* sprof has no total per call */
+                   (is_digit(lex_peek(rest))
+                        ? !lex_per_call(&rest, &row->total_per_call)
+                        : !lex_no_number(&rest, &row->total_per_call) && !rest.size)) {
             return LINE_OTHER;
         }
     }
@@ -203,15 +209,18 @@ static bool is_rule(struct span body)
     return body.size == 0 && size >= strlen("---");
 }
 
-/* "time seconds seconds calls ms/call ms/call name"; what follows the first word is kept. */
+/*
+ * "time seconds seconds calls ms/call ms/call name", or the heading's two lines typed as one. What
+ * is kept starts at the dimension.
+ */
 static bool is_flat_heading(struct span body, struct gprof_line *parsed)
 {
-    if (!lex_keywords(&body, "time ") && !lex_keywords(&body, "% "))
+    if (!lex_keywords(&body, "time ") && !lex_char(&body, '%'))
         return false;
+    lex_keywords(&body, "time ");
+    lex_keywords(&body, "cumulative ");
     parsed->rest = body;
-    lex_word(&body);
-    lex_word(&body);
-    return span_is(lex_word(&body), "calls") && span_ends(lex_word(&body), "/call");
+    return span_find(body, "calls") && span_find(body, "/call") && !span_find_byte(body, '.');
 }
 
 static bool is_multiples(struct span body)
@@ -246,13 +255,13 @@ static enum gprof_line_kind parse_heading(struct span body, struct gprof_line *p
         {"called/total children", LINE_DECORATION},
     };
 
+    if (is_flat_heading(body, parsed))
+        return LINE_FLAT_HEADING;
     for (size_t i = 0; i < COUNT_OF(openings); i++) {
         parsed->rest = body;
         if (body.data[0] == openings[i].words[0] && lex_keywords(&parsed->rest, openings[i].words))
             return openings[i].kind;
     }
-    if (is_flat_heading(body, parsed))
-        return LINE_FLAT_HEADING;
     parsed->rest = body;
     return is_rule(body) ? LINE_RULE : is_multiples(body) ? LINE_MULTIPLES : LINE_OTHER;
 }
@@ -267,19 +276,6 @@ int classify_line(struct span body, void *parsed)
     if (lex_char(&body, '['))
         return (int)parse_primary(body, parsed);
     return (int)parse_heading(body, parsed);
-}
-
-bool looks_like_row(struct span body)
-{
-    if (lex_char(&body, '['))
-        lex_run(&body, "0123456789]");
-    for (int i = 0; i < 2; i++) {
-        struct span word = lex_word(&body);
-
-        if (!lex_run(&word, DIGITS).size || !lex_char(&word, '.'))
-            return false;
-    }
-    return true;
 }
 
 bool has_huge_number(struct span body)

@@ -23,6 +23,14 @@ enum gprof_line_kind {
     LINE_GRAPH_ROW,
 };
 
+/* In a label, 0 is no index. These stand for sprof's index 0, and for that of its <UNKNOWN>. */
+enum { INDEX_ZERO = INT32_MAX, INDEX_UNKNOWN = INT32_MAX - 1 };
+
+static inline int64_t printed_index(int64_t index)
+{
+    return index == INDEX_ZERO ? 0 : index;
+}
+
 /* A time that is not known. */
 #define NO_FIGURE ((struct decimal){-1, 0})
 
@@ -61,8 +69,7 @@ int classify_line(struct span body, void *parsed);
  */
 bool parse_inner_arc(struct span body, struct gprof_line *parsed);
 
-/* For a line of no kind: whether it starts as a row does, and whether a number is too large. */
-bool looks_like_row(struct span body);
+/* For a line that starts as a row does: whether a number is too large. */
 bool has_huge_number(struct span body);
 
 /* Takes the index and the cycle off the end of a name. */

@@ -3,22 +3,22 @@
 #include "base/limits.h"
 #include "gprof-flat/printed/units.h"
 #include "gprof-flat/printed/wrap.h"
+#include "paste/note.h"
 #include "text/lex.h"
 
 #define CUT_SHORT "a row is cut short, so its name may be incomplete"
-#define UNREADABLE "a row cannot be read"
 
 /* GNU indents an arc within a cycle further than this. */
 enum { INNER_ARC_INDENT = 24 };
 
-enum gprof_section { SECTION_NONE, SECTION_FLAT, SECTION_GRAPH, SECTION_INDEX };
+enum gprof_section { SECTION_NONE, SECTION_FLAT, SECTION_GRAPH };
 
 struct gprof_report_reader {
     struct input *in;
     const struct gprof_request *request;
     struct gprof_line parsed;
     struct printed_report listing;
-    bool is_wanted;
+    bool is_wanted, is_over; /* the latter from its name index on */
     enum gprof_section section;
     struct units units;
     bool has_flat_heading;
@@ -41,13 +41,15 @@ static void end_report(struct gprof_report_reader *reader)
     struct printed_report *listing = &reader->listing;
 
     listing_settle(listing);
+    if (has_tables(listing) && !listing->row_count && !listing->entry_count && !reader->in->loss)
+        input_note(reader->in, 0, "the report has no rows");
     if (reader->is_wanted && has_tables(listing))
         (reader->request->views ? listing_tabulate : listing_report)(listing, reader->request);
     listing_close(listing);
 }
 
 /* With `takes_loose_rows`, the arcs that wait for their primary line go to the new report. */
-static void next_report(struct gprof_report_reader *reader, bool takes_loose_rows)
+static void leave_report(struct gprof_report_reader *reader, bool takes_loose_rows)
 {
     struct printed_report next;
 
@@ -56,10 +58,23 @@ static void next_report(struct gprof_report_reader *reader, bool takes_loose_row
         listing_hand_over(&reader->listing, &next);
     end_report(reader);
     reader->listing = next;
-    reader->is_wanted = input_begin_report(reader->in);
+    reader->is_over = true;
     reader->section = SECTION_NONE;
     reader->units = (struct units){0};
     reader->has_flat_heading = false;
+}
+
+static void enter_report(struct gprof_report_reader *reader)
+{
+    if (reader->is_over)
+        reader->is_wanted = input_begin_report(reader->in);
+    reader->is_over = false;
+}
+
+static void next_report(struct gprof_report_reader *reader, bool takes_loose_rows)
+{
+    leave_report(reader, takes_loose_rows);
+    enter_report(reader);
 }
 
 /* Where headings are missing, another table shows by a running sum that starts afresh. */
@@ -73,12 +88,16 @@ static bool is_another_table(const struct gprof_report_reader *reader,
 {
     const struct printed_report *listing = &reader->listing;
 
-    if (listing->row_count == 0 || !is_first_row(row))
+    if (listing->row_count == 0)
         return false;
+
+    const struct decimal last = listing->rows[listing->row_count - 1].figures.cumulative;
+
+    if (!is_first_row(row))
+        return !reader->follows_row && reader->section == SECTION_FLAT &&
+               !reader->units.cumulative && decimal_compare(row->cumulative, last) < 0;
     /* Two rows of half a sample each both read "0.01 0.01". */
-    return !reader->follows_row ||
-           (reader->follows_blank &&
-            decimal_compare(row->self, listing->rows[listing->row_count - 1].figures.cumulative));
+    return !reader->follows_row || (reader->follows_blank && decimal_compare(row->self, last));
 }
 
 static void take_flat_row(struct gprof_report_reader *reader, struct flat_figures row,
@@ -138,6 +157,7 @@ static void take_row(struct gprof_report_reader *reader, enum gprof_line_kind ki
 {
     if (!is_plausible(reader, kind, parsed))
         return;
+    enter_report(reader);
     if (kind == LINE_FLAT_ROW)
         take_flat_row(reader, parsed->flat, parsed->label);
     else
@@ -185,15 +205,17 @@ static void take_heading(struct gprof_report_reader *reader, enum gprof_line_kin
 
     listing_end_entry(listing);
     reader->follows_row = false;
+    if (kind != LINE_INDEX_TITLE && kind < LINE_MULTIPLES)
+        enter_report(reader);
     switch (kind) {
     case LINE_FLAT_TITLE:
     case LINE_BSD_TITLE:
-        if (listing->has_flat ||
-            (listing->has_graph && (kind == LINE_BSD_TITLE || reader->section == SECTION_INDEX)))
+        if (listing->has_flat || (listing->has_graph && kind == LINE_BSD_TITLE))
             next_report(reader, false);
         break;
     case LINE_INDEX_TITLE:
-        reader->section = SECTION_INDEX;
+        if (has_tables(listing))
+            leave_report(reader, false);
         break;
     case LINE_SAMPLE:
         if (listing->has_flat)
@@ -232,10 +254,10 @@ static void take_other(struct gprof_report_reader *reader, const struct paste_li
 
     if (is_in_table(reader) && line->is_elision)
         input_loss(in, in->line, "lines were left out");
-    else if (is_in_table(reader) && looks_like_row(line->body) && has_huge_number(line->body))
+    else if (line->is_like_row && has_huge_number(line->body))
         input_error(in, BEYOND_COUNT_LIMIT);
-    else if (is_in_table(reader) && looks_like_row(line->body))
-        input_loss(in, in->line, UNREADABLE);
+    else if (line->is_like_row || (line->kind && is_in_table(reader)))
+        paste_lose_row(in, line->body);
     else if (reader->section == SECTION_FLAT && reader->follows_row && !reader->follows_blank &&
              reader->listing.row_count && is_letter(line->body.data[0]))
         input_note(in, in->line, "the text after a row is not taken for its name");
@@ -280,7 +302,7 @@ static enum continuation continues(const struct paste_line *line, const struct p
     if (line->kind == LINE_FLAT_ROW && next->kind == LINE_FLAT_ROW &&
         classify_line(next->body, &row) && !is_first_row(&row.flat))
         return ENDS;
-    if (next->kind || is_inner_arc(reader, next) || looks_like_row(next->body))
+    if (next->kind || is_inner_arc(reader, next) || next->is_like_row)
         return BREAKS_OFF;
     if (line->kind
             ? is_whole(classify_line(line->body, &row), &row)
@@ -300,13 +322,17 @@ static enum continuation continues(const struct paste_line *line, const struct p
 void read_printed(struct input *in, const struct gprof_request *request)
 {
     static const struct joining joining = {
-        {.classify = classify_line}, continues, take_line, is_whole};
+        {classify_line, .rows = KINDS_FROM(LINE_FLAT_ROW),
+         .weak = KIND_BIT(LINE_RULE) | KIND_BIT(LINE_MULTIPLES) | KIND_BIT(LINE_DECORATION)},
+        continues,
+        take_line,
+        is_whole};
     struct gprof_report_reader reader = {.in = in, .request = request};
 
     listing_open(&reader.listing, in, !request->views);
     reader.is_wanted = input_begin_report(in);
     read_joined(in, &joining, &reader.parsed, &reader);
-    if (!has_tables(&reader.listing) && in->report == 1)
+    if (!has_tables(&reader.listing) && in->report == 1 && !reader.is_over)
         input_error_at(in, 0, "it speaks of a gprof report, but holds none of its tables");
     end_report(&reader);
 }

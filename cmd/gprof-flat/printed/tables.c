@@ -16,7 +16,7 @@ static struct function_row row_of_entry(const struct printed_report *listing,
         .recursive_calls = cell_if_known(figures->calls < 0 ? UNCOUNTED : figures->more_calls),
         .name = label->name,
         .cycle = label->cycle,
-        .index = label->index,
+        .index = printed_index(label->index),
     };
 }
 

@@ -31,11 +31,12 @@ void units_from_heading(struct units *units, struct printed_report *listing, str
 
     if (!is_known(listing->sample_period))
         set_dimension(listing, dimension);
-    lex_word(&rest);
-    lex_word(&rest);
-    lex_blanks(&rest);
 
-    const struct span unit = lex_until(&rest, '/');
+    struct span unit = {0};
+
+    while (rest.size && !span_ends(unit, "/call"))
+        unit = lex_word(&rest);
+    unit = lex_until(&unit, '/');
 
     if (unit.size < 2) {
         listing->per_call_unit[0] = ' ';

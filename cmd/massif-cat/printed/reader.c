@@ -3,8 +3,10 @@
 
 #include "base/memory.h"
 #include "collections/pairs.h"
+#include "massif-cat/detect.h"
 #include "massif-cat/frame.h"
 #include "massif-cat/printed/grammar.h"
+#include "massif-cat/printed/pasted_file.h"
 #include "massif-cat/printed/tree_depth.h"
 #include "paste/join.h"
 #include "text/lex.h"
@@ -20,9 +22,9 @@ struct ms_print_reader {
     struct massif_line parsed;
 
     struct buffer heading_unit;
-    struct pairs detailed; /* each listed snapshot, and whether it is the peak */
-    int64_t last_number;   /* UNKNOWN before the first row */
-    bool has_content;
+    struct pairs detailed;     /* each listed snapshot, and whether it is the peak */
+    int64_t last_number;       /* UNKNOWN before the first row */
+    bool has_content, is_over; /* the latter once its last row has come */
 
     struct snapshot row; /* waiting for its tree */
     uint64_t row_line;   /* 0 if none is */
@@ -109,6 +111,7 @@ static void end_report(struct ms_print_reader *reader)
         input_loss(reader->in, 0, "this report is only a head");
     heap_close(&reader->profile);
     pairs_free(&reader->detailed);
+    reader->is_over = true;
 }
 
 static void begin_report(struct ms_print_reader *reader)
@@ -116,7 +119,8 @@ static void begin_report(struct ms_print_reader *reader)
     heap_open(&reader->profile, reader->in, reader->request);
     reader->profile.is_printed = true;
     reader->last_number = UNKNOWN;
-    reader->has_content = reader->tree.shows_spacers = reader->tree.has_wide_gaps = false;
+    reader->has_content = reader->is_over = reader->tree.shows_spacers =
+        reader->tree.has_wide_gaps = false;
 }
 
 /* A head after a table starts the next report. */
@@ -158,6 +162,9 @@ static void take_row(struct ms_print_reader *reader, struct snapshot row, struct
     reader->row_line = reader->in->line;
     reader->last_number = row.number;
     reader->tree.has_wide_gaps = span_find(body, "  ") != NULL;
+    if (row.kind == SNAPSHOT_PLAIN && reader->detailed.count &&
+        row.number == reader->profile.declared_snapshots - 1)
+        end_report(reader);
 }
 
 static void take_node(struct ms_print_reader *reader, const struct paste_line *line)
@@ -215,6 +222,8 @@ static void take_line(void *context, const struct paste_line *line)
 
     reader->lines_since_node += line->skipped < INT16_MAX ? line->skipped : INT16_MAX;
 
+    if (reader->is_over && line->kind >= LINE_COMMAND && line->kind <= LINE_NODE)
+        begin_report(reader);
     if (line->kind >= LINE_COMMAND && line->kind <= LINE_DETAILED_LIST)
         expect_head(reader);
     switch (line->kind) {
@@ -249,6 +258,8 @@ static void take_line(void *context, const struct paste_line *line)
             input_loss(reader->in, reader->in->line, "lines of a tree were left out");
         else if (span_find(line->body, "% (") && span_find(line->body, "B)"))
             input_loss(reader->in, reader->in->line, "a tree line cannot be read");
+        else if (line->is_like_row)
+            paste_lose_row(reader->in, line->body);
     }
 }
 
@@ -296,13 +307,22 @@ static bool is_whole_line(int kind, const void *parsed)
 
 void read_printed(struct input *in, void *request)
 {
-    static const struct joining joining = {
-        {.classify = classify_line}, continues, take_line, is_whole_line};
+    static const struct joining joining = {{classify_line,
+                                            .rows = KIND_BIT(LINE_ROW) | KIND_BIT(LINE_NODE),
+                                            .weak = KIND_BIT(LINE_RULE) | KIND_BIT(LINE_SPACER)},
+                                           continues,
+                                           take_line,
+                                           is_whole_line};
     struct ms_print_reader reader = {.in = in, .request = request};
 
+    if (format_head_has(in, is_pasted_massif)) {
+        read_pasted_profile(in, request);
+        return;
+    }
     begin_report(&reader);
     read_joined(in, &joining, &reader.parsed, &reader);
-    end_report(&reader);
+    if (!reader.is_over)
+        end_report(&reader);
     printed_tree_free(&reader.tree);
     buffer_free(&reader.heading_unit);
 }

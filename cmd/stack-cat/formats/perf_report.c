@@ -316,7 +316,9 @@ static void take_row(struct perf_report *report, struct span text)
 
 void read_perf_report(struct recording *recording)
 {
-    static const struct paste_grammar grammar = {.classify = classify};
+    static const struct paste_grammar grammar = {
+        classify, .rows = KIND_BIT(ROW_LINE), .spaced = KIND_BIT(ROW_LINE),
+        .weak = KIND_BIT(REMARK_LINE) | KIND_BIT(GRAPH_LINE)};
     struct perf_report report = {.recording = recording};
     struct paste paste;
 
@@ -331,6 +333,8 @@ void read_perf_report(struct recording *recording)
             take_remark(&report, line.body);
         else if (line.kind == ROW_LINE)
             take_row(&report, line.body);
+        else if (line.is_like_row)
+            paste_lose_row(recording->in, line.body);
         report.has_call_graph |= line.kind == GRAPH_LINE;
     }
     end_table(&report);
