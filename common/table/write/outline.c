@@ -217,7 +217,7 @@ bool outline_stands_out(const struct outline *outline, const struct cell *cells)
 void put_outline_legend(struct buffer *out, const struct outline *outline)
 {
     if (outline->kind == OUTLINE_PEEK)
-        put_string(out, "< a caller, > a callee\n");
+        put_string(out, "< a caller, > a callee; between them is the function's own cost\n");
     else if (outline->kind == OUTLINE_LISTING)
         put_string(out, "* among the costliest lines of its function\n");
     else if (outline->deepest > outline->most_levels)
