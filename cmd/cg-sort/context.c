@@ -76,17 +76,38 @@ static uint32_t stack_of(struct cg_profile *profile, struct span name, enum cont
     return names_add(&profile->names, buffer_span(&profile->scratch));
 }
 
+/* `callers` is what follows the function in its name. */
+static bool is_nested(struct span function, struct span callers, enum context_syntax syntax)
+{
+    for (bool is_first = true; callers.size; is_first = false) {
+        const struct span frame = lex_frame(&callers, syntax);
+
+        if (span_equal(frame, function) || (is_first && is_depth(frame)))
+            return true;
+    }
+    return false;
+}
+
 struct context context_parse(struct cg_profile *profile, struct span name,
                              enum context_syntax syntax)
 {
+    struct span callers = name;
+    const struct span function = lex_frame(&callers, syntax);
+    const bool keeps_contexts = profile->request->keeps_contexts;
     struct context context = {NO_NAME, NO_NAME};
 
     if (profile->facets & FACET_STACK)
         context.stack = stack_of(profile, name, syntax);
-    if (profile->request->keeps_contexts)
+    if (keeps_contexts)
         context.name = name_with_context(profile, name, syntax);
     else
-        context.name = names_add(&profile->names,
-                                 rename_function(&profile->renamer, lex_frame(&name, syntax)));
+        context.name = names_add(&profile->names, rename_function(&profile->renamer, function));
+    if (renamer_is_active(&profile->renamer))
+        pairs_add(&profile->spellings, context.name,
+                  names_add(&profile->names, keeps_contexts ? name : function));
+    if (is_nested(function, callers, syntax)) {
+        context.name |= NESTED;
+        profile->has_levels = true;
+    }
     return context;
 }

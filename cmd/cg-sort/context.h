@@ -7,7 +7,8 @@
 /* Other producers' names hold quotes for other reasons. */
 enum context_syntax { CONTEXTS_NONE, CONTEXTS_DEPTH, CONTEXTS_ALL };
 
-/* Ids in the profile's names. The stack is NO_NAME unless some tally needs it. */
+/* Ids in the profile's names. The name may be NESTED. The stack is NO_NAME unless a tally needs it.
+ */
 struct context {
     uint32_t name, stack;
 };

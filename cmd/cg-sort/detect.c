@@ -119,7 +119,7 @@ const struct format format_cg_report = {"a cg_annotate or callgrind_annotate rep
 const struct reader_info cg_sort_reader = {
     "cg-sort", "a Cachegrind or Callgrind profile", .priority = 20,
     (const struct format *const[]){&format_callgrind, &format_cg_report, NULL},
-    PROVIDES_STACKS | PROVIDES_CALLS | PROVIDES_LINES,
+    PROVIDES_STACKS | PROVIDES_CALLS | PROVIDES_LINES | MAY_LACK_STACKS,
     .all_views = "meta,functions,calls,files,stacks,lines",
     .takes = "inclusive by " STACK_OPTIONS,
     .options = (const struct option_spec[]){

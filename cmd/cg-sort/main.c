@@ -20,19 +20,12 @@ static void set_yes_or_no(const struct option_spec *option, const char *value)
     *(bool *)option->target = !value || value[0] == 'y';
 }
 
-/* The report finds every -I among the command's arguments. */
-static void accept_folder(const struct option_spec *option, const char *value)
-{
-    if (!value[0])
-        option_refuse(option, value, "a folder");
-}
-
 /* clang-format off */
 static const struct option_group sum_options = {"Sums", (const struct option_spec[]){
     {"by", 0, "A,B", "group by these labels: function file line object address thread part source, "
      "or a table's own", set_list, &choices.by,
      .choices = "function file line object address thread part source", .offer = OFFER_LABELS},
-    {"inclusive", 0, NULL, "add each function's cost with its callees, and its calls",
+    {"inclusive", 0, NULL, "add each function's or line's cost with its callees",
      set_flag, .target = &choices.is_inclusive},
     {0},
 }};
@@ -68,12 +61,6 @@ static const struct option_group layout_options = {"Report", (const struct optio
      set_yes_or_no, &report.annotates, .choices = "yes no"},
     {"context", 0, "N", "lines of source around each cost (default 8)",
      set_count, .target = &report.context},
-    {0},
-}};
-
-static const struct option_group source_options = {"Report", (const struct option_spec[]){
-    {"include", 'I', "DIR", "look here too for sources that have moved; may be repeated",
-     accept_folder, .offer = OFFER_FOLDERS},
     {0},
 }};
 
@@ -154,15 +141,19 @@ static void read_all(const char *const *operands, size_t count, const struct cg_
 
 static void write_tables(const struct command *command)
 {
+    const bool has_graph = view_is_chosen(&views[FUNCTIONS]) || view_is_chosen(&views[CALLS]);
     struct summaries tables;
     struct cg_request request;
 
     command_forbid(command, "show-percs no-show-percs annotate no-annotate auto context include",
                    "needs --report");
-    if (!view_is_chosen(&views[FUNCTIONS]) && !view_is_chosen(&views[CALLS]))
-        command_forbid(command, "inclusive", "needs the functions view");
+    if (!has_graph && !view_is_chosen(&views[LINES]))
+        command_forbid(command, "inclusive", "needs the functions or the lines view");
+    /* Beside those views, the lines keep their columns. */
+    choices.has_inclusive_lines =
+        choices.is_inclusive && (!has_graph || command->settings->wants_everything);
     choices.has_view = command_has(command, "view");
-    summaries_open(&tables, command->settings, &choices, &request);
+    summaries_open(&tables, command, &choices, &request);
     if (is_diff) {
         read_all(command->operands, 1, &request);
         for (size_t i = 0; i < tables.count; i++)

@@ -1,6 +1,7 @@
 #include "cg-sort/profile.h"
 
 #include "base/jobs.h"
+#include "format/walk.h"
 #include "text/lex.h"
 
 struct cg_profile *cg_open(struct input *in, const struct cg_request *request)
@@ -22,6 +23,7 @@ static void empty_tallies(struct cg_profile *profile)
     for (size_t i = 0; i < profile->request->tally_count; i++)
         tally_free(&profile->sites[i]);
     tally_free(&profile->calls);
+    tally_free(&profile->nested);
     memset(profile->totals, 0, sizeof profile->totals);
     profile->has_overflowed = false;
 }
@@ -33,6 +35,7 @@ void cg_close(struct cg_profile *profile)
     names_free(&profile->names);
     renamer_close(&profile->renamer);
     pairs_free(&profile->originals);
+    pairs_free(&profile->spellings);
     buffer_free(&profile->scratch);
     buffer_free(&profile->command);
     buffer_free(&profile->descriptions);
@@ -48,6 +51,7 @@ void cg_begin(struct cg_profile *profile)
     profile->part = -1;
     profile->width = 0;
     profile->has_stacks = profile->names_callee_files = profile->is_inclusive = false;
+    profile->has_levels = profile->has_cut_stacks = false;
 }
 
 bool cg_set_events(struct cg_profile *profile, struct span names)
@@ -61,6 +65,7 @@ bool cg_set_events(struct cg_profile *profile, struct span names)
     for (size_t i = 0; i < profile->request->tally_count; i++)
         profile->sites[i].width = profile->width;
     profile->calls.width = profile->width + 1;
+    profile->nested.width = profile->width;
     if (!profile->width)
         input_error(profile->in, "%s", width ? BEYOND_EVENT_LIMIT : "no events are named");
     return profile->width != 0;
@@ -81,6 +86,8 @@ static void describe_part(struct cg_profile *profile)
 
     if (profile->parts_done == 0)
         cg_describe(profile, SPAN("format"), span_of(formats[profile->dialect]));
+    if (profile->has_stacks && profile->has_cut_stacks)
+        cg_describe(profile, SPAN(META_CUT_STACKS), SPAN("true"));
     for (size_t i = 0; i < profile->width && !profile->lacks_totals; i++) {
         buffer_set(&profile->scratch, SPAN("total_"));
         put_column_name(&profile->scratch, cg_text(profile, profile->events[i]));
@@ -113,6 +120,21 @@ uint32_t cg_file(struct cg_profile *profile, struct span name)
     return file;
 }
 
+bool *cg_find_merged_names(const struct cg_profile *profile)
+{
+    bool *is_seen = ecalloc(profile->names.count, sizeof *is_seen);
+    bool *is_merged = ecalloc(profile->names.count, sizeof *is_merged);
+
+    for (size_t i = 0; i < profile->spellings.count; i++) {
+        const uint32_t name = profile->spellings.items[i].first;
+
+        is_merged[name] = is_seen[name];
+        is_seen[name] = true;
+    }
+    free(is_seen);
+    return is_merged;
+}
+
 void cg_check(struct cg_profile *profile, bool fits)
 {
     if (!fits && !profile->has_overflowed)
@@ -123,7 +145,7 @@ void cg_check(struct cg_profile *profile, bool fits)
 static struct cg_site site_key(const struct cg_site *site, unsigned facets)
 {
     return (struct cg_site){
-        {facets & FACET_NAME ? site->function.name : 0,
+        {facets & FACET_NAME ? site->function.name & ~NESTED : 0,
          facets & FACET_HOME ? site->function.home : 0,
          facets & FACET_OBJECT ? site->function.object : 0},
         facets & FACET_FILE ? site->file : 0,
@@ -133,12 +155,15 @@ static struct cg_site site_key(const struct cg_site *site, unsigned facets)
     };
 }
 
+/* Inclusive costs do not add, so their rows stay apart; those of f'2 are within those of f. */
 void cg_add_to(struct cg_profile *profile, size_t tally, const struct cg_site *site,
                const int64_t *counts)
 {
-    const struct cg_site key = site_key(site, profile->request->facets[tally]);
+    const unsigned apart = profile->is_inclusive ? FACET_FUNCTION | FACET_FILE : 0;
+    const struct cg_site key = site_key(site, profile->request->facets[tally] | apart);
 
-    cg_check(profile, tally_add(&profile->sites[tally], KEY(key), counts));
+    if (!apart || !(site->function.name & NESTED) || profile->request->keeps_contexts)
+        cg_check(profile, tally_add(&profile->sites[tally], KEY(key), counts));
 }
 
 void cg_add_cost(struct cg_profile *profile, const struct cg_site *site, const int64_t *counts)
@@ -146,6 +171,13 @@ void cg_add_cost(struct cg_profile *profile, const struct cg_site *site, const i
     cg_check(profile, counts_add(profile->totals, counts, profile->width));
     for (size_t i = 0; i < profile->request->tally_count; i++)
         cg_add_to(profile, i, site, counts);
+    if ((site->function.name & NESTED) && profile->request->wants_calls) {
+        const struct cg_site key =
+            site_key(site, FACET_FUNCTION |
+                               (profile->request->wants_call_lines ? FACET_FILE | FACET_LINE : 0));
+
+        cg_check(profile, tally_add(&profile->nested, KEY(key), counts));
+    }
 }
 
 void cg_add_call(struct cg_profile *profile, const struct cg_call *call, int64_t count,

@@ -15,6 +15,9 @@
 
 enum { NO_NAME = 0 }; /* the empty string, in a profile's names */
 
+/* A bit in the id of a function's name: the function was already running, as in Callgrind's f'2. */
+#define NESTED 0x80000000U
+
 /* The members of struct cg_site that a tally tells apart; the others stay 0. */
 enum facet {
     FACET_NAME = 1,
@@ -42,6 +45,7 @@ struct cg_site {
 
 struct cg_call {
     struct cg_function caller, callee;
+    uint32_t file, line; /* that it is made from; 0 unless the request wants those */
 };
 
 struct cg_profile;
@@ -51,7 +55,7 @@ struct cg_request {
     const struct settings *settings;
     unsigned facets[MOST_VIEWS]; /* for each tally */
     size_t tally_count;
-    bool wants_calls, keeps_contexts;
+    bool wants_calls, wants_call_lines, keeps_contexts;
     bool is_for_report; /* which also lists what a Cachegrind file names without a cost */
     const struct view *meta;
     /* Called with the turn. */
@@ -69,7 +73,9 @@ struct cg_profile {
     struct names names; /* of functions, files, objects, stacks and events, after renaming */
     struct renamer renamer;
     struct pairs originals; /* each file not yet delivered, with its name before renaming */
+    struct pairs spellings; /* the same for each function, if functions are renamed */
     struct buffer scratch;
+    bool has_levels; /* some name is NESTED, so that the others are known not to be */
 
     enum dialect dialect;
     bool is_wanted; /* by an operand FILE#N */
@@ -81,12 +87,13 @@ struct cg_profile {
     int64_t part;    /* -1 if unknown */
     uint32_t events[LIMIT_EVENTS];
     size_t width; /* how many events */
-    bool has_lines, has_addresses, has_stacks, names_callee_files;
+    bool has_lines, has_addresses, has_stacks, has_cut_stacks, names_callee_files;
     bool is_inclusive; /* a report whose rows hold their callees' costs too */
     bool lacks_totals, has_overflowed;
     int64_t totals[LIMIT_EVENTS];
     struct tally sites[MOST_VIEWS];
-    struct tally calls; /* the inclusive costs, then how many calls */
+    struct tally calls;  /* the inclusive costs, then how many calls */
+    struct tally nested; /* with those: the self costs of NESTED functions, by struct cg_site */
 };
 
 struct cg_profile *cg_open(struct input *in, const struct cg_request *request);
@@ -107,11 +114,14 @@ void cg_describe(struct cg_profile *profile, struct span key, struct span value)
 
 static inline struct span cg_text(const struct cg_profile *profile, uint32_t name)
 {
-    return profile->names.items[name];
+    return profile->names.items[name & ~NESTED];
 }
 
 /* The id of a file's or object's name, renamed. */
 uint32_t cg_file(struct cg_profile *profile, struct span name);
+
+/* By name: whether it stands for several functions that were renamed alike. The caller frees it. */
+bool *cg_find_merged_names(const struct cg_profile *profile);
 
 /* Each takes one count for each event. */
 void cg_add_cost(struct cg_profile *profile, const struct cg_site *site, const int64_t *counts);

@@ -180,9 +180,9 @@ const struct reader_info dmt_cat_reader = {
     (const struct format *const[]){
         &format_method_trace, &format_text_trace, &format_trace_report, &format_simpleperf,
         &format_perfetto, NULL},
-    PROVIDES_STACKS | PROVIDES_CALLS | PROVIDES_THREADS | PROVIDES_SLICES,
+    PROVIDES_STACKS | PROVIDES_CALLS | PROVIDES_THREADS | PROVIDES_SLICES | MAY_LACK_STACKS,
     .all_views = "stacks,meta,functions,calls,threads,filters",
-    .takes = "thread time " STACK_OPTIONS,
+    .takes = "thread time timeline " STACK_OPTIONS,
     .options = (const struct option_spec[]){
         {"clock", 0, "WHICH", "method traces: cpu or wall", .choices = "cpu wall"},
         {"filters", 'f', "FILE", "method traces: dmtracedump's filter file", .offer = OFFER_FILES},

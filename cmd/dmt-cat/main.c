@@ -18,7 +18,7 @@ static const struct option_group trace_options = {"Traces", (const struct option
      set_string, &filters_path, .offer = OFFER_FILES},
     {"mapping", 0, "FILE", "restore names from an R8 or ProGuard mapping",
      set_string, &mapping_path, .offer = OFFER_FILES},
-    
+    {"timeline", 0, NULL, .help = NULL},
     {0},
 }};
 
@@ -53,9 +53,9 @@ int main(int argc, char **argv)
         return link_main(argc, argv);
 
     const struct command *command = command_start(&dmt_cat, argc, argv);
-    const struct trace_request request = {command_has(command, "report") ? report_sink : views_sink,
-                                          .threads = thread_pattern,
-                                          .clock = (enum trace_clock)clock_choice};
+    const struct trace_request request = {
+        command_has(command, "report") ? report_sink : views_sink, .threads = thread_pattern,
+        .clock = (enum trace_clock)clock_choice, .prefers_wall = command_has(command, "timeline")};
 
     if (command_has(command, "report"))
         command_forbid(command, "top sort match exclude where time " STACK_OPTIONS " " NAME_OPTIONS,

@@ -105,6 +105,7 @@ struct trace_request {
     const struct name_mapping *mapping;
     const struct pattern *threads;
     enum trace_clock clock;
+    bool prefers_wall; /* where there are two clocks */
 };
 
 struct trace {

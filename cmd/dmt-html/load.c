@@ -31,7 +31,8 @@ static void add(struct row_sink *sink, const struct cell *cells, const struct ce
 void load_operands(struct store *store, const struct command *command)
 {
     /* Each row spells its stack out, so those of a stack overflow would take gigabytes. */
-    static const struct question usual = {NULL, {"inclusive", "min-share=0.05", "max-depth=2000"}};
+    static const struct question usual = {
+        .options = {"inclusive", "min-share=0.05", "max-depth=2000"}};
     /* A reader may refuse those options where there are no functions. */
     const bool is_usual =
         !command_has(command, "view") || command_lists(command, "view", "functions");
@@ -39,7 +40,7 @@ void load_operands(struct store *store, const struct command *command)
 
     source_start(&source, command, NULL);
     for (size_t i = 0; i == 0 || i < command->operand_count; i++) {
-        struct store_sink loading = {{begin, add}, store, .operand = i};
+        struct store_sink loading = {{begin, .add = add}, store, .operand = i};
 
         if (source_open(&source, command->operand_count ? command->operands[i] : "-")) {
             source_read(&source, is_usual ? usual : (struct question){0},

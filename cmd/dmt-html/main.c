@@ -33,7 +33,7 @@ static const struct tool dmt_html = {
     (const struct option_group *const[]){
         &page_options, &diff_options, &filter_options, &stack_options, &symbol_options,
         &substitution_options,
-        &reader_options,
+        &reader_view_options, &reader_options,
         &tsv_options, &input_options, &general_options, NULL},
     .examples = (const struct example[]){
         {"a page to attach to a ticket", "dmt-html -o report.html app.trace"},

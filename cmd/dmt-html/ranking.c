@@ -11,7 +11,7 @@ static uint32_t *add_slice(struct profile *profile, const struct slice *slice)
     for (size_t i = 0; i < slice->count; i++) {
         for (int column = 0; column < (int)table->header.count; column++)
             cells[column] = table_cell(table, slice->rows[i], column);
-        profile_add_row(profile, cells);
+        profile_add_row(profile, cells, cells);
         functions[slice->rows[i]] = profile->last_function;
     }
     free(cells);
@@ -104,7 +104,9 @@ void graph_build(struct function_ranking *ranking, const struct slice *functions
     const struct header *header = &functions->table->header;
     struct profile *profile = ranking->profile = emalloc(sizeof *profile);
 
-    profile_open(profile, (struct profile_request){.wants_graph = true, .keeps_rows_apart = true});
+    profile_open(profile, (struct profile_request){.need = NEEDS_GRAPH,
+                                                   .wants_objects = true,
+                                                   .keeps_rows_apart = true});
     ranking->inclusive_column = header_inclusive(header, header->columns[0].name);
     ranking->by_row = add_slice(profile, functions);
     if (calls)

@@ -269,6 +269,7 @@ static void make_request(const struct command *command, bool is_report)
         command_forbid(command, "flat-profile graph no-flat-profile no-graph", "needs --report");
     request.views = is_report ? NULL : views;
     request.names = names;
+    request.are_views_optional = command->settings->wants_everything;
     if (names->demangles)
         request.style = STYLE_AUTO;
     /* Renamed arcs are left to the table to add up and rank. A consumer needs their times apart. */

@@ -18,7 +18,7 @@ struct gprof_request {
     struct symspecs symspecs;
     uint64_t width; /* of the name index */
     int style;      /* enum mangling_style */
-    bool with_unused;
+    bool with_unused, are_views_optional;
 };
 
 /* The parts to write, when the profile has those `present`. Reports any that it cannot give. */

@@ -19,7 +19,7 @@ static void set_snapshot(const struct option_spec *option, const char *value)
 {
     has_choice = choice_parse(&choice, value);
     if (!has_choice)
-        option_refuse(option, value, "a number, max, peak, last or all");
+        option_refuse(option, value, "a number, max, peak, first, last or all");
 }
 
 static void set_graph_size(const struct option_spec *option, const char *value)
@@ -51,8 +51,8 @@ static const struct view views[] = {
 };
 
 static const struct option_group snapshot_options = {"Filters", (const struct option_spec[]){
-    {"snapshot", 0, "WHICH", "a number, max, peak, last or all (the default is all for snapshots "
-     "and tree, else max)", set_snapshot, .choices = "max peak last all", .offer = OFFER_SNAPSHOTS},
+    {"snapshot", 0, "WHICH", "a number, max, peak, first, last or all (the default is all for "
+     "snapshots and tree, else max)", set_snapshot, .choices = "max peak first last all", .offer = OFFER_SNAPSHOTS},
     {0},
 }};
 

@@ -41,6 +41,9 @@ struct heap_profile {
     struct buffer time_unit;
     int64_t declared_snapshots; /* by a printed report, or UNKNOWN */
     bool is_printed;
+    /* Where one snapshot's holders are listed: that one, and the one that it stands in for. */
+    struct snapshot listed, meant;
+    bool has_listed;
     struct heap_sink *sinks[MOST_SINKS];
     size_t sink_count;
 };

@@ -4,23 +4,35 @@
 
 #include "analysis/change.h"
 
-/* Starts zeroed, but for the first five members. */
+enum { MOST_LIMITS = 16 };
+
+struct limit {
+    const char *text; /* as it was typed */
+    struct decimal amount;
+    bool is_percent;
+};
+
+/* Starts zeroed, but for the first four members. Without limits there is no gate. */
 struct gate {
-    const char *limit_text; /* as it was typed; NULL if there is no gate */
-    struct decimal limit, min_delta;
-    bool is_percent, is_for_each;
+    struct limit limits[MOST_LIMITS];
+    size_t limit_count;
+    struct decimal min_delta;
+    bool is_for_each;
 
     /* Private. */
     uint64_t exceeding, unknown;
     struct change worst;
-    struct buffer worst_name;
+    struct buffer worst_name, unknown_name;
 };
+
+/* The first limit that a known change exceeds, or NULL. */
+const struct limit *gate_broken_limit(const struct gate *gate, const struct change *change);
 
 /* Tests the total, or a row with its labels. */
 void gate_test(struct gate *gate, const struct change *change, const struct cell *labels,
                size_t label_count);
 
-/* Says in one line what grew too much, which makes the status 3; and frees what the gate holds. */
+/* Says what grew too much or could not be tested, which sets the status; and frees the gate. */
 void gate_conclude(struct gate *gate, const char *cost);
 
 #endif

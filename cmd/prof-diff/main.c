@@ -8,28 +8,33 @@ static bool normalizes;
 static struct gate chosen_gate;
 
 /* Returns what follows the number. */
-static struct span parse_amount(const struct option_spec *option, const char *value)
+static struct span parse_amount(const struct option_spec *option, const char *value,
+                                struct decimal *amount)
 {
     struct span rest = span_of(value);
 
-    if (lex_peek(rest) == '-' || !lex_scientific(&rest, option->target))
+    if (lex_peek(rest) == '-' || !lex_scientific(&rest, amount))
         option_refuse(option, value, "a number of 0 or more");
     return rest;
 }
 
-static void set_limit(const struct option_spec *option, const char *value)
+static void add_limit(const struct option_spec *option, const char *value)
 {
-    struct span rest = parse_amount(option, value);
+    if (chosen_gate.limit_count == MOST_LIMITS)
+        usage_error("--fail-above: more than %d limits", MOST_LIMITS);
 
-    chosen_gate.limit_text = value;
-    chosen_gate.is_percent = lex_char(&rest, '%');
+    struct limit *limit = &chosen_gate.limits[chosen_gate.limit_count++];
+    struct span rest = parse_amount(option, value, &limit->amount);
+
+    limit->text = value;
+    limit->is_percent = lex_char(&rest, '%');
     if (rest.size)
         option_refuse(option, value, "a number, or one with %");
 }
 
 static void set_amount(const struct option_spec *option, const char *value)
 {
-    if (parse_amount(option, value).size)
+    if (parse_amount(option, value, option->target).size)
         option_refuse(option, value, "a number in the cost's unit");
 }
 
@@ -50,8 +55,8 @@ static const struct option_group comparison_options = {"Comparison", (const stru
 }};
 
 static const struct option_group gate_options = {"Gate", (const struct option_spec[]){
-    {"fail-above", 0, "N[%]", "end with status 3 if the total grew by more",
-     set_limit, .target = &chosen_gate.limit},
+    {"fail-above", 0, "N[%]", "end with status 3 if the total grew by more; may be repeated",
+     .set = add_limit},
     {"each", 0, NULL, "test every row instead of the total",
      set_flag, .target = &chosen_gate.is_for_each},
     {"min-delta", 0, "N", "let growth of less than N pass",
@@ -65,7 +70,7 @@ static const struct tool prof_diff = {
     "A,B, compare two snapshots of one Massif profile.",
     (const struct option_group *const[]){
         &comparison_options, &gate_options, &table_options, &sort_options, &filter_options, &stack_options,
-        &symbol_options, &substitution_options, &reader_options, &tsv_options, &input_options,
+        &symbol_options, &substitution_options, &reader_view_options, &reader_options, &tsv_options, &input_options,
         &general_options, NULL},
     views,
     (const struct example[]){
@@ -86,7 +91,7 @@ static void check_usage(const struct command *command)
     if (command->operand_count > SIDE_COUNT ||
         (command->operand_count < SIDE_COUNT && !has_snapshots))
         usage_error("expected OLD and NEW, or one file and --snapshot A,B; see prof-diff --help");
-    if (!chosen_gate.limit_text)
+    if (!chosen_gate.limit_count)
         command_forbid(command, "each min-delta", "needs --fail-above");
     else if (!chosen_gate.is_for_each)
         command_forbid(command, "normalize", "makes the totals equal, so its gate needs --each");
@@ -103,10 +108,11 @@ int main(int argc, char **argv)
     check_usage(command);
     comparison_open(&comparison, command, count ? command->operands[0] : "-",
                     count ? command->operands[count - 1] : "-");
-    comparison.is_gate = gate.limit_text != NULL;
+    comparison.is_gate = gate.limit_count != 0;
+    comparison.tests_rows = gate.is_for_each;
     if (comparison_load(&comparison)) {
         if (diff_open(&diff, &comparison, 0, normalizes))
-            write_diff(&diff, views, !command->settings->tables.no_header, &gate);
+            write_diff(&comparison, &diff, views, &gate);
         diff_close(&diff);
     }
     /* The verdict follows the table, where the reader of a log looks first. */

@@ -1,5 +1,8 @@
 #include "prof-diff/report.h"
 
+#include "prof-diff/parts.h"
+#include "prof-diff/totals.h"
+
 #include "base/diag.h"
 #include "io/output.h"
 #include "table/write/rows.h"
@@ -53,42 +56,58 @@ static void put_markdown_totals(struct buffer *out, const struct diff *diff)
     put_string(out, diff->normalizes ? "; old is scaled to new below\n\n" : "\n\n");
 }
 
-/* Returns whether any row's change is known. */
-static bool write_rows(struct diff *diff, const struct view *view, struct gate *gate)
+/* The function that a row is about; for a call, its callee. */
+static struct span subject_of(const struct diff *diff)
+{
+    const int function = header_column(&diff->header, "function");
+
+    return cell_text_at(diff->cells,
+                        function != NO_COLUMN ? function : header_column(&diff->header, "callee"));
+}
+
+/* Returns whether any row has changed. */
+static bool write_rows(const struct comparison *comparison, struct diff *diff,
+                       const struct view *view, struct gate *gate)
 {
     struct rows *rows = rows_open(view, &diff->header);
-    bool has_measured = false;
+    struct names unknown = {0};
+    bool has_changed = false;
 
     /* Growth and shrinkage cancel out, so a share of their sum would mean nothing. */
     rows_set_total(rows, (struct decimal){0, 0});
     rows_set_cost(rows, diff->cost);
-    while (diff_next(diff)) {
+    while (comparison->are_rows_comparable && diff_next(diff)) {
         const bool is_known = diff->change.delta.kind == CELL_NUMBER;
 
-        has_measured |= is_known;
-        if (gate->is_for_each || (gate->limit_text && !is_known))
+        if (!is_known && has_parts(comparison, subject_of(diff)))
+            names_add(&unknown, subject_of(diff));
+        else if (gate->is_for_each || (gate->limit_count && !is_known))
             gate_test(gate, &diff->change, diff->cells + FIRST_LABEL,
                       diff->header.count - FIRST_LABEL);
         if (diff->is_changed)
             rows_add(rows, diff->cells);
+        has_changed |= diff->is_changed;
     }
+    test_parts(gate, comparison, &unknown);
+    names_free(&unknown);
     rows_close(rows);
-    return has_measured;
+    return has_changed;
 }
 
-void write_diff(struct diff *diff, const struct view *view, bool has_header, struct gate *gate)
+void write_diff(const struct comparison *comparison, struct diff *diff, const struct view *view,
+                struct gate *gate)
 {
-    if (gate->limit_text && !gate->is_for_each) {
-        if (!diff->has_total) {
-            diag_error("these rows' %s has no total for the gate to test; try --each", diff->cost);
-            return;
-        }
-        gate_test(gate, &diff->total, NULL, 0);
-    }
+    const bool has_header = !comparison->command->settings->tables.no_header;
+
+    if (!can_test_total(gate, comparison, diff))
+        return;
     if (diff->has_total && has_header && table_format() == AS_TERMINAL)
         put_terminal_totals(output(), diff);
     if (diff->has_total && has_header && table_format() == AS_MARKDOWN)
         put_markdown_totals(output(), diff);
-    if (!write_rows(diff, view, gate) && gate->is_for_each && !diff->has_overflowed)
-        diag_error("nothing was measured: no row's %s is known on both sides", diff->cost);
+
+    const bool has_changed = write_rows(comparison, diff, view, gate);
+
+    if (gate->limit_count)
+        test_total(gate, comparison, diff, has_changed);
 }

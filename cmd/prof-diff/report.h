@@ -6,6 +6,7 @@
 #include "prof-diff/gate.h"
 
 /* Writes the rows of `view` and tests them, or the total, at the gate. Faults are reported. */
-void write_diff(struct diff *diff, const struct view *view, bool has_header, struct gate *gate);
+void write_diff(const struct comparison *comparison, struct diff *diff, const struct view *view,
+                struct gate *gate);
 
 #endif

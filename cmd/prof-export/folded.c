@@ -1,4 +1,4 @@
-/* Folded stacks, as flamegraph.pl reads them: the frames, a space and the cost. */
+/* Folded stacks, as flamegraph.pl reads them: the frames, in a diff the old cost, and the cost. */
 #include "prof-export/writers.h"
 
 #include "io/output.h"
@@ -29,8 +29,15 @@ void write_folded(const struct document *document)
         put_string(&path, branch->depth ? ";" : "");
         put_frame(&path, tree->frames[branch->frame]);
         lengths[branch->depth + 1] = path.size;
-        if (branch->self) {
+
+        const int64_t old = tree->old ? tree->old[branch - tree->branches].self : 0;
+
+        if (branch->self || old) {
             put_span(out, buffer_span(&path));
+            if (tree->old) {
+                put_char(out, ' ');
+                put_decimal(out, (struct decimal){old, document->measure.scale}, 0);
+            }
             put_char(out, ' ');
             put_decimal(out, (struct decimal){branch->self, document->measure.scale}, 0);
             put_char(out, '\n');

@@ -5,10 +5,9 @@
 #include "base/limits.h"
 #include "draw/dot.h"
 #include "io/output.h"
-#include "profile/profile.h"
 #include "text/lex.h"
 
-enum { FOLDED, SVG, PPROF, CALLGRIND, SPEEDSCOPE, DOT, UNCHOSEN };
+enum { FOLDED, SVG, PPROF, CALLGRIND, SPEEDSCOPE, DOT, CHROME, UNCHOSEN };
 
 static const double picture_min_share = 0.01;
 
@@ -20,27 +19,34 @@ static void write_dot(const struct document *document)
 static const struct target {
     const char *suffixes; /* of the files that -o may name in place of --to */
     void (*write)(const struct document *document);
-    bool is_graph, is_picture, needs_positive_costs, needs_whole_costs;
+    bool is_graph, is_picture, has_lines, can_diff, needs_positive_costs, needs_whole_costs;
 } targets[] = {
-    [FOLDED] = {".folded .collapsed", .write = write_folded},
-    [SVG] = {".svg", write_svg, .is_picture = true, .needs_positive_costs = true},
-    [PPROF] = {".pb.gz .pprof", write_pprof, .needs_whole_costs = true},
-    [CALLGRIND] = {".callgrind", write_callgrind, .is_graph = true, .needs_whole_costs = true},
+    [FOLDED] = {".folded .collapsed", write_folded, .can_diff = true},
+    [SVG] = {".svg", write_svg, .is_picture = true, .can_diff = true, .needs_positive_costs = true},
+    [PPROF] = {".pb.gz .pprof", write_pprof, .has_lines = true, .needs_whole_costs = true},
+    [CALLGRIND] = {".callgrind", write_callgrind, .is_graph = true, .has_lines = true,
+                   .needs_whole_costs = true},
     [SPEEDSCOPE] = {".json", write_speedscope, .needs_positive_costs = true,
                     .needs_whole_costs = true},
     [DOT] = {".dot .gv", write_dot, .is_graph = true, .is_picture = true},
+    [CHROME] = {.suffixes = ""},
 };
 
 static int chosen_target = UNCHOSEN;
-static const char *chosen_cost;
+static const char *old_operand;
+static bool estimates, inverts;
 
 /* clang-format off */
 static const struct option_group export_options = {"Export", (const struct option_spec[]){
-    {"to", 0, "FORMAT", "folded, svg (a flame graph), pprof, callgrind, speedscope or dot (a call "
-     "graph); by default what the name after -o suggests",
-     set_choice, &chosen_target, .choices = "folded svg pprof callgrind speedscope dot"},
-    {"cost", 0, "NAME", "the column to export (default: the first)",
-     set_string, &chosen_cost, .offer = OFFER_SELF_COSTS},
+    {"to", 0, "FORMAT", "folded, svg (a flame graph), pprof, callgrind, speedscope, dot (a call "
+     "graph) or chrome (a timeline); by default what the name after -o suggests",
+     set_choice, &chosen_target, .choices = "folded svg pprof callgrind speedscope dot chrome"},
+    {"estimate", 0, NULL, "where there are no stacks, guess them from the call graph",
+     set_flag, .target = &estimates},
+    {"invert", 0, NULL, "bottom up: each function's own cost first, then its callers",
+     set_flag, .target = &inverts},
+    {"diff", 'd', "OLD", "in svg and folded, show what changed since OLD",
+     set_string, &old_operand, .offer = OFFER_FILES},
     {0},
 }};
 
@@ -49,9 +55,11 @@ static const struct tool prof_export = {
     "Write a profile, a report or a table as a flame graph, a call graph, or for another viewer.",
     (const struct option_group *const[]){
         &export_options, &filter_options, &stack_options, &symbol_options,
-        &substitution_options, &reader_options, &tsv_options, &input_options, &general_options, NULL},
+        &substitution_options, &cost_options, &reader_view_options, &reader_options, &tsv_options, &input_options, &general_options, NULL},
     .examples = (const struct example[]){
         {"a flame graph of the heap at its largest", "prof-export -o heap.svg massif.out"},
+        {"one for Callgrind, which records no stacks", "prof-export --estimate -o cpu.svg callgrind.out"},
+        {"what changed", "prof-export --diff old.trace -o diff.svg new.trace"},
         {"a call graph of what costs 1% or more",
          "prof-export --to dot --min-share 1 callgrind.out | dot -Tpng -o calls.png"},
         {"a method trace's main thread, for speedscope",
@@ -78,7 +86,7 @@ static const struct target *choose_target(const char *file)
                 return &targets[i];
         }
     }
-    usage_error("choose a format: --to folded, svg, pprof, callgrind, speedscope or dot");
+    usage_error("choose a format: --to folded, svg, pprof, callgrind, speedscope, dot or chrome");
 }
 
 static void write_document(const struct target *target, struct document document, uint64_t largest,
@@ -93,64 +101,126 @@ static void write_document(const struct target *target, struct document document
     free(document.whole.name);
 }
 
-static void export_stacks(const struct target *target, struct profile *profile,
-                          struct document document, const struct stack_settings *folding)
-{
-    struct call_tree tree = call_tree_from_stacks(
-        &profile->stacks, folding, target->is_picture ? SIBLINGS_BY_COST : SIBLINGS_BY_NAME);
-
-    document.tree = &tree;
-    if (tree.has_negative_costs && target->needs_positive_costs && !tree.has_overflowed)
-        diag_error("a flame graph cannot show negative costs; try --to dot, or dmt-html");
-    else
-        write_document(target, document, tree.largest, tree.has_overflowed);
-    call_tree_free(&tree);
-}
-
 static void export_graph(const struct target *target, struct profile *profile,
-                         struct document document, const struct stack_settings *folding)
+                         struct document document, double min_share)
 {
-    struct pruned_graph pruned = prune_graph(&profile->graph, &profile->texts, folding->min_share);
+    struct pruned_graph pruned =
+        prune_graph(&profile->graph, &profile->texts, profile->whole, min_share);
 
     document.pruned = &pruned;
+    document.lines = &profile->lines;
     write_document(target, document, pruned.largest, profile->graph.has_overflowed);
     pruned_graph_free(&pruned);
 }
 
-static void export_profile(const struct command *command, const struct target *target,
-                           struct profile *profile)
+/* `old` is NULL unless there is a diff. */
+static void export_stacks(const struct target *target, struct profile *profile, struct profile *old,
+                          struct document document, const struct stack_settings *settings)
 {
-    struct stack_settings folding = command->settings->stacks;
+    const struct tree_request request = {inverts ? BOTTOM_UP : TOP_DOWN, *settings,
+                                         target->is_picture ? SIBLINGS_BY_COST : SIBLINGS_BY_NAME};
+    struct call_tree tree;
+
+    if (!(old ? profile_tree_against(&tree, profile, old, &request)
+              : profile_tree(&tree, profile, &request)))
+        return;
+    document.tree = &tree;
+    document.has_locations = profile->has_locations;
+    if (tree.has_negative_costs && target->needs_positive_costs)
+        diag_error("a flame graph cannot show negative costs; try --to dot, or dmt-html");
+    else
+        write_document(target, document, tree.largest, false);
+    call_tree_free(&tree);
+}
+
+static void export_profile(const struct command *command, const struct target *target,
+                           struct profile *profile, struct profile *old)
+{
+    struct stack_settings settings = command->settings->stacks;
     const bool is_stdin = command->operand_count == 0 || strcmp(command->operands[0], "-") == 0;
     struct buffer title = {0};
 
     put_string(&title, is_stdin ? "standard input" : command->operands[0]);
     if (command->operand_count > 1)
         put_format(&title, " and %zu more", command->operand_count - 1);
+    if (old)
+        put_format(&title, ", against %s", old_operand);
+    put_string(&title, inverts ? ", bottom up" : "");
+    if (estimates && (profile->basis != STACK_PART || (old && old->basis != STACK_PART)))
+        put_string(&title, " (stacks estimated from the call graph)");
     if (target->is_picture && !command_has(command, "min-share"))
-        folding.min_share = picture_min_share;
-    (target->is_graph ? export_graph : export_stacks)(
-        target, profile, (struct document){profile->measure, .title = buffer_string(&title)},
-        &folding);
+        settings.min_share = picture_min_share;
+
+    const struct document document = {profile->measure, .title = buffer_string(&title)};
+
+    if (target->is_graph)
+        export_graph(target, profile, document, settings.min_share);
+    else
+        export_stacks(target, profile, old, document, &settings);
     buffer_free(&title);
+}
+
+static bool finish_both(struct profile *profile, struct profile *old)
+{
+    profile_rescale(profile, old->measure.scale);
+    profile_rescale(old, profile->measure.scale);
+    if (diag_status() != STATUS_DONE || !profile_finish(profile) || !profile_finish(old))
+        return false;
+    if (strcmp(profile->measure.name, old->measure.name) != 0)
+        diag_error("%s has the cost %s, which cannot be compared with %s; try --cost", old_operand,
+                   old->measure.name, profile->measure.name);
+    return diag_status() == STATUS_DONE;
+}
+
+static void load_and_export(const struct command *command, const struct target *target)
+{
+    const enum profile_need of_stacks = !estimates ? NEEDS_STACKS
+                                        : inverts  ? NEEDS_CALLERS
+                                                   : NEEDS_TREE;
+    struct profile_request request =
+        profile_request_for(command, target->is_graph ? NEEDS_GRAPH : of_stacks);
+    struct profile profile, old;
+    struct source source;
+
+    request.wants_objects = target->is_graph;
+    request.wants_locations = target->has_lines && !estimates;
+    source_start(&source, command, KEPT_BY_PROFILE);
+    profile_open(&profile, request);
+    profile_open(&old, request);
+    if (old_operand)
+        profile_load(&old, &source, old_operand);
+    profile_load_all(&profile, &source);
+    source_finish(&source);
+    if (old_operand ? finish_both(&profile, &old) : profile_finish(&profile))
+        export_profile(command, target, &profile, old_operand ? &old : NULL);
+    profile_close(&profile);
+    profile_close(&old);
+}
+
+static void check_usage(const struct command *command, const struct target *target)
+{
+    if (target == &targets[PPROF] && output_is_terminal())
+        usage_error("pprof's format is binary; name a file with -o");
+    if (!target->can_diff)
+        command_forbid(command, "diff", "needs --to svg or --to folded");
+    if (target->is_graph || target == &targets[CHROME])
+        command_forbid(command, "estimate invert", "needs a format that holds stacks, such as svg");
+    if (target == &targets[CHROME])
+        command_forbid(command, "cost clock min-share max-depth", "does not apply to a timeline");
+    if (old_operand && strcmp(old_operand, "-") == 0 &&
+        (!command->operand_count || strcmp(command->operands[0], "-") == 0))
+        usage_error("standard input can be only one of the two profiles");
 }
 
 int main(int argc, char **argv)
 {
     const struct command *command = command_start(&prof_export, argc, argv);
     const struct target *target = choose_target(command->settings->output);
-    struct source source;
-    struct profile profile;
 
-    if (target == &targets[PPROF] && output_is_terminal())
-        usage_error("pprof's format is binary; name a file with -o");
-    source_start(&source, command, "min-share");
-    profile_open(&profile, (struct profile_request){chosen_cost, .wants_graph = target->is_graph});
-    for (size_t i = 0; i == 0 || i < command->operand_count; i++)
-        profile_load(&profile, &source, command->operand_count ? command->operands[i] : "-");
-    source_finish(&source);
-    if (profile_finish(&profile))
-        export_profile(command, target, &profile);
-    profile_close(&profile);
+    check_usage(command, target);
+    if (target == &targets[CHROME])
+        write_chrome(command);
+    else
+        load_and_export(command, target);
     return command_finish();
 }

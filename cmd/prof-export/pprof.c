@@ -15,15 +15,21 @@ enum {
 };
 enum { VALUE_TYPE_TYPE = 1, VALUE_TYPE_UNIT };
 enum { SAMPLE_LOCATION_ID = 1, SAMPLE_VALUE };
-enum { MAPPING_ID = 1, MAPPING_FILENAME = 5, MAPPING_HAS_FUNCTIONS = 7 };
+enum {
+    MAPPING_ID = 1,
+    MAPPING_FILENAME = 5,
+    MAPPING_HAS_FUNCTIONS = 7,
+    MAPPING_HAS_FILENAMES,
+    MAPPING_HAS_LINE_NUMBERS
+};
 enum { LOCATION_ID = 1, LOCATION_MAPPING_ID, LOCATION_LINE = 4 };
-enum { LINE_FUNCTION_ID = 1 };
-enum { FUNCTION_ID = 1, FUNCTION_NAME };
+enum { LINE_FUNCTION_ID = 1, LINE_LINE };
+enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_FILENAME = 4 };
 
 enum { WIRE_VARINT = 0, WIRE_SIZED = 2, WIRE_TYPE_BITS = 3 };
 
 /* Places in the string table. */
-enum { TEXT_EMPTY, TEXT_TYPE, TEXT_UNIT, TEXT_TITLE, TEXT_FIRST_FRAME };
+enum { TEXT_EMPTY, TEXT_TYPE, TEXT_UNIT, TEXT_TITLE, FIRST_NAME };
 
 enum { ONLY_MAPPING = 1 };
 
@@ -56,14 +62,15 @@ static void put_text(struct buffer *out, struct span text, struct buffer *scratc
     put_sized_field(out, PROFILE_STRING_TABLE, scratch);
 }
 
-static void put_head(struct buffer *out, const struct whole_measure *whole, const char *title)
+static void put_head(struct buffer *out, const struct document *document)
 {
+    const struct whole_measure *whole = &document->whole;
     struct buffer message = {0};
 
     put_text(out, SPAN(""), &message);
     put_text(out, span_of(whole->name), &message);
     put_text(out, span_of(whole->unit ? whole->unit : "count"), &message);
-    put_text(out, span_of(title), &message);
+    put_text(out, span_of(document->title), &message);
 
     put_number_field(&message, VALUE_TYPE_TYPE, TEXT_TYPE);
     put_number_field(&message, VALUE_TYPE_UNIT, TEXT_UNIT);
@@ -73,23 +80,61 @@ static void put_head(struct buffer *out, const struct whole_measure *whole, cons
     put_number_field(&message, MAPPING_ID, ONLY_MAPPING);
     put_number_field(&message, MAPPING_FILENAME, TEXT_TITLE);
     put_number_field(&message, MAPPING_HAS_FUNCTIONS, true);
+    if (document->has_locations) {
+        put_number_field(&message, MAPPING_HAS_FILENAMES, true);
+        put_number_field(&message, MAPPING_HAS_LINE_NUMBERS, true);
+    }
     put_sized_field(out, PROFILE_MAPPING, &message);
     buffer_free(&message);
 }
 
-/* Each frame is a string, a function and a location. The last two count from 1. */
-static void put_frames(struct buffer *out, const struct call_tree *tree)
+/* The functions that have been written, and the names of them and their files. */
+struct pprof_functions {
+    struct names names;
+    struct pairs keys;
+    struct buffer message;
+};
+
+static uint32_t place_of(struct buffer *out, struct pprof_functions *functions, struct span text)
 {
+    const size_t count = functions->names.count;
+    const uint32_t id = names_add(&functions->names, text);
+
+    if (id == count)
+        put_text(out, text, &functions->message);
+    return FIRST_NAME + id;
+}
+
+static uint64_t function_id(struct buffer *out, struct pprof_functions *functions,
+                            const struct frame *frame)
+{
+    const uint32_t name = place_of(out, functions, frame->function);
+    const uint32_t file = frame->file.size ? place_of(out, functions, frame->file) : TEXT_EMPTY;
+    const size_t count = functions->keys.count;
+    const uint64_t id = pairs_add(&functions->keys, name, file) + 1ULL;
+
+    if (id > count) {
+        put_number_field(&functions->message, FUNCTION_ID, id);
+        put_number_field(&functions->message, FUNCTION_NAME, name);
+        if (file)
+            put_number_field(&functions->message, FUNCTION_FILENAME, file);
+        put_sized_field(out, PROFILE_FUNCTION, &functions->message);
+    }
+    return id;
+}
+
+/* Each frame is a location. Those count from 1, as functions do. */
+static void put_frames(struct buffer *out, const struct call_tree *tree, bool are_located)
+{
+    struct pprof_functions functions = {0};
     struct buffer message = {0}, line = {0};
 
     for (uint64_t i = 0; i < tree->frame_count; i++) {
-        put_text(out, tree->frames[i], &message);
+        const struct frame frame = frame_of_text(tree->frames[i], are_located);
 
-        put_number_field(&message, FUNCTION_ID, i + 1);
-        put_number_field(&message, FUNCTION_NAME, TEXT_FIRST_FRAME + i);
-        put_sized_field(out, PROFILE_FUNCTION, &message);
-
-        put_number_field(&line, LINE_FUNCTION_ID, i + 1);
+        put_number_field(&line, LINE_FUNCTION_ID, function_id(out, &functions, &frame));
+        if (frame.line > 0)
+            put_number_field(&line, LINE_LINE, (uint64_t)frame.line);
         put_number_field(&message, LOCATION_ID, i + 1);
         put_number_field(&message, LOCATION_MAPPING_ID, ONLY_MAPPING);
         put_sized_field(&message, LOCATION_LINE, &line);
@@ -97,6 +142,9 @@ static void put_frames(struct buffer *out, const struct call_tree *tree)
     }
     buffer_free(&message);
     buffer_free(&line);
+    names_free(&functions.names);
+    pairs_free(&functions.keys);
+    buffer_free(&functions.message);
 }
 
 static void put_samples(struct buffer *out, const struct call_tree *tree, int64_t factor)
@@ -122,10 +170,8 @@ static void put_samples(struct buffer *out, const struct call_tree *tree, int64_
 
 void write_pprof(const struct document *document)
 {
-    const struct whole_measure *whole = &document->whole;
-
     output_use_gzip();
-    put_head(output(), whole, document->title);
-    put_frames(output(), document->tree);
-    put_samples(output(), document->tree, whole->factor);
+    put_head(output(), document);
+    put_frames(output(), document->tree, document->has_locations);
+    put_samples(output(), document->tree, document->whole.factor);
 }

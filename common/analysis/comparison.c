@@ -23,6 +23,9 @@ static void open_side(struct side *side, const char *operand, struct span snapsh
 {
     *side = (struct side){operand, .snapshot = snapshot};
     facts_open(&side->facts);
+    profile_open(
+        &side->profile,
+        (struct profile_request){.need = NEEDS_GRAPH, .wants_objects = true, .is_optional = true});
     put_format(&side->name, "%s", operand);
     if (snapshot.size)
         put_format(&side->name, " (snapshot %.*s)", SPAN_QUOTE(snapshot));
@@ -32,6 +35,7 @@ static void open_side(struct side *side, const char *operand, struct span snapsh
 void comparison_open(struct comparison *comparison, const struct command *command, const char *old,
                      const char *new)
 {
+    const struct filter_settings *filter = &command->settings->filter;
     struct span second = span_of(command_value(command, "snapshot")), first = {0};
 
     if (span_find_byte(second, ',')) {
@@ -43,7 +47,9 @@ void comparison_open(struct comparison *comparison, const struct command *comman
     }
     if (strchr(command_value(command, "view"), ','))
         usage_error("--view: one view is compared at a time");
-    *comparison = (struct comparison){.command = command};
+    *comparison =
+        (struct comparison){command, .is_filtered = filter_on_names(filter) || filter->conditions ||
+                                                    command->settings->stacks.focus};
     open_side(&comparison->sides[OLD], old, first);
     open_side(&comparison->sides[NEW], new, first.size ? second : first);
     add_terms(comparison, command_has(command, "cost") ? command_value(command, "cost") : NULL,
@@ -56,10 +62,20 @@ void comparison_close(struct comparison *comparison)
         for (size_t i = 0; i < comparison->term_count; i++)
             breakdown_close(&side->breakdowns[i]);
         facts_close(&side->facts);
+        profile_close(&side->profile);
         buffer_free(&side->name);
     }
     for (size_t i = 0; i < comparison->term_count; i++)
         breakdown_terms_close(&comparison->terms[i]);
+}
+
+/* The self cost whose call graph the gate may need, or NULL. */
+static const char *cost_of_graph(const struct comparison *comparison)
+{
+    const char *cost = command_value(comparison->command, "cost");
+
+    return comparison->tests_rows && span_starts(span_of(cost), "incl_") ? cost + strlen("incl_")
+                                                                         : NULL;
 }
 
 static bool read_into(const struct comparison *comparison, struct source *source,
@@ -71,31 +87,32 @@ static bool read_into(const struct comparison *comparison, struct source *source
         *next++ = &side->facts.sink;
         for (size_t i = 0; i < comparison->term_count; i++)
             *next++ = &side->breakdowns[i].sink;
+        side->profile.request.cost = cost_of_graph(comparison);
+        if (side->profile.request.cost)
+            *next++ = &side->profile.sink;
     }
     return source_read(source, question, sinks);
 }
 
 static bool ask_reader(struct comparison *comparison, struct source *source, struct side *side)
 {
-    /* A reader takes a cut-off report for an excerpt, and only warns of what is missing. */
-    const bool is_strict =
-        comparison->is_gate && source->probe.format->evidence != EVIDENCE_OPENING;
     struct buffer storage = {0}, snapshot = {0};
-    struct question question = breakdown_question(comparison->terms, comparison->command, &storage);
+    struct question question = breakdown_question(comparison->terms, source, &storage);
 
     if (side->snapshot.size && !source_provides(source, PROVIDES_SNAPSHOTS))
         usage_error("%s: --snapshot needs a Massif profile", source->probe.path);
     put_format(&snapshot, "snapshot=%.*s", SPAN_QUOTE(side->snapshot));
-    question.options[2] = side->snapshot.size ? snapshot.data : NULL;
-    question.options[3] = is_strict ? "strict" : NULL;
+    question.options[1] = side->snapshot.size ? snapshot.data : NULL;
+    if (cost_of_graph(comparison) && source_provides(source, PROVIDES_CALLS) &&
+        !command_lists(comparison->command, "view", "lines") &&
+        strcmp(question.views, "lines") != 0) {
+        question.more_views = "meta,functions,calls";
+        question.late = "match exclude where";
+    }
     operand_path(side->operand, &source->probe.report);
 
     const bool is_whole = read_into(comparison, source, question, side, 1);
 
-    if (!is_whole && !side->breakdowns->has_failed && is_strict)
-        diag_error("%s: a gate takes no printed report with a warning; to accept it, give the "
-                   "table that %s makes of it",
-                   source->probe.path, source->probe.reader->tool);
     buffer_free(&storage);
     buffer_free(&snapshot);
     return is_whole;
@@ -107,9 +124,11 @@ static bool read_table(const struct comparison *comparison, struct source *sourc
 {
     uint64_t report;
 
-    if (command_has(comparison->command, "min-share"))
-        usage_error("%s: --min-share needs a profile; give it to the tool that wrote the table",
-                    source->probe.path);
+    if (command_has(comparison->command, "min-share") ||
+        command_has(comparison->command, "max-depth"))
+        usage_error("%s: --%s needs a profile; give it to the tool that wrote the table",
+                    source->probe.path,
+                    command_has(comparison->command, "min-share") ? "min-share" : "max-depth");
     for (struct side *side = sides; side < sides + side_count; side++) {
         struct span rest = side->snapshot;
 
@@ -126,7 +145,7 @@ static bool read_table(const struct comparison *comparison, struct source *sourc
 static bool is_of_same_kind(struct comparison *comparison, const struct probe *probe)
 {
     if (comparison->reader && comparison->reader != probe->reader) {
-        diag_error("%s: this is %s, and the old side is a different kind of profile, for %s",
+        diag_error("%s: this is %s, and the other side is a different kind of profile, for %s",
                    probe->path, probe->format->description, comparison->reader->tool);
         return false;
     }
@@ -150,33 +169,72 @@ static bool load_operand(struct comparison *comparison, struct source *source, s
     return is_whole;
 }
 
-/* NULL if there is none. */
-static const char *fault_of(const struct side *side, bool is_gate)
-{
-    if (!side->breakdowns->group)
-        return "no table of costs";
-    if (side->snapshot.size && group_row_count(side->breakdowns->group) == 0)
-        return "there are no such rows";
-    return side->facts.is_cut_off && is_gate ? "a trace that is cut off cannot pass a gate" : NULL;
-}
-
-static bool is_usable(const struct side *side, bool is_gate)
+/* That are added up; 0 if a table does not say. Shares are refused where they would be. */
+static size_t count_runs(const struct side *side)
 {
     const struct breakdown *breakdown = side->breakdowns;
-    const char *fault = fault_of(side, is_gate);
-    /* Where the rows are summed over the reports, only the meta table counts those. */
-    const size_t reports = breakdown->source_column == NO_COLUMN ? side->facts.sources.count
-                                                                 : breakdown->sources.count;
+
+    if (is_share(group_header(breakdown->group)->columns))
+        return 1;
+    return side->facts.run_count ? side->facts.run_count : count_runs_by_name(&breakdown->sources);
+}
+
+static bool is_usable(struct side *side, bool is_gate)
+{
+    const struct breakdown *breakdown = side->breakdowns;
+
+    facts_finish(&side->facts);
+
+    const uint32_t lost = is_gate ? facts_first_loss(&side->facts) : NO_ID;
 
     if (breakdown->has_failed)
         return false;
-    if (fault)
-        diag_error("%s: %s", side->name.data, fault);
-    else if (reports > 1)
+    if (!breakdown->group)
+        diag_error("%s: no table of costs", side->name.data);
+    else if (side->snapshot.size && group_row_count(breakdown->group) == 0)
+        diag_error("%s: there are no such rows", side->name.data);
+    else if (lost != NO_ID)
+        diag_error("%s: a gate cannot pass on an input that is not whole: %s",
+                   side->facts.sources.items[lost].data,
+                   side->facts.texts.items[side->facts.of[lost].loss].data);
+    else if (count_runs(side) > 1)
         diag_warning(side->name.data,
                      "holds %zu reports, which are added up; FILE#N or --member picks one",
-                     reports);
-    return !fault;
+                     count_runs(side));
+    side->has_graph = side->profile.request.cost && profile_finish(&side->profile);
+    return diag_status() == STATUS_DONE;
+}
+
+static bool have_equal_runs(const struct side *old, const struct side *new)
+{
+    const size_t before = count_runs(old), after = count_runs(new);
+
+    if (!before || !after || before == after)
+        return true;
+    diag_error("%s holds %zu %s and %s holds %zu, so their sums cannot pass a gate; try --member",
+               old->name.data, before, before == 1 ? "run" : "runs", new->name.data, after);
+    return false;
+}
+
+/* Where one side has only a total, all that the other lists would seem to have come or gone. */
+static bool check_rows(struct comparison *comparison)
+{
+    const struct side *old = &comparison->sides[OLD], *new = &comparison->sides[NEW];
+    const struct side *bare = old->facts.totals_only ? old : new;
+    const char *reason = bare->facts.texts.items[bare->facts.totals_only].data;
+
+    comparison->are_rows_comparable = !old->facts.totals_only == !new->facts.totals_only;
+    if (comparison->are_rows_comparable)
+        return true;
+    if (comparison->is_gate && !comparison->tests_rows && !comparison->is_filtered) {
+        diag_warning(bare->operand, "%s, so only the totals are compared", reason);
+        return true;
+    }
+    diag_error(
+        "%s: %s, so who holds its memory is unknown; --snapshot first, max and last take one "
+        "that has",
+        bare->operand, reason);
+    return false;
 }
 
 static bool have_one_clock(struct side *old, struct side *new)
@@ -190,6 +248,40 @@ static bool have_one_clock(struct side *old, struct side *new)
     return false;
 }
 
+static bool goes_by_file(const struct command *command)
+{
+    bool does = command_lists(command, "by", "file");
+
+    for (const struct condition *where = command->settings->filter.conditions; where;
+         where = where->next)
+        does |= strcmp(where->column, "file") == 0;
+    return does;
+}
+
+/*
+ * Where files matter, a saved table decides what a function's file is. So a profile that can be
+ * summed in either way is read last.
+ */
+static bool load_both(struct comparison *comparison, struct source *source)
+{
+    struct side *const old = &comparison->sides[OLD], *const new = &comparison->sides[NEW];
+    bool is_new_first = false;
+
+    if (goes_by_file(comparison->command) && operand_is_stored(old->operand)) {
+        if (!source_open(source, old->operand))
+            return false;
+        is_new_first = source_takes(source, "by");
+        source_close(source);
+    }
+
+    struct side *const first = is_new_first ? new : old;
+    const bool is_whole = load_operand(comparison, source, first, 1);
+
+    comparison->terms->is_by_home =
+        !comparison->reader && first->breakdowns->has_homes && goes_by_file(comparison->command);
+    return load_operand(comparison, source, is_new_first ? old : new, 1) && is_whole;
+}
+
 bool comparison_load(struct comparison *comparison)
 {
     struct side *const old = &comparison->sides[OLD], *const new = &comparison->sides[NEW];
@@ -200,11 +292,11 @@ bool comparison_load(struct comparison *comparison)
 
     source_start(&source, comparison->command, old->snapshot.size ? "cost by snapshot" : "cost by");
 
-    bool is_whole = load_operand(comparison, &source, old, is_one_file ? SIDE_COUNT : 1);
+    bool is_whole = is_one_file ? load_operand(comparison, &source, old, SIDE_COUNT)
+                                : load_both(comparison, &source);
 
-    if (!is_one_file)
-        is_whole &= load_operand(comparison, &source, new, 1);
     source_finish(&source);
     return is_whole && have_one_clock(old, new) && is_usable(old, comparison->is_gate) &&
-           is_usable(new, comparison->is_gate);
+           is_usable(new, comparison->is_gate) && check_rows(comparison) &&
+           (!comparison->is_gate || have_equal_runs(old, new));
 }

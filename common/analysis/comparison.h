@@ -3,6 +3,7 @@
 #define ANALYSIS_COMPARISON_H
 
 #include "profile/breakdown.h"
+#include "profile/profile.h"
 
 enum { OLD, NEW, SIDE_COUNT };
 enum { MOST_TERMS = 3 };
@@ -13,6 +14,8 @@ struct side {
     struct buffer name;   /* for messages */
     struct facts facts;
     struct breakdown breakdowns[MOST_TERMS]; /* by terms */
+    struct profile profile; /* unfiltered; loaded where inclusive costs are tested row by row */
+    bool has_graph;         /* that profile is there, and finished */
 };
 
 struct comparison {
@@ -20,7 +23,10 @@ struct comparison {
     struct side sides[SIDE_COUNT];
     struct breakdown_terms terms[MOST_TERMS]; /* the first decide what readers are asked */
     size_t term_count;
-    bool is_gate;                     /* then a side must be flawless */
+    bool is_gate;             /* then each side must be whole, and as many runs as the other */
+    bool tests_rows;          /* the gate does, and not the total */
+    bool is_filtered;         /* so the rows are not all of the profile */
+    bool are_rows_comparable; /* false if a side has only a total, which a gate may test */
     const struct reader_info *reader; /* of the profiles; NULL while there are only tables */
 };
 

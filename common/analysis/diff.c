@@ -4,25 +4,17 @@
 #include "base/limits.h"
 #include "table/sum_rules.h"
 
-static bool repeats_other_rows(const struct diff *diff)
-{
-    for (int i = FIRST_LABEL; i < (int)diff->header.count; i++)
-        if (is_whole_cycle(cell_text_at(diff->cells, i)))
-            return true;
-    return false;
-}
-
 /* Returns whether the side measured anything. */
-static bool add_up(struct diff *diff, const struct group *group, struct decimal *total)
+static bool add_up(struct diff *diff, const struct side *side, size_t terms, struct decimal *total)
 {
-    bool has_cost = false;
+    const struct group *group = side->breakdowns[terms].group;
+    bool has_cost = side->has_graph && side->profile.whole && group_row_count(group);
 
     for (size_t row = 0; row < group_row_count(group); row++) {
         const struct cell cost = group_cost(group, row, 0);
 
         has_cost |= cell_number(&cost).units != 0;
-        group_labels(group, row, diff->cells + FIRST_LABEL);
-        if (diff->has_total && !repeats_other_rows(diff))
+        if (diff->has_total && !group_row_repeats(group, row))
             diff->has_overflowed |= !decimal_add(total, cell_number(&cost));
     }
     return diff->has_total ? total->units != 0 : has_cost;
@@ -62,8 +54,8 @@ bool diff_open(struct diff *diff, struct comparison *comparison, size_t terms, b
         diff->header.columns[diff->header.count - 1].role = ROLE_LABEL;
     }
 
-    const bool has_old = add_up(diff, old->group, &totals[OLD]);
-    const bool has_new = add_up(diff, new->group, &totals[NEW]);
+    const bool has_old = add_up(diff, &comparison->sides[OLD], terms, &totals[OLD]);
+    const bool has_new = add_up(diff, &comparison->sides[NEW], terms, &totals[NEW]);
 
     diff->has_overflowed |=
         !change_between(&diff->total, cell_decimal(totals[OLD]), cell_decimal(totals[NEW]));

@@ -7,7 +7,8 @@ static void fold_into_other(struct pruned_graph *pruned, struct callgraph *graph
     const uint32_t other = callgraph_list(graph, (struct function_key){.name = name});
 
     if (!pruned->is_kept[other]) {
-        graph->functions[other] = (struct function){.key = graph->functions[other].key};
+        graph->functions[other] =
+            (struct function){.key = graph->functions[other].key, .is_listed = true};
         *callgraph_self(graph, other) = pruned->weights[other] = 0;
     }
     pruned->other = other;
@@ -18,7 +19,8 @@ static void fold_into_other(struct pruned_graph *pruned, struct callgraph *graph
     for (uint32_t arc = 0; arc < arc_count; arc++) {
         const struct pair ends = graph->arcs.items[arc];
 
-        if (pruned->is_kept[ends.first] && !pruned->is_kept[ends.second])
+        if (pruned->is_kept[ends.first] && !pruned->is_kept[ends.second] &&
+            !graph->calls[arc].is_left_out && graph->calls[arc].has_costs)
             callgraph_add_call(graph, (struct pair){ends.first, other}, graph, arc);
     }
 }
@@ -29,7 +31,36 @@ static void note_cost(struct pruned_graph *pruned, int64_t cost)
         pruned->largest = count_magnitude(cost);
 }
 
-struct pruned_graph prune_graph(struct callgraph *graph, struct names *texts, double min_share)
+static bool is_chosen(const struct function *function)
+{
+    return function->is_listed && !function->is_left_out;
+}
+
+/* A chosen call keeps both its ends. A filter that cannot test calls chooses those of its
+ * functions. */
+static void keep_chosen(struct callgraph *graph, bool *is_kept)
+{
+    bool tests_functions = false, tests_calls = false;
+
+    for (uint32_t i = 0; i < graph->function_count; i++) {
+        is_kept[i] = is_chosen(&graph->functions[i]);
+        tests_functions |= graph->functions[i].is_left_out;
+    }
+    for (uint32_t arc = 0; arc < graph->arcs.count; arc++)
+        tests_calls |= graph->calls[arc].is_left_out;
+    for (uint32_t arc = 0; arc < graph->arcs.count; arc++) {
+        const struct pair ends = graph->arcs.items[arc];
+
+        if (tests_functions && !tests_calls)
+            graph->calls[arc].is_left_out = !is_chosen(&graph->functions[ends.first]) &&
+                                            !is_chosen(&graph->functions[ends.second]);
+        if (!graph->calls[arc].is_left_out)
+            is_kept[ends.first] = is_kept[ends.second] = true;
+    }
+}
+
+struct pruned_graph prune_graph(struct callgraph *graph, struct names *texts, int64_t whole,
+                                double min_share)
 {
     const uint32_t count = graph->function_count;
     struct pruned_graph pruned = {graph,
@@ -37,16 +68,18 @@ struct pruned_graph prune_graph(struct callgraph *graph, struct names *texts, do
                                   min_share,
                                   ecalloc(count + 1U, sizeof(int64_t)),
                                   ecalloc(count + 1U, sizeof(bool)),
+                                  .whole = whole,
                                   .other = NO_ID};
     int64_t dropped = 0;
 
-    for (uint32_t i = 0; i < count; i++)
-        callgraph_add(graph, &pruned.total, callgraph_self(graph, i));
+    keep_chosen(graph, pruned.is_kept);
     for (uint32_t i = 0; i < count; i++) {
         pruned.weights[i] = *callgraph_weight(graph, i);
-        pruned.is_kept[i] = (double)count_magnitude(pruned.weights[i]) >=
-                            (double)count_magnitude(pruned.total) * min_share / 100;
-        if (!pruned.is_kept[i])
+        pruned.is_kept[i] &= (double)count_magnitude(pruned.weights[i]) >=
+                             (double)count_magnitude(whole) * min_share / 100;
+        if (!graph->functions[i].is_left_out)
+            callgraph_add(graph, &pruned.total, callgraph_self(graph, i));
+        if (!graph->functions[i].is_left_out && !pruned.is_kept[i])
             callgraph_add(graph, &dropped, callgraph_self(graph, i));
     }
     if (dropped)

@@ -108,6 +108,16 @@ void diag_warning(const char *place, const char *format, ...)
     va_end(arguments);
 }
 
+void diag_remark(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    if (warnings != WARNINGS_DROPPED)
+        say(NULL, NULL, "warning: ", format, arguments);
+    va_end(arguments);
+}
+
 void diag_gate(const char *format, ...)
 {
     va_list arguments;

@@ -23,6 +23,9 @@ void diag_error(const char *format, ...) PRINTF_LIKE(1, 2);
 /* Silent under --quiet, an error under --strict. `place` is "source:line", "source" or NULL. */
 void diag_warning(const char *place, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* A warning that --strict does not make an error. */
+void diag_remark(const char *format, ...) PRINTF_LIKE(1, 2);
+
 /* The run goes on, and ends with status 3 unless something fails. */
 void diag_gate(const char *format, ...) PRINTF_LIKE(1, 2);
 

@@ -12,6 +12,7 @@
 #include "table/filter.h"
 #include "table/write/table.h"
 #include "text/lex.h"
+#include "text/pattern.h"
 
 #include <unistd.h>
 
@@ -140,11 +141,12 @@ static void choose_tables(struct settings *settings)
     struct table_settings *tables = &settings->tables;
     const struct reader_info *reader = reader_named(current.tool->name);
 
-    if (settings->wants_everything && reader)
+    if (settings->wants_everything && reader && !command_has(&current, "view"))
         add_views(settings, span_of(reader->all_views), true);
     for (size_t i = 0; i < current.argument_count; i++)
         if (current.arguments[i].option == view_options.options)
             add_views(settings, span_of(current.arguments[i].value), false);
+    tables->are_optional = settings->wants_everything;
     if (tables->view_count == 0)
         tables->views[tables->view_count++] = current.tool->views;
     if (tables->view_count > 1 && tables->format == AS_CSV)
@@ -185,9 +187,27 @@ const struct command *command_start(const struct tool *tool, int argc, char **ar
     return &current;
 }
 
+static void remark_on_patterns(const struct settings *settings)
+{
+    const struct {
+        const char *name;
+        const struct pattern *pattern;
+    } options[] = {{"match", settings->filter.match},
+                   {"focus", settings->stacks.focus},
+                   {"own", settings->stacks.own},
+                   {"hide", settings->stacks.hide}};
+
+    for (size_t i = 0; i < COUNT_OF(options) && !settings->input.head_only; i++)
+        if (pattern_has_missed(options[i].pattern))
+            diag_remark("--%s '%s' matches nothing in %s", options[i].name,
+                        command_value(&current, options[i].name),
+                        current.operand_count == 1 ? current.operands[0] : "the input");
+}
+
 int command_finish(void)
 {
     tables_finish();
+    remark_on_patterns(current.settings);
     if (current.settings->strict && diag_status() == STATUS_FAILED)
         atomic_file_discard();
     output_close();

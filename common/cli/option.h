@@ -71,10 +71,13 @@ extern const struct option_group time_options;         /* --time */
 extern const struct option_group sort_options;         /* --sort */
 extern const struct option_group substitution_options; /* --mod-filename --mod-funcname */
 extern const struct option_group symbol_options;       /* --demangle --short-names */
-extern const struct option_group reader_options;  /* a consumer's: those that it only hands on */
-extern const struct option_group tsv_options;     /* --columns */
-extern const struct option_group input_options;   /* --member -j */
-extern const struct option_group general_options; /* -o --strict --quiet --color -h --version */
-extern const struct option_group link_options;    /* --help --version, for another program's name */
+extern const struct option_group reader_options; /* a consumer's: those that it only hands on */
+extern const struct option_group reader_view_options; /* -v, for one that has no views of its own */
+extern const struct option_group cost_options;        /* --cost */
+extern const struct option_group source_options;      /* -I */
+extern const struct option_group tsv_options;         /* --columns */
+extern const struct option_group input_options;       /* --member -j */
+extern const struct option_group general_options;     /* -o --strict --quiet --color -h --version */
+extern const struct option_group link_options; /* --help --version, for another program's name */
 
 #endif

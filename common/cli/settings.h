@@ -4,6 +4,7 @@
 
 #include "format/traverse.h"
 #include "io/output.h"
+#include "io/source_file.h"
 #include "table/filter.h"
 #include "table/frames.h"
 #include "table/rename.h"
@@ -22,11 +23,12 @@ struct settings {
     struct time_window window;
     struct filter_settings filter;
     struct table_settings tables;
-    const char *output; /* NULL for standard output */
-    uint64_t jobs;      /* 0 for one per processor */
-    int color;          /* enum color_choice */
+    struct include_folder *includes; /* in the order given */
+    const char *output;              /* NULL for standard output */
+    uint64_t jobs;                   /* 0 for one per processor */
+    int color;                       /* enum color_choice */
     bool strict, quiet;
-    bool wants_everything; /* a consumer asks for all views, and no word about those it lacks */
+    bool wants_everything; /* a consumer asks for the views, by default all, that the input has */
 };
 
 #endif

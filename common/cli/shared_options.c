@@ -40,6 +40,18 @@ static void add_condition(const struct option_spec *option, const char *value)
     settings.filter.conditions = condition;
 }
 
+static void add_include(const struct option_spec *option, const char *value)
+{
+    struct include_folder **end = &settings.includes;
+
+    if (!value[0])
+        option_refuse(option, value, "a folder");
+    while (*end)
+        end = &(*end)->next;
+    *end = emalloc(sizeof **end);
+    **end = (struct include_folder){.path = value};
+}
+
 static void set_jobs(const struct option_spec *option, const char *value)
 {
     set_count(option, value);
@@ -102,13 +114,28 @@ static void set_head_only(const struct option_spec *option, const char *value)
 static struct option_spec reader_specs[MOST_READER_OPTIONS + 1] = {
     OWN_OPTION,
     TIME_OPTION,
-    {"view", 'v', "VIEW", "what to ask the profile's reader for",
-     .choices = "functions stacks calls files lines threads instructions", .offer = OFFER_VIEWS},
     {"thread", 0, "RE", "only the threads whose name matches",
      set_pattern, &settings.filter.threads, .offer = OFFER_THREADS},
 };
 
 const struct option_group reader_options = {"Reading a profile", reader_specs};
+
+const struct option_group reader_view_options = {"Reading a profile", (const struct option_spec[]){
+    {"view", 'v', "VIEW", "what to ask the profile's reader for",
+     .choices = "functions stacks calls files lines threads instructions", .offer = OFFER_VIEWS},
+    {0},
+}};
+
+const struct option_group cost_options = {"Reading a profile", (const struct option_spec[]){
+    {"cost", 0, "NAME", "the cost to show (default: the first)", .offer = OFFER_SELF_COSTS},
+    {0},
+}};
+
+const struct option_group source_options = {"Source", (const struct option_spec[]){
+    {"include", 'I', "DIR", "look here too for sources that have moved; may be repeated",
+     add_include, .offer = OFFER_FOLDERS},
+    {0},
+}};
 
 const struct option_group view_options = {"Tables", (const struct option_spec[]){
     {"view", 'v', "A,B", "which tables to write", .offer = OFFER_VIEWS},
@@ -144,6 +171,7 @@ const struct option_group stack_options = {"Filters", (const struct option_spec[
     
     {"max-depth", 0, "N", "in stacks, fold what lies below N frames into (other)",
      set_count, .target = &settings.stacks.max_depth},
+    {"locations", 0, NULL, NULL, set_flag, .target = &settings.stacks.has_locations},
     {0},
 }};
 

@@ -11,6 +11,7 @@ struct dot_writer {
     const struct pruned_graph *pruned;
     struct measure measure;
     struct buffer printable;
+    bool is_in_tooltip;
 };
 
 static bool is_continuation(char byte)
@@ -18,10 +19,15 @@ static bool is_continuation(char byte)
     return (byte & 0xc0) == 0x80;
 }
 
-/* The inside of a quoted string, in which Graphviz would also expand \N and &lt;. */
-static void put_quoted(struct buffer *out, struct span text)
+/* The inside of a quoted string, in which Graphviz would also expand \N and &lt;; twice in a
+ * tooltip. */
+static void put_quoted(const struct dot_writer *writer, struct span text)
 {
+    struct buffer *out = writer->out;
+
     for (size_t i = 0; i < text.size; i++) {
+        if (text.data[i] == '\\' && writer->is_in_tooltip)
+            put_string(out, "\\\\");
         if (text.data[i] == '"' || text.data[i] == '\\')
             put_char(out, '\\');
         put_char(out, text.data[i]);
@@ -39,22 +45,22 @@ static void put_text(struct dot_writer *writer, struct span text, size_t size)
     put_escaped(&writer->printable, text, ESCAPE_TERMINAL);
     text = buffer_span(&writer->printable);
     if (text.size <= size) {
-        put_quoted(writer->out, text);
+        put_quoted(writer, text);
         return;
     }
     while (is_continuation(text.data[head]))
         head--;
     for (tail = text.size - size / 2; is_continuation(text.data[tail]);)
         tail++;
-    put_quoted(writer->out, span_take(text, head));
+    put_quoted(writer, span_take(text, head));
     put_string(writer->out, "...");
-    put_quoted(writer->out, span_drop(text, tail));
+    put_quoted(writer, span_drop(text, tail));
 }
 
 /* From 0 to 1. */
 static double heat(const struct dot_writer *writer, int64_t amount)
 {
-    const uint64_t total = count_magnitude(writer->pruned->total);
+    const uint64_t total = count_magnitude(writer->pruned->whole);
     const double share = total ? (double)count_magnitude(amount) / (double)total : 0;
 
     return share < 1 ? share : 1;
@@ -91,10 +97,12 @@ static void put_tooltip(struct dot_writer *writer, struct function_key key)
     const uint32_t parts[] = {key.name, key.signature, key.file, key.object};
 
     put_string(writer->out, " tooltip=\"");
+    writer->is_in_tooltip = true;
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         put_string(writer->out, i && parts[i] ? " " : "");
         put_text(writer, writer->pruned->texts->items[parts[i]], TOOLTIP_BYTES);
     }
+    writer->is_in_tooltip = false;
     put_char(writer->out, '"');
 }
 
@@ -109,11 +117,13 @@ static void put_function(struct dot_writer *writer, uint32_t id)
 
     put_format(out, "  f%u [label=\"", (unsigned)id);
     put_text(writer, pruned->texts->items[function->key.name], NAME_WIDTH);
-    put_string(out, "\\nself ");
-    put_amount_and_share(out, writer->measure, self, pruned->total);
+    if (function->is_listed) {
+        put_string(out, "\\nself ");
+        put_amount_and_share(out, writer->measure, self, pruned->whole);
+    }
     if (function->has_inclusive && inclusive != self) {
         put_string(out, "\\nincl ");
-        put_amount_and_share(out, writer->measure, inclusive, pruned->total);
+        put_amount_and_share(out, writer->measure, inclusive, pruned->whole);
     }
     put_count(out, "\\n", function->calls);
     put_char(out, '"');
@@ -140,10 +150,12 @@ static void put_call(const struct dot_writer *writer, uint32_t arc)
     put_string(out, "];\n");
 }
 
-static bool joins_drawn_functions(const struct pruned_graph *pruned, struct pair ends)
+static bool is_drawable(const struct pruned_graph *pruned, uint32_t arc)
 {
-    return pruned->is_kept[ends.first] && pruned->is_kept[ends.second] &&
-           ends.second != pruned->other;
+    const struct pair ends = pruned->graph->arcs.items[arc];
+
+    return !pruned->graph->calls[arc].is_left_out && pruned->is_kept[ends.first] &&
+           pruned->is_kept[ends.second] && ends.second != pruned->other;
 }
 
 static uint64_t size_of_call(const struct callgraph *graph, uint32_t arc)
@@ -156,21 +168,21 @@ static void put_calls(const struct dot_writer *writer)
 {
     const struct pruned_graph *pruned = writer->pruned;
     const struct callgraph *graph = pruned->graph;
-    const double least = (double)count_magnitude(pruned->total) * pruned->min_share / 100;
+    const double least = (double)count_magnitude(pruned->whole) * pruned->min_share / 100;
     uint32_t *main_calls = ecalloc(graph->function_count, sizeof *main_calls); /* arcs, plus 1 */
 
     for (uint32_t arc = 0; arc < graph->arcs.count; arc++) {
         const struct pair ends = graph->arcs.items[arc];
         const uint32_t best = main_calls[ends.second];
 
-        if (joins_drawn_functions(pruned, ends) && ends.first != ends.second &&
+        if (is_drawable(pruned, arc) && ends.first != ends.second &&
             (!best || size_of_call(graph, arc) > size_of_call(graph, best - 1)))
             main_calls[ends.second] = arc + 1;
     }
     for (uint32_t arc = 0; arc < graph->arcs.count; arc++) {
         const struct pair ends = graph->arcs.items[arc];
 
-        if (joins_drawn_functions(pruned, ends) &&
+        if (is_drawable(pruned, arc) &&
             (!graph->calls[arc].has_costs || (double)size_of_call(graph, arc) >= least ||
              main_calls[ends.second] == arc + 1 || ends.first == ends.second))
             put_call(writer, arc);
@@ -186,7 +198,7 @@ void put_dot(struct buffer *out, const struct pruned_graph *pruned, struct measu
     put_string(out, "digraph profile {\n  graph [fontname=\"Helvetica\" labelloc=t label=\"");
     put_text(&writer, span_of(title), (size_t)2 * NAME_WIDTH);
     put_string(out, "\\ntotal ");
-    put_amount(out, measure, pruned->total);
+    put_amount(out, measure, pruned->whole);
     put_char(out, ' ');
     put_text(&writer, span_of(measure.name), NAME_WIDTH);
     put_string(out,

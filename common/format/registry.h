@@ -15,6 +15,7 @@ enum capability {
     PROVIDES_THREADS = 8,
     PROVIDES_SNAPSHOTS = 16,
     PROVIDES_SLICES = 32,
+    MAY_LACK_STACKS = 64, /* an input may have just calls; and those say more than its stacks */
 };
 
 /* Asked for everything, a reader lists only so many of the costliest source lines. */

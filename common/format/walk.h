@@ -9,6 +9,12 @@
 #define META_INCOMPLETE "incomplete" /* the report is not whole */
 #define META_SKIPPED "skipped"       /* the source is empty, or a member in another format */
 
+/* Keys that consumers heed, where a reader gives them. */
+#define META_CUT_STACKS "cut_stacks"     /* some stacks lack their outermost frames */
+#define META_TRUE_TOTAL "true_total"     /* of the snapshot that was asked for */
+#define META_UNATTRIBUTED "unattributed" /* how much more that is than the total of the rows */
+#define META_TOTALS_ONLY "totals_only"   /* why the rows name no function */
+
 /* A tool lists one for each format that it reads, and ends the list with {0}. */
 struct reader {
     const struct format *format;

@@ -177,7 +177,8 @@ bool ends_plainly(struct span row)
         blank = span_find_last_byte(span_between(row.data, blank), ' ');
     if (!blank || blank - row.data < 2 || blank[-1] != ' ' || !is_letter(blank[1]))
         return false;
-    return has_index || (is_digit(blank[-2]) && blank[1] >= 'a' && !strchr("!?", span_end(row)[-1]));
+    return has_index ||
+           (is_digit(blank[-2]) && blank[1] >= 'a' && !strchr("!?", span_end(row)[-1]));
 }
 
 /* A row's name and what follows it, from the word before: all after the last padded number. */

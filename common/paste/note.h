@@ -5,7 +5,8 @@
 #include "base/buffer.h"
 #include "paste/grammar.h"
 
-/* A quick test that most rows pass: it ends in a name of one word, and so needs none of the next. */
+/* A quick test that most rows pass: it ends in a name of one word, and so needs none of the next.
+ */
 bool ends_plainly(struct span row);
 
 /* The line without its note, if the rest is of the same kind or a surer one, which is stored. */

@@ -18,7 +18,7 @@ void breakdown_terms_close(struct breakdown_terms *terms)
 }
 
 /* The view that has these labels. */
-static const char *view_for(struct span by)
+static const char *view_for(struct span by, const struct source *source)
 {
     while (by.size) {
         const struct span label = lex_until(&by, ',');
@@ -27,26 +27,37 @@ static const char *view_for(struct span by)
             return "stacks";
         if (span_starts(label, "caller") || span_starts(label, "callee"))
             return "calls";
+        if (span_is(label, "line") && source_provides(source, PROVIDES_LINES))
+            return "lines";
     }
     return "functions";
 }
 
-struct question breakdown_question(struct breakdown_terms *terms, const struct command *command,
+struct question breakdown_question(struct breakdown_terms *terms, const struct source *source,
                                    struct buffer *storage)
 {
+    const struct command *command = source->command;
     const struct span cost = buffer_span(&terms->cost);
-    struct question question = {view_for(buffer_span(&terms->by)), {"view=meta"}};
+    const char *by = command_has(command, "by") ? buffer_string(&terms->by) : "function";
+    struct question question = {view_for(buffer_span(&terms->by), source), .more_views = "meta"};
+    const struct span view =
+        span_of(command_has(command, "view") ? command_value(command, "view") : question.views);
 
-    if (command_has(command, "view") || !span_is(span_of(question.views), "functions"))
-        return question;
     /* A reader that sums its rows has these only on request. */
-    if (span_starts(cost, "incl_") || span_is(cost, "calls")) {
-        question.options[1] = "inclusive";
-    } else if (command_has(command, "by")) {
-        put_format(storage, "by=%s", buffer_string(&terms->by));
-        question.options[1] = buffer_string(storage);
+    if (is_one_of(view, "functions lines") &&
+        (span_starts(cost, "incl_") || span_is(cost, "calls"))) {
+        question.options[0] = "inclusive";
+    } else if (span_is(view, "functions") ? !terms->is_by_home
+                                          : span_is(view, "lines") && command_has(command, "by")) {
+        put_format(storage, "by=%s", by);
+        question.options[0] = buffer_string(storage);
     }
     return question;
+}
+
+bool table_has_homes(const struct header *header)
+{
+    return table_kind(header) == TABLE_FUNCTIONS && header_has(header, "file object");
 }
 
 static bool is_cost(const struct column *column)
@@ -99,15 +110,20 @@ static bool begin(struct row_sink *sink, const struct source *source, const stru
     if (breakdown->has_failed || table_kind(header) == TABLE_META ||
         (terms->is_optional && !(header_has(header, buffer_string(&terms->cost)) &&
                                  header_has(header, buffer_string(&terms->by)))) ||
-        !is_first_view(&breakdown->labels, header, breakdown->name))
+        !is_first_view(&breakdown->labels, header, source->probe.reader ? NULL : breakdown->name))
         return false;
+    if (!terms->has_by && command_lists(source->command, "view", "lines")) {
+        put_string(&terms->by, "function,file,line");
+        terms->has_by = true;
+    }
     settle_terms(terms, header);
+    breakdown->has_homes = table_has_homes(header);
     breakdown->source_column = header_column(header, "source");
     breakdown->snapshot_column = header_column(header, "snapshot");
     breakdown->costs.size = 0;
     put_columns(&breakdown->costs, header, ", ", is_cost);
 
-    const int cost = header_find(header, buffer_span(&terms->cost));
+    const int cost = header_cost(header, buffer_string(&terms->cost));
 
     breakdown->has_failed = true;
     if (breakdown->snapshot != UNKNOWN && breakdown->snapshot_column == NO_COLUMN) {
@@ -175,7 +191,7 @@ static void add(struct row_sink *sink, const struct cell *cells, const struct ce
 
 void breakdown_open(struct breakdown *breakdown, struct breakdown_terms *terms, const char *name)
 {
-    *breakdown = (struct breakdown){{begin, add}, terms, name, .snapshot = UNKNOWN};
+    *breakdown = (struct breakdown){{begin, .add = add}, terms, name, .snapshot = UNKNOWN};
 }
 
 void breakdown_close(struct breakdown *breakdown)

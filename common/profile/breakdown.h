@@ -9,6 +9,7 @@
 struct breakdown_terms {
     struct buffer cost, by;
     bool has_cost, has_by;
+    bool is_by_home;  /* `file` is where a function begins, as in a saved table; else each line's */
     bool is_optional; /* a table without these columns is passed over in silence */
 };
 
@@ -16,8 +17,11 @@ struct breakdown_terms {
 void breakdown_terms_open(struct breakdown_terms *terms, const char *cost, const char *by);
 void breakdown_terms_close(struct breakdown_terms *terms);
 
-/* What to ask a reader for these terms. It borrows from `storage`. */
-struct question breakdown_question(struct breakdown_terms *terms, const struct command *command,
+/*
+ * What to ask the open operand's reader for these terms, with its meta view. It borrows from
+ * `storage`, and leaves the options from the second on unset.
+ */
+struct question breakdown_question(struct breakdown_terms *terms, const struct source *source,
                                    struct buffer *storage);
 
 struct breakdown {
@@ -29,6 +33,7 @@ struct breakdown {
     struct buffer costs;  /* all that could have been chosen */
     struct names sources; /* of its rows, if they have that column */
     bool has_failed;
+    bool has_homes; /* its table lists functions under the files where they begin */
 
     struct buffer labels; /* the first table's */
     struct header header; /* the cost, then the labels */
@@ -37,6 +42,9 @@ struct breakdown {
     struct cell *cells; /* a row of those, and the same row before renaming */
     struct buffer stack;
 };
+
+/* Whether such a table has a row for each function, under one file. */
+bool table_has_homes(const struct header *header);
 
 /* Borrows the terms and the name. */
 void breakdown_open(struct breakdown *breakdown, struct breakdown_terms *terms, const char *name);

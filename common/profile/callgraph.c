@@ -85,7 +85,7 @@ static uint32_t find_fit(const struct callgraph *graph, struct function_key key,
                                                                      : (uint32_t)fit[FIRST_FIT];
 }
 
-uint32_t callgraph_resolve(struct callgraph *graph, struct function_key key, bool is_file_certain)
+uint32_t callgraph_find(struct callgraph *graph, struct function_key key, bool is_file_certain)
 {
     const struct function_key without_file = {key.name, key.signature, .object = key.object};
     uint32_t function = names_find(&graph->function_costs.keys, KEY(key));
@@ -97,6 +97,13 @@ uint32_t callgraph_resolve(struct callgraph *graph, struct function_key key, boo
     function = find_fit(graph, key, false);
     if (function == NO_ID && !is_file_certain)
         function = find_fit(graph, without_file, true);
+    return function;
+}
+
+uint32_t callgraph_resolve(struct callgraph *graph, struct function_key key, bool is_file_certain)
+{
+    const uint32_t function = callgraph_find(graph, key, is_file_certain);
+
     return function != NO_ID ? function : add_function(graph, key);
 }
 
@@ -114,17 +121,16 @@ void callgraph_count(struct callgraph *graph, struct known_count *sum, struct kn
 void callgraph_add_call(struct callgraph *graph, struct pair ends, const struct callgraph *from,
                         uint32_t arc)
 {
+    const size_t count = graph->arcs.count;
     const uint32_t own = callgraph_arc(graph, ends.first, ends.second);
 
     callgraph_add(graph, callgraph_call_costs(graph, own), callgraph_call_costs(from, arc));
     callgraph_count(graph, &graph->calls[own].count, from->calls[arc].count);
     callgraph_count(graph, &graph->calls[own].recursive_count, from->calls[arc].recursive_count);
-    graph->calls[own].has_costs |= from->calls[arc].has_costs;
-}
-
-static int64_t *cycle_costs(const struct callgraph *graph, uint32_t function)
-{
-    return &graph->cycle_costs[graph->cycles.of_node[function] * graph->width];
+    graph->calls[own].has_costs =
+        from->calls[arc].has_costs && (own == count || graph->calls[own].has_costs);
+    graph->calls[own].is_left_out =
+        from->calls[arc].is_left_out && (own == count || graph->calls[own].is_left_out);
 }
 
 /*
@@ -139,9 +145,9 @@ static void add_call_to_ends(struct callgraph *graph, uint32_t arc)
 
     callgraph_count(graph, &callee->calls, graph->calls[arc].count);
     callgraph_count(graph, &callee->calls, graph->calls[arc].recursive_count);
-    if (graph->cycles.of_node[ends.first] == graph->cycles.of_node[ends.second])
+    if (callgraph_recurses(graph, arc))
         return;
-    callgraph_add(graph, cycle_costs(graph, ends.first), costs);
+    callgraph_add(graph, callgraph_cycle_costs(graph, ends.first), costs);
     if (!callee->is_listed && graph->calls[arc].has_costs &&
         !is_in_cycle(&graph->cycles, ends.second)) {
         callgraph_add(graph, callgraph_inclusive(graph, ends.second), costs);
@@ -154,13 +160,30 @@ void callgraph_finish(struct callgraph *graph)
     graph->cycles = components_find(graph->function_count, graph->arcs.items, graph->arcs.count);
     graph->cycle_costs = ecalloc(graph->cycles.count * graph->width, sizeof *graph->cycle_costs);
     for (uint32_t i = 0; i < graph->function_count; i++)
-        callgraph_add(graph, cycle_costs(graph, i), callgraph_self(graph, i));
+        callgraph_add(graph, callgraph_cycle_costs(graph, i), callgraph_self(graph, i));
     for (uint32_t arc = 0; arc < graph->arcs.count; arc++)
         add_call_to_ends(graph, arc);
     for (uint32_t i = 0; i < graph->function_count; i++) {
-        if (!graph->functions[i].has_inclusive && !is_in_cycle(&graph->cycles, i)) {
-            callgraph_add(graph, callgraph_inclusive(graph, i), cycle_costs(graph, i));
+        if (!graph->functions[i].has_inclusive && !graph->lacks_calls &&
+            !is_in_cycle(&graph->cycles, i)) {
+            memcpy(callgraph_inclusive(graph, i), callgraph_cycle_costs(graph, i),
+                   graph->width * sizeof(int64_t));
             graph->functions[i].has_inclusive = true;
+        }
+    }
+}
+
+void callgraph_bound_recursion(struct callgraph *graph)
+{
+    for (uint32_t arc = 0; arc < graph->arcs.count; arc++) {
+        int64_t *costs = callgraph_call_costs(graph, arc);
+
+        if (callgraph_recurses(graph, arc) &&
+            (!graph->calls[arc].has_costs ||
+             count_magnitude(*costs) >
+                 count_magnitude(*callgraph_weight(graph, graph->arcs.items[arc].first)))) {
+            graph->calls[arc].has_costs = false;
+            memset(costs, 0, graph->width * sizeof *costs);
         }
     }
 }
@@ -168,5 +191,5 @@ void callgraph_finish(struct callgraph *graph)
 const int64_t *callgraph_weight(const struct callgraph *graph, uint32_t function)
 {
     return graph->functions[function].has_inclusive ? callgraph_inclusive(graph, function)
-                                                    : cycle_costs(graph, function);
+                                                    : callgraph_cycle_costs(graph, function);
 }

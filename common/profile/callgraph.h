@@ -24,12 +24,18 @@ struct function {
     struct function_key key;
     bool is_listed; /* else only calls know it, and its own costs are unknown */
     bool has_inclusive;
+    bool is_left_out;         /* by the filters */
     struct known_count calls; /* into it; set by callgraph_finish */
 };
 
 struct call {
-    bool has_costs;
+    bool has_costs, is_left_out;
     struct known_count count, recursive_count;
+};
+
+/* A line of a function, and what it calls; NO_ID for its own cost. The file is a text's id. */
+struct source_line {
+    uint32_t function, callee, file, line;
 };
 
 /* Plain and recursive together; callgraph_finish has seen whether that fits. */
@@ -50,6 +56,7 @@ struct callgraph {
     struct pairs arcs;        /* caller and callee */
     struct call *calls;       /* by arc */
     struct components cycles; /* set by callgraph_finish */
+    bool lacks_calls;         /* so no inclusive cost follows from them */
     bool has_overflowed;      /* the costs then mean nothing */
 
     struct tally function_costs, partial_keys;
@@ -71,6 +78,9 @@ uint32_t callgraph_arc(struct callgraph *graph, uint32_t caller, uint32_t callee
  */
 uint32_t callgraph_resolve(struct callgraph *graph, struct function_key key, bool is_file_certain);
 
+/* The same, but NO_ID instead of a new one. */
+uint32_t callgraph_find(struct callgraph *graph, struct function_key key, bool is_file_certain);
+
 /* Adds `width` costs, or one count, to a sum in the graph. */
 void callgraph_add(struct callgraph *graph, int64_t *sums, const int64_t *costs);
 void callgraph_count(struct callgraph *graph, struct known_count *sum, struct known_count addend);
@@ -81,6 +91,18 @@ void callgraph_add_call(struct callgraph *graph, struct pair ends, const struct 
 
 /* Finds the cycles, and the inclusive costs that were not given, but for those of their members. */
 void callgraph_finish(struct callgraph *graph);
+
+/* Once finished: makes a recursive call's costs unknown where they count some twice, or are
+ * unknown. */
+void callgraph_bound_recursion(struct callgraph *graph);
+
+/* Once finished: whether the callee can lead back to the caller. */
+static inline bool callgraph_recurses(const struct callgraph *graph, uint32_t arc)
+{
+    const struct pair ends = graph->arcs.items[arc];
+
+    return graph->cycles.of_node[ends.first] == graph->cycles.of_node[ends.second];
+}
 
 static inline int64_t *callgraph_self(const struct callgraph *graph, uint32_t function)
 {
@@ -95,6 +117,13 @@ static inline int64_t *callgraph_inclusive(const struct callgraph *graph, uint32
 static inline int64_t *callgraph_call_costs(const struct callgraph *graph, uint32_t arc)
 {
     return &graph->call_costs[arc * graph->width];
+}
+
+/* Once finished: the inclusive costs of the function's whole cycle; or its own, if it is in none.
+ */
+static inline int64_t *callgraph_cycle_costs(const struct callgraph *graph, uint32_t function)
+{
+    return &graph->cycle_costs[graph->cycles.of_node[function] * graph->width];
 }
 
 /* Once finished: the function's inclusive costs, or if those are unknown its whole cycle's. */

@@ -1,14 +1,9 @@
-/* Which tables of which operands make the profile. rows.c adds their rows. */
+/* Which tables of which operands make the profile. rows.c adds their rows, and finish.c joins them.
+ */
 #include "profile/profile.h"
 
-#include "base/diag.h"
-#include "base/limits.h"
 #include "profile/rows.h"
 #include "profile/table_kind.h"
-
-#define HOW_TO_RECORD                                                                              \
-    "stacks are never guessed from a call graph. Try --to dot or --to callgrind, or record them, " \
-    "as valgrind --tool=callgrind --separate-callers=100 does"
 
 /* PART_COUNT for a table that is of no use. */
 static enum profile_part part_of(const struct profile *profile, const struct header *header)
@@ -17,36 +12,27 @@ static enum profile_part part_of(const struct profile *profile, const struct hea
 
     if (kind == TABLE_STACKS)
         return STACK_PART;
-    if (!profile->request.wants_graph || kind == TABLE_TREE || kind == TABLE_EVENTS)
+    if (profile->request.need == NEEDS_STACKS || kind == TABLE_TREE || kind == TABLE_EVENTS)
         return PART_COUNT;
     if (kind == TABLE_CALLS)
         return CALL_PART;
+    if (kind == TABLE_LINES && profile->operand.labels[FUNCTION_PART].size &&
+        profile->request.wants_locations && header_has(header, "file function"))
+        return LINE_PART;
     return header_has(header, "function") ? FUNCTION_PART : PART_COUNT;
-}
-
-static bool adds(const struct column *column)
-{
-    return column->role == ROLE_COST;
 }
 
 static int choose_cost(struct profile *profile, enum profile_part part, const struct header *header)
 {
     char **chosen = &profile->costs[part];
-    const char *name = *chosen ? *chosen : profile->request.cost;
-    const int cost = name ? header_column(header, name) : header_main_cost(header);
-    struct buffer costs = {0};
+    const bool is_silent = part == LINE_PART || profile->is_refused || profile->request.is_optional;
+    const int cost = table_cost(header, *chosen ? *chosen : profile->request.cost,
+                                is_silent ? NULL : profile->operand.name);
 
-    if (cost != NO_COLUMN && adds(&header->columns[cost])) {
-        if (!*chosen)
-            *chosen = span_duplicate(span_of(header->columns[cost].name));
-        return cost;
-    }
-    put_columns(&costs, header, ", ", adds);
-    profile_refuse(profile, "no cost %s that adds up; --cost can be %s",
-                   name ? name : header->columns[cost].name,
-                   costs.size ? buffer_string(&costs) : "nothing");
-    buffer_free(&costs);
-    return NO_COLUMN;
+    profile->is_refused |= cost == NO_COLUMN && part != LINE_PART;
+    if (cost != NO_COLUMN && !*chosen)
+        *chosen = span_duplicate(span_of(header->columns[cost].name));
+    return cost;
 }
 
 bool profile_begin_table(struct profile *profile, const struct header *header, struct span source)
@@ -55,7 +41,8 @@ bool profile_begin_table(struct profile *profile, const struct header *header, s
 
     profile->operand.has_tables = true;
     if (part == PART_COUNT ||
-        !is_first_view(&profile->operand.labels[part], header, profile->operand.name))
+        !is_first_view(&profile->operand.labels[part], header,
+                       profile->request.is_optional ? NULL : profile->operand.name))
         return false;
     profile->is_seen[part] = true;
     profile->table.part = part;
@@ -70,26 +57,34 @@ static bool begin(struct row_sink *sink, const struct source *source, const stru
 {
     struct profile *profile = (struct profile *)sink;
 
-    profile->table.in = source->in;
-    if (!profile_begin_table(profile, header, source->in->source))
-        return false;
-    /* Those of functions that only share a new name may overlap; the calls will tell. */
-    if (profile->table.part == FUNCTION_PART && !source->probe.reader &&
-        renamer_is_active(&source->renamer))
-        profile->table.inclusive = NO_COLUMN;
-    return true;
+    profile->table.source = source;
+    return profile_begin_table(profile, header, source->in->source);
 }
 
 static void add(struct row_sink *sink, const struct cell *cells, const struct cell *unrenamed)
 {
-    (void)unrenamed;
-    profile_add_row((struct profile *)sink, cells);
+    profile_add_row((struct profile *)sink, cells, unrenamed);
+}
+
+struct profile_request profile_request_for(const struct command *command, enum profile_need need)
+{
+    const struct settings *settings = command->settings;
+
+    return (struct profile_request){
+        command_has(command, "cost") ? command_value(command, "cost") : NULL, need,
+        .selection = {settings->stacks.focus, settings->filter.match, settings->filter.exclude},
+        .max_depth = settings->stacks.max_depth, .hides = settings->stacks.hide != NULL};
 }
 
 void profile_open(struct profile *profile, struct profile_request request)
 {
-    *profile = (struct profile){
-        {begin, add}, request, .provenance = NO_PROVENANCE, .operand.name = "a table"};
+    *profile = (struct profile){{begin, add, .takes_all_rows = true},
+                                request,
+                                .lines.width = 1,
+                                .named_lines.width = 1,
+                                .provenance = NO_PROVENANCE,
+                                .operand.name = "a table"};
+    facts_open(&profile->facts);
     names_add(&profile->texts, SPAN(""));
     stacks_open(&profile->stacks, 1);
     callgraph_open(&profile->graph, 1);
@@ -98,26 +93,51 @@ void profile_open(struct profile *profile, struct profile_request request)
 
 void profile_close(struct profile *profile)
 {
+    facts_close(&profile->facts);
     names_free(&profile->texts);
     stacks_close(&profile->stacks);
     callgraph_close(&profile->graph);
     callgraph_close(&profile->calls);
+    tally_free(&profile->lines);
+    tally_free(&profile->named_lines);
     sum_rules_free(&profile->rules);
+    free(profile->own_costs);
+    free(profile->provenances);
     for (size_t part = 0; part < PART_COUNT; part++) {
         free(profile->costs[part]);
         buffer_free(&profile->operand.labels[part]);
     }
 }
 
-/* A reader's own calls have counts, but only stacks can hide a frame. NULL if neither will do. */
-static const char *views_for(const struct profile *profile, const struct source *source)
+/* A reader's own calls may have counts, but only stacks can lose a frame. */
+static bool prefers_calls(const struct profile *profile, const struct source *source)
 {
-    const bool has_stacks = !source->probe.reader || source_provides(source, PROVIDES_STACKS);
+    return !source_provides(source, PROVIDES_STACKS) ||
+           (source_provides(source, MAY_LACK_STACKS) && !is_about_frames(&profile->request));
+}
 
-    if (profile->request.wants_graph && source_provides(source, PROVIDES_CALLS) &&
-        !(has_stacks && source->command->settings->stacks.hide))
-        return "functions,calls";
-    return has_stacks ? "stacks" : NULL;
+/* Without views if the reader has nothing that will do. */
+static struct question question_for(const struct profile *profile, const struct source *source)
+{
+    const enum profile_need need = profile->request.need;
+    const bool is_graph = need != NEEDS_STACKS && source_provides(source, PROVIDES_CALLS);
+    const bool wants_lines =
+        profile->request.wants_locations && source_provides(source, PROVIDES_LINES);
+
+    if (is_graph && need == NEEDS_GRAPH && prefers_calls(profile, source))
+        return (struct question){wants_lines ? "functions,calls,lines" : "functions,calls",
+                                 .is_optional = wants_lines, .late = "match exclude where"};
+    if (is_graph && need != NEEDS_GRAPH && !source_provides(source, PROVIDES_STACKS))
+        return (struct question){"functions,calls", .late = "match exclude where"};
+    if (is_graph && need != NEEDS_GRAPH && source_provides(source, MAY_LACK_STACKS))
+        return (struct question){"stacks,functions,calls,meta", .is_optional = true,
+                                 .late = "match exclude"};
+    if (source->probe.reader && !source_provides(source, PROVIDES_STACKS))
+        return (struct question){0};
+    return (struct question){
+        "stacks",
+        {wants_lines && !command_has(source->command, "where") ? "locations" : NULL},
+        .late = "match exclude"};
 }
 
 static void end_operand(struct profile *profile)
@@ -126,7 +146,7 @@ static void end_operand(struct profile *profile)
     const bool has_costs = labels[STACK_PART].size || labels[FUNCTION_PART].size;
 
     if (profile->operand.has_tables && !has_costs && !labels[CALL_PART].size)
-        profile_refuse(profile, profile->request.wants_graph
+        profile_refuse(profile, profile->request.need != NEEDS_STACKS
                                     ? "no table of functions, calls or stacks"
                                     : "no table has a stack column; " HOW_TO_RECORD);
     for (size_t part = 0; part < PART_COUNT; part++) {
@@ -141,76 +161,28 @@ void profile_load(struct profile *profile, struct source *source, const char *op
     if (!source_open(source, operand))
         return;
 
-    const struct question question = {.views = views_for(profile, source)};
+    const struct question question = question_for(profile, source);
 
     profile->operand.name = source->probe.path;
+    profile->has_locations |= question.options[0] != NULL;
+    if (profile->request.need >= NEEDS_CALLERS)
+        source_mark_applied(source, "hide");
     if (question.views)
-        source_read(source, question, (struct row_sink *const[]){&profile->sink, NULL});
+        source_read(source, question,
+                    (struct row_sink *const[]){&profile->sink, &profile->facts.sink, NULL});
     else
         profile_refuse(profile, "%s records no stacks; " HOW_TO_RECORD,
                        source->probe.reader->subject);
     end_operand(profile);
+    profile->operand.name = operand;
     source_close(source);
 }
 
-static void link_calls(struct profile *profile)
+void profile_load_all(struct profile *profile, struct source *source)
 {
-    const struct callgraph *calls = &profile->calls;
-    uint32_t *meant = ecalloc(calls->function_count, sizeof *meant);
+    const struct command *command = source->command;
 
-    /* The file of a call may be that of inlined code. */
-    for (uint32_t i = 0; i < calls->function_count; i++)
-        meant[i] = callgraph_resolve(&profile->graph, calls->functions[i].key, false);
-    for (uint32_t arc = 0; arc < calls->arcs.count; arc++) {
-        const struct pair ends = calls->arcs.items[arc];
-
-        callgraph_add_call(&profile->graph, (struct pair){meant[ends.first], meant[ends.second]},
-                           calls, arc);
-    }
-    free(meant);
-}
-
-static void finish_graph(struct profile *profile)
-{
-    struct callgraph *graph = &profile->graph;
-
-    if (profile->basis == STACK_PART) {
-        struct call_tree tree =
-            call_tree_from_stacks(&profile->stacks, &(struct stack_settings){0}, SIBLINGS_BY_NAME);
-
-        callgraph_close(graph);
-        callgraph_open(graph, 1);
-        call_tree_add_to_graph(&tree, graph, &profile->texts);
-        call_tree_free(&tree);
-    } else {
-        link_calls(profile);
-    }
-    callgraph_finish(graph);
-}
-
-bool profile_finish(struct profile *profile)
-{
-    const bool has_stacks = profile->is_seen[STACK_PART] && !profile->is_missed[STACK_PART];
-    const bool has_functions =
-        profile->is_seen[FUNCTION_PART] && !profile->is_missed[FUNCTION_PART];
-    bool has_overflowed = profile->graph.has_overflowed || profile->calls.has_overflowed;
-
-    if (profile->is_refused)
-        return false;
-    if (!has_stacks && !has_functions) {
-        if (profile->is_seen[STACK_PART])
-            diag_error("some inputs have only stacks, and others only functions; give them apart");
-        else if (profile->is_seen[CALL_PART])
-            diag_error("calls alone have no self costs; write the table with -v functions,calls");
-        return false;
-    }
-    profile->basis =
-        has_functions && (profile->is_seen[CALL_PART] || !has_stacks) ? FUNCTION_PART : STACK_PART;
-    profile->measure.name = cost_name(profile->costs[profile->basis]);
-    if (profile->request.wants_graph)
-        finish_graph(profile);
-    has_overflowed |= profile->graph.has_overflowed;
-    if (has_overflowed)
-        diag_error(BEYOND_COUNT_LIMIT);
-    return !has_overflowed;
+    for (size_t i = 0; i == 0 || i < command->operand_count; i++)
+        profile_load(profile, source, command->operand_count ? command->operands[i] : "-");
+    profile->is_filtered |= source_filters_functions(source);
 }

@@ -13,7 +13,7 @@ void profile_refuse(struct profile *profile, const char *format, ...)
     va_start(arguments, format);
     put_vformat(&reason, format, arguments);
     va_end(arguments);
-    if (!profile->is_refused)
+    if (!profile->is_refused && !profile->request.is_optional)
         diag_error("%s: %s", profile->operand.name, buffer_string(&reason));
     profile->is_refused = true;
     buffer_free(&reason);
@@ -32,6 +32,7 @@ void profile_find_columns(struct profile *profile, const struct header *header, 
 
     profile->table.inclusive = header_inclusive(header, cost ? cost : profile->request.cost);
     profile->table.stack = header_column(header, "stack");
+    profile->table.line = header_column(header, "line");
     profile->table.count = header_column(header, "calls");
     profile->table.recursive_count = header_column(header, "recursive_calls");
     if (profile->table.part == CALL_PART) {
@@ -39,7 +40,10 @@ void profile_find_columns(struct profile *profile, const struct header *header, 
         profile->table.ends[1] = find_function(header, "callee", "callee_signature", "callee_file");
     } else {
         profile->table.ends[0] = find_function(header, "function", "signature", "file");
-        profile->table.ends[0].object = header_column(header, "object");
+        if (profile->request.wants_objects)
+            profile->table.ends[0].object = header_column(header, "object");
+        /* Only gprof numbers cycles, and it measures no call. */
+        profile->has_estimated_calls |= header_has(header, "cycle");
         sum_rules_begin_total(&profile->rules, header, profile->table.self, source);
     }
 }
@@ -50,17 +54,23 @@ static void multiply_by_ten(struct profile *profile, int64_t *costs, size_t coun
         profile->graph.has_overflowed |= __builtin_mul_overflow(costs[i], 10, &costs[i]);
 }
 
+void profile_rescale(struct profile *profile, int scale)
+{
+    for (; profile->measure.scale < scale; profile->measure.scale++) {
+        multiply_by_ten(profile, profile->stacks.costs, profile->stacks.nodes.count);
+        multiply_by_ten(profile, profile->calls.call_costs, profile->calls.arcs.count);
+        multiply_by_ten(profile, profile->named_lines.counts, tally_size(&profile->named_lines));
+        for (uint32_t i = 0; i < profile->graph.function_count; i++)
+            multiply_by_ten(profile, callgraph_self(&profile->graph, i), 2);
+    }
+}
+
 /* All costs have the scale of the finest that was read, so add each before taking the next. */
 static int64_t cost_at(struct profile *profile, const struct cell *cells, int column)
 {
     struct decimal number = column == NO_COLUMN ? (struct decimal){0} : cell_number(&cells[column]);
 
-    for (; profile->measure.scale < number.scale; profile->measure.scale++) {
-        multiply_by_ten(profile, profile->stacks.costs, profile->stacks.nodes.count);
-        multiply_by_ten(profile, profile->calls.call_costs, profile->calls.arcs.count);
-        for (uint32_t i = 0; i < profile->graph.function_count; i++)
-            multiply_by_ten(profile, callgraph_self(&profile->graph, i), 2);
-    }
+    profile_rescale(profile, number.scale);
     profile->graph.has_overflowed |= !decimal_widen(&number, profile->measure.scale);
     return number.units;
 }
@@ -116,13 +126,20 @@ static void add_stack(struct profile *profile, const struct cell *cells)
     const struct span frames = cell_text_at(cells, profile->table.stack);
 
     if (frames.size > LIMIT_FRAMES && count_frames(frames) > LIMIT_FRAMES)
-        input_error(profile->table.in, BEYOND_FRAME_LIMIT);
+        input_error(profile->table.source->in, BEYOND_FRAME_LIMIT);
     else
         add_cost(profile, stacks_costs(stacks, stacks_push_all(stacks, STACKS_ROOT, frames)), cells,
                  profile->table.self);
 }
 
-static void add_function(struct profile *profile, const struct cell *cells)
+static bool is_left_out(const struct profile *profile)
+{
+    return profile->table.source && !profile->table.source->is_chosen;
+}
+
+/* Inclusive costs that do not add are left for the calls to tell. */
+static void add_function(struct profile *profile, const struct cell *cells,
+                         const struct cell *unrenamed)
 {
     struct callgraph *graph = &profile->graph;
     struct function_key key = key_at(profile, cells, 0);
@@ -137,22 +154,48 @@ static void add_function(struct profile *profile, const struct cell *cells)
         key.twin = count;
         id = callgraph_list(graph, key);
     }
+
+    struct function *function = &graph->functions[id];
+    const bool is_first = id == count;
+
+    RESERVE(profile->provenances, profile->provenance_capacity, id + 1U);
+    if (is_first)
+        profile->provenances[id] = NO_PROVENANCE;
     add_cost(profile, callgraph_self(graph, id), cells, profile->table.self);
-    graph->functions[id].has_inclusive |=
+    function->has_inclusive =
+        sum_rules_admit_inclusive(&profile->rules, &profile->provenances[id], is_first,
+                                  unrenamed) &&
+        (is_first || function->has_inclusive) &&
         add_cost(profile, callgraph_inclusive(graph, id), cells, profile->table.inclusive);
+    function->is_left_out = is_left_out(profile) && (is_first || function->is_left_out);
     profile->last_function = id;
+}
+
+static void add_line(struct profile *profile, const struct cell *cells)
+{
+    const struct function_key key = key_at(profile, cells, 0);
+    const struct known_count number = count_at(cells, profile->table.line);
+    const struct source_line line = {key.name, NO_ID, key.file, (uint32_t)number.value};
+
+    if (number.is_known && key.file)
+        add_cost(profile,
+                 tally_counts(&profile->named_lines, tally_entry(&profile->named_lines, KEY(line))),
+                 cells, profile->table.self);
 }
 
 static void add_call(struct profile *profile, const struct cell *cells)
 {
     struct callgraph *calls = &profile->calls;
+    const size_t count = calls->arcs.count;
     const uint32_t caller = callgraph_list(calls, key_at(profile, cells, 0));
     const uint32_t arc =
         callgraph_arc(calls, caller, callgraph_list(calls, key_at(profile, cells, 1)));
     struct call *call = &calls->calls[arc];
 
-    call->has_costs |=
-        add_cost(profile, callgraph_call_costs(calls, arc), cells, profile->table.inclusive);
+    call->has_costs =
+        add_cost(profile, callgraph_call_costs(calls, arc), cells, profile->table.inclusive) &&
+        (arc == count || call->has_costs);
+    call->is_left_out = is_left_out(profile) && (arc == count || call->is_left_out);
     callgraph_count(calls, &call->count, count_at(cells, profile->table.count));
     callgraph_count(calls, &call->recursive_count, count_at(cells, profile->table.recursive_count));
 }
@@ -164,18 +207,22 @@ static bool may_add(struct profile *profile, const struct cell *cells)
         [OTHER_DEPTH] = "pick one, with --where depth=RE",
         [OTHER_SHARES] = "pick one, as FILE#N or with --where source=RE or benchmark=RE",
     };
-    const enum objection objection =
-        sum_rules_admit(&profile->rules, &profile->provenance, false, cells);
+    const enum objection objection = sum_rules_admit(&profile->rules, &profile->provenance, cells);
 
     if (objection)
         profile_refuse(profile, "%s; %s", objection_text(objection), advice[objection]);
     return !profile->is_refused;
 }
 
-void profile_add_row(struct profile *profile, const struct cell *cells)
+void profile_add_row(struct profile *profile, const struct cell *cells,
+                     const struct cell *unrenamed)
 {
     if (profile->table.part == CALL_PART)
         add_call(profile, cells);
-    else if (may_add(profile, cells))
-        (profile->table.part == STACK_PART ? add_stack : add_function)(profile, cells);
+    else if (profile->table.part == LINE_PART)
+        add_line(profile, cells);
+    else if (profile->table.part == FUNCTION_PART && may_add(profile, cells))
+        add_function(profile, cells, unrenamed);
+    else if (profile->table.part == STACK_PART && !is_left_out(profile) && may_add(profile, cells))
+        add_stack(profile, cells);
 }

@@ -4,6 +4,10 @@
 
 #include "profile/profile.h"
 
+#define HOW_TO_RECORD                                                                              \
+    "prof-export --estimate guesses them from a call graph. Or record them, as valgrind "          \
+    "--tool=callgrind --separate-callers=100 does"
+
 /* Fills in profile->table, whose part and self cost are set. The source is borrowed meanwhile. */
 void profile_find_columns(struct profile *profile, const struct header *header, struct span source);
 

@@ -56,13 +56,18 @@ static struct sample_frame describe(struct samples *samples, const struct frame 
     const struct place line = {place.function, place.file, .line = place.line};
     struct sample_frame described = {frame_fate(samples->settings, frame), .name = place.function,
                                      .is_invented = is_invented(frame->function)};
+    struct buffer located = {0};
 
     if (is_wanted(samples, BY_FUNCTION))
         described.entries[BY_FUNCTION] = tally_entry(&samples->sums[BY_FUNCTION], KEY(function));
     if (is_wanted(samples, BY_LINE))
         described.entries[BY_LINE] = tally_entry(&samples->sums[BY_LINE], KEY(line));
+    if (samples->settings->has_locations)
+        put_located_frame(&located, frame);
     if (is_wanted(samples, BY_STACK))
-        described.in_stacks = stacks_frame(&samples->stacks, frame->function);
+        described.in_stacks =
+            stacks_frame(&samples->stacks, located.size ? buffer_span(&located) : frame->function);
+    buffer_free(&located);
     return described;
 }
 
@@ -75,9 +80,11 @@ uint32_t samples_frame(struct samples *samples, struct frame frame)
 {
     frame = rename_frame(&samples->renamer, frame);
 
-    const struct place place = {text_id(samples, frame.function), text_id(samples, frame.file),
-                                text_id(samples, frame.object),
-                                .line = is_wanted(samples, BY_LINE) ? frame.line : UNKNOWN};
+    const struct place place = {
+        text_id(samples, frame.function), text_id(samples, frame.file),
+        text_id(samples, frame.object),
+        .line =
+            is_wanted(samples, BY_LINE) || samples->settings->has_locations ? frame.line : UNKNOWN};
     const size_t count = samples->frame_keys.count;
     const uint32_t id = names_add(&samples->frame_keys, KEY(place));
 

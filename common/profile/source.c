@@ -11,6 +11,10 @@
 
 #define TAKEN_BY_ALL_READERS "view match exclude where member jobs strict quiet " NAME_OPTIONS
 
+#define LABELS_OF_FUNCTIONS                                                                        \
+    "function signature class method file object caller callee caller_file callee_file "           \
+    "caller_signature callee_signature"
+
 /* The shared options that must not go unused, and what completes "needs ...". */
 static const struct {
     const char *name, *need;
@@ -33,8 +37,10 @@ static const struct {
 struct delivery {
     struct source *source;
     struct row_sink *const *sinks;
+    const char *late;
     /* About the current table. */
-    struct filter filter;
+    struct filter_settings choosing;
+    struct filter on_functions, on_runs;
     int source_column, stack_column; /* NO_COLUMN unless they need rewriting */
     struct cell *cells;
     struct buffer source_name, stack;
@@ -49,32 +55,57 @@ static const char *option_at(const struct source *source, size_t argument)
                                                                                      : NULL;
 }
 
-static void mark_applied(struct source *source, const char *names)
+void source_mark_applied(struct source *source, const char *names)
 {
     for (size_t i = 0; i < source->command->argument_count; i++)
         if (option_at(source, i) && is_one_of(span_of(option_at(source, i)), names))
             source->is_applied[i] = source->is_applied_here[i] = true;
 }
 
-/* A reader has renamed, selected and filtered its own rows. */
+static struct span column_of(const char *condition)
+{
+    struct span rest = span_of(condition);
+
+    return lex_until(&rest, '=');
+}
+
+static bool is_late(const struct source *source, const char *late, size_t argument)
+{
+    const char *name = option_at(source, argument);
+
+    return name && late && is_one_of(span_of(name), late) &&
+           (strcmp(name, "where") != 0 ||
+            is_one_of(column_of(source->command->arguments[argument].value), LABELS_OF_FUNCTIONS));
+}
+
+static void mark_filters(struct source *source, const struct header *header)
+{
+    source_mark_applied(source, header_has_functions(header) ? "match exclude" : "");
+    for (size_t i = 0; i < source->command->argument_count; i++)
+        if (option_at(source, i) && strcmp(option_at(source, i), "where") == 0 &&
+            header_find(header, column_of(source->command->arguments[i].value)) != NO_COLUMN)
+            source->is_applied[i] = source->is_applied_here[i] = true;
+}
+
+/* A reader has renamed, selected and filtered its own rows, but for the filters that are late. */
 static void begin_table(struct delivery *delivery, const struct header *header)
 {
     static const struct filter_settings no_filter;
     struct source *source = delivery->source;
-    const struct settings *settings = source->command->settings;
-    const bool is_table = !source->probe.reader;
+    const bool is_table = !source->probe.reader, has_stacks = header_has(header, "stack");
 
     delivery->cells = erealloc(delivery->cells, header->count, sizeof *delivery->cells);
     delivery->source_column =
         !is_table && source->probe.copy >= 0 ? header_column(header, "source") : NO_COLUMN;
     delivery->stack_column = is_table ? header_column(header, "stack") : NO_COLUMN;
-    filter_open(&delivery->filter, is_table ? &settings->filter : &no_filter, header);
-    if (!is_table)
-        return;
-    mark_applied(source, header_has_functions(header) ? "match exclude" : "");
-    mark_applied(source, filter_missing_column(&settings->filter, header) ? "" : "where");
-    mark_applied(source, header_has(header, "thread") ? "thread" : "");
-    mark_applied(source, header_has(header, "stack") ? STACK_OPTIONS : "");
+    delivery->choosing = is_table || delivery->late ? source->on_functions : no_filter;
+    if (has_stacks && (*delivery->sinks)->takes_all_rows)
+        delivery->choosing.match = delivery->choosing.exclude = NULL;
+    filter_open(&delivery->on_functions, &delivery->choosing, header);
+    filter_open(&delivery->on_runs, is_table ? &source->on_runs : &no_filter, header);
+    mark_filters(source, header);
+    source_mark_applied(source, is_table && header_has(header, "thread") ? "thread" : "");
+    source_mark_applied(source, is_table && has_stacks ? STACK_OPTIONS : "");
 }
 
 /* The reader knew a pipe as its standard input. */
@@ -104,7 +135,9 @@ static const struct cell *prepare_row(struct delivery *delivery, const struct he
     if (delivery->stack_column != NO_COLUMN &&
         !select_frames(&delivery->cells[delivery->stack_column], &source->frames, &delivery->stack))
         return NULL;
-    return !delivery->filter.is_active || filter_keeps(&delivery->filter, cells) ? cells : NULL;
+    source->is_chosen =
+        !delivery->on_functions.is_active || filter_keeps(&delivery->on_functions, cells);
+    return !delivery->on_runs.is_active || filter_keeps(&delivery->on_runs, cells) ? cells : NULL;
 }
 
 static void deliver_table(struct delivery *delivery, struct tsv *tsv, const struct header *header)
@@ -120,9 +153,11 @@ static void deliver_table(struct delivery *delivery, struct tsv *tsv, const stru
         const struct cell *cells = prepare_row(delivery, header, unrenamed);
 
         for (size_t i = 0; cells && i < count; i++)
-            takers[i]->add(takers[i], cells, unrenamed);
+            if (delivery->source->is_chosen || takers[i]->takes_all_rows)
+                takers[i]->add(takers[i], cells, unrenamed);
     }
-    filter_close(&delivery->filter);
+    filter_close(&delivery->on_functions);
+    filter_close(&delivery->on_runs);
 }
 
 static void deliver_tables(struct input *in, void *context)
@@ -156,26 +191,35 @@ static bool takes(const struct reader_info *reader, struct span option)
            offers(reader, name);
 }
 
+bool source_takes(const struct source *source, const char *option)
+{
+    return source->probe.reader && takes(source->probe.reader, span_of(option));
+}
+
 static void put_question(struct words *words, struct source *source, struct question question)
 {
     const struct probe *probe = &source->probe;
+    const bool has_view =
+        command_has(source->command, "view") && !is_one_of(SPAN("view"), source->kept);
 
     words_add(words, "%s", probe->reader->tool);
-    if (!command_has(source->command, "view") && question.views)
+    if (!has_view && question.views)
         words_add(words, "--view=%s", question.views);
-    else if (!command_has(source->command, "view"))
+    if (!has_view && (!question.views || question.is_optional))
         words_add(words, "--everything");
     for (size_t i = 0; i < MOST_QUESTION_OPTIONS; i++)
-        if (question.options[i] && takes(probe->reader, span_of(question.options[i])))
+        if (question.options[i] && source_takes(source, question.options[i]))
             words_add(words, "--%s", question.options[i]);
     for (size_t i = 0; i < source->command->argument_count; i++) {
         const char *name = option_at(source, i), *value = source->command->arguments[i].value;
 
-        if (name && takes(probe->reader, span_of(name))) {
+        if (name && !is_late(source, question.late, i) && source_takes(source, name)) {
             words_add(words, "--%s%s%s", name, value ? "=" : "", value ? value : "");
-            mark_applied(source, name);
+            source_mark_applied(source, name);
         }
     }
+    if (question.more_views)
+        words_add(words, "--view=%s", question.more_views);
     if (source->command->settings->output)
         words_add(words, "--consumers-output=%s", source->command->settings->output);
     words_add(words, "--");
@@ -224,11 +268,29 @@ static const char *need_of(const char *name, bool filters_only)
     return NULL;
 }
 
+static void split_filters(struct source *source, const struct filter_settings *filter)
+{
+    struct condition *copy = source->conditions =
+        ecalloc(source->command->argument_count, sizeof *source->conditions);
+
+    source->on_functions = (struct filter_settings){filter->match, .exclude = filter->exclude};
+    source->on_runs.threads = filter->threads;
+    for (const struct condition *where = filter->conditions; where; where = where->next, copy++) {
+        struct filter_settings *own = is_one_of(span_of(where->column), LABELS_OF_FUNCTIONS)
+                                          ? &source->on_functions
+                                          : &source->on_runs;
+
+        *copy = (struct condition){where->column, where->pattern, own->conditions};
+        own->conditions = copy;
+    }
+}
+
 void source_start(struct source *source, const struct command *command, const char *kept)
 {
     *source = (struct source){command, .kept = kept ? kept : "",
                               .is_applied = ecalloc(command->argument_count, sizeof(bool)),
                               .is_applied_here = ecalloc(command->argument_count, sizeof(bool))};
+    split_filters(source, &command->settings->filter);
     source->frames = command->settings->stacks;
     if (is_one_of(SPAN("focus"), source->kept))
         source->frames.focus = NULL;
@@ -243,7 +305,7 @@ bool source_open(struct source *source, const char *operand)
 
 bool source_read(struct source *source, struct question question, struct row_sink *const *sinks)
 {
-    struct delivery delivery = {source, .sinks = sinks};
+    struct delivery delivery = {source, sinks, .late = question.late};
     struct words words = {0};
 
     if (source->probe.reader)
@@ -279,6 +341,7 @@ void source_finish(struct source *source)
         if (name && need_of(name, false) && diag_status() != STATUS_FAILED)
             usage_error("--%s needs %s", name, need_of(name, false));
     }
+    free(source->conditions);
     free(source->is_applied);
     free(source->is_applied_here);
     renamer_close(&source->renamer);

@@ -10,8 +10,8 @@
  *     source_finish(&source);
  *
  * A consumer has reader_options, filter_options, stack_options, tsv_options and
- * input_options. The filters and --hide are applied to every operand, or refused. --min-share is
- * handed on too, but on a table only the consumer can apply it, by stacks_fold.
+ * input_options. The filters and --hide are applied to every operand, or refused. --min-share and
+ * --max-depth are handed on too, but on a table only the consumer can apply them, by stacks_fold.
  */
 #ifndef PROFILE_SOURCE_H
 #define PROFILE_SOURCE_H
@@ -24,7 +24,12 @@ struct source {
     struct probe probe; /* of the open operand */
     struct input *in;   /* the TSV being read: for messages, and in->source to name a table */
 
+    bool is_chosen; /* the current row passes the filters */
+
     const char *kept;
+    /* The filters on a function's names, file and object; and the others, which pick a profile. */
+    struct filter_settings on_functions, on_runs;
+    struct condition *conditions;
     struct renamer renamer; /* these two are for tables */
     struct stack_settings frames;
     bool *is_applied, *is_applied_here; /* by argument: to any operand, and to this one */
@@ -36,6 +41,8 @@ struct row_sink {
     bool (*begin)(struct row_sink *sink, const struct source *source, const struct header *header);
     /* Functions that only share a new name are not the same, which `unrenamed` shows. */
     void (*add)(struct row_sink *sink, const struct cell *cells, const struct cell *unrenamed);
+    /* Also the rows that are not chosen. It then applies --match and --exclude to stacks itself. */
+    bool takes_all_rows;
 };
 
 enum { MOST_SINKS_OF_ROWS = 16, MOST_QUESTION_OPTIONS = 6 };
@@ -45,6 +52,13 @@ struct question {
     const char *views; /* as for -v; NULL for everything */
     /* Each is "name" or "name=value", or NULL. A reader gets those that it takes. */
     const char *options[MOST_QUESTION_OPTIONS];
+    const char *more_views; /* to follow the others, even the user's; or NULL */
+    bool is_optional;       /* the views that an input lacks are left out in silence */
+    /*
+     * Of "match exclude where", the filters on functions that are applied here and not by the
+     * reader, so that a sink can take all rows. Or NULL.
+     */
+    const char *late;
 };
 
 /* `kept` is the long options that the consumer applies itself, separated by spaces; or NULL. */
@@ -57,6 +71,18 @@ bool source_open(struct source *source, const char *operand);
 static inline bool source_provides(const struct source *source, unsigned capabilities)
 {
     return source->probe.reader && (source->probe.reader->provides & capabilities);
+}
+
+/* Whether the open operand's reader takes the option with this long name. */
+bool source_takes(const struct source *source, const char *option);
+
+/* The consumer sees to these options, whatever the open operand turns out to hold. */
+void source_mark_applied(struct source *source, const char *names);
+
+/* Whether any filter is about a function's names, file or object. */
+static inline bool source_filters_functions(const struct source *source)
+{
+    return filter_on_names(&source->on_functions) || source->on_functions.conditions;
 }
 
 /*

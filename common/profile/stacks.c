@@ -162,14 +162,19 @@ static bool has_cost(const struct stacks *stacks, uint32_t node)
     return false;
 }
 
+uint32_t stacks_push_other(struct stacks *stacks, uint32_t node)
+{
+    const uint32_t other = stacks_frame(stacks, SPAN(OTHER_NAME));
+
+    return stacks->nodes.items[node].second == other ? node : stacks_push(stacks, node, other);
+}
+
 static bool move_to_other(struct stacks *stacks, uint32_t from, uint32_t caller)
 {
     if (!has_cost(stacks, from))
         return true;
 
-    const uint32_t other = stacks_frame(stacks, SPAN(OTHER_NAME));
-    const uint32_t to =
-        stacks->nodes.items[caller].second == other ? caller : stacks_push(stacks, caller, other);
+    const uint32_t to = stacks_push_other(stacks, caller);
 
     for (size_t i = 0; i < stacks->width && to != from; i++) {
         if (!count_add(&stacks_costs(stacks, to)[i], stacks_costs(stacks, from)[i]))

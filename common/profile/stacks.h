@@ -51,6 +51,9 @@ static inline uint32_t stacks_frame(struct stacks *stacks, struct span name)
 /* The stack `node` with `frame` called from it. */
 uint32_t stacks_push(struct stacks *stacks, uint32_t node, uint32_t frame);
 
+/* Where what is folded away below `node` goes: its callee (other), or itself if it is one. */
+uint32_t stacks_push_other(struct stacks *stacks, uint32_t node);
+
 /* The node for the frames of a stack cell, below `node`. */
 uint32_t stacks_push_all(struct stacks *stacks, uint32_t node, struct span frames);
 

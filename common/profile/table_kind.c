@@ -51,6 +51,27 @@ bool table_rows_overlap(const struct header *header)
            header_has(header, "filter");
 }
 
+static bool adds(const struct column *column)
+{
+    return column->role == ROLE_COST;
+}
+
+int table_cost(const struct header *header, const char *name, const char *place)
+{
+    const int cost = name ? header_cost(header, name) : header_main_cost(header);
+    struct buffer costs = {0};
+
+    if (cost != NO_COLUMN && adds(&header->columns[cost]))
+        return cost;
+    put_columns(&costs, header, ", ", adds);
+    if (place)
+        diag_error("%s: no cost %s that adds up; --cost can be %s", place,
+                   name ? name : header->columns[cost].name,
+                   costs.size ? buffer_string(&costs) : "nothing");
+    buffer_free(&costs);
+    return NO_COLUMN;
+}
+
 bool is_lasting_label(const struct column *column)
 {
     return column->role == ROLE_LABEL &&
@@ -68,7 +89,7 @@ bool is_first_view(struct buffer *first, const struct header *header, const char
 
     const bool is_first = span_equal(buffer_span(first), buffer_span(&labels));
 
-    if (!is_first)
+    if (!is_first && place)
         diag_warning(place, "left out a second view, with the labels %s", labels.data);
     buffer_free(&labels);
     return is_first;

@@ -4,6 +4,27 @@
 #include "text/lex.h"
 #include "text/pattern.h"
 
+#include <inttypes.h>
+
+void put_located_frame(struct buffer *out, const struct frame *frame)
+{
+    put_span(out, frame->function);
+    if (frame->file.size)
+        put_format(out, "%c%.*s%c%" PRId64, LOCATION_SEPARATOR, (int)frame->file.size,
+                   frame->file.data, LOCATION_SEPARATOR, frame->line);
+}
+
+struct frame frame_of_text(struct span text, bool is_located)
+{
+    struct frame frame = {is_located ? lex_until(&text, LOCATION_SEPARATOR)
+                                     : lex_take(&text, text.size),
+                          .line = UNKNOWN};
+
+    frame.file = lex_until(&text, LOCATION_SEPARATOR);
+    lex_count(&text, &frame.line);
+    return frame;
+}
+
 enum frame_fate name_fate(const struct stack_settings *settings, struct span name)
 {
     const bool is_real = !is_invented(name);
@@ -44,11 +65,4 @@ bool select_frames(struct cell *stack, const struct stack_settings *settings,
     }
     stack->text = scratch->size ? buffer_span(scratch) : SPAN(OTHER_NAME);
     return scratch->size || !settings->focus;
-}
-
-const char *stack_option_given(const struct stack_settings *settings)
-{
-    if (settings->own || settings->hide || settings->focus)
-        return settings->own ? "own" : settings->hide ? "hide" : "focus";
-    return settings->min_share > 0 ? "min-share" : settings->max_depth ? "max-depth" : NULL;
 }

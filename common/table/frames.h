@@ -8,6 +8,7 @@
 struct stack_settings {
     struct pattern *own, *hide, *focus; /* each is NULL when not given */
     double min_share;                   /* percent */
+    bool has_locations;                 /* a consumer wants located frames in the stacks */
     uint64_t max_depth;                 /* 0 for any */
 };
 
@@ -16,6 +17,13 @@ struct frame {
     struct span function, file, object;
     int64_t line; /* or UNKNOWN */
 };
+
+/* In a stack, a located frame is its function, file and line with this between them. */
+enum { LOCATION_SEPARATOR = 0x1f };
+
+/* A frame without a file is just its function. */
+void put_located_frame(struct buffer *out, const struct frame *frame);
+struct frame frame_of_text(struct span text, bool is_located);
 
 enum frame_fate {
     FRAME_DROPPED, /* its cost falls on its caller */
@@ -40,8 +48,5 @@ static inline bool frame_is_kept(enum frame_fate fate, bool is_inside)
  */
 bool select_frames(struct cell *stack, const struct stack_settings *settings,
                    struct buffer *scratch);
-
-/* The long name of one of these options that was given, or NULL. */
-const char *stack_option_given(const struct stack_settings *settings);
 
 #endif

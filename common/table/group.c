@@ -9,7 +9,7 @@ enum { NOTHING_YET = -1 }; /* as a scale */
 
 struct row_state {
     struct provenance provenance;
-    bool is_merged;
+    bool is_merged, is_whole_cycle;
 };
 
 struct group {
@@ -27,6 +27,8 @@ struct group {
     struct input *in;
     struct cell source; /* for a table without that column */
     int *places;        /* of each of our columns in the current table, or NO_COLUMN */
+    int function_column;
+    bool keeps_cycles; /* in rows of their own */
     struct sum_rules rules;
     struct buffer key;
 };
@@ -68,11 +70,13 @@ static void add_label(struct header *labels, struct span name)
 static struct header choose_labels(const char *by, const struct header *table)
 {
     struct header labels = {0};
+    const bool takes_all = by && strcmp(by, GROUP_BY_ALL) == 0;
 
-    for (struct span rest = span_of(by ? by : ""); rest.size;)
+    for (struct span rest = span_of(by && !takes_all ? by : ""); rest.size;)
         add_label(&labels, lex_until(&rest, ','));
-    for (size_t i = 0; !by && i < table->count; i++)
-        if (is_default_label(&table->columns[i]))
+    for (size_t i = 0; i < table->count; i++)
+        if (takes_all ? table->columns[i].role == ROLE_LABEL
+                      : !by && is_default_label(&table->columns[i]))
             add_label(&labels, span_of(table->columns[i].name));
     return labels;
 }
@@ -184,6 +188,9 @@ bool group_begin_table(struct group *group, const struct header *header, struct 
     group->places = erealloc(group->places, group->header.count, sizeof *group->places);
     for (size_t i = 0; i < group->header.count; i++)
         group->places[i] = header_column(header, group->header.columns[i].name);
+    group->function_column = header_column(header, "function");
+    group->keeps_cycles =
+        header_has(&group->header, "function") || header_has(&group->header, "index");
     group->in = in;
     group->source = cell_text(in ? in->source : SPAN(""));
     sum_rules_begin_table(&group->rules, header, &group->header, group->source.text);
@@ -197,7 +204,7 @@ static void add_row(struct group *group, size_t row)
         group->units = erealloc(group->units, group->capacity * group->width, sizeof *group->units);
         group->scales = erealloc(group->scales, group->capacity, group->width);
     }
-    group->states[row] = (struct row_state){NO_PROVENANCE, false};
+    group->states[row] = (struct row_state){.provenance = NO_PROVENANCE};
     memset(&group->units[row * group->width], 0, group->width * sizeof *group->units);
     memset(&group->scales[row * group->width], NOTHING_YET, group->width);
 }
@@ -253,8 +260,10 @@ static const char *labels_to_keep(const struct group *group, enum objection obje
 
 bool group_add(struct group *group, const struct cell *cells, const struct cell *unrenamed)
 {
-    if (group->has_failed)
-        return false;
+    const bool is_cycle = is_whole_cycle(cell_text_at(unrenamed, group->function_column));
+
+    if (group->has_failed || (is_cycle && !group->keeps_cycles))
+        return !group->has_failed;
 
     const size_t count = group->keys.count, row = names_add(&group->keys, key_of(group, cells));
 
@@ -262,13 +271,11 @@ bool group_add(struct group *group, const struct cell *cells, const struct cell 
         add_row(group, row);
 
     struct row_state *state = &group->states[row];
-    enum objection objection = NO_OBJECTION;
+    const enum objection objection = sum_rules_admit(&group->rules, &state->provenance, unrenamed);
 
-    if (group->rules.is_needed || group->rules.has_inclusive)
-        objection = sum_rules_admit(&group->rules, &state->provenance, row == count, unrenamed);
-    else
-        state->provenance.identity = NO_ID;
+    sum_rules_admit_inclusive(&group->rules, &state->provenance, row == count, unrenamed);
     state->is_merged = row != count;
+    state->is_whole_cycle = is_cycle;
     group->has_failed = objection || !add_costs(group, row, cells);
     if (objection)
         input_error(group->in, "%s; keep %s in --by", objection_text(objection),
@@ -344,6 +351,11 @@ void group_row(const struct group *group, size_t row, struct cell *cells)
         cells[i].number.scale = cost.number.scale;
     }
     group_labels(group, row, cells + group->width);
+}
+
+bool group_row_repeats(const struct group *group, size_t row)
+{
+    return group->states[row].is_whole_cycle;
 }
 
 bool group_find(struct group *group, const struct cell *labels, size_t *row)

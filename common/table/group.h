@@ -2,7 +2,8 @@
  * Sums the rows of any tables by chosen labels, so that no sum is silently wrong:
  *
  * - Costs add. An empty cell adds nothing, and a sum of nothing is empty.
- * - Inclusive costs add over the same function or call, and are otherwise left empty.
+ * - Inclusive costs add over runs of the same function, line or call, and are otherwise left empty.
+ * - A cycle as a whole is left out where it would be added to its members.
  * - Ratios are left empty where rows merge.
  * - Adding up snapshots or depths of one profile, or shares of several reports, is refused.
  *
@@ -16,6 +17,9 @@
 #include "table/header.h"
 
 struct group;
+
+/* As `by`: all labels of the first table. */
+#define GROUP_BY_ALL "*"
 
 /* `by` is labels separated by commas, or NULL for all of the first table's but source. */
 struct group *group_open(const char *by);
@@ -55,6 +59,9 @@ void group_row(const struct group *group, size_t row, struct cell *cells);
 /* The same for one cost, and for the labels alone. */
 struct cell group_cost(const struct group *group, size_t row, size_t column);
 void group_labels(const struct group *group, size_t row, struct cell *labels);
+
+/* Whether the row is a cycle as a whole, whose costs are in other rows too. */
+bool group_row_repeats(const struct group *group, size_t row);
 
 /* The row with these labels, one for each of the group's; false if there is none. */
 bool group_find(struct group *group, const struct cell *labels, size_t *row);

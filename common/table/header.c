@@ -102,6 +102,23 @@ void header_add_all(struct header *header, const char *names)
     }
 }
 
+struct header header_for_cost(const char *names, const char *cost)
+{
+    struct header header = {0};
+    struct buffer name = {0};
+
+    for (struct span rest = span_of(names); rest.size;) {
+        buffer_set(&name, lex_word(&rest));
+        if (span_ends(buffer_span(&name), "COST")) {
+            name.size -= strlen("COST");
+            put_string(&name, cost);
+        }
+        header_add(&header, buffer_span(&name));
+    }
+    buffer_free(&name);
+    return header;
+}
+
 void header_add_event(struct header *header, const char *prefix, struct span event,
                       const char *suffix)
 {
@@ -135,6 +152,15 @@ bool header_has(const struct header *header, const char *names)
         if (header_find(header, lex_take(&rest, strcspn(rest.data, " ,"))) == NO_COLUMN)
             return false;
     return true;
+}
+
+int header_cost(const struct header *header, const char *name)
+{
+    for (int i = 0; i < (int)header->count && header_column(header, name) == NO_COLUMN; i++)
+        if (header->columns[i].role == ROLE_COST &&
+            list_has(cost_name(name), cost_name(header->columns[i].name)))
+            return i;
+    return header_column(header, name);
 }
 
 int header_inclusive(const struct header *header, const char *cost)

@@ -42,6 +42,9 @@ void header_add(struct header *header, struct span name);
 /* Adds each of the names, separated by spaces, but for a view's EVENTS, COST and SHARES. */
 void header_add_all(struct header *header, const char *names);
 
+/* A view's columns, in which COST stands for this name. The caller frees the header. */
+struct header header_for_cost(const char *names, const char *cost);
+
 /* Adds a profile's event. Underscores are appended to a name that is taken, or is a label's. */
 void header_add_event(struct header *header, const char *prefix, struct span event,
                       const char *suffix);
@@ -56,6 +59,9 @@ static inline int header_column(const struct header *header, const char *name)
 
 /* Whether it has all of these columns, separated by spaces or commas. */
 bool header_has(const struct header *header, const char *names);
+
+/* The column of a cost, with or without self_ before either name; or NO_COLUMN. */
+int header_cost(const struct header *header, const char *name);
 
 /* The column that adds the callees to this self cost; for NULL, the first such. Or NO_COLUMN. */
 int header_inclusive(const struct header *header, const char *cost);

@@ -1,10 +1,14 @@
 #include "table/sum_rules.h"
 
+#include "collections/tally.h"
 #include "text/lex.h"
 
 #define IDENTITY                                                                                   \
     "function signature file object caller callee caller_file callee_file "                        \
     "caller_signature callee_signature"
+
+/* The labels that say more about a function, and nothing about when it ran. */
+#define DETAILS "class method cycle index text basis"
 
 /*
  * A sum remembers only its last row, so memory does not grow with the number of reports. That is
@@ -15,7 +19,7 @@ struct report_state {
     bool has_snapshots, has_depths, is_scattered;
 };
 
-static bool is_share(const struct column *column)
+bool is_share(const struct column *column)
 {
     return (column->role == ROLE_COST || column->role == ROLE_INCLUSIVE) &&
            span_ends(span_of(column->name), "_pct");
@@ -54,10 +58,46 @@ static void watch_columns(struct watch *watch, const char *names, const struct h
     }
 }
 
-void sum_rules_begin_table(struct sum_rules *rules, const struct header *header,
-                           const struct header *kept, struct span source)
+/*
+ * The rows at one depth of a tree are disjoint, so their inclusive costs add. Elsewhere, those of
+ * two lines may overlap. And a reader that lists one function twice for a source means two
+ * functions.
+ */
+static void watch_functions(struct sum_rules *rules, const struct header *header)
+{
+    const bool is_tree = header_has(header, "depth");
+    const char *identity = is_tree ? IDENTITY " depth" : IDENTITY " line address";
+    struct watch *occasion = &rules->occasion;
+
+    watch_columns(&rules->identity, identity, header, NULL);
+    rules->names_functions = header_has(header, "function") || header_has(header, "caller callee");
+    rules->may_have_namesakes = !is_tree && header_has(header, "source");
+    occasion->count = 0;
+    for (int i = 0; i < (int)header->count && occasion->count < MOST_WATCHED; i++) {
+        const struct span name = span_of(header->columns[i].name);
+
+        if (header->columns[i].role == ROLE_LABEL && !is_one_of(name, identity) &&
+            !is_one_of(name, DETAILS))
+            occasion->columns[occasion->count++] = i;
+    }
+}
+
+/* A tree's depths repeat one another's costs, unless all that are added up are self costs. */
+static bool has_own_costs(const struct header *header, int only)
+{
+    size_t own = 0, others = 0;
+
+    for (int i = 0; i < (int)header->count; i++)
+        if (header->columns[i].role == ROLE_COST && (only == NO_COLUMN || only == i))
+            ++*(span_starts(span_of(header->columns[i].name), "self_") ? &own : &others);
+    return own && !others;
+}
+
+static void begin_table(struct sum_rules *rules, const struct header *header,
+                        const struct header *kept, struct span source, int cost)
 {
     rules->header = header;
+    rules->table_count++;
     rules->unlisted_source = header_has(header, "source") ? SPAN("") : source;
     rules->has_inclusive = rules->has_shares = false;
     for (const struct column *column = header->columns; column < header->columns + header->count;
@@ -65,21 +105,25 @@ void sum_rules_begin_table(struct sum_rules *rules, const struct header *header,
         rules->has_inclusive |= column->role == ROLE_INCLUSIVE;
         rules->has_shares |= is_share(column);
     }
-    rules->names_functions = header_has(header, "function") || header_has(header, "caller callee");
-    watch_columns(&rules->identity, IDENTITY, header, NULL);
+    if (cost != NO_COLUMN)
+        rules->has_shares = is_share(&header->columns[cost]);
+    watch_functions(rules, header);
     watch_columns(&rules->report, "source benchmark", header, NULL);
     watch_columns(&rules->snapshot, "snapshot", header, kept);
-    watch_columns(&rules->depth, "depth", header, kept);
+    watch_columns(&rules->depth, has_own_costs(header, cost) ? "" : "depth", header, kept);
     rules->is_needed = rules->has_shares || rules->snapshot.count || rules->depth.count;
+}
+
+void sum_rules_begin_table(struct sum_rules *rules, const struct header *header,
+                           const struct header *kept, struct span source)
+{
+    begin_table(rules, header, kept, source, NO_COLUMN);
 }
 
 void sum_rules_begin_total(struct sum_rules *rules, const struct header *header, int cost,
                            struct span source)
 {
-    sum_rules_begin_table(rules, header, NULL, source);
-    rules->has_inclusive = false;
-    rules->has_shares = is_share(&header->columns[cost]);
-    rules->is_needed = rules->has_shares || rules->snapshot.count || rules->depth.count;
+    begin_table(rules, header, NULL, source, cost);
 }
 
 /* Neighbouring rows mostly agree, which saves looking them up. */
@@ -103,17 +147,23 @@ static bool has_inclusive_cost(const struct sum_rules *rules, const struct cell 
     return false;
 }
 
-static uint32_t joint_identity(struct sum_rules *rules, const struct provenance *sum, bool is_first,
+bool sum_rules_admit_inclusive(struct sum_rules *rules, struct provenance *sum, bool is_first,
                                const struct cell *cells)
 {
-    if (!rules->has_inclusive ||
-        (!is_first && (sum->identity == NO_ID || !rules->names_functions)) ||
+    const uint32_t known = sum->identity, last = sum->occasion;
+
+    sum->identity = NO_ID;
+    if (!rules->has_inclusive || (!is_first && (known == NO_ID || !rules->names_functions)) ||
         !has_inclusive_cost(rules, cells))
-        return NO_ID;
+        return false;
 
     const uint32_t identity = watched_id(rules, &rules->identity, cells, SPAN(""));
 
-    return is_first || identity == sum->identity ? identity : NO_ID;
+    if (rules->may_have_namesakes)
+        sum->occasion = watched_id(rules, &rules->occasion, cells, KEY(rules->table_count));
+    if (is_first || (identity == known && !(rules->may_have_namesakes && sum->occasion == last)))
+        sum->identity = identity;
+    return sum->identity != NO_ID;
 }
 
 static const struct report_state *note_report(struct sum_rules *rules, const struct provenance *row)
@@ -148,15 +198,15 @@ static enum objection object(const struct sum_rules *rules, const struct report_
     return !is_same && rules->has_shares ? OTHER_SHARES : NO_OBJECTION;
 }
 
-enum objection sum_rules_admit(struct sum_rules *rules, struct provenance *sum, bool is_first,
+enum objection sum_rules_admit(struct sum_rules *rules, struct provenance *sum,
                                const struct cell *cells)
 {
-    sum->identity = joint_identity(rules, sum, is_first, cells);
     if (!rules->is_needed)
         return NO_OBJECTION;
 
     const struct provenance row = {
         sum->identity,
+        sum->occasion,
         watched_id(rules, &rules->report, cells, rules->unlisted_source),
         watched_id(rules, &rules->snapshot, cells, SPAN("")),
         watched_id(rules, &rules->depth, cells, SPAN("")),
@@ -176,6 +226,7 @@ void sum_rules_forget_reports(struct sum_rules *rules)
 void sum_rules_free(struct sum_rules *rules)
 {
     names_free(&rules->identity.seen);
+    names_free(&rules->occasion.seen);
     names_free(&rules->report.seen);
     names_free(&rules->snapshot.seen);
     names_free(&rules->depth.seen);

@@ -12,6 +12,9 @@ static inline bool is_whole_cycle(struct span name)
     return span_starts(name, "<cycle ") && span_ends(name, " as a whole>");
 }
 
+/* A percentage of one report, such as cycles_pct. */
+bool is_share(const struct column *column);
+
 /* Whether column 1 of rows that all these labels tell apart adds up to a whole. */
 bool rows_have_total(const struct header *header);
 
@@ -20,7 +23,7 @@ enum objection { NO_OBJECTION, OTHER_SNAPSHOT, OTHER_DEPTH, OTHER_SHARES };
 /* "different ... do not add up" */
 const char *objection_text(enum objection objection);
 
-enum { MOST_WATCHED = 10 };
+enum { MOST_WATCHED = 16 };
 
 /* Some columns of a table, whose cells together get one id. */
 struct watch {
@@ -33,13 +36,15 @@ struct watch {
 /* Where the rows of a sum came from. */
 struct provenance {
     uint32_t identity; /* their one function or call; NO_ID once inclusive costs are unknown */
-    uint32_t report, snapshot, depth; /* of the last; the report is NO_ID before the first */
+    uint32_t occasion, report, snapshot, depth; /* of the last; each is NO_ID before the first */
 };
 
 /* Starts zeroed. */
 struct sum_rules {
     struct watch identity, report, snapshot, depth;
-    bool has_inclusive, has_shares, names_functions;
+    struct watch occasion; /* the labels that tell one run or thread of a function from another */
+    uint64_t table_count;
+    bool has_inclusive, has_shares, names_functions, may_have_namesakes;
     bool is_needed; /* by this table */
     const struct header *header;
     struct span unlisted_source; /* of a table without that column */
@@ -49,7 +54,7 @@ struct sum_rules {
     struct buffer key;
 };
 
-#define NO_PROVENANCE ((struct provenance){NO_ID, NO_ID, NO_ID, NO_ID})
+#define NO_PROVENANCE ((struct provenance){NO_ID, NO_ID, NO_ID, NO_ID, NO_ID})
 
 /* `kept` has the labels that sums are told apart by. The others are borrowed for the table. */
 void sum_rules_begin_table(struct sum_rules *rules, const struct header *header,
@@ -59,8 +64,12 @@ void sum_rules_begin_table(struct sum_rules *rules, const struct header *header,
 void sum_rules_begin_total(struct sum_rules *rules, const struct header *header, int cost,
                            struct span source);
 
-/* Notes that the row joins a sum, and says whether it may. */
-enum objection sum_rules_admit(struct sum_rules *rules, struct provenance *sum, bool is_first,
+/* Notes that the row joins a sum, and returns whether the sum's inclusive costs are still known. */
+bool sum_rules_admit_inclusive(struct sum_rules *rules, struct provenance *sum, bool is_first,
+                               const struct cell *cells);
+
+/* The same for its other costs, which may be refused. */
+enum objection sum_rules_admit(struct sum_rules *rules, struct provenance *sum,
                                const struct cell *cells);
 
 /* The rows so far are set against those to come, not added to them. */

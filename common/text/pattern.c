@@ -8,6 +8,7 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 #include <pthread.h>
+#include <stdatomic.h>
 
 enum { MOST_GROUPS = 32 };
 
@@ -20,6 +21,7 @@ struct pattern {
     pcre2_code *for_bytes;
     char *text;
     struct pattern *alternatives;
+    atomic_uchar *outcomes; /* a bit for each result that it has given */
 };
 
 static pthread_key_t match_data_key;
@@ -68,6 +70,7 @@ void pattern_free(struct pattern *pattern)
     pcre2_code_free(pattern->for_text);
     pcre2_code_free(pattern->for_bytes);
     free(pattern->text);
+    free(pattern->outcomes);
     free(pattern);
 }
 
@@ -81,6 +84,7 @@ static struct pattern *new_pattern(const char *text, int *error)
         .for_text = compile(text, PCRE2_UTF | PCRE2_UCP | PCRE2_NEVER_BACKSLASH_C, error),
         .for_bytes = compile(text, PCRE2_NEVER_UTF, &ignored),
         .text = span_duplicate(span_of(text)),
+        .outcomes = ecalloc(1, sizeof(atomic_uchar)),
     };
     if (!pattern->for_text && !pattern->for_bytes) {
         pattern_free(pattern);
@@ -145,10 +149,18 @@ static bool matches_one(const struct pattern *pattern, struct span text)
 
 bool pattern_matches(const struct pattern *pattern, struct span text)
 {
-    for (; pattern; pattern = pattern->alternatives)
-        if (matches_one(pattern, text))
-            return true;
-    return false;
+    bool matches = false;
+
+    for (const struct pattern *one = pattern; one && !matches; one = one->alternatives)
+        matches = matches_one(one, text);
+    if (pattern && !(*pattern->outcomes & 1U << matches))
+        *pattern->outcomes |= (unsigned char)(1U << matches);
+    return matches;
+}
+
+bool pattern_has_missed(const struct pattern *pattern)
+{
+    return pattern && *pattern->outcomes == 1U << false;
 }
 
 struct substitution {

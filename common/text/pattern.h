@@ -19,6 +19,9 @@ void pattern_free(struct pattern *pattern);
 /* Whether it matches anywhere in `text`. Backtracking beyond PCRE2's limit is fatal. */
 bool pattern_matches(const struct pattern *pattern, struct span text);
 
+/* Whether it has been tried, and has matched nothing. Takes NULL too. */
+bool pattern_has_missed(const struct pattern *pattern);
+
 struct substitution;
 
 /*

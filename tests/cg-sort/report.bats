@@ -43,7 +43,8 @@ load helpers
     cg-sort --report --threshold 0 -I "$CG" "$CG/combined.callgrind" >report
     same "$(grep -c '^Command' report)" 1
     same "$(cg-sort --by function report)" "$(cg-sort --by function "$CG/combined.callgrind")"
-    same "$(cg-sort --report -m fib "$CG/main.callgrind" | cg-sort --by function)" "$(cg-sort --by function -m fib "$CG/main.callgrind")"
+    same "$(cg-sort --report -m fib "$CG/main.callgrind" | cg-sort -H --by function | bars)" \
+        "$(lines "$(($(declared "$CG/main.callgrind") - 2827))|(other)" '2827|fibonacci')"
 }
 
 @test "files of joined profiles are all annotated" {

@@ -47,13 +47,17 @@ load helpers
         "$(lines "solver.c|$((in_header + at_home))|201" 'mix.h||')"
 }
 
-@test "inclusive costs count recursion once, and are empty in a cycle" {
+@test "inclusive costs count recursion once, in a cycle too" {
     cg-sort --inclusive "$CG/main.callgrind" >rows
     same "$(head -n 1 rows | bars)" 'Ir|incl_Ir|calls|function|file|object'
     same "$(pick function incl_Ir <rows | grep ^start)" "start|$(declared "$CG/main.callgrind")"
     own=$(pick function Ir <rows | sed -n 's/^fibonacci|//p')
     same "$(pick function incl_Ir calls <rows | grep -E '^(fib|parse_[il])' | sort)" \
-        "$(lines "fibonacci|$own|177" 'parse_item||6' 'parse_list||6')"
+        "$(lines "fibonacci|$own|177" 'parse_item|188|6' 'parse_list|206|6')"
+    # Those are callgrind_annotate's figures for the outermost level.
+    grep -qE '^ +188 .*solver.c:parse_item \[' "$CG/inclusive.report"
+    grep -qE '^ +206 .*solver.c:parse_list \[' "$CG/inclusive.report"
+    same "$(sed "s/'2//" "$CG/main.callgrind" | cg-sort --inclusive -m '^parse_[il]' | pick incl_Ir calls)" "$(lines '|6' '|6')"
     same "$(cg-sort --inclusive -m '^solve$' "$CG/main.callgrind" | tail -n 1)" "$(grep -P '\tsolve\t' rows)"
     is_empty "$(cg-sort --inclusive --by object "$CG/main.callgrind" | pick incl_Ir)"
 }
@@ -93,7 +97,9 @@ load helpers
     fails 1 '--separate-callers' cg-sort -v stacks "$CG/main.callgrind"
     fails 1 '--dump-instr' cg-sort -v instructions "$CG/main.callgrind"
     warns '--separate-callers' cg-sort -v functions,stacks "$CG/main.callgrind"
-    warns 'changed nothing' cg-sort --hide solve "$CG/main.callgrind"
+    warns 'changes nothing' cg-sort --hide solve "$CG/main.callgrind"
+    fails 2 '--focus needs stacks' cg-sort --focus solve "$CG/main.callgrind"
+    fails 2 '--max-depth needs stacks' cg-sort --max-depth 2 "$CG/main.callgrind"
 }
 
 @test "only Callgrind's quotes start a context" {
@@ -106,9 +112,11 @@ load helpers
     same "$(profile "${names[@]}" | cg-sort | pick function | sed -n '1p;4p')" "$(lines g "f'2'main")"
 }
 
-@test "positions are relative to the last own cost" {
+@test "positions are relative to the last cost line, but Valgrind's to the last own cost" {
     lines 'positions: instr bb line' 'events: Ir Dr' 'fn=f' '0x1000 1 10 1' '+4 * +2 2 0x10' 'cfn=g' 'calls=0 0x9000 9 99' \
-        '+8 * +50 500' 'jcnd=1/2 +32 * +7' '+1 * +1' '-0x2 * -1 4 .' 'fn=g' '* * * 8' '* * *' >prof
+        '+8 * +50 500' 'jcnd=1/2 +32 * +7' '+1 * +1' '-0x2 * -1 4 .' 'fn=g' '* * * 8' '* * *' >other
+    same "$(cg-sort --by address,line -m g other | bars)" "$(lines 'Ir|Dr|address|line' '8|0|0x100b|62')"
+    { echo 'creator: callgrind-3.19.0' && cat other && echo 'totals: 15 16'; } >prof
     same "$(cg-sort --by address,line,function prof | bars)" \
         "$(lines 'Ir|Dr|address|line|function' '8|0|0x1002|11|g' '4|0|0x1002|11|f' '2|16|0x1004|12|f' '1|0|0x1000|10|f')"
     same "$(cg-sort prof | pick function Ir Dr)" "$(lines 'g|8|0' 'f|7|16')"
@@ -198,7 +206,7 @@ load helpers
     fails 2 'needs two inputs' cg-sort --diff prof
     fails 2 'names separated by commas' cg-sort --by function, prof
     fails 2 'needs --report' cg-sort --context 3 prof
-    fails 2 'needs the functions view' cg-sort --inclusive -v files prof
+    fails 2 'needs the functions or the lines view' cg-sort --inclusive -v files prof
 }
 
 @test "names are rewritten before anything is summed" {

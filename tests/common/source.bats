@@ -78,7 +78,7 @@ with_sibling() {
     fails 2 '--where needs the column' folded -w nothing=1 "$STACKS"
     fails 2 '--hide needs stacks' prof-diff --hide x functions.tsv "$HEAP"
     fails 2 '--match needs function names' prof-diff -m x snapshots.tsv snapshots.tsv
-    fails 2 '--thread needs a method trace' folded --thread x "$HEAP"
+    fails 2 '--thread needs a profile with threads' folded --thread x "$HEAP"
     fails 2 '--snapshot needs a Massif profile' folded --snapshot 3 "$STACKS"
     fails 2 '--view needs a profile' folded -v stacks "$STACKS"
     for option in --clock=cpu --mapping=x --filters=x --keep-contexts; do
@@ -134,6 +134,6 @@ with_sibling() {
     with_sibling 'printf "%s\n" "$@" >arguments' 'printf "n\tstack\n"'
     ln -s bin/prof-export link
     cp "$HEAP" '$(id) *'
-    ./link --to folded -m '-a b' -m '`c`' -j1 '$(id) *'
-    same "$(cat arguments)" "$(lines --view=stacks '--match=-a b' '--match=`c`' --jobs=1 -- '$(id) *')"
+    ./link --to folded --hide '-a b' --hide '`c`' -j1 '$(id) *'
+    same "$(cat arguments)" "$(lines --view=stacks '--hide=-a b' '--hide=`c`' --jobs=1 -- '$(id) *')"
 }

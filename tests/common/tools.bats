@@ -13,6 +13,7 @@ job() {
     gprof-flat) sample=gprof/solver.report ;;
     massif-cat) sample=massif/indexer.out ;;
     prof-diff) sample=cachegrind/main.callgrind second=("$FIXTURES/cachegrind/branch.callgrind") ;;
+    prof-list | prof-tree) sample=cachegrind/main.callgrind ;;
     prof-export) sample=massif/indexer.out options=(--to svg) ;;
     stack-cat) sample=perfasm/digest.chains ;;
     *) return 1 ;;

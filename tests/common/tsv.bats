@@ -90,13 +90,13 @@ END
 
 @test "escapes go round through TSV and CSV, and JSON agrees" {
     for byte in $(seq 1 255); do
-        [ "$byte" = 10 ] || [ "$byte" = 13 ] || printf 'fn=%bx%b\n1 %d\n' "\\0$(printf %o "$byte")"{,} "$byte"
+        [ "$byte" = 10 ] || [ "$byte" = 13 ] || printf 'fn=_%bx%b\n1 %d\n' "\\0$(printf %o "$byte")"{,} "$byte"
     done | cat <(profile 'fl=C:\new\table;"a",\x41') - >prof
     { cg-sort prof && table '0|a\nb\rc\x00d|é|' '0|-1|=1+1|'; } | cg-sort >first
     same "$(wc -l <first)" 256
     cg-sort first | same_rows - first
     cg-sort --format csv first | cg-sort | same_rows - first
-    same "$(cg-sort --format jsonl -m '^\tx' first | jq -r '.function + .file[:17]')" $'\txC:\\new\\table;"a",'
+    same "$(cg-sort --format jsonl -m '^_\tx' first | jq -r '.function + .file[:17]')" $'_\txC:\\new\\table;"a",'
     table 'bytes|stack' '1|a\x3bb;c",d;\\e' >stacks
     cg-sort --format csv stacks | cg-sort | same_rows - stacks
     same "$(cg-sort -m '^a;b$' stacks | total)" 1

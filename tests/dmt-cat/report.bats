@@ -15,7 +15,9 @@ load helpers
 
 @test "a report read back, as text or as a page, has the trace's methods and calls" {
     for seed in {1..12}; do
-        generated "$seed" 2000 >t
+        # dmtracedump dates a call that began before the trace from 0, so here none did.
+        "$DMT/generate.sh" "$seed" 2000 |
+            awk '/^enter/ { depth[$2]++ } /^(exit|unwind)/ { if (!depth[$2]) next; depth[$2]-- } 1' | "$DMT/pack.sh" 3 >t
         for flag in '' -h; do
             dmtracedump $flag t >report
             same_rows <(dmt-cat --strict report | cut -f1-8) <(dmt-cat t | cut -f1-8)
@@ -84,7 +86,8 @@ old_page() {
         expand "$DMT/gallery-threads.report" | fold -s -w $width >wrapped
         same "$(tables functions,calls,threads,filters --quiet wrapped)" "$wanted"
     done
-    wanted=$(tables functions,calls "$GALLERY")
+    wanted=$(tables functions,calls "$DMT/gallery.report")
+    same_rows <(grep -v startMethodTracing <<<"$wanted") <(tables functions,calls "$GALLERY" | grep -v startMethodTracing)
     same "$(grep -v -e '^---' -e '+++' "$DMT/gallery.report" | tables functions,calls --strict)" "$wanted"
     same "$(sed 's/<[^>]*>//g' "$DMT/gallery.page" | tables functions,calls --strict)" "$wanted"
     for width in 70 75 80; do

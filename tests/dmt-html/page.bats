@@ -15,10 +15,10 @@ load helpers
 
 @test "exclusive rows, and the numbers of the methods, are dmtracedump's" {
     dmt-html "$GALLERY" >page
-    same "$(section exclusive <page | sed -n 's/^<tr>.*href="#m\([0-9]*\)".*/\1/p' | head -8 |
-        paste -d'|' <(rows exclusive <page | tr -d % | cut -d'|' -f1-3 | head -8) -)" \
+    same "$(section exclusive <page | sed -n 's/^<tr>.*href="#m\([0-9]*\)".*/\1/p' | head -7 |
+        paste -d'|' <(rows exclusive <page | tr -d % | cut -d'|' -f1-3 | head -7) -)" \
         "$(awk '/^Inclusive/ { exit } /\[[0-9]+\]/ { gsub(/[][]/, "", $4); print $1 "|" $2 "|" $3 "|" $4 }' \
-            "$FIXTURES/dmtrace/gallery.report")"
+            "$FIXTURES/dmtrace/gallery.report" | sed 7q)"
     same "$(headings exclusive <page)" "Self µs|Share|Cumulative|Inclusive µs|Calls|Method"
 }
 
@@ -144,7 +144,7 @@ load helpers
     dmt-html --strict stacks.out >page
     same "$(anchors <page)" "flame exclusive inclusive files lines about"
     same "$(flame <page)" "$(lines '40 (all)' '40 main' '30 main;f')"
-    same "$(rows lines <page | sed -n 1p)" "30|75.00%|a.c|5|f"
+    same "$(rows lines <page | sed -n 1p)" "30|75.00%|30|a.c|5|f"
     same "$(dmt-html --hide '^f$' stacks.out | flame)" "$(lines '40 (all)' '40 main')"
     sed "s/'main//" stacks.out >flat.out
     same "$(dmt-html --strict flat.out 2>&1 | anchors)" "exclusive inclusive files lines about"

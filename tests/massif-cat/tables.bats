@@ -39,7 +39,7 @@ detailed() {
     same "$(massif-cat -v stacks --hide 'xmalloc|index' -m split "$MASSIF/indexer.out" | pick stack bytes)" \
         'main;split_words|200000'
     same "$(massif-cat -v tree --snapshot peak --hide xmalloc -m split "$MASSIF/indexer.out" | pick depth)" 1
-    same "$(massif-cat -v stacks --hide . "$MASSIF/indexer.out" | pick stack)" '(other)'
+    same "$(massif-cat -v stacks --hide . "$MASSIF/indexer.out" | pick stack)" "$(lines '(other)' '(heap overhead)')"
 }
 
 @test "stacks merge when equal, and end where children claim too little" {

@@ -79,13 +79,16 @@ rows() {
 @test "an unknown cost is no zero" {
     table old 'n|incl_n|function' '1|5|f' '1||cyclic' '1||turns' && table new 'n|incl_n|function' '1|6|f' '1||cyclic' '1|9|turns'
     same "$(rows --cost incl_n old new)" "$(lines '1|5|6|20.00|f' '||9||turns')"
-    warns 'passed over 2 rows' prof-diff --cost incl_n --each --fail-above 1 old new
+    fails 1 'cannot test 2 rows whose incl_n is unknown, such as cyclic; leave such rows out with --exclude' \
+        prof-diff --cost incl_n --each --fail-above 1 old new
+    prof-diff --cost incl_n --each --fail-above 1 --exclude 'cyclic|turns' old new
+    fails 3 'incl_n of f grew' prof-diff --cost incl_n --each --fail-above 0 old new
     fails 1 'no total for the gate' prof-diff --cost incl_n --fail-above 1 old new
     table blank 'function|n' 'f|1' 'cyclic|' 'turns|1'
     warns 'passed over 1 row whose n is unknown' prof-diff --fail-above 1 blank old
     fails 1 'no total to normalize' prof-diff --cost incl_n --normalize old new
     table old 'n|incl_n|function' '1|5|f' '1||turns' && table new 'n|incl_n|function' '1||f' '1|9|turns'
-    fails 1 'nothing was measured' prof-diff --cost incl_n --each --fail-above 1 old new
+    fails 1 'cannot test 2 rows' prof-diff --cost incl_n --each --fail-above 1 old new
 }
 
 @test "--normalize scales the old side to the new total" {
@@ -238,7 +241,7 @@ callgrind() {
     same "$(rows old new)" '5|10|15|50.00|A.f'
     fails 1 'old is by the cpu clock, and wall by the wall clock' prof-diff old wall
     warns 'overflowed' prof-diff old full
-    fails 1 'cut off cannot pass a gate' prof-diff --fail-above 1% old full
+    fails 1 "not whole: the trace's buffer overflowed" prof-diff --fail-above 1% old full
 }
 
 @test "shares of several benchmarks are kept apart" {

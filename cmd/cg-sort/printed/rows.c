@@ -112,7 +112,7 @@ static void take_edge(struct cg_report_reader *reader, char direction, struct cg
     if (direction == '<')
         reader->caller_count++;
     else if (reader->current.name != NO_NAME)
-        record_call(reader, (struct cg_call){reader->current, other}, edge->counts);
+        record_call(reader, (struct cg_call){reader->current, .callee = other}, edge->counts);
 }
 
 /* The Perl layout: "file:function [object]", which in a tree follows "<", "*" or ">". */
@@ -149,9 +149,10 @@ void take_flat_row(struct cg_report_reader *reader)
     reader->grammar.section = SECTION_TABLE;
     record_pair(reader, reader->current = found);
     for (; reader->caller_count; reader->caller_count--)
-        record_call(reader,
-                    (struct cg_call){reader->callers[reader->caller_count - 1].function, found},
-                    reader->callers[reader->caller_count - 1].counts);
+        record_call(
+            reader,
+            (struct cg_call){reader->callers[reader->caller_count - 1].function, .callee = found},
+            reader->callers[reader->caller_count - 1].counts);
 }
 
 /* A listing's "=> callee" rows are calls, and no lines of the source. */

@@ -134,7 +134,7 @@ static void add_calls(const struct filling *filling)
 
         tally_key(calls, entry, &call);
         call = (struct cg_call){site_of(filling, call.caller).function,
-                                site_of(filling, call.callee).function};
+                                .callee = site_of(filling, call.callee).function};
         cg_add_call(filling->profile, &call, counts[filling->profile->width], counts);
     }
 }

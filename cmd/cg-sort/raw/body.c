@@ -14,6 +14,7 @@ struct cg_reader {
     struct cg_site site;
     uint32_t last_fl;          /* NO_ID before the first */
     struct cg_function callee; /* NO_ID for a home or object that the next call leaves out */
+    uint32_t callee_stack;
     int64_t call_count;
     enum { OWN_COST, CALL_COST, JUMP_SOURCE } next_cost;
     uint64_t base[MOST_POSITIONS]; /* of relative positions */
@@ -88,10 +89,12 @@ static void take_calls(struct cg_reader *reader, struct span text, struct span l
 {
     lex_blanks(&text);
     reader->call_count = 0;
-    if (!lex_count(&text, &reader->call_count) || (text.size && !is_blank(text.data[0])))
+    if (!lex_raw_number(&text, &reader->call_count) || (text.size && !is_blank(text.data[0])))
         complain(reader,
                  is_digit(lex_peek(text)) ? BEYOND_COUNT_LIMIT : "expected a count of calls", line);
     reader->next_cost = CALL_COST;
+    if (reader->profile->dialect == DIALECT_CACHEGRIND)
+        head_note_callgrind(&reader->head);
 }
 
 /* "key=value". Names on call and jump lines must be read too, since they may define ids. */
@@ -104,7 +107,7 @@ static bool take_specification(struct cg_reader *reader, struct span line)
     else if (lex_literal(&text, "fn="))
         take_fn(reader, text);
     else if (lex_literal(&text, "cfn="))
-        reader->callee.name = resolve(reader, NAME_OF_FUNCTION, text, NULL);
+        reader->callee.name = resolve(reader, NAME_OF_FUNCTION, text, &reader->callee_stack);
     else if (lex_literal(&text, "calls="))
         take_calls(reader, text, line);
     else if (lex_literal(&text, "fl="))
@@ -144,16 +147,37 @@ static bool lex_position(struct span *cursor, uint64_t *position)
     return true;
 }
 
-static void add_call(struct cg_reader *reader)
+static uint32_t line_among(const struct cg_reader *reader, const uint64_t *positions)
 {
+    const uint64_t line = positions[reader->head.line_place];
+
+    return line <= UINT32_MAX ? (uint32_t)line : 0;
+}
+
+static struct span outermost_frame(const struct cg_profile *profile, uint32_t stack)
+{
+    struct span frames = cg_text(profile, stack);
+
+    return lex_until(&frames, FRAME_SEPARATOR);
+}
+
+static void add_call(struct cg_reader *reader, const uint64_t *positions)
+{
+    const bool wants_line = reader->profile->request->wants_call_lines;
     const struct cg_function *named = &reader->callee;
     const struct cg_call call = {
         reader->site.function,
         {named->name, named->home != NO_ID ? named->home : reader->site.file,
          named->object != NO_ID ? named->object : reader->site.function.object},
+        wants_line ? reader->site.file : NO_NAME,
+        wants_line ? line_among(reader, positions) : 0,
     };
 
     reader->profile->names_callee_files |= named->home != NO_ID;
+    if (reader->profile->facets & FACET_STACK)
+        reader->profile->has_cut_stacks |=
+            !span_equal(outermost_frame(reader->profile, reader->site.stack),
+                        outermost_frame(reader->profile, reader->callee_stack));
     if (reader->profile->request->wants_calls)
         cg_add_call(reader->profile, &call, reader->call_count, reader->counts);
     reader->callee.home = reader->callee.object = NO_ID;
@@ -161,9 +185,7 @@ static void add_call(struct cg_reader *reader)
 
 static void add_own_cost(struct cg_reader *reader, const uint64_t *positions)
 {
-    const uint64_t line = positions[reader->head.line_place];
-
-    reader->site.line = line <= UINT32_MAX ? (uint32_t)line : 0;
+    reader->site.line = line_among(reader, positions);
     reader->site.address = positions[reader->head.address_place];
     cg_add_cost(reader->profile, &reader->site, reader->counts);
 }
@@ -178,7 +200,8 @@ static const char *parse_cost_line(struct cg_reader *reader, struct span text, u
     return parse_counts(text, reader->counts, reader->profile->width);
 }
 
-/* Only a function's own costs move the base of relative positions. */
+/* Each cost line is the base of the next one's relative positions; Valgrind skips those of calls.
+ */
 static void take_cost_line(struct cg_reader *reader, struct span line)
 {
     uint64_t positions[MOST_POSITIONS + 1] = {0};
@@ -190,11 +213,11 @@ static void take_cost_line(struct cg_reader *reader, struct span line)
     if (fault && (reader->profile->width || !reader->head.has_damage))
         complain(reader, fault, line);
     else if (!fault && reader->next_cost == CALL_COST)
-        add_call(reader);
+        add_call(reader, positions);
     else if (!fault && (reader->next_cost == OWN_COST ||
                         !counts_are_zero(reader->counts, reader->profile->width)))
         add_own_cost(reader, positions);
-    if (reader->next_cost == OWN_COST)
+    if (reader->next_cost == OWN_COST || reader->head.creator != BY_CALLGRIND)
         memcpy(reader->base, positions, sizeof reader->base);
     reader->next_cost = OWN_COST;
     reader->head.has_body = true;

@@ -17,8 +17,12 @@ enum header_key {
     EVENTS,
     SUMMARY,
     TOTALS,
-    OTHER_KEY
+    OTHER_KEY,
+    CALLGRIND_LINE,
 };
+
+/* The least share of a summary that whole files have costs for. A script's start-up has none. */
+static const double least_of_opening_summary = 0.9, least_of_closing_summary = 0.5;
 
 static const char *const key_names[] = {"version", "creator", "positions", "pid",
                                         "cmd",     "desc",    "event",     "part",
@@ -29,17 +33,11 @@ static bool has_key(const struct cg_header *head, enum header_key key)
     return head->keys_seen & 1U << key;
 }
 
-/* Decimal or hex, perhaps negative; or a point, which the Perl tools read as 0. */
+/* It may be negative; or a point, which the Perl tools read as 0. */
 static bool lex_raw_count(struct span *cursor, int64_t *count)
 {
-    uint64_t bits;
-
-    if (!span_starts(*cursor, "0x"))
-        return lex_count(cursor, count) || lex_integer(cursor, count) || lex_char(cursor, '.');
-    if (!lex_address(cursor, &bits) || bits > INT64_MAX)
-        return false;
-    *count = (int64_t)bits;
-    return true;
+    return lex_raw_number(cursor, count) ||
+           (lex_peek(*cursor) == '-' && lex_integer(cursor, count)) || lex_char(cursor, '.');
 }
 
 const char *parse_counts(struct span text, int64_t *counts, size_t width)
@@ -81,14 +79,21 @@ static bool set_positions(struct cg_header *head, struct span names)
 
 static void judge_dialect(struct cg_header *head)
 {
-    const bool is_cachegrind = has_key(head, CMD) && !has_key(head, VERSION) &&
-                               !has_key(head, CREATOR) && !has_key(head, POSITIONS);
+    const unsigned own_keys =
+        1U << CMD | 1U << DESC | 1U << EVENTS | 1U << SUMMARY | 1U << OTHER_KEY;
+    const bool is_cachegrind = has_key(head, CMD) && !(head->keys_seen & ~own_keys);
 
     head->profile->dialect = is_cachegrind ? DIALECT_CACHEGRIND : DIALECT_CALLGRIND;
     if (head->creator == BY_CALLGRIND)
         head->contexts = CONTEXTS_ALL;
     else
         head->contexts = is_cachegrind || has_key(head, CREATOR) ? CONTEXTS_NONE : CONTEXTS_DEPTH;
+}
+
+void head_note_callgrind(struct cg_header *head)
+{
+    head->keys_seen |= 1U << CALLGRIND_LINE;
+    judge_dialect(head);
 }
 
 static void begin_profile(struct cg_header *head)
@@ -126,6 +131,15 @@ static void check_sums(const struct cg_header *head, const struct declared *decl
                        profile->totals[i]);
 }
 
+static bool falls_short(const struct cg_profile *profile, const struct declared *summary)
+{
+    const double least =
+        summary->precedes_costs ? least_of_opening_summary : least_of_closing_summary;
+
+    return summary->is_valid && summary->counts[0] > 0 &&
+           (double)profile->totals[0] < least * (double)summary->counts[0];
+}
+
 /* Callgrind's opening summary can be 0, too large or wrapped round, so it proves nothing alone. */
 static void check_open_end(const struct cg_header *head)
 {
@@ -141,6 +155,11 @@ static void check_open_end(const struct cg_header *head)
     else if (head->creator == BY_XDEBUG && !summary->line)
         input_loss(profile->in, 0,
                    "no summary: line, so the script was killed or the file cut off");
+    else if (falls_short(profile, summary))
+        input_loss(profile->in, summary->line,
+                   "summary: declares %" PRId64 ", but the costs add up to only %" PRId64
+                   ", so the file may be cut off",
+                   summary->counts[0], profile->totals[0]);
 }
 
 static void check_part(const struct cg_header *head)
@@ -200,6 +219,7 @@ static void cross_border(struct cg_header *head, enum header_key key)
 static void declare(struct cg_header *head, struct declared *declared, struct span value)
 {
     declared->line = head->profile->in->line;
+    declared->precedes_costs = !head->has_body;
     declared->is_valid = !parse_counts(value, declared->counts, LIMIT_EVENTS) && value.size;
 }
 
@@ -218,7 +238,7 @@ static void take_value(struct cg_header *head, enum header_key key, struct span 
         put_span(&profile->descriptions, value);
         put_char(&profile->descriptions, '\n');
     } else if (key == PART) {
-        lex_count(&value, &profile->part);
+        lex_raw_number(&value, &profile->part);
     } else if (key == THREAD) {
         profile->thread = names_add(&profile->names, trimmed);
     } else if (key == POSITIONS && !set_positions(head, trimmed)) {
@@ -262,6 +282,7 @@ bool head_take(struct cg_header *head, struct span line)
                span_starts(line, "# callgrind format")) {
         if (head->has_body || is_closed(head))
             next_profile(head);
+        head_note_callgrind(head);
     } else {
         return line.data[0] == '#';
     }

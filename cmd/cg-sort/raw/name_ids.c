@@ -1,5 +1,7 @@
 #include "cg-sort/raw/name_ids.h"
 
+#include "cg-sort/raw/header.h"
+
 #include "text/lex.h"
 
 enum { SMALL_IDS = 1 << 19 };
@@ -9,12 +11,12 @@ struct alias {
     uint32_t spelling;      /* before renaming, if it is a function without a context */
 };
 
-/* Only digits make an id: "(below main)" is a name. */
+/* Only a number makes an id: "(below main)" is a name. */
 static inline bool lex_id(struct span *cursor, int64_t *id)
 {
     struct span rest = *cursor;
 
-    if (!lex_char(&rest, '(') || !lex_count(&rest, id) || !lex_char(&rest, ')'))
+    if (!lex_char(&rest, '(') || !lex_raw_number(&rest, id) || !lex_char(&rest, ')'))
         return false;
     *cursor = rest;
     return true;
@@ -99,10 +101,13 @@ bool name_ids_resolve(struct name_ids *aliases, struct cg_profile *profile, enum
     struct alias_table *table = &aliases->tables[kind];
     struct span name = text;
     int64_t id = 0;
-    const bool has_id = lex_id(&name, &id);
+
+    lex_blanks(&name);
+
+    const bool has_id = lex_id(&name, &id) && lex_peek(name) != '\'';
+    const bool has_gap = has_id && lex_blanks(&name);
     /* Old versions of Callgrind define an object without a name by its bare id. */
-    const bool defines =
-        has_id && (lex_blanks(&name) || (kind == NAME_OF_OBJECT && name.size == 0));
+    const bool defines = has_id && (has_gap || name.size || kind == NAME_OF_OBJECT);
     const bool is_bare_id = has_id && name.size == 0;
     const struct alias *known = is_bare_id ? find(table, id) : NULL;
 
@@ -113,8 +118,10 @@ bool name_ids_resolve(struct name_ids *aliases, struct cg_profile *profile, enum
 
     if (!defines)
         name = text;
+    if (!profile->request->is_for_report)
+        lex_blanks(&name);
 
-    /* Only cg_annotate's report has to keep the blanks that an editor left after a name. */
+    /* Only cg_annotate's report has to keep the blanks that an editor left around a name. */
     const struct alias alias =
         interpret(aliases, profile, kind, syntax,
                   profile->request->is_for_report ? name : span_trim_end(name));

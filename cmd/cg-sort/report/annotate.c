@@ -1,6 +1,8 @@
 /* The report's source listings, and its account of what they cover. */
 #include "cg-sort/report/columns.h"
-#include "cg-sort/report/source.h"
+
+#include "io/source_file.h"
+#include "text/lex.h"
 
 #include <inttypes.h>
 
@@ -113,9 +115,21 @@ static void put_banner_top(struct buffer *out)
     put_banner_edge(out);
 }
 
-static bool is_later(struct timespec a, struct timespec b)
+/* A last line without its LF, CR or CRLF loses its last character instead, as in cg_annotate. */
+static bool lex_source_line(struct span *text, struct span *line)
 {
-    return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
+    size_t size = 0;
+
+    if (text->size == 0)
+        return false;
+    while (size < text->size && text->data[size] != '\n' && text->data[size] != '\r')
+        size++;
+    *line = lex_take(text, size);
+    while (text->size == 0 && line->size && (line->data[--line->size] & 0xc0) == 0x80)
+        continue;
+    lex_char(text, '\r');
+    lex_char(text, '\n');
+    return true;
 }
 
 static void warn_if_newer(struct annotator *annotator)
@@ -144,7 +158,8 @@ static enum fate read_originals(struct annotator *annotator)
     for (size_t i = 0; i < annotator->original_count; i++) {
         struct source_file *source = i ? &annotator->rival : &annotator->source;
 
-        if (!source_file_read(source, annotator->originals[i].original, command))
+        if (!source_file_read(source, annotator->originals[i].original,
+                              command->settings->includes))
             return UNREADABLE;
         if (!span_equal(buffer_span(&source->text), buffer_span(&annotator->source.text)))
             return NOT_IDENTICAL;

@@ -1,9 +1,8 @@
 #include "cg-sort/report/totals.h"
 
 #include "base/diag.h"
+#include "io/source_file.h"
 #include "table/filter.h"
-
-#include <sys/stat.h>
 
 enum { PAIR_TALLY, LINE_TALLY };
 
@@ -50,14 +49,13 @@ static bool take_events(struct posting *posting)
 static void add_run(struct report_totals *sums, const struct cg_profile *profile)
 {
     struct arena *arena = &sums->names.arena;
-    struct stat status = {0};
-    const bool has_time = strcmp(profile->in->name, "-") != 0 &&
-                          stat(profile->in->name, &status) == 0 && S_ISREG(status.st_mode);
+    struct timespec time = {0};
+    const bool has_time = file_time(profile->in->name, &time);
 
     RESERVE(sums->runs, sums->run_capacity, sums->run_count + 1);
     sums->runs[sums->run_count++] = (struct run){
         arena_copy(arena, profile->in->source), arena_copy(arena, buffer_span(&profile->command)),
-        arena_copy(arena, buffer_span(&profile->descriptions)), has_time, status.st_mtim};
+        arena_copy(arena, buffer_span(&profile->descriptions)), has_time, time};
 }
 
 static bool add_sites(struct posting *posting, size_t tally)
@@ -70,6 +68,9 @@ static bool add_sites(struct posting *posting, size_t tally)
         struct cg_site site;
 
         tally_key(sites, entry, &site);
+        if (tally == PAIR_TALLY &&
+            !counts_add(sums->totals, tally_counts(sites, entry), sums->width))
+            return false;
         if (!filter_keeps_function(&posting->profile->request->settings->filter,
                                    cg_text(posting->profile, site.function.name)))
             continue;
@@ -79,9 +80,7 @@ static bool add_sites(struct posting *posting, size_t tally)
                                                      : own_name(posting, site.function.name)};
 
         fits = tally_add(tally == LINE_TALLY ? &sums->lines : &sums->pairs, KEY(key),
-                         tally_counts(sites, entry)) &&
-               (tally == LINE_TALLY ||
-                counts_add(sums->totals, tally_counts(sites, entry), sums->width));
+                         tally_counts(sites, entry));
     }
     return fits;
 }

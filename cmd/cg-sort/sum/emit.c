@@ -1,8 +1,8 @@
 #include "cg-sort/sum/emit.h"
 
+#include "cg-sort/sum/graph.h"
 #include "cg-sort/sum/home_file.h"
 #include "cg-sort/sum/plan.h"
-#include "profile/callgraph.h"
 
 struct emitter {
     struct summary *summary;
@@ -35,13 +35,14 @@ static void make_header(struct emitter *emitter)
         header_add(header, SPAN("calls"));
     add_costs(header, profile,
               is_view(summary, CALLS) || profile->is_inclusive ? ROLE_INCLUSIVE : ROLE_COST);
-    if (shows_inclusive(summary) && !profile->is_inclusive) {
+    if (shows_inclusive(summary) && !profile->is_inclusive)
         add_costs(header, profile, ROLE_INCLUSIVE);
+    if (shows_inclusive(summary) && !profile->is_inclusive && is_view(summary, FUNCTIONS))
         header_add_event(header, "", SPAN("calls"), "");
-    }
     emitter->cost_count = header->count;
     for (enum cg_label label = 0; label < LABEL_COUNT; label++) {
-        if (has_label(summary, label)) {
+        if (has_label(summary, label) ||
+            (profile->is_inclusive && label <= OBJECT && !is_view(summary, CALLS))) {
             emitter->label_columns[header->count - emitter->cost_count] = label;
             header_add(header, span_of(label_name(label)));
         }
@@ -78,6 +79,9 @@ static void add_site(struct emitter *emitter, const struct cg_site *site, unsign
 
     values[FUNCTION] = function_cell(emitter, site->function.name);
     values[FILE_NAME] = name_cell(emitter, facets & FACET_FILE ? site->file : site->function.home);
+    /* What a report leaves out has no file, and here no function to say so. */
+    if (profile->dialect == DIALECT_PRINTED && !(facets & FACET_NAME) && !site->file)
+        values[FILE_NAME] = cell_string(OTHER_NAME);
     values[OBJECT] = name_cell(emitter, site->function.object);
     values[LINE] = site->line ? cell_count(site->line) : cell_empty();
     values[ADDRESS] = profile->has_addresses ? cell_address(site->address) : cell_empty();
@@ -92,6 +96,8 @@ static void emit_sites(struct emitter *emitter, unsigned facets)
     const bool is_one_row = shows_homes(emitter->summary) &&
                             profile->dialect != DIALECT_CALLGRIND && !profile->is_inclusive;
     uint32_t *homes = is_one_row ? homes_find(profile, emitter->sites) : NULL;
+    bool *is_merged = profile->is_inclusive ? cg_find_merged_names(profile) : NULL;
+
     set_counts(emitter, 0, NULL, emitter->cost_count);
     for (uint32_t entry = 0; entry < tally_size(emitter->sites); entry++) {
         struct cg_site site;
@@ -99,66 +105,40 @@ static void emit_sites(struct emitter *emitter, unsigned facets)
         tally_key(emitter->sites, entry, &site);
         if (homes)
             site.function = home_of(homes, profile, emitter->sites, site.function.name);
-        set_counts(emitter, 0, tally_counts(emitter->sites, entry), profile->width);
+        set_counts(emitter, 0,
+                   is_merged && is_merged[site.function.name] ? NULL
+                                                              : tally_counts(emitter->sites, entry),
+                   profile->width);
         add_site(emitter, &site, facets);
     }
+    free(is_merged);
     free(homes);
 }
 
-static struct function_key key_of(struct cg_function function)
+static void emit_lines(struct emitter *emitter, const struct cg_graph *graph, unsigned facets)
 {
-    return (struct function_key){function.name, .file = function.home, .object = function.object};
-}
+    const size_t width = emitter->profile->width;
 
-static struct cg_function function_of(const struct callgraph *graph, uint32_t id)
-{
-    const struct function_key key = graph->functions[id].key;
+    for (uint32_t entry = 0; entry < tally_size(&graph->lines); entry++) {
+        struct cg_site site;
 
-    return (struct cg_function){key.name, key.file, key.object};
-}
-
-/* Xdebug 2 never names a callee's file. */
-static void fill_graph(struct callgraph *graph, const struct cg_profile *profile,
-                       const struct tally *sites)
-{
-    struct cg_site site;
-    struct cg_call call;
-
-    for (uint32_t i = 0; i < tally_size(sites); i++) {
-        tally_key(sites, i, &site);
-        callgraph_add(graph, callgraph_self(graph, callgraph_list(graph, key_of(site.function))),
-                      tally_counts(sites, i));
-    }
-    for (uint32_t i = 0; i < tally_size(&profile->calls); i++) {
-        tally_key(&profile->calls, i, &call);
-        callgraph_list(graph, key_of(call.caller));
-    }
-    for (uint32_t i = 0; i < tally_size(&profile->calls); i++) {
-        const int64_t *counts = tally_counts(&profile->calls, i);
-
-        tally_key(&profile->calls, i, &call);
-
-        const uint32_t callee =
-            callgraph_resolve(graph, key_of(call.callee), profile->names_callee_files);
-        const uint32_t arc =
-            callgraph_arc(graph, callgraph_list(graph, key_of(call.caller)), callee);
-
-        graph->calls[arc].has_costs = true;
-        callgraph_add(graph, callgraph_call_costs(graph, arc), counts);
-        callgraph_count(graph, &graph->calls[arc].count,
-                        (struct known_count){counts[profile->width], true});
+        tally_key(&graph->lines, entry, &site);
+        set_counts(emitter, 0, cg_line_self(graph, entry), width);
+        set_counts(emitter, width, cg_line_inclusive(graph, entry), width);
+        add_site(emitter, &site, facets);
     }
 }
 
 /* A function's inclusive costs and calls stand in one row: that of its home. */
-static void emit_inclusive(struct emitter *emitter, const struct callgraph *graph, unsigned facets)
+static void emit_functions(struct emitter *emitter, const struct cg_graph *owner, unsigned facets)
 {
     static const int64_t nothing[LIMIT_EVENTS];
+    const struct callgraph *graph = &owner->graph;
     const size_t width = emitter->profile->width;
 
     for (uint32_t id = 0; id < graph->function_count; id++) {
         const struct function *function = &graph->functions[id];
-        struct cg_site site = {.function = function_of(graph, id)};
+        struct cg_site site = {.function = cg_graph_function(owner, id)};
 
         site.file = facets & FACET_FILE ? site.function.home : NO_NAME;
 
@@ -184,18 +164,22 @@ static void emit_inclusive(struct emitter *emitter, const struct callgraph *grap
     }
 }
 
-static void emit_calls(struct emitter *emitter, const struct callgraph *graph)
+static void emit_calls(struct emitter *emitter, const struct cg_graph *owner)
 {
-    for (uint32_t arc = 0; arc < graph->arcs.count; arc++) {
-        const struct cg_call call = {function_of(graph, graph->arcs.items[arc].first),
-                                     function_of(graph, graph->arcs.items[arc].second)};
+    const struct callgraph *graph = &owner->graph;
 
-        emitter->values[CALLER] = function_cell(emitter, call.caller.name);
-        emitter->values[CALLEE] = function_cell(emitter, call.callee.name);
-        emitter->values[CALLER_FILE] = name_cell(emitter, call.caller.home);
-        emitter->values[CALLEE_FILE] = name_cell(emitter, call.callee.home);
+    for (uint32_t arc = 0; arc < graph->arcs.count; arc++) {
+        const struct cg_function caller = cg_graph_function(owner, graph->arcs.items[arc].first);
+        const struct cg_function callee = cg_graph_function(owner, graph->arcs.items[arc].second);
+
+        emitter->values[CALLER] = function_cell(emitter, caller.name);
+        emitter->values[CALLEE] = function_cell(emitter, callee.name);
+        emitter->values[CALLER_FILE] = name_cell(emitter, caller.home);
+        emitter->values[CALLEE_FILE] = name_cell(emitter, callee.home);
         set_counts(emitter, 0, &graph->calls[arc].count.value, 1);
-        set_counts(emitter, 1, callgraph_call_costs(graph, arc), graph->width);
+        set_counts(emitter, 1,
+                   graph->calls[arc].has_costs ? callgraph_call_costs(graph, arc) : NULL,
+                   graph->width);
         set_labels(emitter, emitter->cells);
         summary_add(emitter->summary, emitter->cells, emitter->cells);
     }
@@ -213,7 +197,7 @@ static void emit_calls(struct emitter *emitter, const struct callgraph *graph)
 static void emit_rows(struct emitter *emitter, unsigned facets)
 {
     const struct cg_profile *profile = emitter->profile;
-    struct callgraph graph;
+    struct cg_graph graph;
 
     if (!is_view(emitter->summary, CALLS) &&
         !(shows_inclusive(emitter->summary) && profile->dialect == DIALECT_CALLGRIND)) {
@@ -221,17 +205,18 @@ static void emit_rows(struct emitter *emitter, unsigned facets)
         return;
     }
 
-    callgraph_open(&graph, profile->width);
-    fill_graph(&graph, profile, emitter->sites);
-    if (!is_view(emitter->summary, CALLS))
-        callgraph_finish(&graph);
-    if (graph.has_overflowed)
+    cg_graph_open(&graph, profile, emitter->sites);
+    if (is_view(emitter->summary, LINES))
+        cg_graph_sum_lines(&graph, emitter->sites);
+    if (graph.graph.has_overflowed)
         input_error_at(profile->in, 0, "inclusive costs: " BEYOND_COUNT_LIMIT);
     else if (is_view(emitter->summary, CALLS))
         emit_calls(emitter, &graph);
+    else if (is_view(emitter->summary, LINES))
+        emit_lines(emitter, &graph, facets);
     else
-        emit_inclusive(emitter, &graph, facets);
-    callgraph_close(&graph);
+        emit_functions(emitter, &graph, facets);
+    cg_graph_close(&graph);
 }
 
 void emit(struct summary *summary, const struct cg_profile *profile, const struct tally *sites)

@@ -1,5 +1,9 @@
 #include "cg-sort/sum/home_file.h"
 
+#include "text/pattern.h"
+
+#include <inttypes.h>
+
 /* Equal costs go by the next events, and then by the file's name. */
 static bool holds_more(const struct cg_profile *profile, const struct tally *sites, uint32_t entry,
                        uint32_t rival)
@@ -45,4 +49,30 @@ struct cg_function home_of(const uint32_t *homes, const struct cg_profile *profi
     if (!span_is(cg_text(profile, name), OTHER_NAME))
         tally_key(sites, homes[name], &home);
     return home.function;
+}
+
+void note_cost_away_from_home(const struct cg_profile *profile, const struct tally *sites,
+                              const struct pattern *files)
+{
+    uint32_t *homes = profile->dialect == DIALECT_CALLGRIND ? NULL : homes_find(profile, sites);
+    int64_t cost = 0;
+
+    for (uint32_t entry = 0; entry < tally_size(sites) && !profile->is_inclusive; entry++) {
+        struct cg_site site;
+
+        tally_key(sites, entry, &site);
+        if (homes)
+            site.function = home_of(homes, profile, sites, site.function.name);
+        if (site.file != site.function.home &&
+            pattern_matches(files, cg_text(profile, site.file)) &&
+            !pattern_matches(files, cg_text(profile, site.function.home)))
+            count_add(&cost, *tally_counts(sites, entry));
+    }
+    if (cost)
+        input_note(profile->in, 0,
+                   "--where file= leaves out %" PRId64
+                   " %.*s on lines of those files, in functions "
+                   "that are listed under others; cg-sort --by function goes by each line's file",
+                   cost, SPAN_QUOTE(cg_text(profile, profile->events[0])));
+    free(homes);
 }

@@ -11,4 +11,8 @@ uint32_t *homes_find(const struct cg_profile *profile, const struct tally *sites
 struct cg_function home_of(const uint32_t *homes, const struct cg_profile *profile,
                            const struct tally *sites, uint32_t name);
 
+/* Says so if files that match hold costs of functions whose home does not. */
+void note_cost_away_from_home(const struct cg_profile *profile, const struct tally *sites,
+                              const struct pattern *files);
+
 #endif

@@ -24,15 +24,21 @@ const char *label_name(enum cg_label label)
     return labels[label].name;
 }
 
+const struct pattern *condition_on(const struct summary *summary, enum cg_label label)
+{
+    const struct condition *where = summary->settings->filter.conditions;
+
+    while (where && strcmp(where->column, labels[label].name) != 0)
+        where = where->next;
+    return where ? where->pattern : NULL;
+}
+
 static bool is_asked_for(const struct summary *summary, enum cg_label label)
 {
     const char *by = summary->choices->by;
-    bool is_asked = list_has(by ? by : view_labels(summary->view), labels[label].name);
 
-    for (const struct condition *where = summary->settings->filter.conditions; where;
-         where = where->next)
-        is_asked |= strcmp(where->column, labels[label].name) == 0;
-    return is_asked;
+    return list_has(by ? by : view_labels(summary->view), labels[label].name) ||
+           condition_on(summary, label);
 }
 
 bool has_label(const struct summary *summary, enum cg_label label)
@@ -43,7 +49,8 @@ bool has_label(const struct summary *summary, enum cg_label label)
     if (is_view(summary, CALLS))
         return is_of_calls || (label >= THREAD && is_asked_for(summary, label));
     return !is_of_calls &&
-           (is_asked_for(summary, label) || (label <= OBJECT && shows_inclusive(summary)) ||
+           (is_asked_for(summary, label) ||
+            (label <= (is_view(summary, LINES) ? LINE : OBJECT) && shows_inclusive(summary)) ||
             (is_filtered && label == (is_view(summary, STACKS) ? STACK : FUNCTION)));
 }
 
@@ -53,7 +60,7 @@ unsigned plan_facets(const struct summary *summary)
 
     for (enum cg_label label = 0; label < LABEL_COUNT; label++)
         facets |= has_label(summary, label) ? labels[label].facet : 0;
-    if (shows_homes(summary) || (shows_inclusive(summary) && !is_asked_for(summary, FILE_NAME)))
+    if (shows_homes(summary) || (is_view(summary, FUNCTIONS) && !is_asked_for(summary, FILE_NAME)))
         facets &= ~(unsigned)FACET_FILE;
     if (shows_homes(summary) || shows_inclusive(summary) || is_view(summary, CALLS))
         facets |= FACET_FUNCTION;
@@ -74,15 +81,18 @@ static const char *what_is_missing(const struct summary *summary, const struct c
                "--dump-instr=yes";
     if (is_view(summary, LINES) && !profile->has_lines && profile->dialect == DIALECT_PRINTED)
         return "the report lists no source lines";
-    if (shows_inclusive(summary) && (facets & ~(unsigned)(FACET_FUNCTION | FACET_FILE)))
-        return "inclusive costs belong to whole functions, not to lines, addresses or stacks";
+    if (shows_inclusive(summary) && (facets & (FACET_ADDRESS | FACET_STACK)))
+        return "inclusive costs belong to functions and lines, not to addresses or stacks";
+    if (shows_inclusive(summary) && (facets & FACET_LINE) && !is_view(summary, LINES))
+        return "inclusive costs belong to whole functions here; -v lines has those of lines";
     return NULL;
 }
 
 /* Beside other views, an empty table says enough. */
 static void note_missing_calls(const struct summary *summary, const struct cg_profile *profile)
 {
-    if (summary->settings->tables.view_count > 1 || profile->dialect == DIALECT_CALLGRIND)
+    if (summary->settings->tables.view_count > 1 || summary->settings->wants_everything ||
+        profile->dialect == DIALECT_CALLGRIND)
         return;
     if (is_view(summary, CALLS) && !tally_size(&profile->calls))
         input_note(profile->in, 0, "no calls are recorded here; Callgrind's own files have them");

@@ -36,11 +36,15 @@ static inline bool shows_homes(const struct summary *summary)
 
 static inline bool shows_inclusive(const struct summary *summary)
 {
-    return is_view(summary, FUNCTIONS) && summary->choices->is_inclusive;
+    return (is_view(summary, FUNCTIONS) && summary->choices->is_inclusive) ||
+           (is_view(summary, LINES) && summary->choices->has_inclusive_lines);
 }
 
 /* Rows have only the labels that are grouped by or tested, or that make a sum right. */
 bool has_label(const struct summary *summary, enum cg_label label);
+
+/* The pattern of a --where on this label, or NULL. */
+const struct pattern *condition_on(const struct summary *summary, enum cg_label label);
 
 /* What the view's tally must tell apart. */
 unsigned plan_facets(const struct summary *summary);

@@ -1,22 +1,37 @@
 #include "cg-sort/sum/summary.h"
 
 #include "base/jobs.h"
+#include "text/lex.h"
 #include "text/measure.h"
 
-/* A filter that tested nothing would pass every row off as a match. */
-static bool can_filter(const struct filter_settings *filter, const struct header *header,
-                       struct input *in)
+static bool is_in_another_view(const struct summary *summary, const char *column)
 {
-    const char *missing = filter_missing_column(filter, header);
+    const struct table_settings *tables = &summary->settings->tables;
+
+    for (size_t i = 0; i < tables->view_count; i++)
+        if (tables->views[i] != summary->view &&
+            is_one_of(span_of(column), tables->views[i]->columns))
+            return strcmp(column, "source") != 0;
+    return false;
+}
+
+/* A filter that tested nothing would pass every row off as a match. */
+static bool can_filter(const struct summary *summary, const struct header *header, struct input *in)
+{
+    const struct filter_settings *filter = &summary->settings->filter;
 
     if (filter_on_names(filter) && !header_has_functions(header)) {
         input_error_at(in, 0, "the table has no function names for --%s to test",
                        filter_on_names(filter));
         return false;
     }
-    if (missing)
-        input_error_at(in, 0, "the table has no column %s for --where to test", missing);
-    return !missing;
+    for (const struct condition *where = filter->conditions; where; where = where->next) {
+        if (!header_has(header, where->column) && !is_in_another_view(summary, where->column)) {
+            input_error_at(in, 0, "the table has no column %s for --where to test", where->column);
+            return false;
+        }
+    }
+    return true;
 }
 
 /* Those of the labels that the group keeps. */
@@ -90,13 +105,12 @@ bool summary_begin_table(struct summary *summary, const struct header *header, c
                          struct input *in)
 {
     await_turn();
-    if (!can_filter(&summary->settings->filter, header, in) ||
-        !join_group(summary, header, labels, in))
+    if (!can_filter(summary, header, in) || !join_group(summary, header, labels, in))
         return false;
     summary->header = header;
     filter_open(&summary->filter, &summary->settings->filter, header);
     summary->stack_column = header_find(header, SPAN("stack"));
-    summary->has_stacks |= summary->stack_column != NO_COLUMN;
+    summary->is_of_stacks |= summary->stack_column != NO_COLUMN;
     summary->cells = erealloc(summary->cells, header->count, sizeof *summary->cells);
     summary->dropped_places = erealloc(summary->dropped_places, header->count, sizeof(uint32_t));
     summary->report.size = 0;
@@ -147,7 +161,8 @@ double summary_total(const struct summary *summary, size_t column)
     for (size_t row = 0; row < group_row_count(summary->group); row++) {
         const struct cell cost = group_cost(summary->group, row, column);
 
-        total += decimal_to_double(cell_number(&cost));
+        if (!group_row_repeats(summary->group, row))
+            total += decimal_to_double(cell_number(&cost));
     }
     return (double)total;
 }

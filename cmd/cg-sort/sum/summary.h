@@ -13,7 +13,7 @@
 struct choices {
     const char *by, *sort, *show;
     double threshold; /* percent */
-    bool is_inclusive, keeps_contexts;
+    bool is_inclusive, has_inclusive_lines, keeps_contexts;
     bool has_view; /* -v was given */
 };
 
@@ -24,7 +24,7 @@ struct summary {
     const struct choices *choices;
     struct group *group; /* NULL before the first table */
     struct buffer by;
-    bool has_stacks, is_from_profiles;
+    bool is_of_stacks, is_from_profiles;
 
     /* Shares are of the whole. This is what no row of the group holds, by cost and report. */
     struct tally dropped;

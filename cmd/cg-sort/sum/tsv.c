@@ -1,4 +1,5 @@
 /* Any tool's TSV as input. */
+#include "cg-sort/sum/derive.h"
 #include "cg-sort/sum/views.h"
 
 #include "table/read/tsv.h"
@@ -7,8 +8,9 @@
 /* What one input gives to one view. */
 struct intake {
     struct summary *summary;
-    struct header first; /* the first table that it took */
-    bool is_open;
+    struct header first;           /* the first table that it took */
+    struct derivation *derivation; /* from its stacks, in case no table fits; else NULL */
+    bool is_open, is_deriving;
 };
 
 static bool has_labels_of(const struct header *header, const struct header *other)
@@ -57,7 +59,14 @@ static void begin_table(struct intake *intake, const struct header *header, stru
     const bool picks = intake->summary->choices->has_view;
     struct buffer labels = {0};
 
-    intake->is_open = false;
+    intake->is_open = intake->is_deriving = false;
+    if (can_derive(intake->summary, header)) {
+        if (!intake->derivation)
+            intake->derivation = derivation_open(intake->summary, in);
+        intake->is_deriving =
+            !intake->first.count && derivation_begin_table(intake->derivation, header);
+        return;
+    }
     if (picks && !fits_view(header, intake->summary->view))
         return;
     if (is_another_view(header, &intake->first)) {
@@ -82,6 +91,8 @@ static void take_table(struct tsv *tsv, const struct header *header, struct inta
         for (size_t i = 0; i < count; i++)
             if (intakes[i].is_open)
                 summary_add(intakes[i].summary, renamed, cells);
+            else if (intakes[i].is_deriving)
+                derivation_add(intakes[i].derivation, renamed);
     }
     for (size_t i = 0; i < count; i++)
         if (intakes[i].is_open)
@@ -117,7 +128,9 @@ void read_tsv(struct input *in, const struct cg_request *request)
         take_table(tsv, header, intakes, tables->count, &renamer);
     }
     for (size_t i = 0; i < tables->count; i++) {
-        if (intakes[i].summary && intakes[i].first.count == 0)
+        if (intakes[i].derivation)
+            derivation_close(intakes[i].derivation, intakes[i].first.count == 0);
+        else if (intakes[i].summary && intakes[i].first.count == 0)
             input_error_at(in, 0, "no table has the labels of the %s view",
                            intakes[i].summary->view->name);
         header_free(&intakes[i].first);

@@ -1,9 +1,8 @@
 #include "cg-sort/sum/views.h"
 
 #include "cg-sort/sum/emit.h"
+#include "cg-sort/sum/home_file.h"
 #include "cg-sort/sum/plan.h"
-
-#include "base/diag.h"
 
 enum { OWN_FLAGS = VIEW_SORTED | VIEW_FILTERED };
 
@@ -44,12 +43,16 @@ static void deliver(const struct cg_profile *profile, void *target)
 
     for (size_t i = 0; i < tables->count; i++)
         emit(&tables->summaries[i], profile, &profile->sites[i]);
+    if (tables->home)
+        note_cost_away_from_home(profile, &profile->sites[tables->count], tables->home);
 }
 
-void summaries_open(struct summaries *tables, const struct settings *settings,
+void summaries_open(struct summaries *tables, const struct command *command,
                     const struct choices *choices, struct cg_request *request)
 {
-    *tables = (struct summaries){.settings = settings};
+    const struct settings *settings = command->settings;
+
+    *tables = (struct summaries){.command = command};
     *request = (struct cg_request){settings, .keeps_contexts = choices->keeps_contexts,
                                    .deliver = deliver, .target = tables};
     for (size_t i = 0; i < settings->tables.view_count; i++) {
@@ -59,26 +62,54 @@ void summaries_open(struct summaries *tables, const struct settings *settings,
             request->meta = view;
             continue;
         }
-        tables->summaries[tables->count] = (struct summary){view, settings, .choices = choices};
-        request->facets[tables->count] = plan_facets(&tables->summaries[tables->count]);
-        request->tally_count = ++tables->count;
+
+        struct summary *summary = &tables->summaries[tables->count++];
+
+        *summary = (struct summary){view, settings, .choices = choices};
+        request->facets[request->tally_count++] = plan_facets(summary);
         request->wants_calls |= view == &views[CALLS] || choices->is_inclusive;
+        request->wants_call_lines |= view == &views[LINES] && choices->has_inclusive_lines;
+        if (shows_homes(summary))
+            tables->home = condition_on(summary, FILE_NAME);
+    }
+    if (tables->home)
+        request->facets[request->tally_count++] = FACET_FUNCTION | FACET_FILE;
+}
+
+/* --focus changes the total, so it must apply to every table. For the others, one will do. */
+static void check_stack_options(const struct summaries *tables)
+{
+    static const char *const need = "stacks, as -v stacks has";
+    bool has_rows = false, has_stacks = false;
+
+    for (const struct summary *summary = tables->summaries;
+         summary < tables->summaries + tables->count; summary++) {
+        has_rows |= summary->group != NULL;
+        has_stacks |= summary->is_of_stacks;
+        if (summary->group && !summary->is_of_stacks)
+            command_reject(tables->command, "focus", need);
+    }
+    if (has_rows && !has_stacks) {
+        command_reject(tables->command, "hide", need);
+        command_reject(tables->command, "min-share", need);
+        command_reject(tables->command, "max-depth", need);
     }
 }
 
 void summaries_close(struct summaries *tables)
 {
-    const struct settings *settings = tables->settings;
-    bool has_stacks = false, has_rows = false;
+    const struct settings *settings = tables->command->settings;
+    bool has_stacks = false;
 
+    for (size_t i = 0; i < tables->count; i++)
+        has_stacks |= tables->summaries[i].is_of_stacks;
+    if (!settings->wants_everything)
+        check_stack_options(tables);
+    else if (!has_stacks)
+        command_reject(tables->command, "focus", "stacks; record with --separate-callers=N");
     for (size_t i = 0; i < tables->count; i++) {
-        has_stacks |= tables->summaries[i].has_stacks;
-        has_rows |= tables->summaries[i].group != NULL;
-        summary_write(&tables->summaries[i]);
+        if (!settings->stacks.focus || tables->summaries[i].is_of_stacks)
+            summary_write(&tables->summaries[i]);
         summary_free(&tables->summaries[i]);
     }
-    if (has_rows && !has_stacks && !settings->wants_everything &&
-        stack_option_given(&settings->stacks))
-        diag_warning(NULL, "--%s is about stacks, and changed nothing here",
-                     stack_option_given(&settings->stacks));
 }

@@ -5,19 +5,22 @@
 #include "cg-sort/profile.h"
 #include "cg-sort/sum/summary.h"
 
+#include "cli/command.h"
+
 enum view_kind { FUNCTIONS, FILES, LINES, CALLS, INSTRUCTIONS, STACKS, META };
 
 extern const struct view views[];
 
 /* The chosen views, but for meta. Summary N goes with the request's tally N. */
 struct summaries {
-    const struct settings *settings;
+    const struct command *command;
     struct summary summaries[MOST_VIEWS];
     size_t count;
+    const struct pattern *home; /* of a --where that tests the functions' homes; else NULL */
 };
 
 /* Also fills in `request`, which then delivers to `tables`. */
-void summaries_open(struct summaries *tables, const struct settings *settings,
+void summaries_open(struct summaries *tables, const struct command *command,
                     const struct choices *choices, struct cg_request *request);
 void summaries_close(struct summaries *tables);
 

@@ -191,7 +191,8 @@ static void write_rows(struct summary *summary, const struct column_list *shown,
     struct cell *cells = ecalloc(shown->count, sizeof *cells);
     struct rows *rows = open_rows(summary, shown);
 
-    const uint64_t top = summary->settings->wants_everything && summary->view == &views[LINES]
+    const uint64_t top = summary->settings->wants_everything && !summary->choices->has_view &&
+                                 summary->view == &views[LINES]
                              ? MOST_LINES_OF_EVERYTHING
                              : summary->settings->tables.top;
 

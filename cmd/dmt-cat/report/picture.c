@@ -88,13 +88,16 @@ static void put_picture(struct buffer *out, const struct trace *profile, int64_t
 {
     struct picture picture = {profile, .queue = ecalloc(profile->method_count, sizeof(uint32_t)),
                               .functions = ecalloc(profile->method_count, sizeof(uint32_t))};
+    int64_t whole = 0;
 
     names_add(&picture.texts, SPAN(""));
     callgraph_open(&picture.graph, 1);
     add_main_calls(&picture, threshold);
     callgraph_finish(&picture.graph);
+    for (uint32_t i = 0; i < picture.graph.function_count; i++)
+        callgraph_add(&picture.graph, &whole, callgraph_self(&picture.graph, i));
 
-    struct pruned_graph all = prune_graph(&picture.graph, &picture.texts, 0);
+    struct pruned_graph all = prune_graph(&picture.graph, &picture.texts, whole, 0);
 
     put_dot(out, &all, (struct measure){"us", 0}, profile->in->source.data);
     pruned_graph_free(&all);

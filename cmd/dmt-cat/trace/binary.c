@@ -77,7 +77,8 @@ static bool take_layout(struct binary_reader *reader, struct span header)
         reader->record_size >= reader->time_at + 2 * time_size && reader->key.clock != WALL_TIME;
 
     reader->wall_at = reader->time_at + time_size * is_dual;
-    if (is_dual && reader->profile.request->clock == WALL_TIME) {
+    if (is_dual &&
+        (reader->profile.request->clock == WALL_TIME || reader->profile.request->prefers_wall)) {
         reader->time_at = reader->wall_at;
         return trace_set_clock(&reader->profile, WALL_TIME);
     }

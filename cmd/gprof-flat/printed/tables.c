@@ -208,7 +208,7 @@ void listing_tabulate(const struct printed_report *listing, const struct gprof_r
     add_entries(listing, &views);
     if (views.functions || (views.lines && listing->has_lines))
         add_rows(listing, &views);
-    if (views.lines && !(listing->has_lines && listing->has_flat))
+    if (views.lines && !(listing->has_lines && listing->has_flat) && !request->are_views_optional)
         input_error_at(listing->in, 0,
                        "this report has no times by line; they come from a program built with -g: "
                        "gprof-flat -v lines PROGRAM gmon.out");

@@ -29,8 +29,11 @@ struct chooser {
 
 bool choice_parse(struct choice *choice, const char *text)
 {
-    static const char *const rules[] = {
-        [CHOOSE_ALL] = "all", [CHOOSE_MAX] = "max", [CHOOSE_PEAK] = "peak", [CHOOSE_LAST] = "last"};
+    static const char *const rules[] = {[CHOOSE_ALL] = "all",
+                                        [CHOOSE_MAX] = "max",
+                                        [CHOOSE_PEAK] = "peak",
+                                        [CHOOSE_FIRST] = "first",
+                                        [CHOOSE_LAST] = "last"};
     static const char *const metrics[] = {"curB", "totB", "totFdB"};
     struct span rest = span_of(text);
 
@@ -60,9 +63,13 @@ static bool is_better(const struct chooser *chooser, const struct snapshot *snap
     return snapshot->kind > held->snapshot.kind;
 }
 
-static bool is_named(const struct choice *choice, const struct snapshot *snapshot)
+static bool is_named(const struct chooser *chooser, const struct snapshot *snapshot)
 {
-    return (choice->rule == CHOOSE_PEAK && snapshot->kind == SNAPSHOT_PEAK) ||
+    const struct choice *choice = &chooser->choice;
+
+    return (choice->rule == CHOOSE_FIRST && !chooser->has_passed && snapshot->has_tree &&
+            snapshot->heap) ||
+           (choice->rule == CHOOSE_PEAK && snapshot->kind == SNAPSHOT_PEAK) ||
            (choice->rule == CHOOSE_NUMBER && snapshot->number == choice->number) ||
            (choice->rule == CHOOSE_METRIC && strcmp(snapshot->metric, choice->metric) == 0);
 }
@@ -71,6 +78,10 @@ static void pass(struct chooser *chooser, const struct snapshot *snapshot)
 {
     if (chooser->need != TREE_UNUSED && !snapshot->has_tree)
         input_note(chooser->profile->in, 0, "snapshot %" PRId64 " has no tree", snapshot->number);
+    if (chooser->need == TREE_OR_TOTAL && chooser->choice.rule != CHOOSE_ALL) {
+        chooser->profile->listed = chooser->profile->meant = *snapshot;
+        chooser->profile->has_listed = true;
+    }
     chooser->state = PASSING;
     chooser->has_passed = true;
     chooser->view->begin(chooser->view, snapshot);
@@ -98,8 +109,7 @@ static void begin(struct heap_sink *sink, const struct snapshot *snapshot)
             chooser->incoming.exists = true;
             chooser->incoming.snapshot = *snapshot;
         }
-    } else if (chooser->choice.rule == CHOOSE_ALL ? is_usable
-                                                  : is_named(&chooser->choice, snapshot)) {
+    } else if (chooser->choice.rule == CHOOSE_ALL ? is_usable : is_named(chooser, snapshot)) {
         pass(chooser, snapshot);
     }
 }
@@ -174,6 +184,8 @@ static void report_absence(const struct chooser *chooser)
 
     if (chooser->choice.rule == CHOOSE_NUMBER)
         input_error_at(in, 0, "no snapshot %" PRId64, chooser->choice.number);
+    else if (chooser->choice.rule == CHOOSE_FIRST)
+        input_error_at(in, 0, "no snapshot has a tree and a heap");
     else if (chooser->choice.rule == CHOOSE_METRIC)
         input_error_at(in, 0, "no metric %s", chooser->choice.metric);
     else
@@ -188,6 +200,8 @@ static void close_chooser(struct heap_sink *sink)
     if (chooser->best.exists) {
         note_better_snapshot(chooser);
         replay(chooser, &chooser->best);
+        if (chooser->need == TREE_OR_TOTAL)
+            chooser->profile->meant = any->snapshot;
     } else if (!chooser->has_passed && chooser->choice.rule != CHOOSE_ALL &&
                chooser->choice.rule != CHOOSE_MAX && chooser->choice.rule != CHOOSE_LAST) {
         report_absence(chooser);

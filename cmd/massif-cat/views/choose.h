@@ -5,7 +5,15 @@
 #include "massif-cat/profile.h"
 
 struct choice {
-    enum { CHOOSE_ALL, CHOOSE_MAX, CHOOSE_PEAK, CHOOSE_LAST, CHOOSE_NUMBER, CHOOSE_METRIC } rule;
+    enum {
+        CHOOSE_ALL,
+        CHOOSE_MAX,
+        CHOOSE_PEAK,
+        CHOOSE_FIRST,
+        CHOOSE_LAST,
+        CHOOSE_NUMBER,
+        CHOOSE_METRIC
+    } rule;
     int64_t number;
     const char *metric;
 };

@@ -2,6 +2,7 @@
 #include "massif-cat/views/views.h"
 
 #include "base/memory.h"
+#include "format/walk.h"
 #include "text/lex.h"
 
 #include <inttypes.h>
@@ -68,6 +69,20 @@ static void count_snapshot(struct heap_sink *sink, const struct snapshot *snapsh
                    snapshot->metric);
 }
 
+static void describe_listed(struct rows *meta, const struct heap_profile *profile)
+{
+    const struct span source = profile->in->source;
+    struct buffer reason = {0};
+
+    rows_add_meta(meta, META_TRUE_TOTAL, cell_count(profile->meant.total), source);
+    rows_add_meta(meta, META_UNATTRIBUTED, cell_count(profile->meant.total - profile->listed.total),
+                  source);
+    if (!profile->listed.has_tree && profile->listed.heap)
+        put_format(&reason, "snapshot %" PRId64 " has no tree", profile->listed.number);
+    rows_add_meta(meta, META_TOTALS_ONLY, cell_text(buffer_span(&reason)), source);
+    buffer_free(&reason);
+}
+
 static void close_meta(struct heap_sink *sink)
 {
     const struct snapshot_view *listing = (struct snapshot_view *)sink;
@@ -89,6 +104,8 @@ static void close_meta(struct heap_sink *sink)
         rows_add(listing->rows,
                  (const struct cell[]){cell_text(key), cell_text(line), cell_text(source)});
     }
+    if (profile->has_listed)
+        describe_listed(listing->rows, profile);
     close_listing(sink);
 }
 

@@ -15,7 +15,6 @@ struct rows {
     struct filter filter;
     struct renamer renamer;
     struct group *merged; /* the renamed rows of a ranked view; else NULL */
-    struct buffer labels; /* that they are merged by */
     struct ranking ranking;
     struct decimal total, sum;
     size_t subject;
@@ -30,11 +29,6 @@ static bool is_ranked(const struct view *view)
     return !(view->flags & (VIEW_SEQUENCE | VIEW_SORTED));
 }
 
-static bool is_label(const struct column *column)
-{
-    return column->role == ROLE_LABEL;
-}
-
 static void start_renaming(struct rows *rows)
 {
     static const struct rename_settings none;
@@ -43,8 +37,7 @@ static void start_renaming(struct rows *rows)
                  rows->view->flags & VIEW_RENAMED ? table_names(rows->table) : &none);
     if (!renamer_is_active(&rows->renamer) || !is_ranked(rows->view))
         return;
-    put_columns(&rows->labels, &rows->header, ",", is_label);
-    rows->merged = group_open(buffer_string(&rows->labels));
+    rows->merged = group_open(GROUP_BY_ALL);
     group_begin_table(rows->merged, &rows->header, NULL);
 }
 
@@ -55,7 +48,7 @@ static size_t find_subject(const struct header *header, const char *sort)
     for (struct span rest = span_of(sort ? sort : ""); rest.size;) {
         const int key = header_find(header, lex_until(&rest, ','));
 
-        if (key != NO_COLUMN && !is_label(&header->columns[key]) &&
+        if (key != NO_COLUMN && header->columns[key].role != ROLE_LABEL &&
             (header->columns[key].role != ROLE_RATIO || has_unit(header->columns[key].name)))
             return (size_t)key;
     }
@@ -198,7 +191,6 @@ void rows_close(struct rows *rows)
     }
     ranking_free(&rows->ranking);
     renamer_close(&rows->renamer);
-    buffer_free(&rows->labels);
     filter_close(&rows->filter);
     header_free(&rows->header);
     buffer_free(&rows->scratch);

@@ -244,7 +244,8 @@ static void write_held_rows(struct table *table)
                       section->top.rows[i].total);
     }
     /* A header alone says "no rows", which is not true of input that could not be read. */
-    if (!table->writer.header && diag_status() != STATUS_FAILED) {
+    if (!table->writer.header && diag_status() != STATUS_FAILED &&
+        (table->sections || !table->settings->are_optional)) {
         if (!table->sections)
             use_declared_header(table);
         begin_writer(table, &table->current->header);

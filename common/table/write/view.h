@@ -44,8 +44,9 @@ struct table_settings {
     size_t view_count;
     int format; /* enum table_format */
     bool no_header;
-    const char *sort; /* columns separated by commas, or NULL */
-    uint64_t top;     /* UINT64_MAX for all rows */
+    bool are_optional; /* a view that no input had is left out */
+    const char *sort;  /* columns separated by commas, or NULL */
+    uint64_t top;      /* UINT64_MAX for all rows */
 };
 
 /* Whether it is among the tables that are being written (table/write/table.h). */

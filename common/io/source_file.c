@@ -1,4 +1,4 @@
-#include "cg-sort/report/source.h"
+#include "io/source_file.h"
 
 #include "text/lex.h"
 
@@ -35,7 +35,8 @@ static bool read_file(struct source_file *source, const char *path)
 }
 
 /* A tree that has moved keeps the end of each path, so the longest end that exists is taken. */
-bool source_file_read(struct source_file *source, struct span name, const struct command *command)
+bool source_file_read(struct source_file *source, struct span name,
+                      const struct include_folder *folders)
 {
     struct buffer path = {0};
 
@@ -44,32 +45,23 @@ bool source_file_read(struct source_file *source, struct span name, const struct
     bool is_read = !span_find_byte(name, '\0') && read_file(source, buffer_string(&path));
 
     for (; name.size && name.size < PATH_MAX && !is_read; lex_until(&name, '/')) {
-        for (size_t i = 0; i < command->argument_count && !is_read; i++) {
-            const struct argument *argument = &command->arguments[i];
-
-            if (argument->option && argument->option->letter == 'I') {
-                path.size = 0;
-                put_format(&path, "%s/%.*s", argument->value, (int)name.size, name.data);
-                is_read = read_file(source, buffer_string(&path));
-            }
+        for (const struct include_folder *folder = folders; folder && !is_read;
+             folder = folder->next) {
+            path.size = 0;
+            put_format(&path, "%s/%.*s", folder->path, (int)name.size, name.data);
+            is_read = read_file(source, buffer_string(&path));
         }
     }
     buffer_free(&path);
     return is_read;
 }
 
-bool lex_source_line(struct span *text, struct span *line)
+bool file_time(const char *path, struct timespec *time)
 {
-    size_t size = 0;
+    struct stat status;
 
-    if (text->size == 0)
+    if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return false;
-    while (size < text->size && text->data[size] != '\n' && text->data[size] != '\r')
-        size++;
-    *line = lex_take(text, size);
-    while (text->size == 0 && line->size && (line->data[--line->size] & 0xc0) == 0x80)
-        continue;
-    lex_char(text, '\r');
-    lex_char(text, '\n');
+    *time = status.st_mtim;
     return true;
 }
