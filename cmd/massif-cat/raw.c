@@ -190,7 +190,7 @@ static bool read_tree(struct massif_reader *reader, struct heap_node *node, int6
             if (node->depth-- == 0)
                 return true;
     } while (read_node(reader, node));
-    return false;
+    return reader->is_excerpt && !reader->in->has_errors;
 }
 
 static bool read_snapshot(struct massif_reader *reader, struct snapshot *snapshot)

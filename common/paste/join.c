@@ -83,6 +83,8 @@ static void release(struct joiner *joiner, bool keeps_all)
     in->line = joiner->number;
     parse(joiner, &joiner->line, lex_take(&rest, keeps_all ? rest.size : joiner->sure_size));
     joiner->line.kind = was_refused ? 0 : joiner->line.kind;
+    if (joiner->pieces > 1)
+        paste_refuse_run_on(&joiner->paste, &joiner->line);
     joiner->joining->take(joiner->wrap.reader, &joiner->line);
     if (joiner->needs_note || joiner->line.body.size > joiner->sure_size)
         input_note(in, in->line, "a wrapped line is joined");

@@ -184,5 +184,7 @@ struct margin_score margin_score(struct margin *margin, const struct margin *cur
     margin->is_numbered = steps > leaps;
     /* Where a line fits both, this one may be eating its costs, unless those count the lines. */
     score.gain += margin->is_numbered && steps >= 2;
-    return has_tie && !margin->is_numbered && margin->size > current->size ? alone : score;
+    return has_tie && margin->size && !(margin->is_numbered && margin->size > current->size)
+               ? alone
+               : score;
 }

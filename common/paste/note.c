@@ -69,7 +69,7 @@ bool looks_reflowed(struct span text)
     for (struct span word; (word = lex_word(&text)).size;) {
         run = is_number(word) ? run + is_figure(word) : 0;
         numbers += is_number(word);
-        runs += run == 2 && is_figure(word);
+        runs += (run == 2 && is_figure(word)) || (span_starts(word, "-----") && text.size);
     }
     return runs >= 2 || (runs && numbers > MOST_NUMBERS);
 }
@@ -122,8 +122,9 @@ static bool points_back(struct span word)
 
     if (lex_peek(arrow) == '<')
         return arrow.size > 2 || (arrow.size == 2 && rest.size == 0);
-    return starts_with_symbol(word) || span_starts(word, "^^") || span_starts(word, "!!") ||
-           span_starts(word, "(!") || is_made_of(word, "^!");
+    return starts_with_symbol(word) || span_starts(word, "^^") || span_starts(word, "^-") ||
+           span_starts(word, "^~") || span_starts(word, "!!") || span_starts(word, "(!") ||
+           is_made_of(word, "^!");
 }
 
 /* "-->", "=>", ">>>" */
@@ -262,8 +263,10 @@ bool runs_together(struct span row, int kind, const struct parser *parser)
     struct span rest = tail_of(row);
 
     for (struct span word; (word = lex_word(&rest)).size && rest.size > strlen(" [99999]");) {
-        if (is_digit(word.data[0]) || !(is_letter(word.data[0]) || span_ends(word, "]")) ||
-            !looks_like_row(rest))
+        const bool ends_name = is_letter(word.data[0]) || span_ends(word, "]") ||
+                               (word.data[0] == '(' && span_find_byte(word, ':'));
+
+        if (!ends_name || !looks_like_row(rest))
             continue;
 
         const bool is_another = parser_classify(parser, rest) == kind;

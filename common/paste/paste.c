@@ -3,6 +3,8 @@
 #include "paste/note.h"
 #include "text/lex.h"
 
+#define REFLOWED "rows run together, as in a table that was reflowed as a paragraph"
+
 enum {
     LOOKAHEAD_LINES = 60,
     AWAITED_LINES = 8, /* a pipe is not waited on for more, so that a finished report comes out */
@@ -24,9 +26,9 @@ void paste_open(struct paste *paste, struct input *in, const struct paste_gramma
 void paste_close(struct paste *paste)
 {
     if (paste->reflowed_line && (paste->run_on_count > paste->row_count || !paste->row_count))
-        input_error_at(paste->in, paste->reflowed_line,
-                       "rows run together, as in a table that was reflowed as a paragraph; it "
-                       "needs its line breaks");
+        input_error_at(paste->in, paste->reflowed_line, REFLOWED);
+    else if (paste->reflowed_line && paste->run_on_count)
+        input_loss(paste->in, paste->reflowed_line, REFLOWED);
     markup_free(&paste->markup);
     buffer_free(&paste->held);
     buffer_free(&paste->ahead);
@@ -227,7 +229,6 @@ static void take_off_mark(struct paste *paste, struct paste_line *line)
     if (digits.size || span_ends(mark, ":") || is_prose(mark) ||
         (has_plain_word(mark) && (paste->since_sure > NEAR || is_letter(span_end(mark)[-1])))) {
         line->is_like_row = looks_like_row(rest);
-        paste->run_on_count += line->is_like_row && looks_reflowed(line->text);
         return;
     }
     paste->mended.size = 0;
@@ -279,6 +280,24 @@ static void reconsider(struct paste *paste, struct span whole, struct paste_line
     }
 }
 
+static void note_reflow(struct paste *paste, bool is_like_row)
+{
+    paste->reflowed_line = paste->run_on_count ? paste->reflowed_line : paste->in->line;
+    paste->run_on_count += is_like_row;
+}
+
+void paste_refuse_run_on(struct paste *paste, struct paste_line *line)
+{
+    const struct parser *parser = &paste->parser;
+
+    if (!parser_is_row(parser, line->kind) || parser->grammar->spaced & KIND_BIT(line->kind) ||
+        !runs_together(line->text, line->kind, parser))
+        return;
+    line->kind = 0;
+    line->is_like_row = true;
+    note_reflow(paste, true);
+}
+
 static void trim_row(struct paste *paste, struct paste_line *line)
 {
     const struct parser *parser = &paste->parser;
@@ -289,11 +308,7 @@ static void trim_row(struct paste *paste, struct paste_line *line)
     if (line->text.data != paste->mended.data &&
         blank_out_arrow(line->text, line->kind, parser, &paste->mended))
         line->text = buffer_span(&paste->mended);
-    if (runs_together(line->text, line->kind, parser)) {
-        line->kind = 0;
-        line->is_like_row = true;
-        paste->run_on_count++;
-    }
+    paste_refuse_run_on(paste, line);
 }
 
 static void describe(struct paste *paste, int64_t number, struct paste_line *line)
@@ -314,19 +329,20 @@ static void describe(struct paste *paste, int64_t number, struct paste_line *lin
     line->is_like_row |= paste->since_sure < NEAR && looks_like_row(line->body);
     if (line->is_fence)
         line->text.size = line->body.size = 0;
-    if (!paste->reflowed_line && paste->parser.grammar->rows && looks_reflowed(line->body))
-        paste->reflowed_line = paste->in->line;
 }
 
 static void count(struct paste *paste, const struct paste_line *line)
 {
+    paste->row_count += parser_is_row(&paste->parser, line->kind);
+    if ((line->is_like_row || !paste->row_count) && paste->parser.grammar->rows &&
+        looks_reflowed(line->body))
+        note_reflow(paste, line->is_like_row);
     if (!parser_is_sure(&paste->parser, line->kind)) {
         paste->since_sure += line->is_fence ? NEAR : line->body.size != 0;
         return;
     }
     paste->since_sure = 0;
     paste->edge = first_edge(line->text);
-    paste->row_count += parser_is_row(&paste->parser, line->kind);
     paste->markup.has_long_lines |= line->text.size > WIDEST_MAIL;
 }
 

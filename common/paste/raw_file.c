@@ -13,12 +13,12 @@ static void extract(struct input *in, const struct paste_grammar *grammar, struc
     for (struct paste_line line; paste_next(&paste, &line);) {
         if (line.is_elision && is_inside)
             input_loss(in, in->line, "lines were left out");
-        else if (line.is_like_row || (line.kind && !is_inside && !is_apart &&
-                                      !parser_is_sure(&paste.parser, line.kind)))
+        else if ((line.is_like_row && is_inside) || (line.kind && !is_inside && !is_apart &&
+                                                     !parser_is_sure(&paste.parser, line.kind)))
             paste_lose_row(in, line.body);
-        else if (line.body.size || line.is_fence)
+        if (line.body.size || line.is_fence)
             is_inside = line.kind && (is_inside || parser_is_sure(&paste.parser, line.kind));
-        is_apart = !is_inside && (is_apart || !line.body.size);
+        is_apart = !is_inside && (is_apart || !line.body.size || line.is_elision);
         if (!is_inside || !line.kind)
             continue;
         for (; line_count + 1 < in->line; line_count++)

@@ -31,8 +31,9 @@ static void read_file(struct input *in, const void *request)
 
 void read_pasted_profile(struct input *in, const struct heap_request *request)
 {
+    /* A node's place follows from all before it, so none counts after a gap. */
     static const struct paste_grammar grammar = {classify_raw, .rows = KIND_BIT(RAW_NODE),
-                                                 .weak = KIND_BIT(RAW_RULE)};
+                                                 .weak = KINDS_FROM(RAW_NODE)};
 
     read_pasted_file(in, &grammar, read_file, request);
 }

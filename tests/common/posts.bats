@@ -1,0 +1,306 @@
+#!/usr/bin/env bats
+# Reports as people post them: under any margin, in markup, with notes, and among other text.
+# shellcheck disable=SC2016,SC2054 # dollars, backquotes and commas are data here
+load ../helpers
+
+PRINTED=(massif-cat:snapshots,tree:massif/indexer.report
+    gprof-flat:functions,graph,calls:gprof/solver{,-bsd,-lines}.report
+    cg-sort:functions,files,lines:cachegrind/{plain,bare,perl,callgrind,chosen,diff,edges,merged}.report
+    cg-sort:functions,calls:cachegrind/{tree,inclusive}.report
+    dmt-cat:functions,calls,threads:dmtrace/gallery{,-threads}.report
+    asm-hot:instructions,functions,loops:perfasm/{orders.report,digest.{stdio,stdio2,counts,group}})
+
+# on_every_report FILTER...: it changes no row of any printed fixture, and causes no warning.
+on_every_report() {
+    local entry tool views file
+    SEED=0
+    for entry in "${PRINTED[@]}"; do
+        IFS=: read -r tool views file <<<"$entry"
+        "$tool" -v "$views" <"$FIXTURES/$file" >clean 2>usual
+        for _ in $(seq "${ROUNDS:-1}"); do
+            SEED=$((SEED + 1))
+            "$@" <"$FIXTURES/$file" >post
+            echo "$file, seed $SEED: $(head -n 1 post)"
+            "$tool" -v "$views" <post 2>said | same_rows clean -
+            [ -s usual ] || is_empty "$(cat said)"
+        done
+    done
+}
+
+# Lehmer's generator, which gives the same in every awk.
+RANDOM_AWK='function random(n) { seed = (seed * 16807 + 1) % 2147483647; return int(seed / 128) % n }
+    function one_of(list, parts) { return parts[1 + random(split(list, parts, "~"))] }
+    BEGIN { random(1); random(1); random(1) }'
+
+# One to three fields, each with a separator. Capitals stand for what changes from line to line.
+random_margin() {
+    awk -v seed="$SEED" "$RANDOM_AWK"'
+        BEGIN {
+            for (count = 1 + random(3); count--;)
+                shape = shape one_of("@N~@N~L@N~@T~2026-03-01T@T.@MZ~[@T]~[@S]~#7 @S~(@W)~@W~<ann>~job_3~src/a.txt:@N~>~%~//~e3f1a9 (Ann Lee @N)") \
+                    one_of(" ~ ~: ~ | ~\t~ │ ~> ~ - ")
+        }
+        {
+            margin = shape
+            gsub(/@N/, sprintf(shape ~ /[L:]@N/ ? "%d" : "%4d", NR + 950), margin)
+            gsub(/@T/, sprintf("10:%02d:%02d", NR / 180 % 60, NR / 3 % 60), margin)
+            gsub(/@M/, sprintf("%03d", random(1000)), margin)
+            gsub(/@S/, sprintf("%.3f", 10 + NR / 77), margin)
+            gsub(/@W/, one_of("main~pool~work"), margin)
+            print margin $0
+        }'
+}
+
+# On a third of the lines that start with a figure: a note after it, a mark before it, or one below.
+random_notes() {
+    awk -v seed="$SEED" "$RANDOM_AWK"'
+        !/^[ <>|[-]*[0-9][]0-9,.]*%? .*[0-9][.,%][0-9 ]/ && !/->[0-9]/ || /\+--|[:#@]$/ || random(3) { print; next }
+        { way = random(4) }
+        way == 0 { print one_of("=> ~==> ~>>> ~👉 ~HOT -> ") $0 }
+        way == 1 { print; print "      " one_of("^^^~^---~<--") " this one" }
+        way >= 2 {
+            print $0 one_of(" ~  ~\t~      ") one_of("<--~<-~<====~<<<~←~⬅~👈~!!!~(!)~***") one_of("~ hot~ 3x more, why?~ HERE")
+        }'
+}
+
+noted_in_a_margin() {
+    random_notes | random_margin
+}
+
+escaped() {
+    sed 's/&/\&amp;/g; s/</\&lt;/g; s/>/\&gt;/g'
+}
+
+highlighted() {
+    escaped | sed -E 's|[0-9]+|<span class="n">&</span>|g; 1s/^/<pre><code>/; $s|$|</code></pre>|'
+}
+
+as_one_paragraph() {
+    escaped | sed 's/ /\&nbsp;/g; s/$/<br>/' | tr -d '\n'
+}
+
+quoted_printable() {
+    lines 'Content-Transfer-Encoding: quoted-printable' ''
+    awk 'BEGIN { for (i = 1; i < 256; i++) code[sprintf("%c", i)] = i }
+        {
+            for (i = 1; i <= length; i++) {
+                c = substr($0, i, 1)
+                if (c == "=" || code[c] > 126 || (c == " " && i == length)) c = sprintf("=%02X", code[c])
+                if (length(line c) > 75) { print line "="; line = "" }
+                line = line c
+            }
+            print line
+            line = ""
+        }'
+}
+
+among_counters() {
+    lines ' 4,100,200,300  instructions  #  1.37  insn per cycle' '    #  0.42  stalled cycles per insn' '' '```'
+    cat
+    lines '```' '' 'And then:' '' '  310,400,500  branches  #  2.10 Branch_Ratio  (61.20%)' '  3.20 msec task-clock' \
+        '-rw-r--r-- 1 ann ann 12,345 Mar  1 10:15 a.out' '10 runs took: a while'
+}
+
+flat() {
+    lines '  %   cumulative   self              self     total' \
+        ' time   seconds   seconds    calls  ms/call  ms/call  name' "$@"
+}
+
+@test "a generated margin changes nothing" {
+    ROUNDS=${ROUNDS:-4} on_every_report random_margin
+}
+
+@test "generated notes change nothing, also under a margin" {
+    ROUNDS=${ROUNDS:-2} on_every_report random_notes
+    ROUNDS=${ROUNDS:-2} on_every_report noted_in_a_margin
+}
+
+@test "HTML, quoted-printable and a structured log change nothing" {
+    on_every_report highlighted
+    on_every_report as_one_paragraph
+    on_every_report quoted_printable
+    on_every_report sed 's/"/\\"/g; s/.*/{"log":"&\\n","stream":"stdout"}/'
+}
+
+@test "counters and file lists around a report are no data" {
+    on_every_report among_counters
+}
+
+@test "a table retyped in Markdown, with or without its outer bars" {
+    lines '| % time | cumulative seconds | self seconds | calls | self ms/call | total ms/call | name |' \
+        '|--:|--:|--:|--:|--:|--:|:--|' '| **75.00** | 0.30 | 0.30 | 6 | 50.00 | 60.00 | sweep\_row |' \
+        '| 25.00 | 0.40 | 0.10 | | | | `main` |' >table
+    for edit in '' 's/^| *//; s/ *|$//' 's/^/> /'; do
+        same "$(sed "$edit" table | gprof-flat --strict | pick function self_s calls self_s_per_call)" \
+            "$(lines 'sweep_row|0.30|6|0.05000' 'main|0.10||')"
+    done
+    same "$(lines '| Ir | file:function |' '|---|---|' '| 1,000 (100.0%) | PROGRAM TOTALS |' '| 600 (60.00%) | a.c:f |' |
+        cg-sort --strict | pick Ir function)" "$(lines '600|f' '400|(other)')"
+    same "$(lines '| 7 | 1,000 | 1,032 | 1,024 | 8 | 0 |' | massif-cat --quiet | pick snapshot total_bytes)" '7|1032'
+}
+
+@test "what only looks like markup or a note stays in a name" {
+    names=('f<b>(a<i>, char **, char **)' 'S::operator <<(int)' 'bool operator<=(a, a)' 'g(void (*)(int))'
+        'M<float, -1, -1, 0, -1>::run(M<float, -1, -1, 0, -1>)' "\`anonymous namespace'::h")
+    for name in "${names[@]}"; do
+        same "$(flat "100.00  1.00  1.00  $name" | gprof-flat --strict | pick function)" "$name"
+    done
+}
+
+@test "remarks after a name, and arrows within a row" {
+    same "$(flat '40.00 0.40 0.40 f   # from libm' '30.00 0.70 0.30 g // why' '20.00 0.90 0.20 h    this grew' \
+        '10.00 1.00 0.10 ==> k' | gprof-flat --strict | pick function | xargs)" 'f g h k'
+    same "$(lines 'n time(i) total(B) useful-heap(B) extra-heap(B) stacks(B)' '0 10 1,032 1,024 8 0 the peak, I think' |
+        massif-cat --strict | pick total_bytes)" 1032
+    same "$(lines ' 10.00%   0x100: nop' ' 60.00% --> 0x101: ret' | asm-hot --quiet | pick event1_pct | xargs)" '10.00 60.00'
+}
+
+@test "a row that is not read is a loss, which no gate passes" {
+    flat '60.00 0.60 0.60 f' '35.00 0.95 0.35 g' '5.00 1.00 0.05 h' >whole
+    prof-diff --fail-above 1% whole whole
+    for edit in 's/^5.00/and also 5.00/' 's/0.05/0.O5/'; do
+        sed "$edit" whole >post
+        warns 'post:5: warning: a row cannot be read' gprof-flat post
+        fails 1 'a row cannot be read' prof-diff --fail-above 1% whole post
+    done
+    warns 'has no rows' gprof-flat <(flat)
+}
+
+@test "a listing that stops early passes no gate" {
+    for name in orders.report digest.stdio digest.counts; do
+prof-diff --quiet --each --fail-above 1% "$FIXTURES/perfasm/$name" "$FIXTURES/perfasm/$name"
+        head -n 20 "$FIXTURES/perfasm/$name" >short
+        contains "$(asm-hot --quiet -v meta short)" incomplete
+fails 1 'not whole' prof-diff --each --fail-above 1000% short short
+    done
+}
+
+@test "a table that was reflowed is refused by that name" {
+    for width in 72 2000; do
+        for entry in gprof-flat:gprof/solver.report massif-cat:massif/indexer.report cg-sort:cachegrind/perl.report; do
+            head -n 50 "$FIXTURES/${entry#*:}" | xargs -d '\n' | tr -s ' ' | fold -s -w $width >post
+            "${entry%:*}" post >stdout 2>stderr || true
+            contains "$(cat stderr)" 'reflowed as a paragraph'
+        done
+    done
+}
+
+@test "excerpts from before and after are two reports" {
+    same "$(lines 'Old:' '5,000 (25.00%) a.c:g' '9,000 (45.00%) a.c:f' 'New:' '5,000 (35.71%) a.c:g' '3,000 (21.43%) a.c:f' |
+        cg-sort --quiet --by source | pick event1 | xargs)" '14000 8000'
+    same "$(lines '9,000 a.c:f' '' 'and now' '3,000 a.c:f' | cg-sort --quiet --by source | pick event1 | xargs)" '9000 3000'
+    same "$(lines '9,000 (45.00%) a.c:f' 'and further down' '5,000 (25.00%) a.c:g' | cg-sort --quiet --by source | pick event1)" 14000
+    same "$(flat '20.00 0.90 0.20 4 50.00 50.00 f' 'With the patch:' '10.00 0.70 0.10 4 25.00 25.00 f' |
+        gprof-flat --quiet | pick self_s source)" "$(lines '0.20|-' '0.10|-#2')"
+    same "$(lines '300 26.09 69.57 [4] a/V.measure (II)V' 'now' '100 9.09 69.57 [4] a/V.measure (II)V' |
+        dmt-cat --quiet | pick self_us source)" "$(lines '300|-' '100|-#2')"
+    stdio=$FIXTURES/perfasm/digest.stdio
+    same "$({ cat "$stdio" && lines '' 'With the patch:' '' && cat "$stdio"; } | asm-hot -v functions | pick function source | xargs)" \
+        'digest|- fold|- digest|-#2 fold|-#2'
+}
+
+@test "a total below its rows is theirs, and rows may lack their file" {
+    same "$(lines '100 (10.00%) ns::g(int, char)' '600 (60.00%) f [/opt/a]' '1,000 (100.0%) PROGRAM TOTALS' |
+        cg-sort --quiet | pick event1 function object)" "$(lines '600|f|/opt/a' '300|(other)|' '100|ns::g(int, char)|')"
+    warns 'whose top is missing' cg-sort < <(lines '1,000 (10.0%) f' '' '< 9,000 (90.0%, 90.0%) a.c:g')
+    same "$(total <stdout)" 9000
+}
+
+@test "a later listing is not an earlier symbol's" {
+    lines ' Percent | Source code & Disassembly of a for cycles (9 samples)' ' : 0000000000402100 <f>:' '60.00 : 402100: nop' \
+        '' 'Further down:' '40.00 : 402140: ret' '' 'Elsewhere:' '100.00 : 6f3a10: ret' >post
+    same "$(asm-hot --strict post | pick function | xargs)" 'f f 0x6f3a10'
+}
+
+@test "sprof's tables" {
+    { flat ' 75.00  0.45  0.45   900  500.00        shade' ' 25.00  0.60  0.15  3000   50.00        clamp' &&
+        lines '' 'index % time    self  children    called     name' '' '    0.00  0.00  900/900   <UNKNOWN>' \
+            '[0]  75.0  0.45  0.00  900   shade [0]' '    0.00  0.00  3000/3000   clamp [1]' '-----------' \
+            '    0.00  0.00  3000/3000   shade [0]' '[1]  25.0  0.15  0.00  3000   clamp [1]' '-----------'; } >report
+    same "$(gprof-flat --strict report | pick function self_s_per_call incl_s_per_call)" "$(lines 'shade|0.50000|' 'clamp|0.05000|')"
+    same "$(gprof-flat --strict -v graph report | pick function incl_s)" "$(lines 'shade|0.45' 'clamp|0.15')"
+    same "$(gprof-flat --strict -v calls report | pick calls caller callee)" "$(lines '3000|shade|clamp' '900|<UNKNOWN>|shade')"
+}
+
+@test "perf's jump boxes, its first line and its IPC columns" {
+    same "$(lines '  1.50 │ 60:┌─→movzbl (%rsi),%ecx' '       │    │  inc    %rax' ' 48.50 │    ├──cmp    %rax,%rdi' \
+        ' 50.00 │    └──jne    60' | asm-hot --strict -v loops | pick event1_pct length)" '100.00|4'
+    same "$(lines 'Percent│      push   %rbp' '100.00 │      pop    %rbp' | asm-hot --strict | pick event1_pct instruction)" \
+        "$(lines '0|push %rbp' '100.00|pop %rbp')"
+    lines 'Percent│ IPC Cycle (Average IPC: 1.20, IPC Coverage: 90.0%)' ' 35.00 │1.42    12  10:   sub    $0x18,%rsp' \
+        '       │1.42                mov    %edi,%eax' ' 65.00 │0.80    31      ↑ jne    10' >viewer
+    sed 's/│/ /' viewer >stdio2
+    for copy in viewer stdio2; do
+        same "$(asm-hot --strict $copy | pick event1_pct instruction)" "$(lines '35.00|sub $0x18,%rsp' '0|mov %edi,%eax' '65.00|jne 10')"
+    done
+}
+
+@test "perfasm's shortened addresses, bare counts and modifiers" {
+    for prefix in 0x... 0x7f.. 0x… ... ''; do
+        lines '....[Hottest Region 1]....' 'c2, a.B::m' '' " 12.50%  ↗  ${prefix}b40: inc %ecx" "         │  ${prefix}b44: nop" \
+            "  6.00%  ╰  ${prefix}b48: jl ${prefix}b40" >post
+        same "$(asm-hot --quiet -v loops post | pick event1_pct length start_address)" '18.50|3|'
+    done
+    warns 'the shares are of what is shown' asm-hot < <(lines '....[Hottest Region 1]....' 'c2, a.B::m' '' \
+        '  250  0x100: nop' '  750  0x101: ret' ' 1000  <total for region 1>')
+    same "$(pick event1_pct <stdout | xargs)" '25.00 75.00'
+    contains "$(sed 's/Column 1: cycles/& (cycles:u)/' "$FIXTURES/perfasm/orders.report" | asm-hot -v meta | pick key value)" \
+        "cycles total|$(sed -n 's/.*Column 1: cycles (\([0-9]*\).*/\1/p' "$FIXTURES/perfasm/orders.report")"
+}
+
+@test "the listing of dmtracedump -o is the trace" {
+    trace=$FIXTURES/dmtrace/gallery.trace
+    dmt-cat -v functions,calls,threads,stacks <"$trace" >wanted
+    "$LINKS/dmtracedump" -o "$trace" >listing
+    dmt-cat --strict -v functions,calls,threads,stacks <listing | same_rows wanted -
+    damage ci-log <listing | dmt-cat --strict -v functions,calls,threads,stacks | same_rows wanted -
+    warns 'the top of the listing is missing' dmt-cat <(tail -n 8 listing)
+}
+
+@test "a raw file in a post is read, and as an excerpt if it is cut" {
+    for entry in massif-cat:massif/indexer.out cg-sort:cachegrind/{cachegrind.out,jumps.callgrind}; do
+        file=$FIXTURES/${entry#*:}
+        "${entry%:*}" -v functions <"$file" >clean
+        for kind in fenced indented quoted cat-n ci-log; do
+            damage $kind <"$file" | "${entry%:*}" --strict -v functions | same_rows clean -
+        done
+        lines '$ cat profile' | cat - "$file" <(lines '$ exit' '' 1 2) | "${entry%:*}" --strict -v functions | same_rows clean -
+    done
+    sed -n '/^snapshot=2/,/^snapshot=4/p' "$FIXTURES/massif/indexer.out" | damage fenced >post
+    warns 'cut off inside a snapshot' massif-cat post
+    same "$(pick snapshot <stdout | xargs)" '2 3'
+    lines '```' snapshot=7 time=9 mem_heap_B=900 mem_heap_extra_B=8 mem_stacks_B=0 heap_tree=peak \
+        'n3: 900 (heap allocation functions) malloc' ' n1: 600 0x1: f (a.c:1)  <-- here' '  n0: 600 0x2: main (a.c:9)' ... \
+        '  n0: 100 0x3: main (a.c:8)' '```' >post
+    warns 'lines were left out' massif-cat -v stacks post
+    same "$(pick bytes stack <stdout | grep main)" '600|main;f'
+    head -n 30 "$FIXTURES/cachegrind/cachegrind.out" | damage fenced >post
+    cg-sort post >stdout 2>stderr || true
+    contains "$(cat stderr)" 'cut off'
+    same "$(total <stdout)" "$(awk '/^[0-9]/ { sum += $2 } END { print sum }' post)"
+}
+
+@test "a report is found after megabytes of log, and keeps its line numbers" {
+    seq -f 'compiling module %g of the build, with nothing to see' 50000 >log
+    flat '60.00 0.60 0.60 f' '40.00 1.00 0.4O g' >>log
+    warns 'log:50004: warning: a row cannot be read' gprof-flat log
+    same "$(pick function <stdout)" f
+    fails 1 'use gprof-flat' massif-cat log
+    cat "$FIXTURES/cachegrind/plain.report" >>log
+    sed 's/^/build\ttest\t2026-03-01T10:15:00.1Z /' log | cg-sort | same_rows <(cg-sort <"$FIXTURES/cachegrind/plain.report") -
+}
+
+@test "a report that has ended comes out of a pipe that stays open" {
+    mkfifo pipe
+    for entry in gprof-flat:gprof/solver.report asm-hot:perfasm/orders.report; do
+        "${entry%:*}" <"$FIXTURES/${entry#*:}" >wanted
+        "${entry%:*}" <pipe >got 3>&- &
+        exec 5>pipe
+        cat "$FIXTURES/${entry#*:}" >&5
+        for _ in $(seq 200); do cmp -s wanted got || sleep 0.05; done
+        cp got early
+        exec 5>&-
+        wait $!
+        same_rows wanted early
+    done
+}
