@@ -113,3 +113,31 @@ heap() {
     step=$(sed -nE 's/^([0-9]+)\+ is \1 levels deeper.*/\1/p' drawn)
     grep -q " $step+└.*level_$((step + 1))\\b" drawn
 }
+
+# shared_callee: f and g both call h, so what h calls on behalf of each is an estimate.
+shared_callee() {
+    lines 'events: Ir' 'fl=a.c' 'fn=f' '1 100' 'cfn=h' 'calls=1 1' '1 200' 'fn=g' '1 100' 'cfn=h' 'calls=1 1' '1 600' \
+        'fn=h' '2 300' '9 100' 'cfn=leaf' 'calls=2 1' '2 400' 'fn=leaf' '1 400' >profile
+}
+
+@test "an estimate has a mark and a legend instead of a column" {
+    shared_callee
+    drawn 80 prof-tree --quiet profile
+    same "$(awk '/leaf$/ { print $1 }' drawn | paste -sd' ')" '~300 ~100'
+    contains "$(tail -n 1 drawn)" '~ estimated'
+    [[ $(<drawn) != *basis* ]]
+}
+
+@test "a function stands between its callers and its callees, in a block of its own" {
+    shared_callee
+    same "$(drawn 80 prof-tree --quiet -H -v peek --focus '^(h|leaf)$' profile | sed -E 's/.*[0-9]  +//' | paste -sd,)" \
+        '< g,< f,h,> leaf,,< h,leaf'
+}
+
+@test "a listing has headings, gaps and hot lines, and keeps its indentation" {
+    shared_callee
+    { lines 'int h() {' $'\tif (a)' && seq 3 8 && printf '\t\treturn %s;\n' "$STRING"; } >a.c
+    drawn 80 prof-list --quiet -H --context 0 -m '^h$' profile
+    same "$(sed -E 's/^(.).* ([29]  )/\1\2/; s/return std.*…$/return…/' drawn)" \
+        "$(lines 'h · a.c' '*2      if (a)' '  ⋮' ' 9          return…')"
+}
