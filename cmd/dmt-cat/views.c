@@ -146,12 +146,14 @@ static void add_stacks(struct trace *profile, struct rows *rows)
         if (thread->stack_root == NO_ID)
             continue;
         for (stack_cursor_restart(&cursor, thread->stack_root); stack_cursor_next(&cursor);)
-            rows_add(rows, (const struct cell[]){
+            rows_add_stack(rows,
+                           (const struct cell[]){
                                cell_count(*stacks_costs(&profile->stacks, cursor.node)),
                                cell_stack(buffer_span(&cursor.frames)),
                                label,
                                cell_text(profile->in->source),
-                           });
+                           },
+                           cursor.shared);
     }
     stack_cursor_close(&cursor);
 }

@@ -91,6 +91,13 @@ static bool compare(struct diff *diff, struct cell old, struct cell new)
     return true;
 }
 
+/* A row that is known not to have changed is neither shown nor beyond a limit. */
+static void name_row(struct diff *diff)
+{
+    if (diff->is_changed || diff->change.delta.kind != CELL_NUMBER)
+        breakdown_spell_stacks(diff->sides[diff->side], diff->cells + FIRST_LABEL);
+}
+
 bool diff_next(struct diff *diff)
 {
     for (; diff->side < SIDE_COUNT; diff->side++, diff->row = 0) {
@@ -107,8 +114,10 @@ bool diff_next(struct diff *diff)
             const struct cell theirs = has_partner ? group_cost(other, partner, 0) : cell_count(0);
 
             if (diff->side == OLD ? compare(diff, cost, theirs)
-                                  : !has_partner && compare(diff, theirs, cost))
+                                  : !has_partner && compare(diff, theirs, cost)) {
+                name_row(diff);
                 return true;
+            }
         }
     }
     return false;

@@ -140,6 +140,7 @@ const struct option_group source_options = {"Source", (const struct option_spec[
 const struct option_group view_options = {"Tables", (const struct option_spec[]){
     {"view", 'v', "A,B", "which tables to write", .offer = OFFER_VIEWS},
     {"everything", 0, NULL, NULL, set_flag, .target = &settings.wants_everything},
+    {"piped-to-consumer", 0, NULL, NULL, set_flag, .target = &settings.tables.shortens_stacks},
     {0},
 }};
 

@@ -4,17 +4,30 @@
 #include "profile/table_kind.h"
 #include "text/lex.h"
 
+/* Addresses move from build to build, so functions that have no other name make one row. */
+static struct span pooled(struct span name)
+{
+    struct span rest = name;
+    uint64_t address;
+
+    return lex_address(&rest, &address) && rest.size == 0 ? SPAN(UNKNOWN_NAME) : name;
+}
+
 void breakdown_terms_open(struct breakdown_terms *terms, const char *cost, const char *by)
 {
     *terms = (struct breakdown_terms){.has_cost = cost != NULL, .has_by = by != NULL};
     put_string(&terms->cost, cost ? cost : "");
     put_string(&terms->by, by ? by : "");
+    stacks_open(&terms->stacks, 1);
+    terms->stacks.rename = pooled;
 }
 
 void breakdown_terms_close(struct breakdown_terms *terms)
 {
     buffer_free(&terms->cost);
     buffer_free(&terms->by);
+    stacks_close(&terms->stacks);
+    buffer_free(&terms->stack);
 }
 
 /* The view that has these labels. */
@@ -117,6 +130,7 @@ static bool begin(struct row_sink *sink, const struct source *source, const stru
         terms->has_by = true;
     }
     settle_terms(terms, header);
+    breakdown->source = source;
     breakdown->has_homes = table_has_homes(header);
     breakdown->source_column = header_column(header, "source");
     breakdown->snapshot_column = header_column(header, "snapshot");
@@ -145,24 +159,22 @@ static bool begin(struct row_sink *sink, const struct source *source, const stru
     return !breakdown->has_failed;
 }
 
-/* Addresses move from build to build, so functions that have no other name make one row. */
-static struct span pooled(struct span name)
+static struct cell stack_number(struct breakdown *breakdown, const struct cell *stack)
 {
-    struct span rest = name;
-    uint64_t address;
-
-    return lex_address(&rest, &address) && rest.size == 0 ? SPAN(UNKNOWN_NAME) : name;
+    return cell_count(stacks_push_next(&breakdown->terms->stacks, STACKS_ROOT,
+                                       cell_text_at(stack, 0), breakdown->source->shared));
 }
 
-static struct span pooled_frames(struct buffer *stack, struct span frames)
+void breakdown_spell_stacks(const struct breakdown *breakdown, struct cell *labels)
 {
-    stack->size = 0;
-    while (frames.size) {
-        put_span(stack, pooled(lex_until(&frames, FRAME_SEPARATOR)));
-        if (frames.size)
-            put_char(stack, FRAME_SEPARATOR);
-    }
-    return buffer_span(stack);
+    const int column = header_column(group_header(breakdown->group), "stack");
+    struct breakdown_terms *terms = breakdown->terms;
+
+    if (column == NO_COLUMN)
+        return;
+    terms->stack.size = 0;
+    put_stack_of(&terms->stack, &terms->stacks, (uint32_t)labels[column - 1].number.units);
+    labels[column - 1] = cell_stack(buffer_span(&terms->stack));
 }
 
 static void add(struct row_sink *sink, const struct cell *cells, const struct cell *unrenamed)
@@ -179,8 +191,8 @@ static void add(struct row_sink *sink, const struct cell *cells, const struct ce
     for (size_t i = 0; i < header->count; i++) {
         named[i] = cells[breakdown->places[i]];
         given[i] = unrenamed[breakdown->places[i]];
-        if (named[i].kind == CELL_STACK)
-            named[i].text = pooled_frames(&breakdown->stack, named[i].text);
+        if (header->columns[i].meaning == MEANS_STACK)
+            named[i] = stack_number(breakdown, &named[i]);
         else if (named[i].kind == CELL_TEXT && header->columns[i].meaning == MEANS_FUNCTION)
             named[i].text = pooled(named[i].text);
     }
@@ -200,7 +212,6 @@ void breakdown_close(struct breakdown *breakdown)
         group_close(breakdown->group);
     buffer_free(&breakdown->costs);
     buffer_free(&breakdown->labels);
-    buffer_free(&breakdown->stack);
     names_free(&breakdown->sources);
     header_free(&breakdown->header);
     free(breakdown->places);

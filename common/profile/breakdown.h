@@ -3,6 +3,7 @@
 #define PROFILE_BREAKDOWN_H
 
 #include "profile/facts.h"
+#include "profile/stacks.h"
 #include "table/group.h"
 
 /* What several breakdowns are measured by. The first table fills in what was left open. */
@@ -11,6 +12,8 @@ struct breakdown_terms {
     bool has_cost, has_by;
     bool is_by_home;  /* `file` is where a function begins, as in a saved table; else each line's */
     bool is_optional; /* a table without these columns is passed over in silence */
+    struct stacks stacks; /* in the groups, a stack is the number of its node here */
+    struct buffer stack;
 };
 
 /* Either name may be NULL. */
@@ -40,8 +43,11 @@ struct breakdown {
     int *places;          /* of those in the table */
     int source_column, snapshot_column;
     struct cell *cells; /* a row of those, and the same row before renaming */
-    struct buffer stack;
+    const struct source *source;
 };
+
+/* Makes the stacks among a row's `labels` text again, which lasts until the next call. */
+void breakdown_spell_stacks(const struct breakdown *breakdown, struct cell *labels);
 
 /* Whether such a table has a row for each function, under one file. */
 bool table_has_homes(const struct header *header);

@@ -3,7 +3,6 @@
 
 #include "base/diag.h"
 #include "base/limits.h"
-#include "text/lex.h"
 
 void profile_refuse(struct profile *profile, const char *format, ...)
 {
@@ -111,25 +110,18 @@ static struct function_key key_at(struct profile *profile, const struct cell *ce
     return key;
 }
 
-static size_t count_frames(struct span stack)
-{
-    size_t count = 0;
-
-    for (; stack.size; count++)
-        lex_until(&stack, FRAME_SEPARATOR);
-    return count;
-}
-
 static void add_stack(struct profile *profile, const struct cell *cells)
 {
+    const struct source *source = profile->table.source;
     struct stacks *stacks = &profile->stacks;
-    const struct span frames = cell_text_at(cells, profile->table.stack);
+    const uint32_t node =
+        stacks_push_next(stacks, STACKS_ROOT, cell_text_at(cells, profile->table.stack),
+                         source ? source->shared : 0);
 
-    if (frames.size > LIMIT_FRAMES && count_frames(frames) > LIMIT_FRAMES)
-        input_error(profile->table.source->in, BEYOND_FRAME_LIMIT);
+    if (source && stacks_last_depth(stacks) > LIMIT_FRAMES)
+        input_error(source->in, BEYOND_FRAME_LIMIT);
     else
-        add_cost(profile, stacks_costs(stacks, stacks_push_all(stacks, STACKS_ROOT, frames)), cells,
-                 profile->table.self);
+        add_cost(profile, stacks_costs(stacks, node), cells, profile->table.self);
 }
 
 static bool is_left_out(const struct profile *profile)

@@ -291,7 +291,7 @@ void samples_write_stacks(const struct samples *samples, struct stack_cursor *cu
             cells[i] =
                 cell_decimal(cost_at(samples, stacks_costs(&samples->stacks, cursor->node), i));
         cells[samples->width] = cell_stack(buffer_span(&cursor->frames));
-        rows_add(rows, cells);
+        rows_add_stack(rows, cells, cursor->shared);
     }
     free(cells);
 }

@@ -41,7 +41,8 @@ struct delivery {
     /* About the current table. */
     struct filter_settings choosing;
     struct filter on_functions, on_runs;
-    int source_column, stack_column; /* NO_COLUMN unless they need rewriting */
+    int source_column; /* NO_COLUMN unless it needs rewriting */
+    int stack_column;
     struct cell *cells;
     struct buffer source_name, stack;
 };
@@ -97,7 +98,8 @@ static void begin_table(struct delivery *delivery, const struct header *header)
     delivery->cells = erealloc(delivery->cells, header->count, sizeof *delivery->cells);
     delivery->source_column =
         !is_table && source->probe.copy >= 0 ? header_column(header, "source") : NO_COLUMN;
-    delivery->stack_column = is_table ? header_column(header, "stack") : NO_COLUMN;
+    delivery->stack_column = header_column(header, "stack");
+    source->shared = 0;
     delivery->choosing = is_table || delivery->late ? source->on_functions : no_filter;
     if (has_stacks && (*delivery->sinks)->takes_all_rows)
         delivery->choosing.match = delivery->choosing.exclude = NULL;
@@ -120,24 +122,57 @@ static void restore_source(struct delivery *delivery, struct cell *source)
     }
 }
 
-/* NULL if the row is filtered out. */
+/* Undoes shorten_stack of table/write/rows.c. */
+static void restore_stack(struct delivery *delivery, struct cell *stack)
+{
+    struct span rest = cell_text_at(stack, 0);
+    int64_t shared = 0;
+
+    if (lex_count(&rest, &shared) && lex_char(&rest, ':') && (size_t)shared <= delivery->stack.size)
+        delivery->stack.size = (size_t)shared;
+    else
+        delivery->stack.size = 0;
+    delivery->source->shared = delivery->on_functions.is_active ? 0 : delivery->stack.size;
+    put_span(&delivery->stack, rest);
+    *stack = cell_stack(buffer_span(&delivery->stack));
+}
+
+/* A reader's row, as the reader would have given it to anyone else. */
+static const struct cell *restore_row(struct delivery *delivery, const struct header *header,
+                                      const struct cell *cells)
+{
+    if (delivery->source_column == NO_COLUMN && delivery->stack_column == NO_COLUMN)
+        return cells;
+    memcpy(delivery->cells, cells, header->count * sizeof *cells);
+    if (delivery->source_column != NO_COLUMN)
+        restore_source(delivery, &delivery->cells[delivery->source_column]);
+    if (delivery->stack_column != NO_COLUMN)
+        restore_stack(delivery, &delivery->cells[delivery->stack_column]);
+    return delivery->cells;
+}
+
+/* Does to a table's row what a reader does to its own. NULL if it lies outside the focus. */
 static const struct cell *prepare_row(struct delivery *delivery, const struct header *header,
                                       const struct cell *cells)
 {
     struct source *source = delivery->source;
 
-    if (!source->probe.reader)
-        cells = rename_row(&source->renamer, header, cells);
-    if (delivery->source_column != NO_COLUMN || delivery->stack_column != NO_COLUMN)
-        cells = memcpy(delivery->cells, cells, header->count * sizeof *cells);
-    if (delivery->source_column != NO_COLUMN)
-        restore_source(delivery, &delivery->cells[delivery->source_column]);
-    if (delivery->stack_column != NO_COLUMN &&
-        !select_frames(&delivery->cells[delivery->stack_column], &source->frames, &delivery->stack))
-        return NULL;
-    source->is_chosen =
+    cells = rename_row(&source->renamer, header, cells);
+    if (delivery->stack_column == NO_COLUMN)
+        return cells;
+    memcpy(delivery->cells, cells, header->count * sizeof *cells);
+    return select_frames(&delivery->cells[delivery->stack_column], &source->frames,
+                         &delivery->stack)
+               ? delivery->cells
+               : NULL;
+}
+
+/* False if the row is of another run than the chosen ones. */
+static bool filter_row(struct delivery *delivery, const struct cell *cells)
+{
+    delivery->source->is_chosen =
         !delivery->on_functions.is_active || filter_keeps(&delivery->on_functions, cells);
-    return !delivery->on_runs.is_active || filter_keeps(&delivery->on_runs, cells) ? cells : NULL;
+    return !delivery->on_runs.is_active || filter_keeps(&delivery->on_runs, cells);
 }
 
 static void deliver_table(struct delivery *delivery, struct tsv *tsv, const struct header *header)
@@ -150,9 +185,13 @@ static void deliver_table(struct delivery *delivery, struct tsv *tsv, const stru
         if ((*sink)->begin(*sink, delivery->source, header))
             takers[count++] = *sink;
     for (const struct cell *unrenamed; count && (unrenamed = tsv_next_row(tsv));) {
-        const struct cell *cells = prepare_row(delivery, header, unrenamed);
+        const struct cell *cells = delivery->source->probe.reader
+                                       ? (unrenamed = restore_row(delivery, header, unrenamed))
+                                       : prepare_row(delivery, header, unrenamed);
 
-        for (size_t i = 0; cells && i < count; i++)
+        if (!cells || !filter_row(delivery, cells))
+            continue;
+        for (size_t i = 0; i < count; i++)
             if (delivery->source->is_chosen || takers[i]->takes_all_rows)
                 takers[i]->add(takers[i], cells, unrenamed);
     }
@@ -203,6 +242,7 @@ static void put_question(struct words *words, struct source *source, struct ques
         command_has(source->command, "view") && !is_one_of(SPAN("view"), source->kept);
 
     words_add(words, "%s", probe->reader->tool);
+    words_add(words, "--piped-to-consumer");
     if (!has_view && question.views)
         words_add(words, "--view=%s", question.views);
     if (!has_view && (!question.views || question.is_optional))

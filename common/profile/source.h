@@ -25,6 +25,7 @@ struct source {
     struct input *in;   /* the TSV being read: for messages, and in->source to name a table */
 
     bool is_chosen; /* the current row passes the filters */
+    size_t shared;  /* bytes that its stack is known to share with that of a sink's row before */
 
     const char *kept;
     /* The filters on a function's names, file and object; and the others, which pick a profile. */

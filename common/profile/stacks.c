@@ -1,5 +1,6 @@
 #include "profile/stacks.h"
 
+#include "base/word.h"
 #include "collections/tally.h"
 #include "text/escape.h"
 #include "text/lex.h"
@@ -106,38 +107,38 @@ static void add_step(struct stacks *stacks, size_t offset, uint32_t node)
 }
 
 /* Rows in a table mostly share all but their last frames, which saves looking the others up. */
-static struct stack_step retrace(struct stacks *stacks, uint32_t node, struct span frames)
+static struct stack_step retrace(struct stacks *stacks, uint32_t node, struct span frames,
+                                 size_t shared)
 {
     const struct span last = buffer_span(&stacks->last_frames);
+    const size_t size = frames.size < last.size ? frames.size : last.size;
 
     if (stacks->step_count && stacks->steps[0].node != node)
         stacks->step_count = 0;
     if (stacks->step_count == 0)
         add_step(stacks, 0, node);
-
-    size_t shared = 0;
-
-    for (size_t beyond = stacks->step_count; beyond - shared > 1;) {
-        const size_t middle = (shared + beyond) / 2, size = stacks->steps[middle].offset;
-
-        if (span_equal(span_take(frames, size), span_take(last, size)))
-            shared = middle;
-        else
-            beyond = middle;
-    }
-    stacks->step_count = shared + 1;
-    return stacks->steps[shared];
+    while (shared + WORD_SIZE <= size &&
+           word_load(frames.data + shared) == word_load(last.data + shared))
+        shared += WORD_SIZE;
+    while (shared < size && frames.data[shared] == last.data[shared])
+        shared++;
+    while (stacks->steps[stacks->step_count - 1].offset > shared)
+        stacks->step_count--;
+    return stacks->steps[stacks->step_count - 1];
 }
 
-uint32_t stacks_push_all(struct stacks *stacks, uint32_t node, struct span frames)
+uint32_t stacks_push_next(struct stacks *stacks, uint32_t node, struct span frames, size_t shared)
 {
-    const struct stack_step start = retrace(stacks, node, frames);
+    const struct stack_step start = retrace(stacks, node, frames, shared);
     struct span rest = span_drop(frames, start.offset);
 
     stacks->last_frames.size = start.offset;
     put_span(&stacks->last_frames, rest);
     for (node = start.node; rest.size;) {
-        node = stacks_push(stacks, node, stacks_frame(stacks, lex_until(&rest, FRAME_SEPARATOR)));
+        const struct span name = lex_until(&rest, FRAME_SEPARATOR);
+
+        node = stacks_push(stacks, node,
+                           stacks_frame(stacks, stacks->rename ? stacks->rename(name) : name));
         if (rest.size)
             add_step(stacks, frames.size - rest.size, node);
     }
@@ -261,6 +262,25 @@ static struct span name_of(const struct stacks *stacks, uint32_t node)
     return stacks->frames.items[stacks->nodes.items[node].second];
 }
 
+void put_stack_of(struct buffer *out, const struct stacks *stacks, uint32_t node)
+{
+    size_t size = 0;
+
+    for (uint32_t at = node; !is_root(stacks, at); at = parent_of(stacks, at))
+        size += name_of(stacks, at).size + (at != node);
+
+    char *end = buffer_reserve(out, size) + size;
+
+    out->size += size;
+    for (uint32_t at = node; !is_root(stacks, at); at = parent_of(stacks, at)) {
+        const struct span name = name_of(stacks, at);
+
+        if (at != node)
+            *--end = FRAME_SEPARATOR;
+        end = memcpy(end - name.size, name.data, name.size);
+    }
+}
+
 static void enter(struct stack_cursor *cursor, uint32_t node)
 {
     struct span name = name_of(cursor->stacks, node);
@@ -283,10 +303,13 @@ static void leave(struct stack_cursor *cursor)
     cursor->frames.size -=
         name_of(cursor->stacks, cursor->node).size + !is_root(cursor->stacks, parent);
     cursor->node = parent;
+    if (cursor->frames.size < cursor->shared)
+        cursor->shared = cursor->frames.size;
 }
 
 bool stack_cursor_next(struct stack_cursor *cursor)
 {
+    cursor->shared = cursor->frames.size;
     do {
         uint32_t next = cursor->first_child[cursor->node];
 

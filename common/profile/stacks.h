@@ -10,7 +10,8 @@
 enum { STACKS_ROOT = 0 };
 
 struct stacks {
-    size_t width; /* costs per node */
+    size_t width;                            /* costs per node */
+    struct span (*rename)(struct span name); /* may be set: for the frames of stack cells */
 
     struct names frames; /* read-only to callers */
     struct {
@@ -25,7 +26,7 @@ struct stacks {
     int64_t *costs;
     size_t cost_capacity;
 
-    struct buffer last_frames; /* of the last stacks_push_all, and the way that it took */
+    struct buffer last_frames; /* of the last stack cell, and the way that it took */
     struct stack_step *steps;
     size_t step_count, step_capacity;
 };
@@ -54,8 +55,25 @@ uint32_t stacks_push(struct stacks *stacks, uint32_t node, uint32_t frame);
 /* Where what is folded away below `node` goes: its callee (other), or itself if it is one. */
 uint32_t stacks_push_other(struct stacks *stacks, uint32_t node);
 
-/* The node for the frames of a stack cell, below `node`. */
-uint32_t stacks_push_all(struct stacks *stacks, uint32_t node, struct span frames);
+/*
+ * The node for the frames of a stack cell, below `node`. At least `shared` bytes at their start are
+ * those of the cell that was pushed before.
+ */
+uint32_t stacks_push_next(struct stacks *stacks, uint32_t node, struct span frames, size_t shared);
+
+static inline uint32_t stacks_push_all(struct stacks *stacks, uint32_t node, struct span frames)
+{
+    return stacks_push_next(stacks, node, frames, 0);
+}
+
+/* How many frames the last of those had. */
+static inline size_t stacks_last_depth(const struct stacks *stacks)
+{
+    return stacks->step_count;
+}
+
+/* The frames of a node, as in a stack cell. */
+void put_stack_of(struct buffer *out, const struct stacks *stacks, uint32_t node);
 
 /* A node's own costs, to read and add to; valid until the next push. */
 static inline int64_t *stacks_costs(const struct stacks *stacks, uint32_t node)
@@ -75,6 +93,7 @@ struct stack_cursor {
     const struct stacks *stacks;
     uint32_t node;
     struct buffer frames; /* the node's stack, for cell_stack */
+    size_t shared;        /* bytes at its start that the stack before had too */
     uint32_t *first_child, *next_sibling;
 };
 

@@ -137,3 +137,13 @@ with_sibling() {
     ./link --to folded --hide '-a b' --hide '`c`' -j1 '$(id) *'
     same "$(cat arguments)" "$(lines --view=stacks '--hide=-a b' '--hide=`c`' --jobs=1 -- '$(id) *')"
 }
+
+@test "a reader hands over only the new frames of each stack, so that a deep recursion stays small" {
+    local depth=40000
+    { lines 'thread 1 main' 'method 4 com.example.Parser parseExpression ()V' &&
+        seq 0 $((2 * depth - 1)) | awk -v depth=$depth '{ print ($1 < depth ? "enter" : "exit"), 1, 4, $1, $1 }'; } |
+        "$FIXTURES/dmtrace/pack.sh" 3 >deep.trace
+    same "$(limited prof-tree --min-share 0 deep.trace | pick depth incl_us self_us | tail -n 2)" \
+        "$(lines "$((depth - 1))|3|2" "$depth|1|1")"
+    same "$(limited prof-diff --by stack --fail-above 0 deep.trace deep.trace)" $'delta\told\tnew\tchange_pct\tstack'
+}

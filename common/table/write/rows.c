@@ -7,6 +7,7 @@
 #include "table/write/writer.h"
 #include "text/lex.h"
 #include "text/measure.h"
+#include "text/number.h"
 
 struct rows {
     const struct view *view;
@@ -22,6 +23,12 @@ struct rows {
     struct cell notes[NOTE_COUNT];
     struct cell *noted; /* a row and its notes; NULL if the format has none */
     struct buffer scratch;
+    struct {
+        int column;    /* NO_COLUMN unless stacks are shortened */
+        size_t shared; /* with the last stack that was written */
+        struct cell *row;
+        struct buffer text;
+    } stack;
 };
 
 static bool is_ranked(const struct view *view)
@@ -93,6 +100,11 @@ struct rows *rows_open(const struct view *view, const struct header *header)
                                      .note_count = note_count(table_format())};
     if (rows->ranking.note_count)
         rows->noted = ecalloc(rows->header.count + NOTE_COUNT, sizeof *rows->noted);
+    rows->stack.column = table_settings(rows->table)->shortens_stacks
+                             ? header_column(&rows->header, "stack")
+                             : NO_COLUMN;
+    if (rows->stack.column != NO_COLUMN)
+        rows->stack.row = ecalloc(rows->header.count + NOTE_COUNT, sizeof *rows->stack.row);
     rows_set_subject(rows, find_subject(&rows->header, rows->ranking.sort));
     table_use_header(rows->table, &rows->header);
     return rows;
@@ -134,6 +146,22 @@ static size_t cell_count_with_notes(const struct rows *rows)
     return rows->header.count + rows->ranking.note_count;
 }
 
+/* As SHARED:REST. Spelled out, the stacks of a recursion would grow with the square of its depth.
+ */
+static const struct cell *shorten_stack(struct rows *rows, const struct cell *cells)
+{
+    struct buffer *text = &rows->stack.text;
+
+    text->size = 0;
+    put_integer(text, (int64_t)rows->stack.shared, 0);
+    put_char(text, ':');
+    put_span(text, span_drop(cell_text_at(cells, rows->stack.column), rows->stack.shared));
+    memcpy(rows->stack.row, cells, cell_count_with_notes(rows) * sizeof *cells);
+    rows->stack.row[rows->stack.column] = cell_stack(buffer_span(text));
+    rows->stack.shared = SIZE_MAX;
+    return rows->stack.row;
+}
+
 static void add_renamed(struct rows *rows, const struct cell *cells)
 {
     if (rows->noted) {
@@ -146,6 +174,8 @@ static void add_renamed(struct rows *rows, const struct cell *cells)
     }
     if (rows->filter.is_active && !filter_keeps(&rows->filter, cells))
         return;
+    if (rows->stack.column != NO_COLUMN)
+        cells = shorten_stack(rows, cells);
     if (is_ranked(rows->view))
         ranking_add(&rows->ranking, cells, rows->total);
     else
@@ -154,8 +184,16 @@ static void add_renamed(struct rows *rows, const struct cell *cells)
 
 void rows_add(struct rows *rows, const struct cell *cells)
 {
+    rows_add_stack(rows, cells, 0);
+}
+
+void rows_add_stack(struct rows *rows, const struct cell *cells, size_t shared)
+{
     const struct cell *renamed =
         rows->view->flags & VIEW_RENAMED ? rename_row(&rows->renamer, &rows->header, cells) : cells;
+
+    if (shared < rows->stack.shared)
+        rows->stack.shared = shared;
 
     if (rows->merged)
         group_add(rows->merged, renamed, cells);
@@ -170,6 +208,7 @@ static void add_merged(struct rows *rows)
     for (size_t row = 0; row < group_row_count(rows->merged) && !group_has_failed(rows->merged);
          row++) {
         group_row(rows->merged, row, cells);
+        rows->stack.shared = 0;
         add_renamed(rows, cells);
     }
     free(cells);
@@ -194,6 +233,8 @@ void rows_close(struct rows *rows)
     filter_close(&rows->filter);
     header_free(&rows->header);
     buffer_free(&rows->scratch);
+    buffer_free(&rows->stack.text);
+    free(rows->stack.row);
     free(rows->noted);
     free(rows);
 }

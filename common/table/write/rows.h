@@ -21,6 +21,12 @@ struct rows *rows_open(const struct view *view, const struct header *header);
 void rows_add(struct rows *rows, const struct cell *cells);
 
 /*
+ * The same, where the row's stack starts with `shared` bytes of that in the row before. For a
+ * VIEW_SEQUENCE that is not VIEW_RENAMED.
+ */
+void rows_add_stack(struct rows *rows, const struct cell *cells, size_t shared);
+
+/*
  * The rest is for people, and never reaches TSV, CSV or JSON.
  *
  * A terminal's share and bar follow one column, the subject: the first cost of --sort, else the

@@ -44,9 +44,10 @@ struct table_settings {
     size_t view_count;
     int format; /* enum table_format */
     bool no_header;
-    bool are_optional; /* a view that no input had is left out */
-    const char *sort;  /* columns separated by commas, or NULL */
-    uint64_t top;      /* UINT64_MAX for all rows */
+    bool are_optional;    /* a view that no input had is left out */
+    bool shortens_stacks; /* for a consumer: each leaves out what it shares with the one before */
+    const char *sort;     /* columns separated by commas, or NULL */
+    uint64_t top;         /* UINT64_MAX for all rows */
 };
 
 /* Whether it is among the tables that are being written (table/write/table.h). */
