@@ -182,7 +182,7 @@ const struct reader_info dmt_cat_reader = {
         &format_perfetto, NULL},
     PROVIDES_STACKS | PROVIDES_CALLS | PROVIDES_THREADS | PROVIDES_SLICES | MAY_LACK_STACKS,
     .all_views = "stacks,meta,functions,calls,threads,filters",
-    .takes = "thread time timeline " STACK_OPTIONS,
+    .takes = "thread time timeline qualified fold-beyond " STACK_OPTIONS,
     .options = (const struct option_spec[]){
         {"clock", 0, "WHICH", "method traces: cpu or wall", .choices = "cpu wall"},
         {"filters", 'f', "FILE", "method traces: dmtracedump's filter file", .offer = OFFER_FILES},

@@ -101,7 +101,7 @@ const struct reader_info massif_cat_reader = {
     (const struct format *const[]){&format_massif, &format_ms_print, &format_ms_print_rows, NULL},
     PROVIDES_STACKS | PROVIDES_LINES | PROVIDES_SNAPSHOTS,
     .all_views = "meta,snapshots,functions,stacks,history",
-    .takes = "own locations " STACK_OPTIONS,
+    .takes = "own locations qualified " STACK_OPTIONS,
     .options = (const struct option_spec[]){
         {"snapshot", 0, "WHICH", "Massif: a number, max, peak, first or last",
          .choices = "max peak first last", .offer = OFFER_SNAPSHOTS},

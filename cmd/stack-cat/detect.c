@@ -299,6 +299,6 @@ const struct reader_info stack_cat_reader = {
         NULL},
     PROVIDES_STACKS | PROVIDES_CALLS | PROVIDES_LINES | PROVIDES_THREADS,
     .all_views = "stacks,meta,functions,calls,threads",
-    .takes = "own thread time locations " STACK_OPTIONS,
+    .takes = "own thread time locations qualified " STACK_OPTIONS,
 };
 /* clang-format on */

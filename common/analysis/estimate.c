@@ -53,20 +53,31 @@ static void find_fates(struct estimator *estimator)
     }
 }
 
-static uint32_t frame_of(struct estimator *estimator, uint32_t id)
+static uint32_t add_frame(struct estimator *estimator, uint32_t function, bool is_cycle)
 {
     const struct profile *profile = estimator->profile;
-    const struct lists *members = &profile->graph.cycles.members;
     struct buffer name = {0};
 
-    if (estimator->frames[id] == NO_ID) {
-        if (list_size(members, id) == 1)
-            put_span(&name, name_of(estimator, *list_of(members, id)));
-        else
-            put_cycle_name(&name, profile, id);
-        estimator->frames[id] = stacks_frame(&estimator->estimate->stacks, buffer_span(&name));
-    }
+    if (is_cycle)
+        put_cycle_name(&name, profile, profile->graph.cycles.of_node[function]);
+    else if (estimator->settings->has_qualifiers)
+        put_qualified_frame(&name, profile_function_name(profile, function));
+    else
+        put_span(&name, name_of(estimator, function));
+
+    const uint32_t frame = stacks_frame(&estimator->estimate->stacks, buffer_span(&name));
+
     buffer_free(&name);
+    return frame;
+}
+
+static uint32_t frame_of(struct estimator *estimator, uint32_t id)
+{
+    const struct lists *members = &estimator->profile->graph.cycles.members;
+
+    if (estimator->frames[id] == NO_ID)
+        estimator->frames[id] =
+            add_frame(estimator, *list_of(members, id), list_size(members, id) > 1);
     return estimator->frames[id];
 }
 
@@ -228,7 +239,7 @@ static void start_at_function(struct estimator *estimator, uint32_t function)
     }
 
     const uint32_t node = descend(estimator, STACKS_ROOT, 0, id, own,
-                                  stacks_frame(&estimator->estimate->stacks, name));
+add_frame(estimator, function, false));
 
     if (node != NO_ID)
         plan_visit(estimator, node, 1, id, own);

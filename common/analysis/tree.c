@@ -61,7 +61,7 @@ static bool shape(struct shaped_stacks *shaped, struct profile *profile,
     } else if (selection_is_active(selection)) {
         stacks_select(&stacks, shaped->stacks, selection,
                       request->direction == ABOVE_FOCUS ? FOCUS_AND_CALLERS : FOCUS_AND_CALLEES,
-                      profile->has_locations);
+                      profile->has_locations || profile->has_qualifiers);
         replace(shaped, stacks);
     }
     if (must_invert) {

@@ -173,6 +173,8 @@ const struct option_group stack_options = {"Filters", (const struct option_spec[
     {"max-depth", 0, "N", "in stacks, fold what lies below N frames into (other)",
      set_count, .target = &settings.stacks.max_depth},
     {"locations", 0, NULL, NULL, set_flag, .target = &settings.stacks.has_locations},
+    {"qualified", 0, NULL, NULL, set_flag, .target = &settings.stacks.has_qualifiers},
+    {"fold-beyond", 0, "N", NULL, set_count, .target = &settings.stacks.fold_beyond},
     {0},
 }};
 

@@ -154,16 +154,30 @@ static bool add_outermost(struct callgraph *graph, int64_t *sum, size_t *covered
     return true;
 }
 
+static struct function_key key_of(struct names *texts, struct span frame, bool is_qualified)
+{
+    if (!is_qualified)
+        return (struct function_key){.name = names_add(texts, frame)};
+
+    const struct function_name function = function_name_of(frame);
+    struct function_key key = {.name = names_add(texts, function.name)};
+
+    key.signature = names_add(texts, function.signature);
+    key.file = names_add(texts, function.file);
+    key.object = names_add(texts, function.object);
+    return key;
+}
+
 /* Each frame as a line of a function. A function's own file is that of its first frame. */
 static struct source_line *list_functions(const struct call_tree *tree, struct callgraph *graph,
-                                          struct names *texts, bool are_located)
+                                          struct names *texts, bool are_located, bool are_qualified)
 {
     struct source_line *lines = ecalloc(tree->frame_count, sizeof *lines);
 
     for (uint32_t i = 0; i < tree->frame_count; i++) {
         const struct frame frame = frame_of_text(tree->frames[i], are_located);
         const uint32_t id =
-            callgraph_list(graph, (struct function_key){.name = names_add(texts, frame.function)});
+            callgraph_list(graph, key_of(texts, frame.function, are_qualified));
         struct function *function = &graph->functions[id];
 
         lines[i] = (struct source_line){id, NO_ID, names_add(texts, frame.file),
@@ -182,9 +196,9 @@ static void add_to_line(struct tally *lines, struct source_line line, uint32_t c
 }
 
 void call_tree_add_to_graph(const struct call_tree *tree, struct callgraph *graph,
-                            struct names *texts, struct tally *lines)
+struct names *texts, struct tally *lines, bool are_qualified)
 {
-    struct source_line *frames = list_functions(tree, graph, texts, lines != NULL);
+    struct source_line *frames = list_functions(tree, graph, texts, lines != NULL, are_qualified);
     struct source_line *path = ecalloc(tree->height, sizeof *path);
     size_t *function_covered = ecalloc(graph->function_count, sizeof(size_t));
     size_t *call_covered = ecalloc(graph->arcs.count + tree->count, sizeof(size_t));

@@ -46,7 +46,7 @@ static void graph_from_stacks(struct profile *profile)
 
     if (selection_is_active(selection))
         stacks_select(&selected, &profile->stacks, selection, FOCUS_AND_CALLEES,
-                      profile->has_locations);
+                      profile->has_locations || profile->has_qualifiers);
 
     struct call_tree tree = call_tree_from_stacks(selected.width ? &selected : &profile->stacks,
                                                   &folding, SIBLINGS_BY_NAME);
@@ -54,7 +54,7 @@ static void graph_from_stacks(struct profile *profile)
     callgraph_close(&profile->graph);
     callgraph_open(&profile->graph, 1);
     call_tree_add_to_graph(&tree, &profile->graph, &profile->texts,
-                           profile->has_locations ? &profile->lines : NULL);
+profile->has_locations ? &profile->lines : NULL, profile->has_qualifiers);
     call_tree_free(&tree);
     stacks_close(&selected);
 }
@@ -165,6 +165,26 @@ bool profile_finish(struct profile *profile)
     if (has_overflowed || profile->graph.has_overflowed)
         profile_refuse(profile, BEYOND_COUNT_LIMIT);
     return !profile->is_refused;
+}
+
+struct function_name profile_function_name(const struct profile *profile, uint32_t function)
+{
+    const struct function_key key = profile->graph.functions[function].key;
+
+    return (struct function_name){profile_text(profile, key.name), profile_text(profile, key.file),
+                                  profile_text(profile, key.object),
+                                  profile_text(profile, key.signature)};
+}
+
+uint32_t profile_find(struct profile *profile, struct function_name name, bool is_file_certain)
+{
+    const struct names *texts = &profile->texts;
+    const struct function_key key = {.name = names_find(texts, name.name),
+                                     .signature = names_find(texts, name.signature),
+                                     .file = names_find(texts, name.file),
+                                     .object = names_find(texts, name.object)};
+
+    return callgraph_find(&profile->graph, key, is_file_certain);
 }
 
 static int compare_members(const void *left, const void *right, void *own_costs)

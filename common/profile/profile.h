@@ -51,6 +51,7 @@ struct profile {
     struct names texts;     /* of the functions' keys */
     struct stacks stacks;   /* all, whatever the selection */
     bool has_locations;     /* its frames are located (table/frames.h) */
+    bool has_qualifiers;    /* or qualified */
     uint32_t last_function; /* that a row of functions was added to */
     bool is_refused;
 
@@ -117,6 +118,12 @@ void profile_rescale(struct profile *profile, int scale);
 
 /* A name for one of the graph's cycles, after its costliest members. */
 void put_cycle_name(struct buffer *out, const struct profile *profile, uint32_t component);
+
+/* Of a function of the graph. */
+struct function_name profile_function_name(const struct profile *profile, uint32_t function);
+
+/* As callgraph_find, in a finished profile. */
+uint32_t profile_find(struct profile *profile, struct function_name name, bool is_file_certain);
 
 static inline struct span profile_text(const struct profile *profile, uint32_t text)
 {

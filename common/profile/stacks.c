@@ -217,6 +217,7 @@ static bool fold_small(struct stacks *stacks, const int64_t *inclusive, double s
 
 bool stacks_fold(struct stacks *stacks, const struct stack_settings *settings, int64_t *total)
 {
+    const double min_share = stacks->nodes.count > settings->fold_beyond ? settings->min_share : 0;
     int64_t *inclusive = ecalloc(stacks->nodes.count, sizeof *inclusive);
     bool fits = true;
 
@@ -225,9 +226,9 @@ bool stacks_fold(struct stacks *stacks, const struct stack_settings *settings, i
         fits = count_add(&inclusive[node], stacks_costs(stacks, node)[0]) &&
                count_add(is_root(stacks, node) ? total : &inclusive[parent_of(stacks, node)],
                          inclusive[node]);
-    if (fits && (settings->min_share > 0 || settings->max_depth))
+    if (fits && (min_share > 0 || settings->max_depth))
         fits = fold_small(stacks, inclusive,
-                          (double)count_magnitude(*total) * settings->min_share / 100,
+                          (double)count_magnitude(*total) * min_share / 100,
                           settings->max_depth);
     free(inclusive);
     for (uint32_t node = 0; node < stacks->nodes.count && fits; node++)

@@ -25,6 +25,30 @@ struct frame frame_of_text(struct span text, bool is_located)
     return frame;
 }
 
+void put_qualified_frame(struct buffer *out, struct function_name function)
+{
+    const struct span qualifiers[] = {function.file, function.object, function.signature};
+    size_t count = COUNT_OF(qualifiers);
+
+    while (count && !qualifiers[count - 1].size)
+        count--;
+    put_span(out, function.name);
+    for (size_t i = 0; i < count; i++) {
+        put_char(out, LOCATION_SEPARATOR);
+        put_span(out, qualifiers[i]);
+    }
+}
+
+struct function_name function_name_of(struct span frame)
+{
+    struct function_name function = {.name = lex_until(&frame, LOCATION_SEPARATOR)};
+
+    function.file = lex_until(&frame, LOCATION_SEPARATOR);
+    function.object = lex_until(&frame, LOCATION_SEPARATOR);
+    function.signature = frame;
+    return function;
+}
+
 enum frame_fate name_fate(const struct stack_settings *settings, struct span name)
 {
     const bool is_real = !is_invented(name);

@@ -10,6 +10,8 @@ struct stack_settings {
     double min_share;                   /* percent */
     bool has_locations;                 /* a consumer wants located frames in the stacks */
     uint64_t max_depth;                 /* 0 for any */
+    bool has_qualifiers;                /* a consumer wants qualified frames */
+    uint64_t fold_beyond;               /* min_share applies only to more stacks than this */
 };
 
 /* The spans are empty where the profile does not say. */
@@ -24,6 +26,15 @@ enum { LOCATION_SEPARATOR = 0x1f };
 /* A frame without a file is just its function. */
 void put_located_frame(struct buffer *out, const struct frame *frame);
 struct frame frame_of_text(struct span text, bool is_located);
+
+/* All that tells a function from its namesakes. The spans are empty where it is unknown. */
+struct function_name {
+    struct span name, file, object, signature;
+};
+
+/* A qualified frame is these, with LOCATION_SEPARATOR between them. */
+void put_qualified_frame(struct buffer *out, struct function_name function);
+struct function_name function_name_of(struct span frame);
 
 enum frame_fate {
     FRAME_DROPPED, /* its cost falls on its caller */

@@ -172,13 +172,26 @@ HOT int64_t *own_inclusive(struct replay *replay, const struct runner *runner, u
                                             tally_entry(&replay->more_inclusive, KEY(key)));
 }
 
+static uint32_t add_frame(struct trace *profile, const struct method *method)
+{
+    struct function_name function = {.name = method->function};
+
+    if (profile->request->settings->stacks.has_qualifiers) {
+        function.file = rename_file(&profile->renamer, method->name.file);
+        function.signature = method->name.signature;
+    }
+    profile->scratch.size = 0;
+    put_qualified_frame(&profile->scratch, function);
+    return stacks_frame(&profile->stacks, buffer_span(&profile->scratch));
+}
+
 static uint32_t push_stack(struct replay *replay, uint32_t stack, uint32_t method)
 {
     struct trace *profile = replay->profile;
     uint32_t *frame = &replay->methods[method].frame;
 
     if (*frame == NO_ID)
-        *frame = stacks_frame(&profile->stacks, profile->methods[method].function);
+        *frame = add_frame(profile, &profile->methods[method]);
     return stacks_push(&profile->stacks, stack, *frame);
 }
 
