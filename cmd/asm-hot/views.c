@@ -10,7 +10,10 @@
 #include <math.h>
 
 /* Shares computed from counts would not add up if each were rounded to two decimals. */
-enum { PRINTED_DECIMALS = 2, SUMMED_DECIMALS = 4, MOST_LABELS = 8 };
+enum { PRINTED_DECIMALS = 2, SUMMED_DECIMALS = 4, MOST_LABELS = 10 };
+
+/* For a consumer that draws the listing: what jumps call an instruction, and where it jumps. */
+#define JUMP_COLUMNS "landing_address jump_address"
 
 /* clang-format off */
 const struct view views[] = {
@@ -39,7 +42,8 @@ struct view_writer {
     struct rows *rows;
     struct span benchmark;
     int decimals;
-    bool is_sum; /* a sum shows its placed shares beside its unplaced one */
+    bool is_sum;         /* a sum shows its placed shares beside its unplaced one */
+    struct cell jump[2]; /* JUMP_COLUMNS of the current instruction */
 };
 
 static struct cell text_cell(const struct view_writer *writer, uint32_t id)
@@ -72,7 +76,8 @@ static void write_row(const struct view_writer *writer, const double *shares,
     for (size_t i = 0; i < label_count; i++)
         cells[count++] = labels[i];
     cells[count++] = cell_text(writer->benchmark);
-    cells[count] = cell_text(writer->profile->source);
+    cells[count++] = cell_text(writer->profile->source);
+    memcpy(&cells[count], writer->jump, sizeof writer->jump);
     rows_add(writer->rows, cells);
 }
 
@@ -95,6 +100,9 @@ static void write_instructions(struct view_writer *writer)
                 cell_count(region->number),
             };
 
+            writer->jump[0] = line->place_type ? cell_address(line->place) : cell_empty();
+            writer->jump[1] =
+                line->flow.has_target ? cell_address(line->flow.target) : cell_empty();
             if (line->type == LINE_INSTRUCTION)
                 write_row(writer, line->shares, labels, COUNT_OF(labels));
         }
@@ -338,7 +346,8 @@ static void write_meta(struct view_writer *writer)
     buffer_free(&key);
 }
 
-static struct rows *open_view(const struct asm_profile *profile, const struct view *view)
+static struct rows *open_view(const struct asm_profile *profile, const struct view *view,
+                              const struct settings *settings)
 {
     struct span columns = span_of(view->columns);
     struct header header = {0};
@@ -349,6 +358,8 @@ static struct rows *open_view(const struct asm_profile *profile, const struct vi
         header_add_event(&header, "", SPAN("unplaced"), "_pct");
     }
     header_add_all(&header, span_trim(columns).data);
+    if (view == &views[INSTRUCTIONS] && settings->wants_everything)
+        header_add_all(&header, JUMP_COLUMNS);
 
     struct rows *rows = rows_open(view, &header);
 
@@ -378,10 +389,10 @@ void write_views(const struct asm_profile *profile, const struct settings *setti
 
         struct view_writer writer = {settings,
                                      profile,
-                                     open_view(profile, &views[i]),
+                                     open_view(profile, &views[i], settings),
                                      buffer_span(&benchmark),
                                      profile->is_computed ? SUMMED_DECIMALS : PRINTED_DECIMALS,
-                                     false};
+                                     .is_sum = false};
 
         if (i != META)
             rows_set_total(writer.rows, (struct decimal){100, 0});

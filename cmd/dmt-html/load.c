@@ -18,7 +18,7 @@ static bool begin(struct row_sink *sink, const struct source *source, const stru
     loading->table->operand = loading->operand;
     if (source->probe.reader && !command_has(source->command, "view") &&
         table_kind(header) == TABLE_LINES)
-        loading->table->note = "The costliest, up to 1,000.";
+        loading->table->note = "The costliest, up to 20,000.";
     return true;
 }
 

@@ -1,20 +1,16 @@
 #include "prof-list/listing.h"
 
-#include "base/diag.h"
 #include "table/write/rows.h"
 #include "text/lex.h"
 #include "text/measure.h"
 
 struct lister {
-    const struct command *command;
     uint64_t context;
     struct rows *rows;
-    struct timespec recorded; /* when the oldest profile was written; 0 if unknown */
-    struct names missing, newer;
+    struct source_reader sources;
 
     /* The current function, in one file. */
     const struct costed_line *first;
-    struct source_file source;
     struct span unread;
     int64_t lines_read;
 };
@@ -42,17 +38,10 @@ static struct span read_through(struct lister *lister, int64_t first, int64_t la
 
 static void open_source(struct lister *lister, const struct costed_line *first)
 {
-    const bool is_read =
-        source_file_read(&lister->source, first->file, lister->command->settings->includes);
-
     lister->first = first;
-    lister->unread = is_read ? buffer_span(&lister->source.text) : SPAN("");
+    lister->unread =
+        first->line == UNKNOWN ? SPAN("") : source_reader_text(&lister->sources, first->file);
     lister->lines_read = 0;
-    lex_literal(&lister->unread, "\357\273\277");
-    if (!is_read && first->line != UNKNOWN)
-        names_add(&lister->missing, first->file);
-    else if (is_read && lister->recorded.tv_sec && is_later(lister->source.time, lister->recorded))
-        names_add(&lister->newer, first->file);
 }
 
 /* The lines are one function's in one file, in order. Those without a number come last. */
@@ -74,32 +63,14 @@ static void list_file(struct lister *lister, const struct costed_line *lines, si
     }
 }
 
-static void warn_of(struct names *files, const char *fault, const char *advice)
-{
-    if (files->count == 1)
-        diag_warning(files->items[0].data, "the source %s%s", fault, advice);
-    else if (files->count)
-        diag_warning(files->items[0].data, "this source %s, like %zu more%s", fault,
-                     files->count - 1, advice);
-    names_free(files);
-}
-
-static struct timespec oldest_operand(const struct command *command)
-{
-    struct timespec oldest = {0}, own;
-
-    for (size_t i = 0; i < command->operand_count; i++)
-        if (file_time(command->operands[i], &own) && (!oldest.tv_sec || is_later(oldest, own)))
-            oldest = own;
-    return oldest;
-}
-
 void write_listing(const struct view *view, const struct line_table *table,
                    const struct command *command, uint64_t context, size_t most)
 {
     struct header header = header_for_cost(view->columns, cost_name(table->cost));
-    struct lister lister = {command, context, rows_open(view, &header),
-                            .recorded = oldest_operand(command)};
+    struct lister lister = {context, rows_open(view, &header),
+                            .sources =
+                                source_reader_open(command->settings->includes, command->operands,
+                                                   command->operand_count)};
     const struct costed_line *lines = table->lines;
 
     rows_set_total(lister.rows, table->whole);
@@ -110,8 +81,6 @@ void write_listing(const struct view *view, const struct line_table *table,
         list_file(&lister, &lines[first], end - first);
     }
     rows_close(lister.rows);
-    warn_of(&lister.missing, "cannot be read", "; -I DIR says where sources have moved");
-    warn_of(&lister.newer, "is newer than the profile", ", so lines may have moved");
-    buffer_free(&lister.source.text);
+    source_reader_close(&lister.sources);
     header_free(&header);
 }

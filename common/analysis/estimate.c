@@ -238,8 +238,8 @@ static void start_at_function(struct estimator *estimator, uint32_t function)
         return;
     }
 
-    const uint32_t node = descend(estimator, STACKS_ROOT, 0, id, own,
-add_frame(estimator, function, false));
+    const uint32_t node =
+        descend(estimator, STACKS_ROOT, 0, id, own, add_frame(estimator, function, false));
 
     if (node != NO_ID)
         plan_visit(estimator, node, 1, id, own);

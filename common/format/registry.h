@@ -18,8 +18,9 @@ enum capability {
     MAY_LACK_STACKS = 64, /* an input may have just calls; and those say more than its stacks */
 };
 
-/* Asked for everything, a reader lists only so many of the costliest source lines. */
-enum { MOST_LINES_OF_EVERYTHING = 1000 };
+/* Asked for everything, a reader lists only so many source lines, the costliest with their calls.
+ */
+enum { MOST_LINES_OF_EVERYTHING = 20000 };
 
 struct reader_info {
     const char *tool;

@@ -1,5 +1,6 @@
 #include "io/source_file.h"
 
+#include "base/diag.h"
 #include "text/lex.h"
 
 #include <errno.h>
@@ -64,4 +65,51 @@ bool file_time(const char *path, struct timespec *time)
         return false;
     *time = status.st_mtim;
     return true;
+}
+
+struct source_reader source_reader_open(const struct include_folder *folders,
+                                        const char *const *profiles, size_t count)
+{
+    struct timespec oldest = {0}, own;
+
+    for (size_t i = 0; i < count; i++)
+        if (file_time(profiles[i], &own) && (!oldest.tv_sec || is_later(oldest, own)))
+            oldest = own;
+    return (struct source_reader){folders, .recorded = oldest};
+}
+
+struct span source_reader_text(struct source_reader *reader, struct span name)
+{
+    if (!name.size || !span_equal(name, buffer_span(&reader->last_name))) {
+        buffer_set(&reader->last_name, name);
+        if (!source_file_read(&reader->last, name, reader->folders)) {
+            names_add(&reader->missing, name);
+            reader->last.text.size = 0;
+        } else if (reader->recorded.tv_sec && is_later(reader->last.time, reader->recorded)) {
+            names_add(&reader->newer, name);
+        }
+    }
+
+    struct span text = buffer_span(&reader->last.text);
+
+    lex_literal(&text, "\357\273\277");
+    return text;
+}
+
+static void warn_of(struct names *files, const char *fault, const char *advice)
+{
+    if (files->count == 1)
+        diag_warning(files->items[0].data, "the source %s%s", fault, advice);
+    else if (files->count)
+        diag_warning(files->items[0].data, "this source %s, like %zu more%s", fault,
+                     files->count - 1, advice);
+    names_free(files);
+}
+
+void source_reader_close(struct source_reader *reader)
+{
+    warn_of(&reader->missing, "cannot be read", "; -I DIR says where sources have moved");
+    warn_of(&reader->newer, "is newer than the profile", ", so lines may have moved");
+    buffer_free(&reader->last.text);
+    buffer_free(&reader->last_name);
 }

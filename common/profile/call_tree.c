@@ -176,8 +176,7 @@ static struct source_line *list_functions(const struct call_tree *tree, struct c
 
     for (uint32_t i = 0; i < tree->frame_count; i++) {
         const struct frame frame = frame_of_text(tree->frames[i], are_located);
-        const uint32_t id =
-            callgraph_list(graph, key_of(texts, frame.function, are_qualified));
+        const uint32_t id = callgraph_list(graph, key_of(texts, frame.function, are_qualified));
         struct function *function = &graph->functions[id];
 
         lines[i] = (struct source_line){id, NO_ID, names_add(texts, frame.file),
@@ -196,7 +195,7 @@ static void add_to_line(struct tally *lines, struct source_line line, uint32_t c
 }
 
 void call_tree_add_to_graph(const struct call_tree *tree, struct callgraph *graph,
-struct names *texts, struct tally *lines, bool are_qualified)
+                            struct names *texts, struct tally *lines, bool are_qualified)
 {
     struct source_line *frames = list_functions(tree, graph, texts, lines != NULL, are_qualified);
     struct source_line *path = ecalloc(tree->height, sizeof *path);

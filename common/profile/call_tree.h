@@ -45,6 +45,6 @@ void call_tree_free(struct call_tree *tree);
  * once. `lines` is NULL unless the frames are located, and is by struct source_line.
  */
 void call_tree_add_to_graph(const struct call_tree *tree, struct callgraph *graph,
-struct names *texts, struct tally *lines, bool are_qualified);
+                            struct names *texts, struct tally *lines, bool are_qualified);
 
 #endif

@@ -54,7 +54,8 @@ static void graph_from_stacks(struct profile *profile)
     callgraph_close(&profile->graph);
     callgraph_open(&profile->graph, 1);
     call_tree_add_to_graph(&tree, &profile->graph, &profile->texts,
-profile->has_locations ? &profile->lines : NULL, profile->has_qualifiers);
+                           profile->has_locations ? &profile->lines : NULL,
+                           profile->has_qualifiers);
     call_tree_free(&tree);
     stacks_close(&selected);
 }

@@ -75,7 +75,7 @@ static void add(struct row_sink *sink, const struct cell *cells, const struct ce
 void line_table_open(struct line_table *table, const char *cost)
 {
     *table = (struct line_table){{begin, add, .takes_all_rows = true},
-                                 cost ? span_duplicate(span_of(cost)) : NULL,
+                                 .cost = cost ? span_duplicate(span_of(cost)) : NULL,
                                  .group = group_open("function,file,line")};
 }
 
@@ -199,7 +199,7 @@ bool line_table_finish(struct line_table *table)
         lines[row] = line_at(table, row);
     order_lines(table, lines, count);
     free(lines);
-    if (count && !table->count)
+    if (count && !table->count && !table->is_optional)
         diag_error("the source lines of these functions are unknown; " HOW_TO_RECORD);
     return table->count || !count;
 }

@@ -14,6 +14,7 @@ struct costed_line {
 
 struct line_table {
     struct row_sink sink;
+    bool is_optional;     /* may be set: it is no fault if no line is known */
     char *cost;           /* the column's name */
     struct decimal whole; /* of all rows, chosen or not */
     /*

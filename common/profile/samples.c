@@ -65,9 +65,9 @@ static struct sample_frame describe(struct samples *samples, const struct frame 
     if (samples->settings->has_locations)
         put_located_frame(&located, frame);
     else if (samples->settings->has_qualifiers)
-        put_qualified_frame(&located,
-                            (struct function_name){frame->function, samples->texts.items[function.file],
-                                                   .object = frame->object});
+        put_qualified_frame(&located, (struct function_name){frame->function,
+                                                             samples->texts.items[function.file],
+                                                             .object = frame->object});
     if (is_wanted(samples, BY_STACK))
         described.in_stacks =
             stacks_frame(&samples->stacks, located.size ? buffer_span(&located) : frame->function);

@@ -227,8 +227,7 @@ bool stacks_fold(struct stacks *stacks, const struct stack_settings *settings, i
                count_add(is_root(stacks, node) ? total : &inclusive[parent_of(stacks, node)],
                          inclusive[node]);
     if (fits && (min_share > 0 || settings->max_depth))
-        fits = fold_small(stacks, inclusive,
-                          (double)count_magnitude(*total) * min_share / 100,
+        fits = fold_small(stacks, inclusive, (double)count_magnitude(*total) * min_share / 100,
                           settings->max_depth);
     free(inclusive);
     for (uint32_t node = 0; node < stacks->nodes.count && fits; node++)

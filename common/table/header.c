@@ -11,7 +11,7 @@ static const char *const known_names[] = {
                     "filter action key value thread"),
     [MEANS_FUNCTION] = "function caller callee",
     [MEANS_STACK] = "stack",
-    [MEANS_ADDRESS] = "address start_address end_address",
+    [MEANS_ADDRESS] = "address start_address end_address landing_address jump_address",
     [MEANS_ORDINAL] = "line snapshot time time_us depth tid part region cycle index length",
 };
 

@@ -1,6 +1,6 @@
 #include "asm-hot/report/report.h"
 
-#include "asm-hot/report/arrows.h"
+#include "draw/arrows.h"
 #include "io/output.h"
 #include "table/write/screen.h"
 #include "text/escape.h"
@@ -228,13 +228,16 @@ static void print_title(const struct printer *printer, const struct region *regi
 
 static void print_region(struct printer *printer, const struct region *region)
 {
-    struct gutter gutter;
+    struct gutter gutter = {.has_unicode = output_has_unicode()};
 
     put_format(&printer->piece, "....[Hottest Region %" PRId64 "]", region->number);
     print_rule(printer);
     print_title(printer, region);
     printer->address_digits = address_digits(printer->profile, region);
-    gutter_open(&gutter, printer->profile, region);
+    for (size_t i = region->first; i < region->end; i++)
+        if (printer->profile->lines[i].target != NO_LINE)
+            gutter_add_jump(&gutter, i, printer->profile->lines[i].target);
+    gutter_choose_lanes(&gutter);
     for (size_t i = region->first; i < region->end; i++)
         print_line(printer, &gutter, i);
     gutter_close(&gutter);

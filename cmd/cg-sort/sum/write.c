@@ -181,6 +181,12 @@ static struct rows *open_rows(const struct summary *summary, const struct column
     return rows;
 }
 
+static bool is_capped(const struct summary *summary)
+{
+    return summary->settings->wants_everything && !summary->choices->has_view &&
+           summary->view == &views[LINES];
+}
+
 static void write_rows(struct summary *summary, const struct column_list *shown,
                        const struct column_list *keys)
 {
@@ -191,10 +197,8 @@ static void write_rows(struct summary *summary, const struct column_list *shown,
     struct cell *cells = ecalloc(shown->count, sizeof *cells);
     struct rows *rows = open_rows(summary, shown);
 
-    const uint64_t top = summary->settings->wants_everything && !summary->choices->has_view &&
-                                 summary->view == &views[LINES]
-                             ? MOST_LINES_OF_EVERYTHING
-                             : summary->settings->tables.top;
+    const uint64_t top =
+        is_capped(summary) ? MOST_LINES_OF_EVERYTHING : summary->settings->tables.top;
 
     choose_subject(rows, summary, shown, keys);
 
@@ -244,6 +248,10 @@ void summary_write(struct summary *summary)
         fold(summary);
     if (summary->group && choose_shown(summary, &shown) &&
         (!sort || add_named(&keys, group_header(summary->group), sort, "sort"))) {
+        const int inclusive = header_inclusive(group_header(summary->group), NULL);
+
+        if (is_capped(summary) && inclusive != NO_COLUMN)
+            add_column(&keys, (size_t)inclusive);
         add_column(&keys, shown.items[0]);
         write_rows(summary, &shown, &keys);
     }

@@ -214,7 +214,7 @@ void put_assembly(struct buffer *out, const struct chapter *chapter, const struc
                                .region = table_column(table, "region")};
     size_t count, rows = 0;
 
-    columns_open(&listing.columns, slice, "function region");
+    columns_open(&listing.columns, slice, "function region landing_address jump_address");
     for (size_t i = 0; i < slice->count; i++)
         if (cost_at(table, slice->rows[i]) > listing.hottest)
             listing.hottest = cost_at(table, slice->rows[i]);

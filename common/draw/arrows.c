@@ -1,6 +1,15 @@
-#include "asm-hot/report/arrows.h"
+#include "draw/arrows.h"
 
-#include "io/output.h"
+#include "base/memory.h"
+
+void gutter_add_jump(struct gutter *gutter, size_t line, size_t target)
+{
+    if (target == line)
+        return;
+    RESERVE(gutter->arrows, gutter->capacity, gutter->count + 1);
+    gutter->arrows[gutter->count++] = target > line ? (struct arrow){line, target, 0, true}
+                                                    : (struct arrow){target, line, 0, false};
+}
 
 /* Of two arrows from one line, the longer goes outside. */
 static int compare_arrows(const void *first, const void *second)
@@ -14,9 +23,12 @@ static int compare_arrows(const void *first, const void *second)
     return a->leads_down - b->leads_down;
 }
 
-static void choose_lanes(struct gutter *gutter)
+void gutter_choose_lanes(struct gutter *gutter)
 {
     size_t free_from[MOST_LANES] = {0}, kept = 0;
+
+    if (gutter->count)
+        qsort(gutter->arrows, gutter->count, sizeof *gutter->arrows, compare_arrows);
 
     for (size_t i = 0; i < gutter->count; i++) {
         struct arrow arrow = gutter->arrows[i];
@@ -30,24 +42,6 @@ static void choose_lanes(struct gutter *gutter)
         gutter->arrows[kept++] = arrow;
     }
     gutter->count = kept;
-}
-
-void gutter_open(struct gutter *gutter, const struct asm_profile *profile,
-                 const struct region *region)
-{
-    *gutter = (struct gutter){0};
-    for (size_t i = region->first; i < region->end; i++) {
-        const size_t target = profile->lines[i].target;
-
-        if (target == NO_LINE || target == i)
-            continue;
-        RESERVE(gutter->arrows, gutter->capacity, gutter->count + 1);
-        gutter->arrows[gutter->count++] =
-            target > i ? (struct arrow){i, target, 0, true} : (struct arrow){target, i, 0, false};
-    }
-    if (gutter->count)
-        qsort(gutter->arrows, gutter->count, sizeof *gutter->arrows, compare_arrows);
-    choose_lanes(gutter);
 }
 
 static const char *glyph(const struct arrow *arrow, size_t line, bool has_unicode)
@@ -67,12 +61,11 @@ static const char *glyph(const struct arrow *arrow, size_t line, bool has_unicod
 
 void put_gutter(struct buffer *out, struct gutter *gutter, size_t line)
 {
-    const bool has_unicode = output_has_unicode();
 
     for (; gutter->next < gutter->count && gutter->arrows[gutter->next].top <= line; gutter->next++)
         gutter->lanes[gutter->arrows[gutter->next].lane] = &gutter->arrows[gutter->next];
     for (size_t lane = 0; lane < gutter->width; lane++)
-        put_string(out, glyph(gutter->lanes[lane], line, has_unicode));
+        put_string(out, glyph(gutter->lanes[lane], line, gutter->has_unicode));
 }
 
 void gutter_close(struct gutter *gutter)

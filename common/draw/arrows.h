@@ -1,29 +1,32 @@
 /* The gutter of a listing, with an arrow for each jump that stays inside it. */
-#ifndef ASM_HOT_REPORT_ARROWS_H
-#define ASM_HOT_REPORT_ARROWS_H
+#ifndef DRAW_ARROWS_H
+#define DRAW_ARROWS_H
 
-#include "asm-hot/profile.h"
+#include "base/buffer.h"
 
 enum { MOST_LANES = 64 };
 
 struct arrow {
-    size_t top, bottom; /* lines of the profile */
+    size_t top, bottom; /* lines */
     size_t lane;
     bool leads_down;
 };
 
+/* Starts zeroed, but for `has_unicode`. */
 struct gutter {
+    bool has_unicode;
     struct arrow *arrows; /* by their top */
     size_t count, capacity, next;
     const struct arrow *lanes[MOST_LANES]; /* the latest in each */
     size_t width;
 };
 
-/* A lane is used again once it is free. Jumps that find none are not drawn. */
-void gutter_open(struct gutter *gutter, const struct asm_profile *profile,
-                 const struct region *region);
+void gutter_add_jump(struct gutter *gutter, size_t line, size_t target);
 
-/* Call for each line of the region in turn. */
+/* After the last jump. A lane is used again once it is free. Jumps that find none are not drawn. */
+void gutter_choose_lanes(struct gutter *gutter);
+
+/* Call for each line in turn. */
 void put_gutter(struct buffer *out, struct gutter *gutter, size_t line);
 
 void gutter_close(struct gutter *gutter);
