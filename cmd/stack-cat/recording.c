@@ -173,6 +173,17 @@ uint32_t recording_frame_of(struct recording *recording, struct span text, frame
     return recording->frame_of_text[id];
 }
 
+void recording_push_all(struct recording *recording, const struct span *texts, size_t count,
+                        frame_parser *parse)
+{
+    uint32_t ids[NAMES_BATCH];
+
+    names_find_all(&recording->frame_texts, texts, count, ids);
+    for (size_t i = 0; i < count; i++)
+        recording_push(recording, ids[i] == NO_ID ? recording_frame_of(recording, texts[i], parse)
+                                                  : recording->frame_of_text[ids[i]]);
+}
+
 void recording_set_cost(struct recording *recording, size_t column, struct decimal cost)
 {
     struct samples *samples = &recording->samples;

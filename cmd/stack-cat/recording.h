@@ -90,6 +90,10 @@ uint32_t recording_frame(struct recording *recording, struct frame frame);
 typedef struct frame frame_parser(struct span text, struct buffer *scratch);
 uint32_t recording_frame_of(struct recording *recording, struct span text, frame_parser *parse);
 
+/* Pushes those of up to NAMES_BATCH texts, which is faster than one by one. */
+void recording_push_all(struct recording *recording, const struct span *texts, size_t count,
+                        frame_parser *parse);
+
 static inline void recording_push(struct recording *recording, uint32_t frame)
 {
     RESERVE(recording->stack, recording->stack_capacity, recording->depth + 1);
@@ -100,7 +104,10 @@ static inline void recording_push(struct recording *recording, uint32_t frame)
 /* Whole costs may be put into recording->costs instead, if their column never has decimals. */
 void recording_set_cost(struct recording *recording, size_t column, struct decimal cost);
 
-/* Adds the sample at hand, and starts an empty one. Returns whether --thread kept it. */
+/*
+ * Adds the sample at hand, and starts an empty one. Returns whether --thread kept it. The frames
+ * stay in recording->stack, the outermost first, for a format that would raise `depth` again.
+ */
 bool recording_add(struct recording *recording, enum frame_order order);
 
 /* An error at the current place, unless the input has had one. Returns false. */

@@ -31,6 +31,18 @@ struct span base_name(struct span path)
     return slash && slash + 1 < span_end(path) ? span_between(slash + 1, span_end(path)) : path;
 }
 
+size_t span_shared_size(struct span a, struct span b)
+{
+    const size_t most = a.size < b.size ? a.size : b.size;
+    size_t size = 0;
+
+    while (size + WORD_SIZE <= most && word_load(a.data + size) == word_load(b.data + size))
+        size += WORD_SIZE;
+    while (size < most && a.data[size] == b.data[size])
+        size++;
+    return size;
+}
+
 int span_compare(struct span a, struct span b)
 {
     const size_t shared = a.size < b.size ? a.size : b.size;

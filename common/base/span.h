@@ -99,6 +99,9 @@ const char *span_find_last(struct span text, const char *needle);
 /* A path without its folders. */
 struct span base_name(struct span path);
 
+/* How many bytes the two have in common at their start. */
+size_t span_shared_size(struct span a, struct span b);
+
 /* Bytewise, as strcmp. */
 int span_compare(struct span a, struct span b);
 

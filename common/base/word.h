@@ -32,6 +32,13 @@ static inline void word_store(char *to, uint64_t word)
     memcpy(to, &word, sizeof word);
 }
 
+/* 1 in each place that holds `byte`, else 0. */
+static inline uint64_t word_matches(uint64_t word, unsigned char byte)
+{
+    word ^= EACH_BYTE(byte);
+    return ~(((word & EACH_BYTE(0x7f)) + EACH_BYTE(0x7f)) | word) >> 7 & EACH_BYTE(1);
+}
+
 /* Not 0 if any byte is a control byte, beyond ASCII, or `also`. */
 static inline uint64_t word_has_special(uint64_t word, unsigned char also)
 {

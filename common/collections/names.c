@@ -83,6 +83,44 @@ uint32_t names_find(const struct names *names, struct span name)
     return names->count ? find_slot(names, name, hash_of(name))->id_plus_one - 1 : NO_ID;
 }
 
+/* The first name with this hash, or NULL. */
+static const struct span *likely_item(const struct names *names, uint32_t hash)
+{
+    for (size_t i = hash;; i++) {
+        const struct name_slot *slot = &names->slots[i & (names->slot_count - 1)];
+
+        if (!slot->id_plus_one || slot->hash == hash)
+            return slot->id_plus_one ? &names->items[slot->id_plus_one - 1] : NULL;
+    }
+}
+
+void names_find_all(const struct names *names, const struct span *wanted, size_t count,
+                    uint32_t *ids)
+{
+    uint32_t *const hashes = ids;
+
+    if (!names->count) {
+        memset(ids, 0xff, count * sizeof *ids);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = hash_of(wanted[i]);
+        __builtin_prefetch(&names->slots[hashes[i] & (names->slot_count - 1)]);
+    }
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(likely_item(names, hashes[i]));
+    for (size_t i = 0; i < count; i++) {
+        const struct span *item = likely_item(names, hashes[i]);
+
+        if (item) {
+            __builtin_prefetch(item->data);
+            __builtin_prefetch(item->data + item->size);
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        ids[i] = find_slot(names, wanted[i], hashes[i])->id_plus_one - 1;
+}
+
 void names_free(struct names *names)
 {
     free(names->items);

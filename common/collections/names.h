@@ -47,6 +47,12 @@ uint32_t names_add(struct names *names, struct span name);
 /* NO_ID if it was never added. */
 uint32_t names_find(const struct names *names, struct span name);
 
+/* The same for many at once, which in a large set is faster: their cache misses overlap. */
+void names_find_all(const struct names *names, const struct span *wanted, size_t count,
+                    uint32_t *ids);
+
+enum { NAMES_BATCH = 64 }; /* enough of them at a time */
+
 /* Leaves the set empty and usable. */
 void names_free(struct names *names);
 

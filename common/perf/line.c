@@ -251,11 +251,13 @@ bool perf_parse_heading(struct span line, bool has_chain, struct perf_heading *h
 /* Leaves out the fields that follow a frame. */
 static struct span up_to_object(struct span text)
 {
-    static const char *const later_fields[] = {" ilen: ", " insn: ", " ABI:", " IPC: ", " =>  "};
-
-    for (size_t i = 0; i < COUNT_OF(later_fields); i++)
-        if (span_find(text, later_fields[i]))
-            text = span_between(text.data, span_find(text, later_fields[i]));
+    for (struct span rest = text, word; (word = lex_word(&rest)).size;) {
+        if (word.size <= strlen("ilen:") && (is_one_of(word, "ilen: insn: IPC: ABI:1 ABI:2") ||
+                                             (span_is(word, "=>") && perf_is_frame(rest)))) {
+            text = span_between(text.data, word.data);
+            break;
+        }
+    }
     text = span_trim(text);
 
     const char *close = span_find_last_byte(text, ')');
@@ -266,6 +268,11 @@ static struct span up_to_object(struct span text)
                    (lex_peek(object) == '/' || lex_peek(object) == '[')
                ? ended
                : text;
+}
+
+bool perf_is_frame(struct span line)
+{
+    return is_hex(lex_word(&line), &(uint64_t){0});
 }
 
 bool perf_parse_frame(struct span line, struct perf_frame *frame)

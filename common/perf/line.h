@@ -34,6 +34,7 @@ struct perf_frame {
  */
 bool perf_parse_heading(struct span line, bool has_chain, struct perf_heading *heading);
 
+bool perf_is_frame(struct span line);
 bool perf_parse_frame(struct span line, struct perf_frame *frame);
 
 /* Adds what the field srcline says. False if the line is something else. */

@@ -42,7 +42,7 @@ static uint32_t find_frame(struct script_lines *lines, struct span text)
     uint32_t id = names_find(&script->frame_texts, text);
     struct perf_frame frame;
 
-    if (id != NO_ID || !perf_parse_frame(text, &frame))
+    if (id != NO_ID || !perf_is_frame(text))
         return id;
     id = names_add(&script->frame_texts, text);
     text = script->frame_texts.items[id];
@@ -54,9 +54,8 @@ static uint32_t find_frame(struct script_lines *lines, struct span text)
     return id;
 }
 
-static bool push_frame(struct script_lines *lines, struct span text)
+static bool push_frame(struct script_lines *lines, uint32_t id)
 {
-    const uint32_t id = find_frame(lines, text);
 
     if (id == NO_ID)
         return false;
@@ -147,7 +146,7 @@ static void begin_sample(struct script_lines *lines, const struct perf_heading *
                                          .line = lines->script->in->line};
     lines->state = heading->frame.size ? AFTER_FRAME : IN_CHAIN;
     if (heading->frame.size)
-        push_frame(lines, heading->frame);
+        push_frame(lines, find_frame(lines, heading->frame));
 }
 
 static void take_remark(struct script_lines *lines, struct span remark)
@@ -202,9 +201,10 @@ static void take_line(struct script_lines *lines, struct span line)
 
     if (heading.record.size) {
         take_remark(lines, heading.record);
-    } else if (!is_marked && (add_source(lines, line) ||
-                              (lines->state != BETWEEN_SAMPLES && is_afterword(line)) ||
-                              (lines->state == IN_CHAIN && push_frame(lines, line)))) {
+    } else if (!is_marked &&
+               (add_source(lines, line) ||
+                (lines->state != BETWEEN_SAMPLES && is_afterword(line)) ||
+                (lines->state == IN_CHAIN && push_frame(lines, find_frame(lines, line))))) {
         return;
     } else if (is_heading && (fields_of(&heading) & lines->fields) == lines->fields) {
         begin_sample(lines, &heading);
@@ -226,8 +226,30 @@ static void take_chain_line(struct script_lines *lines, struct span line)
         input_loss(in, in->line, "frames without the first line of their sample are left out");
         lines->state = PASSING_OVER;
     }
-    if (is_in_sample(lines) && !push_frame(lines, line))
+    if (is_in_sample(lines) && !push_frame(lines, find_frame(lines, line)))
         refuse_line(lines);
+}
+
+/* Nearly all lines are frames that were seen before. Looked up together, they take half the time.
+ */
+static void take_buffered_chain(struct script_lines *lines)
+{
+    struct input *text = lines->text;
+    struct span batch[NAMES_BATCH];
+    uint32_t ids[NAMES_BATCH];
+    size_t count = 0;
+
+    for (const char *end; count < NAMES_BATCH && text->next < text->end && *text->next == '\t' &&
+                          (end = span_find_byte(span_between(text->next, text->end), '\n')) &&
+                          (uint8_t)end[-1] > ' ';
+         input_skip(text, batch[count++].size + 1))
+        batch[count] = span_between(text->next, end);
+    names_find_all(&lines->script->frame_texts, batch, count, ids);
+    for (size_t i = 0; i < count; i++) {
+        text->line++;
+        if (lines->state != IN_CHAIN || !push_frame(lines, ids[i]))
+            take_chain_line(lines, batch[i]);
+    }
 }
 
 static bool has_headings(struct span head)
@@ -254,9 +276,7 @@ static void read_lines(struct perf_script *script, struct input *text)
                                  .has_headings = has_headings(input_peek(text, HEAD_SIZE))};
 
     for (struct span line; input_line(text, &line);) {
-        if (lex_peek(line) == '\t' && !is_blank(line.data[line.size - 1]))
-            take_chain_line(&lines, line);
-        else if (!span_trim_end(line).size)
+        if (!span_trim_end(line).size)
             end_sample(&lines);
         else if (line.data[0] == '\t')
             take_chain_line(&lines, span_trim_end(line));
@@ -264,6 +284,7 @@ static void read_lines(struct perf_script *script, struct input *text)
             take_remark(&lines, line);
         else
             take_line(&lines, line);
+        take_buffered_chain(&lines);
     }
     if (is_cut_off(&lines))
         perf_complain(script, script->in->line, "the text is cut off inside a sample");

@@ -2,7 +2,7 @@
 
 /* A node of the stacks, on its way to a place among the branches. */
 struct child {
-    uint32_t node, parent;
+    uint32_t node;
     int64_t rank; /* among its siblings, before its name */
     struct span name;
 };
@@ -10,26 +10,22 @@ struct child {
 struct subtree {
     int64_t inclusive;
     uint32_t size;
-    uint32_t next_place, depth_below;
+    uint32_t place;                     /* among the branches, from 1 */
+    uint32_t first_child, next_sibling; /* of those that lead to a cost; 0 for none */
 };
 
 static int compare_children(const void *left, const void *right)
 {
     const struct child *a = left, *b = right;
 
-    if (a->parent != b->parent)
-        return a->parent < b->parent ? -1 : 1;
     if (a->rank != b->rank)
         return a->rank > b->rank ? -1 : 1;
     return span_compare(a->name, b->name);
 }
 
-/* Sums up from the leaves. Returns the nodes that lead to a cost, in no order. */
-static struct child *sum_subtrees(struct call_tree *tree, const struct stacks *stacks,
-                                  struct subtree *subtrees, enum sibling_order order)
+static void sum_subtrees(struct call_tree *tree, const struct stacks *stacks,
+                         struct subtree *subtrees)
 {
-    struct child *children = ecalloc(stacks->nodes.count, sizeof *children);
-
     for (uint32_t node = (uint32_t)stacks->nodes.count - 1; node > STACKS_ROOT; node--) {
         const struct pair link = stacks->nodes.items[node];
         struct subtree *own = &subtrees[node];
@@ -39,11 +35,10 @@ static struct child *sum_subtrees(struct call_tree *tree, const struct stacks *s
         tree->has_overflowed |= !count_add(&own->inclusive, *stacks_costs(stacks, node)) ||
                                 !count_add(&subtrees[link.first].inclusive, own->inclusive);
         subtrees[link.first].size += ++own->size;
-        children[tree->count++] =
-            (struct child){node, link.first, order == SIBLINGS_BY_COST ? own->inclusive : 0,
-                           stacks->frames.items[link.second]};
+        own->next_sibling = subtrees[link.first].first_child;
+        subtrees[link.first].first_child = node;
+        tree->count++;
     }
-    return children;
 }
 
 static void note_cost(struct call_tree *tree, int64_t cost)
@@ -54,26 +49,51 @@ static void note_cost(struct call_tree *tree, int64_t cost)
     tree->has_overflowed |= cost == INT64_MIN; /* it has no magnitude of its own type */
 }
 
-/* A parent has a smaller number than its children, so it is placed before them. */
-static void place(struct call_tree *tree, const struct stacks *stacks, struct subtree *subtrees,
-                  const struct child *child)
+/* Returns the place after the node's subtree. */
+static uint32_t place(struct call_tree *tree, const struct stacks *stacks, struct subtree *own,
+                      uint32_t node, uint32_t at, uint32_t depth)
 {
-    struct subtree *own = &subtrees[child->node], *parent = &subtrees[child->parent];
-    const struct branch branch = {stacks->nodes.items[child->node].second,
-                                  parent->depth_below,
+    const struct branch branch = {stacks->nodes.items[node].second,
+                                  depth,
                                   own->size,
-                                  child->node & INT32_MAX,
-                                  .self = *stacks_costs(stacks, child->node),
+                                  node & INT32_MAX,
+                                  .self = *stacks_costs(stacks, node),
                                   .inclusive = own->inclusive};
 
-    tree->branches[parent->next_place] = branch;
-    own->next_place = parent->next_place + 1;
-    own->depth_below = branch.depth + 1;
-    parent->next_place += own->size;
-    if (own->depth_below > tree->height)
-        tree->height = own->depth_below;
+    tree->branches[at] = branch;
+    own->place = at + 1;
+    if (depth >= tree->height)
+        tree->height = depth + 1;
     note_cost(tree, branch.self);
     note_cost(tree, branch.inclusive);
+    return at + own->size;
+}
+
+/* A parent has a smaller number than its children, so it is placed before them. */
+static void place_all(struct call_tree *tree, const struct stacks *stacks, struct subtree *subtrees,
+                      enum sibling_order order)
+{
+    struct child *children = NULL;
+    size_t capacity = 0;
+
+    for (uint32_t parent = STACKS_ROOT; parent < stacks->nodes.count; parent++) {
+        uint32_t at = subtrees[parent].place;
+        const uint32_t depth = at ? tree->branches[at - 1].depth + 1 : 0;
+        size_t count = 0;
+
+        for (uint32_t node = subtrees[parent].first_child; node;
+             node = subtrees[node].next_sibling) {
+            RESERVE(children, capacity, count + 1);
+            children[count++] =
+                (struct child){node, order == SIBLINGS_BY_COST ? subtrees[node].inclusive : 0,
+                               stacks->frames.items[stacks->nodes.items[node].second]};
+        }
+        if (count > 1)
+            qsort(children, count, sizeof *children, compare_children);
+        for (size_t i = 0; i < count; i++)
+            at = place(tree, stacks, &subtrees[children[i].node], children[i].node, at, depth);
+    }
+    free(children);
 }
 
 static void number_frames(struct call_tree *tree, const struct names *frames)
@@ -120,17 +140,14 @@ struct call_tree call_tree_from_stacks(struct stacks *stacks, const struct stack
     tree.has_overflowed = !stacks_fold(stacks, folding, &tree.total);
 
     struct subtree *subtrees = ecalloc(stacks->nodes.count, sizeof *subtrees);
-    struct child *children = sum_subtrees(&tree, stacks, subtrees, order);
 
-    qsort(children, tree.count, sizeof *children, compare_children);
+    sum_subtrees(&tree, stacks, subtrees);
     tree.branches = ecalloc(tree.count, sizeof *tree.branches);
-    for (size_t i = 0; i < tree.count; i++)
-        place(&tree, stacks, subtrees, &children[i]);
+    place_all(&tree, stacks, subtrees, order);
     number_frames(&tree, &stacks->frames);
     if (stacks->width > 1)
         sum_old_costs(&tree, stacks);
     note_cost(&tree, tree.whole = tree.total);
-    free(children);
     free(subtrees);
     return tree;
 }

@@ -136,12 +136,23 @@ static void add_call(struct samples *samples, const struct sample_frame *caller,
         add_inclusive(samples, BY_CALL, tally_entry(&samples->sums[BY_CALL], KEY(call)), costs);
 }
 
+/* In a large profile each of these would miss the cache in its turn. */
+static void prefetch_sums(const struct samples *samples, const uint32_t *frames, size_t depth)
+{
+    for (size_t i = 0; i < depth; i++)
+        __builtin_prefetch(&samples->frames[frames[i]]);
+    for (size_t i = 0; i < depth && is_wanted(samples, BY_FUNCTION); i++)
+        __builtin_prefetch(tally_counts(&samples->sums[BY_FUNCTION],
+                                        samples->frames[frames[i]].entries[BY_FUNCTION]));
+}
+
 bool samples_add(struct samples *samples, uint32_t root, const uint32_t *frames, size_t depth,
                  const int64_t *costs)
 {
     const struct sample_frame *last = NULL;
     uint32_t node = root;
 
+    prefetch_sums(samples, frames, depth);
     samples->count++;
     add_costs(samples, samples->totals, costs);
     for (size_t i = 0; i < depth; i++) {
@@ -149,7 +160,7 @@ bool samples_add(struct samples *samples, uint32_t root, const uint32_t *frames,
 
         if (!frame_is_kept(frame->fate, last != NULL))
             continue;
-        if (last) {
+        if (last && samples->tables != 1U << BY_STACK) {
             add_frame(samples, last, false, costs);
             add_call(samples, last, frame, costs);
         }

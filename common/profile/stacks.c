@@ -1,6 +1,5 @@
 #include "profile/stacks.h"
 
-#include "base/word.h"
 #include "collections/tally.h"
 #include "text/escape.h"
 #include "text/lex.h"
@@ -111,17 +110,13 @@ static struct stack_step retrace(struct stacks *stacks, uint32_t node, struct sp
                                  size_t shared)
 {
     const struct span last = buffer_span(&stacks->last_frames);
-    const size_t size = frames.size < last.size ? frames.size : last.size;
 
     if (stacks->step_count && stacks->steps[0].node != node)
         stacks->step_count = 0;
     if (stacks->step_count == 0)
         add_step(stacks, 0, node);
-    while (shared + WORD_SIZE <= size &&
-           word_load(frames.data + shared) == word_load(last.data + shared))
-        shared += WORD_SIZE;
-    while (shared < size && frames.data[shared] == last.data[shared])
-        shared++;
+    if (shared < frames.size && shared < last.size)
+        shared += span_shared_size(span_drop(frames, shared), span_drop(last, shared));
     while (stacks->steps[stacks->step_count - 1].offset > shared)
         stacks->step_count--;
     return stacks->steps[stacks->step_count - 1];
@@ -135,12 +130,23 @@ uint32_t stacks_push_next(struct stacks *stacks, uint32_t node, struct span fram
     stacks->last_frames.size = start.offset;
     put_span(&stacks->last_frames, rest);
     for (node = start.node; rest.size;) {
-        const struct span name = lex_until(&rest, FRAME_SEPARATOR);
+        struct span names[NAMES_BATCH];
+        size_t ends[NAMES_BATCH], count = 0;
+        uint32_t ids[NAMES_BATCH];
 
-        node = stacks_push(stacks, node,
-                           stacks_frame(stacks, stacks->rename ? stacks->rename(name) : name));
-        if (rest.size)
-            add_step(stacks, frames.size - rest.size, node);
+        for (; count < NAMES_BATCH && rest.size; count++) {
+            const struct span name = lex_until(&rest, FRAME_SEPARATOR);
+
+            names[count] = stacks->rename ? stacks->rename(name) : name;
+            ends[count] = frames.size - rest.size;
+        }
+        names_find_all(&stacks->frames, names, count, ids);
+        for (size_t i = 0; i < count; i++) {
+            node = stacks_push(stacks, node,
+                               ids[i] != NO_ID ? ids[i] : stacks_frame(stacks, names[i]));
+            if (ends[i] < frames.size)
+                add_step(stacks, ends[i], node);
+        }
     }
     return node;
 }

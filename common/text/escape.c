@@ -129,9 +129,28 @@ void put_escaped(struct buffer *out, struct span text, enum escape_style style)
     put_text(out, text, style);
 }
 
+/* Takes whole words from the start of a stack, for as long as TSV changes only their separators. */
+static void put_plain_frames(struct buffer *out, struct span *stack)
+{
+    char *const to = buffer_reserve(out, stack->size);
+    size_t size = 0;
+
+    for (; size + WORD_SIZE <= stack->size; size += WORD_SIZE) {
+        const uint64_t word = word_load(stack->data + size);
+        const uint64_t separators = word_matches(word, FRAME_SEPARATOR);
+
+        if (word_matches(word, ';') || word_has_special(word | separators * ';', '\\'))
+            break;
+        word_store(to + size, word | separators * ';');
+    }
+    out->size += lex_take(stack, size).size;
+}
+
 void put_escaped_stack(struct buffer *out, struct span stack, enum escape_style style)
 {
     put_leading_quote(out, &stack, style);
+    if (style == ESCAPE_TSV)
+        put_plain_frames(out, &stack);
     while (stack.size) {
         struct span frame = lex_until(&stack, FRAME_SEPARATOR);
         const bool is_last = span_end(frame) == span_end(stack);

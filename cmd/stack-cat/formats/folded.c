@@ -7,6 +7,13 @@
 
 enum { HEAD_SIZE = 1 << 20 };
 
+/* Lines are mostly sorted, and share all but their last frames with the one before. */
+struct last_stack {
+    struct buffer text;
+    size_t *ends; /* in the text, of each frame and its semicolon, but for the last frame */
+    size_t count, capacity;
+};
+
 /* py-spy's "NAME (FILE:LINE)" keeps its whole name. \x3b is prof-export's semicolon. */
 static struct frame parse_frame(struct span text, struct buffer *scratch)
 {
@@ -60,7 +67,34 @@ static bool cut_cost(struct recording *recording, struct span *line, size_t colu
     return true;
 }
 
-static void take_line(struct recording *recording, struct span line)
+static void push_frames(struct recording *recording, struct last_stack *last, struct span stack)
+{
+    const size_t shared = span_shared_size(stack, buffer_span(&last->text));
+
+    while (last->count && last->ends[last->count - 1] >= shared)
+        last->count--;
+    recording->depth = last->count; /* those frames are still there */
+    last->text.size = last->count ? last->ends[last->count - 1] : 0;
+
+    struct span rest = span_drop(stack, last->text.size);
+
+    put_span(&last->text, rest);
+    while (rest.size) {
+        struct span frames[NAMES_BATCH];
+        size_t count = 0;
+
+        while (count < NAMES_BATCH && rest.size) {
+            frames[count++] = lex_frame(&rest);
+            if (rest.size && last->count < LIMIT_FRAMES) {
+                RESERVE(last->ends, last->capacity, last->count + 1);
+                last->ends[last->count++] = stack.size - rest.size;
+            }
+        }
+        recording_push_all(recording, frames, count, parse_frame);
+    }
+}
+
+static void take_line(struct recording *recording, struct last_stack *last, struct span line)
 {
     for (size_t column = 0; column < recording->event_count; column++) {
         if (!cut_cost(recording, &line, column)) {
@@ -69,19 +103,21 @@ static void take_line(struct recording *recording, struct span line)
             return;
         }
     }
-    for (line = span_trim(line); line.size;)
-        recording_push(recording, recording_frame_of(recording, lex_frame(&line), parse_frame));
+    push_frames(recording, last, span_trim(line));
     recording_add(recording, ROOT_FIRST);
 }
 
 void read_folded(struct recording *recording)
 {
     const struct span head = span_take(input_peek(recording->in, HEAD_SIZE), HEAD_SIZE);
+    struct last_stack last = {0};
 
     recording_event(recording, SPAN("samples"), SPAN("samples"));
     if (is_differential(head.size < HEAD_SIZE ? head : whole_lines(head)))
         recording_event(recording, SPAN("old_samples"), SPAN("old_samples"));
     for (struct span line; input_line(recording->in, &line);)
         if (!is_folded_remark(line))
-            take_line(recording, line);
+            take_line(recording, &last, line);
+    buffer_free(&last.text);
+    free(last.ends);
 }

@@ -7,18 +7,11 @@
 #include "text/lex.h"
 #include "text/number.h"
 
-/* What one of the script's frames became: a run in perf_reader.frames, the innermost first. */
-struct frame_run {
-    uint32_t start, count;
-};
-
 struct perf_reader {
     struct perf_script script;
     struct recording *recording;
     bool has_column[LIMIT_EVENTS]; /* by the script's event */
-    struct frame_run *runs;        /* by the script's frame */
-    size_t run_count, run_capacity;
-    uint32_t *frames;
+    uint32_t *frames;              /* by the script's frame; NO_ID unless it is known to be one */
     size_t frame_count, frame_capacity;
     struct buffer scratch;
 };
@@ -35,37 +28,39 @@ static struct span cut_innermost(struct span *symbol)
     return arrow ? span_between(arrow + strlen("->"), span_end(whole)) : whole;
 }
 
-static struct frame_run describe(struct perf_reader *reader, const struct perf_frame *frame)
+/* Returns the frame that the line stands for, or NO_ID if there are several. */
+static uint32_t push_line(struct perf_reader *reader, const struct perf_frame *line)
 {
-    struct frame_run run = {.start = (uint32_t)reader->frame_count};
-    struct span symbol = frame->symbol;
+    struct span symbol = line->symbol;
+    uint32_t frame = NO_ID;
+    size_t count = 0;
 
     if (!symbol.size) {
         reader->scratch.size = 0;
-        put_address(&reader->scratch, frame->address);
+        put_address(&reader->scratch, line->address);
         symbol = buffer_span(&reader->scratch);
     }
-    for (; symbol.size; run.count++) {
-        RESERVE(reader->frames, reader->frame_capacity, reader->frame_count + 1);
-        reader->frames[reader->frame_count++] =
-            recording_frame(reader->recording, (struct frame){cut_innermost(&symbol), frame->file,
-                                                              frame->object, frame->line});
+    for (; symbol.size; count++) {
+        frame =
+            recording_frame(reader->recording, (struct frame){cut_innermost(&symbol), line->file,
+                                                              line->object, line->line});
+        recording_push(reader->recording, frame);
     }
-    return run;
+    return count == 1 ? frame : NO_ID;
 }
 
 static void push_frames(struct perf_reader *reader, const struct perf_sample *sample)
 {
-    RESERVE(reader->runs, reader->run_capacity, reader->script.frame_texts.count);
-    while (reader->run_count < reader->script.frame_texts.count)
-        reader->runs[reader->run_count++].count = 0;
+    RESERVE(reader->frames, reader->frame_capacity, reader->script.frame_texts.count);
+    while (reader->frame_count < reader->script.frame_texts.count)
+        reader->frames[reader->frame_count++] = NO_ID;
     for (size_t i = 0; i < sample->depth; i++) {
-        struct frame_run *run = &reader->runs[sample->frames[i]];
+        uint32_t *frame = &reader->frames[sample->frames[i]];
 
-        if (!run->count)
-            *run = describe(reader, &reader->script.frames[sample->frames[i]]);
-        for (uint32_t at = run->start; at < run->start + run->count; at++)
-            recording_push(reader->recording, reader->frames[at]);
+        if (*frame == NO_ID)
+            *frame = push_line(reader, &reader->script.frames[sample->frames[i]]);
+        else
+            recording_push(reader->recording, *frame);
     }
 }
 
@@ -125,7 +120,6 @@ void read_perf(struct recording *recording)
     else
         perf_read_text(&reader.script);
     perf_script_free(&reader.script);
-    free(reader.runs);
     free(reader.frames);
     buffer_free(&reader.scratch);
     buffer_free(&options);
