@@ -235,13 +235,19 @@ static bool is_folded(struct span head)
     return lines.with_callers > lines.others && !lines.with_tabs;
 }
 
-/* Without a semicolon, any list of words and numbers would do. */
 static bool is_loose_folded(struct span head)
 {
     const struct folded_lines lines = survey_folded(head);
 
-    return lines.with_callers ? lines.fitting >= lines.others
-                              : lines.fitting && !lines.others && !lines.with_tabs;
+    return lines.with_callers && lines.fitting >= lines.others;
+}
+
+/* Without a semicolon, any list of words and numbers would do. */
+static bool is_flat_folded(struct span head)
+{
+    const struct folded_lines lines = survey_folded(head);
+
+    return lines.fitting && !lines.others && !lines.with_tabs;
 }
 
 /* A dictionary in Python's marshal format, whose first key is a tuple of three. */
@@ -276,6 +282,7 @@ const struct format
     format_bpftrace = {"bpftrace output", TOOL, EVIDENCE_SHAPE, is_bpftrace, NULL},
     format_dtrace = {"DTrace output", TOOL, EVIDENCE_SHAPE, is_dtrace, NULL},
     format_folded = {"a file of folded stacks", TOOL, EVIDENCE_SHAPE, is_folded, NULL},
+    format_flat_folded = {"a file of folded stacks", TOOL, EVIDENCE_HINT, is_flat_folded, NULL},
     format_loose_folded = {"a file of folded stacks", TOOL, EVIDENCE_SHAPE, is_loose_folded, NULL};
 
 #define UNREAD(what, conversion, recognise) \
@@ -287,7 +294,7 @@ const struct reader_info stack_cat_reader = {
     (const struct format *const[]){
         &format_perf_data, &format_perf_script, &format_pprof, &format_dhat, &format_speedscope,
         &format_v8, &format_perf_report, &format_bpftrace, &format_dtrace,
-        &format_loose_perf_script, &format_folded,
+        &format_loose_perf_script, &format_folded, &format_flat_folded,
         UNREAD("a Python cProfile file", "convert it with pyprof2calltree -i FILE -o OUT",
                is_cprofile),
         UNREAD("a Java flight recording", "convert it with async-profiler's jfrconv FILE OUT.collapsed",

@@ -24,6 +24,7 @@ static const struct {
     {&format_bpftrace, read_bpftrace},
     {&format_dtrace, read_dtrace},
     {&format_folded, read_folded},
+    {&format_flat_folded, read_folded},
     {&format_loose_folded, read_folded},
 };
 

@@ -166,6 +166,8 @@ const struct format *format_identify(struct input *in, const struct format *cons
 
     if (!other && !shape && expects_table && !span_find_byte(head, '\0'))
         return &format_loose_tsv;
+    if (!other && !shape)
+        shape = first_fit(head, EVIDENCE_HINT, own);
     if (shape && (shape != &format_loose_tsv || expects_table || !starts_with_clock_times(head)))
         return shape;
     /* A consumer has no formats of its own, and takes any. */

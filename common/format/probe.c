@@ -91,7 +91,9 @@ static void look_at_member(struct traversal *traversal, struct input *in, bool i
     const struct format *format = identify(probe, in);
 
     (void)is_member;
-    if (is_profile(format) || is_table(format)) {
+    if (format && format->evidence == EVIDENCE_HINT) {
+        probe->format = probe->format ? probe->format : format;
+    } else if (is_profile(format) || is_table(format)) {
         probe->format = format;
         traversal->mode = is_table(format) ? LOOK_SILENTLY : LOOK_NO_FURTHER;
     }

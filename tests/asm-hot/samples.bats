@@ -218,3 +218,25 @@ record() {
     lines 'It took 12.50% longer at 0x10: why?' '# Event count (approx.): 5' >prose
     fails 1 'not a profile or report' asm-hot prose
 }
+
+@test "a period, an addr or a thread's id is not the sample's address" {
+    for fields in 'p  2525   824.884471:     250000 ' '    250000 ' 'p 1 1.000001: 250000 cpu-clock:                0' '12525 '; do
+        same "$(asm-hot -v regions --samples - <<<"$fields     55b3122ff13f hot+0x16 (/p) insn: 48" | pick function start_address)" \
+            'hot|0x55b3122ff13f'
+    done
+    printf '1.000001: %s/period=5/: 401136 hot\n' cycles cache-misses >script
+    same "$(asm-hot -v functions --samples script </dev/null | pick cycles_pct cache_misses_pct)" '100.0000|100.0000'
+}
+
+@test "a recording may lack times, and its first event is that of -e" {
+    build
+    record -e page-faults/period=1/u --per-thread -o perf.data ./digest
+    same "$(asm-hot -v functions --samples perf.data | head -n 1 | cut -f1,2)" $'cpu_clock_pct\tpage_faults_pct'
+}
+
+@test "a view without listings does not wait for code on standard input" {
+    mkfifo silent
+    warns 'no code has come' timeout 20 asm-hot -v functions --samples "$ASM/digest.script" <>silent
+    same "$(pick function <stdout)" "$(lines digest fold)"
+    warns '--mod-filename changes nothing' asm-hot --mod-filename s/a/b/ "$REPORT"
+}

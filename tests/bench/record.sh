@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Records the benchmark's inputs into the current folder; files that exist are kept. The real
-# profilers run on Python and on generated programs. The trace, the HotSpot log and the table are
-# synthetic. `trace` must be on the PATH.
+# profilers run on Python and on generated programs. The trace, the HotSpot log, perf.txt and the
+# table are synthetic. `trace` must be on the PATH.
 set -euo pipefail
 here=$(dirname "$0")
 export PYTHONMALLOC=malloc PYTHONHASHSEED=0
@@ -88,6 +88,22 @@ hotspot() {
     "$here/hotspot-log.sh" "$1" "$2" "${2%.part}.samples"
 }
 
+# Leaves stacks.folded too.
+perf_script() {
+    "$here/perf-script.sh" 150000000 stacks.folded >"$1"
+}
+
+pprof() {
+    prof-export --to pprof stacks.folded >"$1"
+}
+
+# Where perf may not record, the file is empty.
+perf_data() {
+    perf record -q -N -g -F 10000 -o "$1" /usr/bin/python3 -S -c '
+import ast, inspect, time
+while time.process_time() < 10: compile(ast.unparse(ast.parse(inspect.getsource(inspect))), "x", "exec")' || : >"$1"
+}
+
 method_trace() {
     trace "$1" >"$2"
 }
@@ -133,12 +149,16 @@ input app.trace method_trace 5000000
 input hotspot.log hotspot 200
 input rows.tsv table 10000000
 input runs folder
+input perf.txt perf_script
+input stacks.pprof pprof
+input perf.data perf_data
 
 input small.massif first_lines 19 massif/indexer.out
 input small.callgrind copy cachegrind/main.callgrind
 input small.gprof first_lines 12 gprof/solver.report
 input small.perfasm first_lines 24 perfasm/orders.report
 input small.trace copy dmtrace/gallery.trace
+input small.script first_lines 20 stacks/server.script
 input small.tsv copy export/stacks.tsv
 
 input massif-10x.out tenfold massif.out

@@ -149,6 +149,44 @@ trace_jobs() {
     fi
 }
 
+last_fields() {
+    awk '{ sum += $NF } END { printf "%.0f\n", sum }' "$@"
+}
+
+stack_jobs() {
+    local report=(perf report --stdio --children -g none) top=(go tool pprof -top -symbolize=none stacks.pprof)
+    if wanted 'stack-cat, perf script'; then
+        agree "$(stack-cat perf.txt | total)" "$(last_fields stacks.folded)"
+        fields_peer perf.txt
+        ours 1 64 "$(size perf.txt)" stack-cat perf.txt
+    fi
+    if wanted 'prof-export --to folded, stacks'; then
+        agree "$(prof-export --to folded perf.txt | last_fields)" "$(last_fields stacks.folded)"
+        fields_peer perf.txt
+        ours 0.6 100 "$(size perf.txt)" prof-export --to folded perf.txt
+    fi
+    if wanted 'prof-export --to svg, stacks'; then
+        agree "$(prof-export --to svg stacks.folded | tr -d , | grep -o "$(last_fields stacks.folded)" | sort -u)" \
+            "$(last_fields stacks.folded)"
+        fields_peer stacks.folded
+        ours 0.25 90 "$(size stacks.folded)" prof-export --to svg stacks.folded
+    fi
+    if wanted 'stack-cat, perf.data' && [ ! -s perf.data ]; then
+        echo "$job: not measured; perf may not record here"
+    elif wanted "$job"; then
+        agree "$(stack-cat perf.data | total)" "$("${report[@]}" | awk '/^# Event count/ { print $NF }')"
+        peer 3 "${report[@]}"
+        ours 0.3 128 "$(size perf.data)" stack-cat perf.data
+    fi
+    if wanted 'stack-cat, pprof' && ! command -v go >/dev/null; then
+        echo "$job: not measured; Go is not installed"
+    elif wanted "$job"; then
+        agree "$(stack-cat stacks.pprof | total)" "$("${top[@]}" | awk '/^Showing/ { print $(NF - 1) }')"
+        peer 2 "${top[@]}"
+        ours 4 64 "$(size stacks.pprof)" stack-cat stacks.pprof
+    fi
+}
+
 other_jobs() {
     local sums='NR > 1 { a[$3] += $1; b[$3] += $2 } END { for (f in a) printf "%.0f\t%.0f\t%s\n", a[f], b[f], f }'
     local miller=(mlr --tsv --headerless-tsv-output stats1 -a sum -f 'Ir,Dr' -g function "then" cut -of 'Ir_sum,Dr_sum,function')
@@ -196,6 +234,7 @@ massif_jobs
 cachegrind_jobs
 gprof_jobs
 trace_jobs
+stack_jobs
 other_jobs
 
 small massif-cat small.massif
@@ -203,6 +242,7 @@ small cg-sort small.callgrind
 small gprof-flat --quiet small.gprof
 small asm-hot --quiet small.perfasm
 small dmt-cat small.trace
+small stack-cat small.script
 small dmt-html small.tsv
 small prof-diff small.tsv small.tsv
 small prof-export --to folded small.tsv

@@ -15,7 +15,7 @@ job() {
     prof-diff) sample=cachegrind/main.callgrind second=("$FIXTURES/cachegrind/branch.callgrind") ;;
     prof-list | prof-tree) sample=cachegrind/main.callgrind ;;
     prof-export) sample=massif/indexer.out options=(--to svg) ;;
-    stack-cat) sample=perfasm/digest.chains ;;
+    stack-cat) sample=stacks/server.script ;;
     *) return 1 ;;
     esac
     sample=$FIXTURES/$sample
