@@ -167,12 +167,13 @@ const struct format format_text_trace = {"a textual method trace", "dmt-cat", EV
                                          is_text_trace, NULL};
 const struct format format_trace_report = {"a dmtracedump report", "dmt-cat", EVIDENCE_PHRASE,
                                            is_trace_report, NULL};
-static const struct format format_simpleperf = {
-    "a Simpleperf recording, not a method trace; profpipe does not read it", NULL, EVIDENCE_OPENING,
-    is_simpleperf, NULL};
+static const struct format format_simpleperf = {"a Simpleperf recording, which profpipe does not "
+                                                "read; convert it with report_sample.py -i FILE",
+                                                NULL, EVIDENCE_OPENING, is_simpleperf, NULL};
 static const struct format format_perfetto = {
-    "a Perfetto trace, not a method trace; profpipe does not read it", NULL, EVIDENCE_SHAPE,
-    is_perfetto, NULL};
+    "a Perfetto trace, which profpipe does not read; convert its samples with traceconv profile "
+    "--perf FILE",
+    NULL, EVIDENCE_SHAPE, is_perfetto, NULL};
 
 /* clang-format off */
 const struct reader_info dmt_cat_reader = {

@@ -2,14 +2,21 @@
 
 #include "table/read/fields.h"
 #include "text/lex.h"
+#include "text/suffix.h"
 
 enum { SAMPLE_LINES = 20 };
+
+/* "main;file;read 30" may be a header, but only the lines below can tell. */
+static bool may_be_folded_stack(struct span line)
+{
+    return !span_find_byte(line, '\t') && is_digit(lex_peek(cut_word(&line))) && line.size;
+}
 
 static bool starts_with_header(struct span head)
 {
     struct span line;
 
-    return span_find_byte(head, '\n') && lex_line(&head, &line) &&
+    return span_find_byte(head, '\n') && lex_line(&head, &line) && !may_be_folded_stack(line) &&
            header_likeness(line, fields_separator(line)) == HEADER_SURE;
 }
 

@@ -164,6 +164,8 @@ const struct format *format_identify(struct input *in, const struct format *cons
     const struct span head = span_take(input_peek(in, 0), HEAD_SIZE);
     const struct format *shape = other ? NULL : first_fit(head, EVIDENCE_SHAPE, own);
 
+    if (shape == &format_loose_tsv && !expects_table) /* folded stacks have separators too */
+        shape = first_fit(head, EVIDENCE_SHAPE, (const struct format *const[]){NULL});
     if (!other && !shape && expects_table && !span_find_byte(head, '\0'))
         return &format_loose_tsv;
     if (!other && !shape)

@@ -21,7 +21,7 @@ enum format_evidence {
     EVIDENCE_PHRASE,
     /* The shape of the first MiB suggests it, and nothing else fits. */
     EVIDENCE_SHAPE,
-/* The same, but ordinary text may look so too: any other member's profile or table wins. */
+    /* The same, but ordinary text may look so too: any other member's profile or table wins. */
     EVIDENCE_HINT,
 };
 

@@ -154,7 +154,7 @@ last_fields() {
 }
 
 stack_jobs() {
-    local report=(perf report --stdio --children -g none) top=(go tool pprof -top -symbolize=none stacks.pprof)
+    local report=(perf report -i perf.data --stdio --children -g none) top=(go tool pprof -top -symbolize=none stacks.pprof)
     if wanted 'stack-cat, perf script'; then
         agree "$(stack-cat perf.txt | total)" "$(last_fields stacks.folded)"
         fields_peer perf.txt

@@ -202,6 +202,8 @@ END
     for table in $'function;bytes\nf g;3\nh;4' $'10;run 1\n20;run 2' $'name,note\na;b,run 1' $'1\ta;b 2\n3\ta;c 4' $'runs: 5\nseed = 7' $'1 2\n3 4'; do
         fails 1 'stack-cat: -: ' stack-cat <<<"$table"
     done
+    same "$(lines 'main;file;function 3' 'main;line 4' | prof-export --to folded)" "$(lines 'main;file;function 3' 'main;line 4')"
+    same "$(lines 'function;run 1' 'f;3' 'g;4' | cg-sort | total)" 7
     same "$(lines $'a;b\t3' | prof-export --columns stack,bytes --to folded)" 'a;b 3'
     mkdir run && lines 'build 1234' >run/VERSION && cp "$FIXTURES/massif/indexer.out" run
     same_rows <(prof-export --quiet --to folded run) <(prof-export --to folded run/indexer.out)

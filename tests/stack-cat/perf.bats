@@ -123,7 +123,7 @@ sample() {
     for way in -g --per-thread --no-timestamp --threads '--call-graph=dwarf,1024'; do
         rm -rf perf.data
         record -e cpu-clock:u "$way"
-        perf report --stdio --children --show-total-period -g none >report 2>/dev/null
+        perf report -i perf.data --stdio --children --show-total-period -g none >report 2>/dev/null
         same "$(stack-cat --strict perf.data | total)" "$(event_count report)"
     done
     contains "$(stacks perf.data)" 'main;parse;parse;hash;mix'
