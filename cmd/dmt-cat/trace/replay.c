@@ -401,20 +401,42 @@ HOT bool take(struct replay *replay, struct runner *runner, const struct record 
     return true;
 }
 
+/*
+ * How many records at the start are the runner's. Their methods lie all over memory, and are
+ * fetched here, where the cache misses overlap.
+ */
+static size_t look_ahead(const struct replay *replay, const struct runner *runner,
+                         const struct record *records, size_t count)
+{
+    size_t size = 0;
+
+    for (; size < count && records[size].thread == records[0].thread; size++) {
+        const uint32_t method =
+            trace_find_method(replay->profile, records[size].word & ~(uint32_t)ACTION_BITS);
+
+        __builtin_prefetch(&replay->methods[method]);
+        if (runner->inclusive)
+            __builtin_prefetch(&runner->inclusive[method]);
+    }
+    return size;
+}
+
 size_t replay_records(struct replay *replay, const struct record *records, size_t count)
 {
     const bool is_watched = replay->waiting || replay->sink->event || replay->sink->slice ||
                             replay->settings->window.is_given;
     struct runner *runner = NULL;
-    size_t taken = 0;
+    size_t taken = 0, run_end = 0;
 
     /* Each record adds under 2^32, so this one test covers every sum of steps. */
     if (replay->elapsed / UINT32_MAX + (int64_t)count >= INT32_MAX)
         return refuse(replay, BEYOND_COUNT_LIMIT);
     meet_new_methods(replay);
     for (; taken < count; taken++) {
-        if (taken == 0 || records[taken].thread != records[taken - 1].thread)
+        if (taken == run_end) {
             runner = runner_of(replay, &records[taken]);
+            run_end += look_ahead(replay, runner, &records[taken], count - taken);
+        }
         if (!take(replay, runner, &records[taken], is_watched))
             break;
     }
