@@ -135,7 +135,7 @@ with_sibling() {
     ln -s bin/prof-export link
     cp "$HEAP" '$(id) *'
     ./link --to folded --hide '-a b' --hide '`c`' -j1 '$(id) *'
-    same "$(cat arguments)" "$(lines --view=stacks '--hide=-a b' '--hide=`c`' --jobs=1 -- '$(id) *')"
+    same "$(cat arguments)" "$(lines --piped-to-consumer --view=stacks '--hide=-a b' '--hide=`c`' --jobs=1 -- '$(id) *')"
 }
 
 @test "a reader hands over only the new frames of each stack, so that a deep recursion stays small" {
