@@ -134,10 +134,10 @@ static bool find_target(struct span operands, struct span comment, uint64_t *tar
     return lex_hex(&last, target) && (last.size == 0 || span_is(last, "h"));
 }
 
-struct flow instruction_flow(const struct instruction_text *text)
+struct control_flow instruction_flow(const struct instruction_text *text)
 {
     struct span operands = text->code, mnemonic = lex_word(&operands);
-    struct flow flow = {.falls_through = true};
+    struct control_flow flow = {.falls_through = true};
 
     while (is_one_of(mnemonic, "bnd notrack rep repz cs ds"))
         mnemonic = lex_word(&operands);

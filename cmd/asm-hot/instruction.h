@@ -12,7 +12,7 @@ struct instruction_text {
     bool is_bytes;       /* machine code that nobody disassembled */
 };
 
-struct flow {
+struct control_flow {
     bool falls_through, has_target;
     uint64_t target;
 };
@@ -26,7 +26,7 @@ bool lex_short_address(struct span *cursor, uint64_t *end);
 /* `text` is what follows the address. */
 struct instruction_text instruction_split(struct span text);
 
-struct flow instruction_flow(const struct instruction_text *text);
+struct control_flow instruction_flow(const struct instruction_text *text);
 
 /* Whether a call's operand or comment names something that never returns. */
 bool names_dead_end(struct span text);

@@ -8,7 +8,7 @@
 #include "profile/cycles.h"
 
 /* A line of the region. The header of a loop stands for all of its lines, and holds their sums. */
-struct flow_node {
+struct control_node {
     uint32_t header;
     uint32_t last;
     uint32_t number; /* in the graph being searched, or NO_ID */
@@ -18,7 +18,7 @@ struct flow_node {
 struct flow_graph {
     const struct asm_profile *profile;
     const struct region *region;
-    struct flow_node *nodes;
+    struct control_node *nodes;
     double *shares; /* a row for each node */
     void (*take)(const struct loop *loop, void *context);
     void *context;
@@ -48,16 +48,16 @@ static size_t find_edges(const struct line *lines, const struct region *region, 
 }
 
 /* The header of the outermost loop so far around the node, or else the node. */
-static uint32_t outermost(struct flow_node *nodes, uint32_t node)
+static uint32_t outermost(struct control_node *nodes, uint32_t node)
 {
     while (nodes[node].header != node)
         node = nodes[node].header = nodes[nodes[node].header].header;
     return node;
 }
 
-static uint32_t number_node(struct flow_node *nodes, uint32_t node, uint32_t *count)
+static uint32_t number_node(struct control_node *nodes, uint32_t node, uint32_t *count)
 {
-    struct flow_node *header = &nodes[outermost(nodes, node)];
+    struct control_node *header = &nodes[outermost(nodes, node)];
 
     if (header->number == NO_ID)
         header->number = (*count)++;
@@ -65,7 +65,8 @@ static uint32_t number_node(struct flow_node *nodes, uint32_t node, uint32_t *co
 }
 
 /* Moves to the front the edges that are on a cycle among the lines from `top` down; counts them. */
-static size_t select_cyclic(struct flow_node *nodes, struct pair *edges, size_t count, uint32_t top)
+static size_t select_cyclic(struct control_node *nodes, struct pair *edges, size_t count,
+                            uint32_t top)
 {
     struct pair *arcs = ecalloc(count, sizeof *arcs);
     uint32_t node_count = 1; /* an edge that is not yet there is an arc from 0 to 0 */
@@ -101,11 +102,11 @@ static void close_loop(const struct flow_graph *graph, uint32_t header, const st
                        size_t count)
 {
     const struct line *lines = &graph->profile->lines[graph->region->first];
-    struct flow_node *loop = &graph->nodes[header];
+    struct control_node *loop = &graph->nodes[header];
 
     for (size_t i = 0; i < count; i++) {
         const uint32_t id = outermost(graph->nodes, edges[i].first);
-        struct flow_node *part = &graph->nodes[id];
+        struct control_node *part = &graph->nodes[id];
 
         if (part == loop)
             continue;
@@ -153,7 +154,7 @@ void loops_find(const struct asm_profile *profile, const struct region *region,
                                      context};
 
     for (uint32_t i = 0; i < count; i++) {
-        graph.nodes[i] = (struct flow_node){i, i, NO_ID, 1};
+        graph.nodes[i] = (struct control_node){i, i, NO_ID, 1};
         shares_add(profile, shares_of(&graph, i), lines[i].shares, region->weight);
     }
     close_loops(&graph, 0, count - 1, edges,

@@ -41,7 +41,7 @@ struct line {
     uint64_t place;
     uint32_t code, comment; /* a remark's text is its comment */
     double *shares;
-    struct flow flow;
+    struct control_flow flow;
 
     /* Set by asm_finish. */
     size_t target; /* the line that it jumps to in its region, or NO_LINE */

@@ -173,14 +173,14 @@ static const struct tool gprof = {
 struct sum {
     const struct input_settings *input;
     struct executable executable; /* its path is NULL if none was given */
-    struct recording recording;
+    struct gmon_recording recording;
     struct names files;
 };
 
 static void read_gmon(struct input *in, void *context)
 {
     struct sum *sum = context;
-    struct recording recording = {0};
+    struct gmon_recording recording = {0};
 
     if (!sum->executable.path) {
         input_error_at(in, 0,
@@ -215,7 +215,7 @@ static void write_sum(struct sum *sum)
 
     arcs_merge(&sum->recording.arcs);
 
-    const struct selection selection =
+    const struct symspec_selection selection =
         symspecs_apply(&request.symspecs, &sum->executable, &sum->recording.arcs);
 
     graph_build(&graph, &sum->recording, &sum->executable, &selection);

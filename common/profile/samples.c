@@ -6,7 +6,7 @@ enum { MOST_KEY_CELLS = 3 };
 #define NO_SAMPLE INT64_MAX
 
 /* Ids in samples->texts. A table's key leaves 0 what it does not tell apart. */
-struct place {
+struct sample_place {
     uint32_t function, file, object, callee;
     int64_t line;
 };
@@ -49,11 +49,11 @@ void samples_close(struct samples *samples)
 }
 
 static struct sample_frame describe(struct samples *samples, const struct frame *frame,
-                                    struct place place)
+                                    struct sample_place place)
 {
-    const struct place function = {place.function, samples->files_are_of_lines ? 0 : place.file,
-                                   .object = place.object};
-    const struct place line = {place.function, place.file, .line = place.line};
+    const struct sample_place function = {
+        place.function, samples->files_are_of_lines ? 0 : place.file, .object = place.object};
+    const struct sample_place line = {place.function, place.file, .line = place.line};
     struct sample_frame described = {frame_fate(samples->settings, frame), .name = place.function,
                                      .is_invented = is_invented(frame->function)};
     struct buffer located = {0};
@@ -84,7 +84,7 @@ uint32_t samples_frame(struct samples *samples, struct frame frame)
 {
     frame = rename_frame(&samples->renamer, frame);
 
-    const struct place place = {
+    const struct sample_place place = {
         text_id(samples, frame.function), text_id(samples, frame.file),
         text_id(samples, frame.object),
         .line =
@@ -130,7 +130,7 @@ static void add_frame(struct samples *samples, const struct sample_frame *frame,
 static void add_call(struct samples *samples, const struct sample_frame *caller,
                      const struct sample_frame *callee, const int64_t *costs)
 {
-    const struct place call = {caller->name, .callee = callee->name};
+    const struct sample_place call = {caller->name, .callee = callee->name};
 
     if (is_wanted(samples, BY_CALL))
         add_inclusive(samples, BY_CALL, tally_entry(&samples->sums[BY_CALL], KEY(call)), costs);
@@ -229,7 +229,7 @@ void samples_clear(struct samples *samples)
 
 static struct decimal cost_at(const struct samples *samples, const int64_t *costs, size_t i)
 {
-    return (struct decimal){costs[i], samples->scales[i % samples->width]};
+    return (struct decimal){costs[i], samples->scales[i < samples->width ? i : i - samples->width]};
 }
 
 /* Room for a row of any table, with the labels in place after `before` cells. */
@@ -246,7 +246,7 @@ static void set_key(const struct samples *samples, enum sample_table table, uint
                     struct cell *cells)
 {
     const struct span *texts = samples->texts.items;
-    struct place place;
+    struct sample_place place;
 
     tally_key(&samples->sums[table], entry, &place);
     cells[0] = cell_text(texts[table == BY_LINE ? place.file : place.function]);

@@ -49,8 +49,8 @@ static inline uint32_t stacks_frame(struct stacks *stacks, struct span name)
     return names_add(&stacks->frames, name);
 }
 
-/* The stack `node` with `frame` called from it. */
-uint32_t stacks_push(struct stacks *stacks, uint32_t node, uint32_t frame);
+/* The stack `parent` with `frame` called from it. */
+uint32_t stacks_push(struct stacks *stacks, uint32_t parent, uint32_t frame);
 
 /* Where what is folded away below `node` goes: its callee (other), or itself if it is one. */
 uint32_t stacks_push_other(struct stacks *stacks, uint32_t node);

@@ -85,7 +85,7 @@ struct site_group {
     bool has_object;
 };
 
-static struct site_group *find_groups(const struct samples *samples, size_t *count)
+static struct site_group *find_groups(const struct sampled_addresses *samples, size_t *count)
 {
     struct site_group *groups = NULL;
     size_t capacity = 0;
@@ -108,7 +108,7 @@ static struct site_group *find_groups(const struct samples *samples, size_t *cou
 static void match(struct code *code, struct native_code *native, struct site_group *group,
                   bool was_given)
 {
-    struct samples *samples = code->jvm.samples;
+    struct sampled_addresses *samples = code->jvm.samples;
 
     native->space = group->sites->space;
     group->has_object = true;
@@ -181,8 +181,8 @@ static void open_library(struct code *code, struct site_group *group)
 }
 
 /* The sites are sorted by place, so those of a symbol come together. */
-static void find_hot_symbols(const struct native_code *native, const struct samples *samples,
-                             double hot_count)
+static void find_hot_symbols(const struct native_code *native,
+                             const struct sampled_addresses *samples, double hot_count)
 {
     struct symbols *hot = &native->object->hot;
     const struct symbol *last = NULL;
@@ -205,7 +205,7 @@ static void find_hot_symbols(const struct native_code *native, const struct samp
 
 void code_locate(struct code *code, double hot_count)
 {
-    struct samples *samples = code->jvm.samples;
+    struct sampled_addresses *samples = code->jvm.samples;
     size_t count;
 
     qsort(samples->sites, samples->site_count, sizeof *samples->sites, compare_sites);

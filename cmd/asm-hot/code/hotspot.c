@@ -63,7 +63,7 @@ static struct label make_label(struct log_reader *reader, int64_t version)
 
 static size_t first_site(const struct log_reader *reader, uint64_t address)
 {
-    const struct samples *samples = reader->code->samples;
+    const struct sampled_addresses *samples = reader->code->samples;
 
     return sites_lower_bound(samples->sites, samples->site_count, address);
 }
@@ -103,7 +103,7 @@ static bool find_own_name(struct log_reader *reader, const struct block *block)
 /* Returns whether any of the block's sites may be hot. */
 static bool claim_sites(struct log_reader *reader, const struct block *block)
 {
-    const struct samples *samples = reader->code->samples;
+    const struct sampled_addresses *samples = reader->code->samples;
     bool is_wanted = false, has_looked = false;
     struct label label = {0};
 

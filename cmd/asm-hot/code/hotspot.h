@@ -6,9 +6,9 @@
 #include "asm-hot/samples/samples.h"
 
 struct jvm_code {
-    struct samples *samples; /* with its sites sorted by address */
-    const bool *may_be_hot;  /* by site */
-    struct blocks blocks;    /* those in which such a site lies */
+    struct sampled_addresses *samples; /* with its sites sorted by address */
+    const bool *may_be_hot;            /* by site */
+    struct blocks blocks;              /* those in which such a site lies */
 };
 
 /* Labels the sites that lie in compiled methods, stubs and the interpreter, and adds blocks. */

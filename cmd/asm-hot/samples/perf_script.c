@@ -14,7 +14,7 @@ struct memory_map {
 
 struct script_reader {
     struct perf_script script;
-    struct samples *samples;
+    struct sampled_addresses *samples;
     struct memory_map *mappings;
     size_t mapping_count, mapping_capacity;
     int64_t first_time;
@@ -140,7 +140,7 @@ static void take_sample(struct perf_script *script, const struct perf_sample *sa
 
 void read_perf(struct input *in, void *context)
 {
-    struct samples *samples = context;
+    struct sampled_addresses *samples = context;
     struct script_reader reader = {
         {in, take_sample, .take_remark = take_mapping}, samples, .first_time = UNKNOWN};
 

@@ -16,7 +16,7 @@
 struct region_builder {
     const struct sampling *sampling;
     struct asm_profile profile;
-    struct samples samples;
+    struct sampled_addresses samples;
     struct code code;
     double hot_count; /* a region with more of the first event is listed */
     bool has_bytes;

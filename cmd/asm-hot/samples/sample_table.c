@@ -9,7 +9,7 @@ struct sample_columns {
     size_t cost_count;
 };
 
-static bool add_cost(struct sample_columns *layout, struct samples *samples, int column,
+static bool add_cost(struct sample_columns *layout, struct sampled_addresses *samples, int column,
                      struct span name)
 {
     if (span_ends(name, "_pct") && name.size > strlen("_pct"))
@@ -26,8 +26,8 @@ static bool add_cost(struct sample_columns *layout, struct samples *samples, int
 }
 
 /* Without a cost, each row is one sample. */
-static bool find_layout(struct sample_columns *layout, struct input *in, struct samples *samples,
-                        const struct header *header)
+static bool find_layout(struct sample_columns *layout, struct input *in,
+                        struct sampled_addresses *samples, const struct header *header)
 {
     bool fits = true;
 
@@ -56,7 +56,7 @@ static struct cell cell_at(const struct cell *row, int column)
     return column == NO_COLUMN ? cell_empty() : row[column];
 }
 
-static uint32_t find_site(struct samples *samples, const struct sample_columns *layout,
+static uint32_t find_site(struct sampled_addresses *samples, const struct sample_columns *layout,
                           const struct cell *row, struct buffer *scratch)
 {
     const struct cell key[] = {row[layout->address], cell_at(row, layout->function),
@@ -78,7 +78,7 @@ static uint32_t find_site(struct samples *samples, const struct sample_columns *
 }
 
 /* Returns what is wrong with the row, or NULL. */
-static const char *take_row(struct samples *samples, const struct sample_columns *layout,
+static const char *take_row(struct sampled_addresses *samples, const struct sample_columns *layout,
                             const struct cell *row, struct buffer *scratch)
 {
     if (row[layout->address].kind != CELL_ADDRESS)
@@ -101,7 +101,7 @@ static const char *take_row(struct samples *samples, const struct sample_columns
 
 void read_sample_table(struct input *in, void *context)
 {
-    struct samples *samples = context;
+    struct sampled_addresses *samples = context;
 
     samples_begin_input(samples, in);
     if (!window_is_all(&samples->window)) {

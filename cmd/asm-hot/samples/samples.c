@@ -2,21 +2,21 @@
 
 #include "base/jobs.h"
 
-void samples_begin_input(struct samples *samples, const struct input *in)
+void samples_begin_input(struct sampled_addresses *samples, const struct input *in)
 {
     await_turn();
     if (!samples->source)
         samples->source = span_duplicate(span_of(in->name));
 }
 
-int samples_event(struct samples *samples, struct span name)
+int samples_event(struct sampled_addresses *samples, struct span name)
 {
     const uint32_t id = names_add(&samples->events, name);
 
     return id < LIMIT_EVENTS ? (int)id : -1;
 }
 
-uint32_t samples_site(struct samples *samples, struct span key, bool *is_new)
+uint32_t samples_site(struct sampled_addresses *samples, struct span key, bool *is_new)
 {
     const uint32_t id = names_add(&samples->keys, key);
 
@@ -29,7 +29,8 @@ uint32_t samples_site(struct samples *samples, struct span key, bool *is_new)
     return id;
 }
 
-bool samples_count(struct samples *samples, uint32_t site, int event, struct decimal count)
+bool samples_count(struct sampled_addresses *samples, uint32_t site, int event,
+                   struct decimal count)
 {
     const size_t known = samples->cells.count;
 
@@ -74,7 +75,7 @@ static int compare_addresses(const void *first, const void *second)
     return (a->symbol > b->symbol) - (a->symbol < b->symbol);
 }
 
-void samples_close(struct samples *samples)
+void samples_close(struct sampled_addresses *samples)
 {
     struct asm_profile *profile = samples->profile;
     size_t kept = 0, columns[LIMIT_EVENTS] = {0};
@@ -121,7 +122,7 @@ size_t sites_lower_bound(const struct sample_site *sites, size_t count, uint64_t
     return low;
 }
 
-void samples_free(struct samples *samples)
+void samples_free(struct sampled_addresses *samples)
 {
     free(samples->source);
     free(samples->sites);

@@ -35,7 +35,7 @@ static inline bool window_is_all(const struct window *window)
 }
 
 /* Starts zeroed, but for the first two members. */
-struct samples {
+struct sampled_addresses {
     struct asm_profile *profile;
     const struct input_settings *input;
     struct window window;
@@ -58,23 +58,24 @@ void read_perf(struct input *in, void *context);
 void read_sample_table(struct input *in, void *context);
 
 /* Each reader calls this first. It waits for the turn. */
-void samples_begin_input(struct samples *samples, const struct input *in);
+void samples_begin_input(struct sampled_addresses *samples, const struct input *in);
 
 /* The event's number, or -1 beyond the limit of events. */
-int samples_event(struct samples *samples, struct span name);
+int samples_event(struct sampled_addresses *samples, struct span name);
 
 /* The site that `key` stands for. A new one is zeroed, has no offsets, and sets `is_new`. */
-uint32_t samples_site(struct samples *samples, struct span key, bool *is_new);
+uint32_t samples_site(struct sampled_addresses *samples, struct span key, bool *is_new);
 
 /* False if the event's total overflows. */
-bool samples_count(struct samples *samples, uint32_t site, int event, struct decimal count);
+bool samples_count(struct sampled_addresses *samples, uint32_t site, int event,
+                   struct decimal count);
 
 /* Ends the reading: gives the sites their counts and labels, and sorts them by address. */
-void samples_close(struct samples *samples);
+void samples_close(struct sampled_addresses *samples);
 
 /* The first site at or above `place`, among sites that are sorted by it. */
 size_t sites_lower_bound(const struct sample_site *sites, size_t count, uint64_t place);
 
-void samples_free(struct samples *samples);
+void samples_free(struct sampled_addresses *samples);
 
 #endif

@@ -10,7 +10,7 @@
 #include "text/lex.h"
 
 /* In the order in which a report has them. */
-enum part { NO_PART, TOTAL_PART, EXCLUSIVE_PART, INCLUSIVE_PART, LATER_PART };
+enum report_part { NO_PART, TOTAL_PART, EXCLUSIVE_PART, INCLUSIVE_PART, LATER_PART };
 
 struct trace_report_reader {
     struct input *in;
@@ -20,7 +20,7 @@ struct trace_report_reader {
     struct trace profile;
     struct printed_methods methods;
     struct printed_threads threads;
-    enum part part;
+    enum report_part part;
     bool is_wanted, follows_row;
     uint64_t stray_line; /* one right after a row that is no part of the report, or 0 */
 };
@@ -58,7 +58,7 @@ static void end_report(struct trace_report_reader *reader)
     trace_close(profile);
 }
 
-static enum part part_of(enum trace_line_kind kind)
+static enum report_part part_of(enum trace_line_kind kind)
 {
     switch (kind) {
     case LINE_TOTAL:
@@ -81,7 +81,7 @@ static enum part part_of(enum trace_line_kind kind)
 static bool starts_report(const struct trace_report_reader *reader, enum trace_line_kind kind,
                           const struct trace_line *row)
 {
-    const enum part part = part_of(kind);
+    const enum report_part part = part_of(kind);
 
     if (part != NO_PART && part < reader->part)
         return true;

@@ -29,7 +29,7 @@ bool graph_shows(const struct gprof_graph *graph, uint32_t id, bool with_unused)
 }
 
 static void add_functions(struct gprof_graph *graph, const struct symbols *symbols,
-                          const struct selection *selection)
+                          const struct symspec_selection *selection)
 {
     /* Each cycle has at least two members. */
     graph->nodes = ecalloc(graph->function_count + graph->function_count / 2, sizeof *graph->nodes);
@@ -100,7 +100,7 @@ static void inherit_weight(struct gprof_graph *graph, uint32_t component)
     whole->weight = weight;
 }
 
-static void weigh(struct gprof_graph *graph, const struct selection *selection,
+static void weigh(struct gprof_graph *graph, const struct symspec_selection *selection,
                   const struct sort_key *callees_first)
 {
     for (uint32_t i = graph->function_count; i-- > 0;) {
@@ -156,7 +156,7 @@ static void collect_time(struct gprof_graph *graph, uint32_t function)
     }
 }
 
-static void propagate(struct gprof_graph *graph, const struct selection *selection)
+static void propagate(struct gprof_graph *graph, const struct symspec_selection *selection)
 {
     struct sort_key *callees_first = ecalloc(graph->function_count, sizeof *callees_first);
 
@@ -231,8 +231,8 @@ static struct links find_links(const struct arcs *arcs, size_t function_count, b
     return links;
 }
 
-void graph_build(struct gprof_graph *graph, const struct recording *recording,
-                 const struct executable *executable, const struct selection *selection)
+void graph_build(struct gprof_graph *graph, const struct gmon_recording *recording,
+                 const struct executable *executable, const struct symspec_selection *selection)
 {
     const struct symbols *symbols = &executable->symbols;
     const struct arcs *arcs = &recording->arcs;

@@ -56,8 +56,8 @@ struct share {
 };
 
 struct gprof_graph {
-    const struct recording *recording; /* borrowed, as are the names */
-    struct gprof_node *nodes;          /* the functions by address, then the cycles by number */
+    const struct gmon_recording *recording; /* borrowed, as are the names */
+    struct gprof_node *nodes; /* the functions by address, then the cycles by number */
     uint32_t function_count, node_count;
     enum symbol_rule rule;
     struct links callers, callees;
@@ -72,8 +72,8 @@ struct gprof_graph {
 };
 
 /* The recording's arcs must be merged. */
-void graph_build(struct gprof_graph *graph, const struct recording *recording,
-                 const struct executable *executable, const struct selection *selection);
+void graph_build(struct gprof_graph *graph, const struct gmon_recording *recording,
+                 const struct executable *executable, const struct symspec_selection *selection);
 void graph_free(struct gprof_graph *graph);
 
 /* Credits the histograms to the nodes' `samples`; part of graph_build. */

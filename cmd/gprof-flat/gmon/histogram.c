@@ -21,7 +21,8 @@ static uint64_t bin_edge(const struct histogram *histogram, double scale, double
  * gprof divides by the mean width, though it has cut the edges to whole units. Its credits then
  * miss the number of samples by a little; ours do so only when its rule was asked for.
  */
-static struct bin find_bin(const struct recording *recording, uint32_t id, enum symbol_rule rule)
+static struct bin find_bin(const struct gmon_recording *recording, uint32_t id,
+                           enum symbol_rule rule)
 {
     const struct pair key = tally_pair(&recording->bins.samples, id);
     const struct histogram *histogram = &recording->histograms[key.first];

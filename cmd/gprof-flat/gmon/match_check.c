@@ -21,7 +21,7 @@ bool can_enter_at(const struct executable *executable, const struct symbol *call
            next[-2] == INDIRECT_CALL;
 }
 
-static bool covers_code(const struct executable *executable, const struct recording *recording)
+static bool covers_code(const struct executable *executable, const struct gmon_recording *recording)
 {
     for (size_t i = 0; i < recording->histogram_count; i++)
         if (recording->histograms[i].low < executable->code_end &&
@@ -54,7 +54,7 @@ static void explain_addresses(struct input *in, const struct executable *executa
 }
 
 static void note_doubts(struct input *in, const struct executable *executable,
-                        const struct fit *fit, bool is_from_libc)
+                        const struct executable_fit *fit, bool is_from_libc)
 {
     if (is_from_libc && fit->odd_callees)
         input_note(in, 0,
@@ -67,7 +67,7 @@ static void note_doubts(struct input *in, const struct executable *executable,
 }
 
 bool check_fit(struct input *in, const struct executable *executable,
-               const struct recording *recording, const struct fit *fit)
+               const struct gmon_recording *recording, const struct executable_fit *fit)
 {
     const struct histogram *histogram = recording->histograms;
     /* glibc samples from the executable's first byte to the end of its code. */

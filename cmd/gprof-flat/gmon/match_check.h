@@ -8,7 +8,7 @@
 #include "gprof-flat/gmon/recording.h"
 
 /* Starts zeroed. */
-struct fit {
+struct executable_fit {
     uint64_t arcs;
     uint64_t lost_callers, lost_callees; /* in no function */
     uint64_t odd_callees;                /* where mcount cannot have been called */
@@ -20,6 +20,6 @@ bool can_enter_at(const struct executable *executable, const struct symbol *call
 
 /* Says what is wrong, or only doubtful. False if the recording must not be used. */
 bool check_fit(struct input *in, const struct executable *executable,
-               const struct recording *recording, const struct fit *fit);
+               const struct gmon_recording *recording, const struct executable_fit *fit);
 
 #endif

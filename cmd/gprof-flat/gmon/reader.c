@@ -18,8 +18,8 @@ struct gmon_reader {
     struct input *in;
     const struct executable *executable;
     struct machine machine;
-    struct recording *recording;
-    struct fit fit;
+    struct gmon_recording *recording;
+    struct executable_fit fit;
     struct pair *hits; /* bin and count, held until their histogram proves whole */
     size_t hit_count, hit_capacity;
     struct callee *callees; /* a cache, by a hash of the address */
@@ -311,7 +311,8 @@ static bool read_bsd_histogram(struct gmon_reader *reader)
     return read_bins(reader, &sampling, histogram);
 }
 
-bool gmon_read(struct input *in, const struct executable *executable, struct recording *recording)
+bool gmon_read(struct input *in, const struct executable *executable,
+               struct gmon_recording *recording)
 {
     struct gmon_reader reader = {
         .in = in, .executable = executable, .machine = executable->machine, .recording = recording};

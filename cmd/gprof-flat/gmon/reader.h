@@ -19,6 +19,7 @@ extern const struct format format_old_gmon;
  * Reads the whole records into an empty recording, which the caller frees. Functions are numbered
  * as the executable's symbols, and one more stands for all other code. False if none can be used.
  */
-bool gmon_read(struct input *in, const struct executable *executable, struct recording *recording);
+bool gmon_read(struct input *in, const struct executable *executable,
+               struct gmon_recording *recording);
 
 #endif

@@ -15,7 +15,7 @@ double histogram_scale(const struct histogram *histogram)
     return histogram->bin_count ? (double)units / histogram->bin_count : 0;
 }
 
-uint64_t recording_granularity(const struct recording *recording)
+uint64_t recording_granularity(const struct gmon_recording *recording)
 {
     return recording->histograms ? 2 * (uint64_t)histogram_scale(recording->histograms) : 0;
 }
@@ -80,7 +80,7 @@ bool arcs_add(struct arcs *arcs, struct pair ends, int64_t count)
 }
 
 /* Why the histogram cannot be added, or NULL. `id` is then its place, which may be a new one. */
-static const char *place_histogram(const struct recording *recording,
+static const char *place_histogram(const struct gmon_recording *recording,
                                    const struct sample_unit *sampling,
                                    const struct histogram *histogram, uint32_t *id)
 {
@@ -106,8 +106,9 @@ static const char *place_histogram(const struct recording *recording,
     return *id < MOST_HISTOGRAMS ? NULL : "more address ranges than the limit of 4096";
 }
 
-const char *recording_add_histogram(struct recording *recording, const struct sample_unit *sampling,
-                                    struct histogram histogram, uint32_t *id)
+const char *recording_add_histogram(struct gmon_recording *recording,
+                                    const struct sample_unit *sampling, struct histogram histogram,
+                                    uint32_t *id)
 {
     const char *obstacle = place_histogram(recording, sampling, &histogram, id);
 
@@ -119,7 +120,8 @@ const char *recording_add_histogram(struct recording *recording, const struct sa
     return obstacle;
 }
 
-static const char *find_obstacle(const struct recording *sum, const struct recording *part)
+static const char *find_obstacle(const struct gmon_recording *sum,
+                                 const struct gmon_recording *part)
 {
     const char *obstacle = NULL;
     uint32_t id;
@@ -132,14 +134,14 @@ static const char *find_obstacle(const struct recording *sum, const struct recor
     return obstacle;
 }
 
-const char *recording_add(struct recording *sum, struct recording *part)
+const char *recording_add(struct gmon_recording *sum, struct gmon_recording *part)
 {
     const char *obstacle = find_obstacle(sum, part);
     uint32_t ids[MOST_HISTOGRAMS] = {0};
 
     if (sum->histogram_count == 0 && !sum->has_arcs) {
         *sum = *part;
-        *part = (struct recording){0};
+        *part = (struct gmon_recording){0};
     }
     for (size_t i = 0; i < part->histogram_count && !obstacle; i++)
         obstacle = recording_add_histogram(sum, &part->sampling, part->histograms[i], &ids[i]);
@@ -156,7 +158,7 @@ const char *recording_add(struct recording *sum, struct recording *part)
     return NULL;
 }
 
-void recording_free(struct recording *recording)
+void recording_free(struct gmon_recording *recording)
 {
     free(recording->histograms);
     tally_free(&recording->bins.samples);

@@ -36,7 +36,7 @@ struct arcs {
 };
 
 /* Starts zeroed. */
-struct recording {
+struct gmon_recording {
     struct sample_unit sampling;
     struct histogram *histograms;
     size_t histogram_count, histogram_capacity;
@@ -49,7 +49,7 @@ struct recording {
 double histogram_scale(const struct histogram *histogram);
 
 /* The width of a bin in bytes, as gprof states it; 0 without a histogram. */
-uint64_t recording_granularity(const struct recording *recording);
+uint64_t recording_granularity(const struct gmon_recording *recording);
 
 /* False, with nothing changed, if the total would overflow. */
 bool bins_add(struct bins *bins, uint32_t histogram, uint32_t bin, int64_t count);
@@ -62,10 +62,12 @@ void arcs_merge(struct arcs *arcs);
 void arcs_compact(struct arcs *arcs);
 
 /* These two return NULL, or else why it cannot be added to what is there. */
-const char *recording_add_histogram(struct recording *recording, const struct sample_unit *sampling,
-                                    struct histogram histogram, uint32_t *id);
-const char *recording_add(struct recording *sum, struct recording *part); /* may empty `part` */
+const char *recording_add_histogram(struct gmon_recording *recording,
+                                    const struct sample_unit *sampling, struct histogram histogram,
+                                    uint32_t *id);
+const char *recording_add(struct gmon_recording *sum,
+                          struct gmon_recording *part); /* may empty `part` */
 
-void recording_free(struct recording *recording);
+void recording_free(struct gmon_recording *recording);
 
 #endif

@@ -74,7 +74,7 @@ static void mark(struct marks *marks, const struct symspec *symspec)
     *(symspec->excludes ? &marks->excluded : &marks->included) |= (unsigned char)symspec->choices;
 }
 
-static void delete_arcs(struct arcs *arcs, const struct selection *selection,
+static void delete_arcs(struct arcs *arcs, const struct symspec_selection *selection,
                         const struct marks *marks)
 {
     for (size_t arc = 0; arc < arcs->count; arc++)
@@ -83,11 +83,12 @@ static void delete_arcs(struct arcs *arcs, const struct selection *selection,
     arcs_compact(arcs);
 }
 
-struct selection symspecs_apply(const struct symspecs *symspecs,
-                                const struct executable *executable, struct arcs *arcs)
+struct symspec_selection symspecs_apply(const struct symspecs *symspecs,
+                                        const struct executable *executable, struct arcs *arcs)
 {
     const struct symbols *symbols = &executable->symbols;
-    struct selection selection = {.functions = ecalloc(symbols->count + 1, sizeof(struct marks))};
+    struct symspec_selection selection = {.functions =
+                                              ecalloc(symbols->count + 1, sizeof(struct marks))};
     struct marks *arc_marks = ecalloc(arcs->count, sizeof *arc_marks);
 
     for (size_t i = 0; i < symbols->count; i++)

@@ -6,7 +6,7 @@
 #include "gprof-flat/gmon/recording.h"
 
 /* What a function or an arc may be chosen for. Each is a bit. */
-enum choice { CHOICE_FLAT = 1, CHOICE_GRAPH = 2, CHOICE_TIME = 4, CHOICE_ARC = 8 };
+enum symspec_choice { CHOICE_FLAT = 1, CHOICE_GRAPH = 2, CHOICE_TIME = 4, CHOICE_ARC = 8 };
 
 struct symspec {
     const char *text; /* NAME, FILE, LINE, FILE:NAME or FILE:LINE; for an arc, CALLER/CALLEE */
@@ -27,7 +27,7 @@ struct marks {
     unsigned char included, excluded;
 };
 
-struct selection {
+struct symspec_selection {
     struct marks *functions; /* by symbol, and one more; the caller frees it */
     unsigned restricted;     /* the choices for which anything is included */
 };
@@ -36,12 +36,12 @@ struct selection {
  * Marks the functions, and deletes the arcs that are not chosen. The profiler's own functions are
  * always excluded. Warns of a symspec that matches no function.
  */
-struct selection symspecs_apply(const struct symspecs *symspecs,
-                                const struct executable *executable, struct arcs *arcs);
+struct symspec_selection symspecs_apply(const struct symspecs *symspecs,
+                                        const struct executable *executable, struct arcs *arcs);
 
 /* Including beats excluding, and both beat what a function inherits from its callers. */
-static inline bool is_chosen(const struct selection *selection, struct marks marks,
-                             enum choice choice, bool is_inherited)
+static inline bool is_chosen(const struct symspec_selection *selection, struct marks marks,
+                             enum symspec_choice choice, bool is_inherited)
 {
     return marks.included & choice ||
            (!(marks.excluded & choice) && (is_inherited || !(selection->restricted & choice)));

@@ -139,7 +139,7 @@ static void add_meta(const struct tabulator *tabulator, const struct executable 
                      const struct names *files)
 {
     const struct gprof_graph *graph = tabulator->graph;
-    const struct recording *recording = graph->recording;
+    const struct gmon_recording *recording = graph->recording;
     const struct views *views = &tabulator->views;
 
     views_add_meta(views, "executable", cell_string(executable->path));

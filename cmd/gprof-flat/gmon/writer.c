@@ -25,7 +25,7 @@ static void put_number(struct buffer *out, uint64_t value, size_t size, struct m
 }
 
 /* Writes what the bins hold beyond `written` samples each. True if there are still more. */
-static bool put_histogram(struct buffer *out, const struct recording *recording, uint32_t id,
+static bool put_histogram(struct buffer *out, const struct gmon_recording *recording, uint32_t id,
                           int64_t written, struct machine machine)
 {
     const struct histogram *histogram = &recording->histograms[id];
@@ -70,7 +70,7 @@ static void put_arc(struct buffer *out, const struct executable *executable, str
 static void put_recording(struct buffer *out, const struct gprof_graph *graph,
                           const struct executable *executable)
 {
-    const struct recording *recording = graph->recording;
+    const struct gmon_recording *recording = graph->recording;
 
     put_string(out, GNU_MAGIC);
     put_number(out, GNU_VERSION, U32, executable->machine);

@@ -56,7 +56,7 @@ enum likeness { SAME_INDEX, SAME_CALLS, SAME_TIME, SAME_NAME, LIKENESSES };
 
 struct matcher {
     struct names keys;
-    struct candidate {
+    struct row_candidate {
         const struct graph_entry *entry;
         bool is_ambiguous;
     } * candidates; /* by key */
@@ -100,7 +100,7 @@ static void add_candidate(struct matcher *matcher, const struct printed_report *
 
         RESERVE(matcher->candidates, matcher->capacity, matcher->keys.count);
         if (id == known)
-            matcher->candidates[id] = (struct candidate){entry, false};
+            matcher->candidates[id] = (struct row_candidate){entry, false};
         else if (!are_interchangeable(listing, entry, matcher->candidates[id].entry))
             matcher->candidates[id].is_ambiguous = true;
     }

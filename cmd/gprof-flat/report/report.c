@@ -156,7 +156,7 @@ static void put_name_index(struct gprof_report *report, const struct executable 
 void graph_report(const struct gprof_graph *graph, const struct gprof_request *request,
                   const struct executable *executable, struct span source)
 {
-    const struct recording *recording = graph->recording;
+    const struct gmon_recording *recording = graph->recording;
     const unsigned parts = request_parts(request,
                                          (recording->histogram_count ? PART_FLAT : 0U) |
                                              (recording->has_arcs ? PART_GRAPH : 0U),

@@ -63,8 +63,9 @@ static void add_to_caption(struct drawing *drawing, const char *name, const stru
     field->size = 0;
     put_format(field, "%s ", name);
     labels_put(field, &drawing->table->labels[i],
-               (struct label){label_kind(&drawing->header->columns[i]),
-                              screen > name_width ? screen - name_width : 1, .text = value.text});
+               (struct screen_label){label_kind(&drawing->header->columns[i]),
+                                     screen > name_width ? screen - name_width : 1,
+                                     .text = value.text});
     put_format(field, "%s%s", value.unit[0] ? " " : "", value.unit);
     if (screen_width(buffer_span(&drawing->line)) + 3 + screen_width(buffer_span(field)) > screen)
         end_line(drawing, STYLE_DIM);
@@ -154,19 +155,19 @@ static struct span hidden_detail(struct drawing *drawing, size_t function)
 
 static size_t indentation(const struct drawing *drawing, size_t i)
 {
-    const struct outline *outline = &drawing->table->outline;
+    const struct tree_outline *outline = &drawing->table->outline;
 
     return (int)i == outline->function ? outline_width(outline, drawing->cells) : 0;
 }
 
 /* A heading has two labels at most, of which a function gets the larger part. */
-static struct label label_at(struct drawing *drawing, size_t i)
+static struct screen_label label_at(struct drawing *drawing, size_t i)
 {
     const struct column_layout *column = &drawing->layout->columns[i];
     const size_t indent = indentation(drawing, i);
-    struct label label = {label_kind(&drawing->header->columns[i]),
-                          column->width > indent ? column->width - indent : 0,
-                          .text = terminal_cell(drawing->table, drawing->cells, i).text};
+    struct screen_label label = {label_kind(&drawing->header->columns[i]),
+                                 column->width > indent ? column->width - indent : 0,
+                                 .text = terminal_cell(drawing->table, drawing->cells, i).text};
 
     if (column->placement == PLACE_HEADING)
         label.width = screen_or_endless() / 10 * (label.kind == LABEL_FUNCTION ? 6 : 3);
@@ -177,7 +178,7 @@ static struct label label_at(struct drawing *drawing, size_t i)
 
 static void draw_text(struct drawing *drawing, size_t i, const char *style)
 {
-    const struct label label = label_at(drawing, i);
+    const struct screen_label label = label_at(drawing, i);
 
     drawing->field.size = 0;
     if (indentation(drawing, i)) {
@@ -261,7 +262,7 @@ static void draw_heading(struct drawing *drawing)
 /* A block is the rows that have the same heading or focus. In a listing, lines may be left out. */
 static void draw_break(struct drawing *drawing)
 {
-    const struct outline *outline = &drawing->table->outline;
+    const struct tree_outline *outline = &drawing->table->outline;
     const int64_t line =
         outline->kind == OUTLINE_LISTING ? cell_number(&drawing->cells[outline->line]).units : 0;
 

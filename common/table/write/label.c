@@ -7,7 +7,7 @@
 enum { MOST_HINT_WORDS = 3, NARROWEST_HINT = sizeof " [double]" - 1 };
 
 struct fitted_label {
-    struct label label;
+    struct screen_label label;
     struct span identity; /* what its hint is taken from */
     struct buffer hint, shown;
     uint32_t look; /* the same for all that are shown alike */
@@ -106,7 +106,7 @@ static void put_path(struct buffer *out, struct span path, size_t width)
     put_cut(out, rest, width, CUT_START);
 }
 
-static void put_shortened(struct buffer *out, struct label label)
+static void put_shortened(struct buffer *out, struct screen_label label)
 {
     if (screen_width(label.text) <= label.width)
         put_span(out, label.text);
@@ -121,7 +121,7 @@ static void put_shortened(struct buffer *out, struct label label)
 }
 
 /* What the function's own name leaves for a hint, within limits. */
-static size_t hint_room(struct label label)
+static size_t hint_room(struct screen_label label)
 {
     struct buffer name = {0};
 
@@ -137,7 +137,7 @@ static size_t hint_room(struct label label)
 static void fit(struct fitted_label *item)
 {
     const size_t brackets = strlen(" []"), room = item->hint.size ? hint_room(item->label) : 0;
-    struct label label = item->label;
+    struct screen_label label = item->label;
     struct buffer hint = {0};
 
     if (room > brackets) {
@@ -152,7 +152,7 @@ static void fit(struct fitted_label *item)
     buffer_free(&hint);
 }
 
-static struct span key_of(struct labels *labels, struct label label)
+static struct span key_of(struct labels *labels, struct screen_label label)
 {
     labels->key.size = 0;
     put_bytes(&labels->key, &label.width, sizeof label.width);
@@ -183,7 +183,7 @@ static void put_reversed_scopes(struct buffer *out, struct span function)
 }
 
 /* The inner frame or scope says more than the outer, so a hint is looked for there first. */
-static struct span identity_of(struct labels *labels, struct label label)
+static struct span identity_of(struct labels *labels, struct screen_label label)
 {
     struct buffer *out = &labels->key;
 
@@ -198,7 +198,7 @@ static struct span identity_of(struct labels *labels, struct label label)
     return arena_copy(&labels->keys.arena, buffer_span(out));
 }
 
-void labels_add(struct labels *labels, struct label label)
+void labels_add(struct labels *labels, struct screen_label label)
 {
     const size_t count = labels->keys.count;
 
@@ -290,7 +290,7 @@ void labels_tell_apart(struct labels *labels)
     names_free(&numbered);
 }
 
-void labels_put(struct buffer *out, struct labels *labels, struct label label)
+void labels_put(struct buffer *out, struct labels *labels, struct screen_label label)
 {
     const uint32_t id = names_find(&labels->keys, key_of(labels, label));
 

@@ -8,7 +8,7 @@
 enum label_kind { LABEL_TEXT, LABEL_FUNCTION, LABEL_STACK, LABEL_PATH, LABEL_CODE };
 
 /* All text is already escaped (ESCAPE_TERMINAL). */
-struct label {
+struct screen_label {
     enum label_kind kind;
     size_t width;
     struct span text;
@@ -23,13 +23,13 @@ struct labels {
     struct buffer key;
 };
 
-void labels_add(struct labels *labels, struct label label);
+void labels_add(struct labels *labels, struct screen_label label);
 
 /* After the last labels_add: those that would look alike gain the word in which they differ. */
 void labels_tell_apart(struct labels *labels);
 
 /* Writes at most label.width columns. A label that was not added is only shortened. */
-void labels_put(struct buffer *out, struct labels *labels, struct label label);
+void labels_put(struct buffer *out, struct labels *labels, struct screen_label label);
 
 void labels_free(struct labels *labels);
 

@@ -25,7 +25,7 @@ static int declared_column(const struct table_writer *writer, const char *name)
                                                            : NO_COLUMN;
 }
 
-static enum outline_kind choose_kind(const struct outline *outline,
+static enum outline_kind choose_kind(const struct tree_outline *outline,
                                      const struct table_writer *writer)
 {
     if (writer->is_reordered || outline->function == NO_COLUMN)
@@ -42,7 +42,8 @@ static enum outline_kind choose_kind(const struct outline *outline,
                                                                     : OUTLINE_TREE;
 }
 
-void outline_open(struct outline *outline, const struct table_writer *writer, struct layout *layout)
+void outline_open(struct tree_outline *outline, const struct table_writer *writer,
+                  struct layout *layout)
 {
     static const struct {
         const char *hidden, *headings;
@@ -55,13 +56,13 @@ void outline_open(struct outline *outline, const struct table_writer *writer, st
         [OUTLINE_ASSEMBLY] = {"", "function region"},
     };
 
-    *outline = (struct outline){.depth = declared_column(writer, "depth"),
-                                .role = declared_column(writer, "role"),
-                                .function = declared_column(writer, "function"),
-                                .line = declared_column(writer, "line"),
-                                .inclusive = header_inclusive(writer->header, NULL),
-                                .level_width = WIDE_LEVEL,
-                                .most_levels = MOST_LEVELS};
+    *outline = (struct tree_outline){.depth = declared_column(writer, "depth"),
+                                     .role = declared_column(writer, "role"),
+                                     .function = declared_column(writer, "function"),
+                                     .line = declared_column(writer, "line"),
+                                     .inclusive = header_inclusive(writer->header, NULL),
+                                     .level_width = WIDE_LEVEL,
+                                     .most_levels = MOST_LEVELS};
     outline->kind = choose_kind(outline, writer);
     for (size_t i = 0; i < writer->header->count; i++) {
         const struct span name = span_of(writer->header->columns[i].name);
@@ -73,7 +74,7 @@ void outline_open(struct outline *outline, const struct table_writer *writer, st
     }
 }
 
-static size_t depth_of(const struct outline *outline, const struct cell *cells)
+static size_t depth_of(const struct tree_outline *outline, const struct cell *cells)
 {
     const bool has_depth = outline->kind == OUTLINE_TREE || outline->kind == OUTLINE_INDENTED;
     const uint64_t depth =
@@ -83,7 +84,7 @@ static size_t depth_of(const struct outline *outline, const struct cell *cells)
 }
 
 /* Makes the row the end of the path. Returns the sibling before it, or no_row. */
-static uint64_t enter(struct outline *outline, size_t depth, uint64_t row)
+static uint64_t enter(struct tree_outline *outline, size_t depth, uint64_t row)
 {
     RESERVE(outline->path, outline->path_capacity, depth + 1);
     while (outline->path_size <= depth)
@@ -96,7 +97,7 @@ static uint64_t enter(struct outline *outline, size_t depth, uint64_t row)
     return sibling;
 }
 
-static double line_cost(const struct outline *outline, const struct cell *cells)
+static double line_cost(const struct tree_outline *outline, const struct cell *cells)
 {
     const bool has_inclusive =
         outline->inclusive != NO_COLUMN && cells[outline->inclusive].kind == CELL_NUMBER;
@@ -104,7 +105,7 @@ static double line_cost(const struct outline *outline, const struct cell *cells)
     return decimal_to_double(cell_number(&cells[has_inclusive ? outline->inclusive : 0]));
 }
 
-static void measure_line(struct outline *outline, const struct cell *cells)
+static void measure_line(struct tree_outline *outline, const struct cell *cells)
 {
     const size_t count = outline->functions.count;
     const uint32_t id = names_add(&outline->functions, cell_text_at(cells, outline->function));
@@ -114,7 +115,7 @@ static void measure_line(struct outline *outline, const struct cell *cells)
         outline->peaks[id] = line_cost(outline, cells);
 }
 
-void outline_measure(struct outline *outline, const struct cell *cells, uint64_t row)
+void outline_measure(struct tree_outline *outline, const struct cell *cells, uint64_t row)
 {
     const size_t depth = depth_of(outline, cells);
 
@@ -133,7 +134,7 @@ void outline_measure(struct outline *outline, const struct cell *cells, uint64_t
                                                                             << sibling % CHAR_BIT;
 }
 
-void outline_fit(struct outline *outline, size_t name_width)
+void outline_fit(struct tree_outline *outline, size_t name_width)
 {
     const size_t spare = name_width > 2 * (size_t)NAME_ROOM ? name_width / 2
                          : name_width > NAME_ROOM           ? name_width - NAME_ROOM
@@ -151,17 +152,17 @@ void outline_fit(struct outline *outline, size_t name_width)
                                    : (spare - 2) / FEWEST_LEVELS * FEWEST_LEVELS;
 }
 
-static size_t skipped_levels(const struct outline *outline, size_t depth)
+static size_t skipped_levels(const struct tree_outline *outline, size_t depth)
 {
     return depth ? (depth - 1) / outline->most_levels * outline->most_levels : 0;
 }
 
-static bool has_role(const struct outline *outline, const struct cell *cells, const char *role)
+static bool has_role(const struct tree_outline *outline, const struct cell *cells, const char *role)
 {
     return outline->kind == OUTLINE_PEEK && span_is(cell_text_at(cells, outline->role), role);
 }
 
-size_t outline_width(const struct outline *outline, const struct cell *cells)
+size_t outline_width(const struct tree_outline *outline, const struct cell *cells)
 {
     const size_t depth = depth_of(outline, cells);
     size_t skipped = skipped_levels(outline, depth);
@@ -174,7 +175,7 @@ size_t outline_width(const struct outline *outline, const struct cell *cells)
     return width;
 }
 
-static const char *branch(const struct outline *outline, size_t level, size_t depth)
+static const char *branch(const struct tree_outline *outline, size_t level, size_t depth)
 {
     static const char *const lines[2][2][2] = {{{" ", "|"}, {"`", "+"}},
                                                {{" ", "\u2502"}, {"\u2514", "\u251c"}}};
@@ -186,7 +187,7 @@ static const char *branch(const struct outline *outline, size_t level, size_t de
     return lines[output_has_unicode()][level == depth][goes_on];
 }
 
-void put_outline(struct buffer *out, struct outline *outline, const struct cell *cells,
+void put_outline(struct buffer *out, struct tree_outline *outline, const struct cell *cells,
                  uint64_t row)
 {
     const size_t depth = depth_of(outline, cells), skipped = skipped_levels(outline, depth);
@@ -203,7 +204,7 @@ void put_outline(struct buffer *out, struct outline *outline, const struct cell 
     }
 }
 
-bool outline_stands_out(const struct outline *outline, const struct cell *cells)
+bool outline_stands_out(const struct tree_outline *outline, const struct cell *cells)
 {
     if (outline->kind != OUTLINE_LISTING)
         return has_role(outline, cells, "self");
@@ -214,7 +215,7 @@ bool outline_stands_out(const struct outline *outline, const struct cell *cells)
            line_cost(outline, cells) * HOT_FRACTION >= outline->peaks[id];
 }
 
-void put_outline_legend(struct buffer *out, const struct outline *outline)
+void put_outline_legend(struct buffer *out, const struct tree_outline *outline)
 {
     if (outline->kind == OUTLINE_PEEK)
         put_string(out, "< a caller, > a callee; between them is the function's own cost\n");
@@ -225,7 +226,7 @@ void put_outline_legend(struct buffer *out, const struct outline *outline)
                    outline->most_levels);
 }
 
-void outline_close(struct outline *outline)
+void outline_close(struct tree_outline *outline)
 {
     buffer_free(&outline->has_sibling);
     free(outline->path);

@@ -18,7 +18,7 @@ enum outline_kind {
     OUTLINE_ASSEMBLY, /* instruction: machine code under headings */
 };
 
-struct outline {
+struct tree_outline {
     enum outline_kind kind;
     int depth, role, function, line, inclusive; /* columns, or NO_COLUMN */
     size_t deepest;
@@ -34,24 +34,24 @@ struct outline {
 };
 
 /* Also takes from the layout the columns that it stands for. */
-void outline_open(struct outline *outline, const struct table_writer *writer,
+void outline_open(struct tree_outline *outline, const struct table_writer *writer,
                   struct layout *layout);
 
 /* Call with each row, numbered from 0; then outline_fit; then put_outline with each row again. */
-void outline_measure(struct outline *outline, const struct cell *cells, uint64_t row);
-void outline_fit(struct outline *outline, size_t name_width);
+void outline_measure(struct tree_outline *outline, const struct cell *cells, uint64_t row);
+void outline_fit(struct tree_outline *outline, size_t name_width);
 
 /* What goes before the row's name, and its width. Before outline_fit, that is the most it needs. */
-void put_outline(struct buffer *out, struct outline *outline, const struct cell *cells,
+void put_outline(struct buffer *out, struct tree_outline *outline, const struct cell *cells,
                  uint64_t row);
-size_t outline_width(const struct outline *outline, const struct cell *cells);
+size_t outline_width(const struct tree_outline *outline, const struct cell *cells);
 
 /* A listing's hot line, or the function that a block is about. */
-bool outline_stands_out(const struct outline *outline, const struct cell *cells);
+bool outline_stands_out(const struct tree_outline *outline, const struct cell *cells);
 
 /* A line for each thing that needs explaining. */
-void put_outline_legend(struct buffer *out, const struct outline *outline);
+void put_outline_legend(struct buffer *out, const struct tree_outline *outline);
 
-void outline_close(struct outline *outline);
+void outline_close(struct tree_outline *outline);
 
 #endif

@@ -9,7 +9,7 @@
 struct terminal_table {
     const struct table_writer *writer;
     struct layout layout;
-    struct outline outline;
+    struct tree_outline outline;
     struct spool spool;
     struct labels *labels; /* by column */
     struct buffer cost;    /* what rows_set_cost named */
