@@ -3,8 +3,8 @@
 #define DMT_HTML_STORE_H
 
 #include "cli/command.h"
+#include "profile/load/table_kind.h"
 #include "profile/stacks.h"
-#include "profile/table_kind.h"
 
 /* Between the two files in the name of a comparison. */
 #define ARROW " \xe2\x86\x92 "

@@ -2,8 +2,8 @@
 #ifndef PROF_LIST_LISTING_H
 #define PROF_LIST_LISTING_H
 
-#include "io/source_file.h"
-#include "profile/line_table.h"
+#include "io/files/source_file.h"
+#include "profile/load/line_table.h"
 
 /* Of the `most` costliest functions. Sources that are missing or newer get a warning. */
 void write_listing(const struct view *view, const struct line_table *lines,

@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_COMPARISON_H
 #define ANALYSIS_COMPARISON_H
 
-#include "profile/breakdown.h"
+#include "profile/load/breakdown.h"
 #include "profile/profile.h"
 
 enum { OLD, NEW, SIDE_COUNT };

@@ -6,7 +6,7 @@
 #include "cli/complete.h"
 #include "cli/parse.h"
 #include "format/registry.h"
-#include "io/atomic_file.h"
+#include "io/files/atomic_file.h"
 #include "io/output.h"
 #include "io/progress.h"
 #include "table/filter.h"

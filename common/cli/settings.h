@@ -3,8 +3,8 @@
 #define CLI_SETTINGS_H
 
 #include "format/traverse.h"
+#include "io/files/source_file.h"
 #include "io/output.h"
-#include "io/source_file.h"
 #include "table/filter.h"
 #include "table/frames.h"
 #include "table/rename.h"

@@ -3,7 +3,7 @@
 #define ELF_FILE_H
 
 #include "elf/symbols.h"
-#include "io/temporary.h"
+#include "io/files/temporary.h"
 
 #include <gelf.h>
 

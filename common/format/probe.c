@@ -4,7 +4,7 @@
 #include "base/limits.h"
 #include "base/memory.h"
 #include "format/operand.h"
-#include "io/temporary.h"
+#include "io/files/temporary.h"
 #include "unpack/archive.h"
 #include "unpack/decode.h"
 

@@ -7,7 +7,7 @@
 #include "collections/tally.h"
 #include "format/folder.h"
 #include "format/operand.h"
-#include "io/atomic_file.h"
+#include "io/files/atomic_file.h"
 #include "text/pattern.h"
 #include "unpack/archive.h"
 #include "unpack/decode.h"

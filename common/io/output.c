@@ -3,8 +3,8 @@
 #include "base/diag.h"
 #include "base/jobs.h"
 #include "base/memory.h"
-#include "io/atomic_file.h"
 #include "io/compress.h"
+#include "io/files/atomic_file.h"
 #include "text/escape.h"
 #include "text/lex.h"
 

@@ -1,7 +1,7 @@
 #include "io/process.h"
 
 #include "base/diag.h"
-#include "io/temporary.h"
+#include "io/files/temporary.h"
 #include "text/lex.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "io/spool.h"
 
-#include "io/temporary.h"
+#include "io/files/temporary.h"
 
 #include <unistd.h>
 

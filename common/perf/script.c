@@ -1,8 +1,8 @@
 #include "perf/script.h"
 
 #include "base/limits.h"
+#include "io/files/temporary.h"
 #include "io/process.h"
-#include "io/temporary.h"
 #include "text/lex.h"
 #include "text/suffix.h"
 

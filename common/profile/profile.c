@@ -2,8 +2,8 @@
  */
 #include "profile/profile.h"
 
+#include "profile/load/table_kind.h"
 #include "profile/rows.h"
-#include "profile/table_kind.h"
 
 /* PART_COUNT for a table that is of no use. */
 static enum profile_part part_of(const struct profile *profile, const struct header *header)

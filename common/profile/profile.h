@@ -3,7 +3,7 @@
 #define PROFILE_PROFILE_H
 
 #include "profile/call_tree.h"
-#include "profile/facts.h"
+#include "profile/load/facts.h"
 #include "profile/select.h"
 #include "table/sum_rules.h"
 #include "text/measure.h"

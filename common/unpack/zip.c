@@ -1,7 +1,7 @@
 #include "unpack/zip.h"
 
 #include "io/bomb_limit.h"
-#include "io/temporary.h"
+#include "io/files/temporary.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -1,7 +1,7 @@
 /* The report's source listings, and its account of what they cover. */
 #include "cg-sort/report/columns.h"
 
-#include "io/source_file.h"
+#include "io/files/source_file.h"
 #include "text/lex.h"
 
 #include <inttypes.h>

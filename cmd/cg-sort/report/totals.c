@@ -1,7 +1,7 @@
 #include "cg-sort/report/totals.h"
 
 #include "base/diag.h"
-#include "io/source_file.h"
+#include "io/files/source_file.h"
 #include "table/filter.h"
 
 enum { PAIR_TALLY, LINE_TALLY };

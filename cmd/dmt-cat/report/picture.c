@@ -2,10 +2,10 @@
 
 #include "base/diag.h"
 #include "draw/dot.h"
-#include "io/atomic_file.h"
+#include "io/files/atomic_file.h"
+#include "io/files/temporary.h"
 #include "io/output.h"
 #include "io/process.h"
-#include "io/temporary.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -2,7 +2,7 @@
 
 #include "base/diag.h"
 #include "format/format.h"
-#include "io/temporary.h"
+#include "io/files/temporary.h"
 #include "unpack/decode.h"
 
 #include <sys/stat.h>

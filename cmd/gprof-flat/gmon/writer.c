@@ -3,7 +3,7 @@
 
 #include "base/diag.h"
 #include "gprof-flat/gmon/reader.h"
-#include "io/atomic_file.h"
+#include "io/files/atomic_file.h"
 #include "io/output.h"
 
 #include <errno.h>

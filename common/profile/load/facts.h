@@ -1,8 +1,8 @@
 /* What an input says about itself, in its meta table: is it whole, and how many runs is it? */
-#ifndef PROFILE_FACTS_H
-#define PROFILE_FACTS_H
+#ifndef PROFILE_LOAD_FACTS_H
+#define PROFILE_LOAD_FACTS_H
 
-#include "profile/source.h"
+#include "profile/load/source.h"
 
 /* About one source. Each text is an id in facts->texts, and 0 if the source does not say. */
 struct source_facts {

@@ -1,4 +1,4 @@
-#include "io/source_file.h"
+#include "io/files/source_file.h"
 
 #include "base/diag.h"
 #include "text/lex.h"

@@ -1,6 +1,6 @@
 /* Unlinked files in $TMPDIR. The caller closes them, and any failure is fatal. */
-#ifndef IO_TEMPORARY_H
-#define IO_TEMPORARY_H
+#ifndef IO_FILES_TEMPORARY_H
+#define IO_FILES_TEMPORARY_H
 
 #include "io/input.h"
 

@@ -1,8 +1,8 @@
 /* One cost of a profile by function, file and line. */
-#ifndef PROFILE_LINE_TABLE_H
-#define PROFILE_LINE_TABLE_H
+#ifndef PROFILE_LOAD_LINE_TABLE_H
+#define PROFILE_LOAD_LINE_TABLE_H
 
-#include "profile/source.h"
+#include "profile/load/source.h"
 #include "table/group.h"
 
 struct costed_line {

@@ -1,4 +1,4 @@
-#include "profile/table_kind.h"
+#include "profile/load/table_kind.h"
 
 #include "base/diag.h"
 #include "text/lex.h"

@@ -1,8 +1,8 @@
 /* One cost of a profile, summed by chosen labels: what is compared with another profile. */
-#ifndef PROFILE_BREAKDOWN_H
-#define PROFILE_BREAKDOWN_H
+#ifndef PROFILE_LOAD_BREAKDOWN_H
+#define PROFILE_LOAD_BREAKDOWN_H
 
-#include "profile/facts.h"
+#include "profile/load/facts.h"
 #include "profile/stacks.h"
 #include "table/group.h"
 

@@ -1,4 +1,4 @@
-#include "profile/source.h"
+#include "profile/load/source.h"
 
 #include "base/diag.h"
 #include "io/process.h"

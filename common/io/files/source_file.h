@@ -1,6 +1,6 @@
 /* Source files, found where a profile says or below the folders of -I. */
-#ifndef IO_SOURCE_FILE_H
-#define IO_SOURCE_FILE_H
+#ifndef IO_FILES_SOURCE_FILE_H
+#define IO_FILES_SOURCE_FILE_H
 
 #include "base/buffer.h"
 #include "collections/names.h"

@@ -1,7 +1,7 @@
-#include "profile/breakdown.h"
+#include "profile/load/breakdown.h"
 
 #include "base/diag.h"
-#include "profile/table_kind.h"
+#include "profile/load/table_kind.h"
 #include "text/lex.h"
 
 /* Addresses move from build to build, so functions that have no other name make one row. */

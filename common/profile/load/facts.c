@@ -1,8 +1,8 @@
-#include "profile/facts.h"
+#include "profile/load/facts.h"
 
 #include "collections/tally.h"
 #include "format/walk.h"
-#include "profile/table_kind.h"
+#include "profile/load/table_kind.h"
 #include "text/lex.h"
 
 uint32_t note_source(struct names *sources, const struct cell *cells, int column)

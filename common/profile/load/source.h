@@ -13,8 +13,8 @@
  * input_options. The filters and --hide are applied to every operand, or refused. --min-share and
  * --max-depth are handed on too, but on a table only the consumer can apply them, by stacks_fold.
  */
-#ifndef PROFILE_SOURCE_H
-#define PROFILE_SOURCE_H
+#ifndef PROFILE_LOAD_SOURCE_H
+#define PROFILE_LOAD_SOURCE_H
 
 #include "cli/command.h"
 #include "format/probe.h"

@@ -1,4 +1,4 @@
-#include "io/temporary.h"
+#include "io/files/temporary.h"
 
 #include "base/diag.h"
 #include "base/memory.h"

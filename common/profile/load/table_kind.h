@@ -1,6 +1,6 @@
 /* What a table is, by its columns. */
-#ifndef PROFILE_TABLE_KIND_H
-#define PROFILE_TABLE_KIND_H
+#ifndef PROFILE_LOAD_TABLE_KIND_H
+#define PROFILE_LOAD_TABLE_KIND_H
 
 #include "table/header.h"
 

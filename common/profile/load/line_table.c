@@ -1,9 +1,9 @@
-#include "profile/line_table.h"
+#include "profile/load/line_table.h"
 
 #include "base/diag.h"
 #include "collections/sort.h"
 #include "collections/tally.h"
-#include "profile/table_kind.h"
+#include "profile/load/table_kind.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
  * One file replaced whole or not at all. The new contents go to a temporary file beside it, which
  * is removed if a signal ends the program. A device or a pipe is simply written to.
  */
-#ifndef IO_ATOMIC_FILE_H
-#define IO_ATOMIC_FILE_H
+#ifndef IO_FILES_ATOMIC_FILE_H
+#define IO_FILES_ATOMIC_FILE_H
 
 #include <stdbool.h>
 
