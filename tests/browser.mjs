@@ -1,24 +1,48 @@
 #!/usr/bin/env node
-// browser.mjs PAGE[#ADDRESS] [--dark] [--no-scripts] [--size=WIDTHxHEIGHT] [--scale=N] < STEPS
+// browser.mjs PAGE[#ADDRESS] [--browser=chromium,firefox] [--dark] [--no-scripts]
+//     [--size=WIDTHxHEIGHT] [--scale=N] < STEPS
 //
-// Opens a file in headless Chromium and takes the steps, one a line, by mouse and keyboard:
+// Opens a file in a headless browser and takes the steps, one a line, by mouse and keyboard:
 //
-//     click SELECTOR    press KEY    type TEXT    back    picture FILE
+//     click SELECTOR    double-click SELECTOR    hover SELECTOR    press KEY    type TEXT
+//     back    reload    open PAGE[#ADDRESS]    size WIDTHxHEIGHT    scheme dark|light
+//     picture FILE
 //     text SELECTOR     prints what each visible match says, with its fields separated by "|"
 //     value EXPRESSION  prints it
 //
-// Fails if the page logs anything, throws, or asks for anything but itself.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
+// Fails if the page logs anything or throws, if it asks Chromium for anything but itself, or if
+// two browsers print different things. A browser is slow to start, so let one visit do much.
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { startChromium } from "./browser/chromium.mjs";
+import { startFirefox } from "./browser/firefox.mjs";
 
+/**
+ * @typedef {object} Setup
+ * @property {string} folder an empty one, for the browser's profile
+ * @property {boolean} hasScripts
+ * @property {number} scale
+ * @property {(complaint: string) => void} fail
+ *
+ * @typedef {object} Browser
+ * @property {(url: string) => Promise<unknown>} open
+ * @property {() => Promise<unknown>} reload
+ * @property {(width: number, height: number) => Promise<unknown>} resize
+ * @property {(scheme: string) => Promise<unknown>} prefer
+ * @property {(expression: string) => Promise<any>} evaluate awaits a promise
+ * @property {(x: number, y: number, clicks: number) => Promise<unknown>} point
+ * @property {(key: string) => Promise<unknown>} press
+ * @property {() => Promise<string>} photograph as PNG in Base64
+ * @property {() => Promise<unknown>} close
+ */
+
+/** @type {Record<string, (setup: Setup) => Promise<Browser>>} */
+const starters = { chromium: startChromium, firefox: startFirefox };
 const [page, ...options] = process.argv.slice(2);
-const [file, ...fragment] = page.split("#");
-const url = pathToFileURL(file).href;
-const folder = mkdtempSync(join(tmpdir(), "browser-"));
+const hasScripts = !options.includes("--no-scripts");
+const TYPING_PAUSE_MS = 200;
 
 /**
  * @param {string} name
@@ -28,157 +52,122 @@ function option(name, otherwise) {
     return options.find((word) => word.startsWith(`--${name}=`))?.split("=")[1] ?? otherwise;
 }
 
-const chromium = spawn(
-    process.env.CHROMIUM ?? "chromium",
-    [
-        ..."--headless --disable-gpu --disable-quic --no-first-run --disable-sync".split(" "),
-        ..."--disable-background-networking --disable-component-update".split(" "),
-        ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
-        "--host-resolver-rules=MAP * ~NOTFOUND",
-        "--remote-debugging-pipe",
-        `--user-data-dir=${folder}`,
-    ],
-    { stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"] },
-);
-const requests = /** @type {import("node:stream").Writable} */ (chromium.stdio[3]);
-const replies = /** @type {import("node:stream").Readable} */ (chromium.stdio[4]);
-
-/** @type {Map<number | string, (message: any) => void>} by a request's id, or an event's name */
-const awaited = new Map();
-/** @type {string | undefined} */
-let sessionId;
-let lastId = 0;
-let unread = "";
-
 /** @param {string} complaint */
 function fail(complaint) {
-    console.error(`${file}: ${complaint}`);
+    console.error(`${page}: ${complaint}`);
     process.exitCode = 1;
 }
 
-/** @param {{id?: number, method?: string, params?: any}} message */
-function receive(message) {
-    const { id, method = "", params } = message;
-    if (
-        ["Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded"].includes(method)
-    ) {
-        fail(JSON.stringify(params));
-    } else if (method === "Network.requestWillBeSent" && params.request.url !== url) {
-        fail(`asked for ${params.request.url}`);
-    }
-    awaited.get(id ?? method)?.(message);
-}
-
-replies.setEncoding("utf8").on("data", (chunk) => {
-    const messages = (unread + chunk).split("\0");
-    unread = messages.pop() ?? "";
-    messages.forEach((message) => receive(JSON.parse(message)));
-});
-
 /**
- * @param {string} method
- * @param {object} [params]
- * @returns {Promise<any>}
+ * @param {Browser} browser
+ * @param {string} selector
+ * @param {number} clicks
  */
-async function send(method, params = {}) {
-    const id = ++lastId;
-    requests.write(`${JSON.stringify({ id, method, params, sessionId })}\0`);
-    const { result, error } = await new Promise((resolve) => awaited.set(id, resolve));
-    if (error || result.exceptionDetails) {
-        throw new Error(`${method}: ${JSON.stringify(error ?? result.exceptionDetails)}`);
-    }
-    return result;
+async function pointAt(browser, selector, clicks) {
+    const { x, y } = await browser.evaluate(`(() => {
+        const element = document.querySelector(${JSON.stringify(selector)});
+        element.scrollIntoView({ block: "nearest" });
+        const box = element.getClientRects()[0];
+        return { x: box.x + box.width / 2, y: box.y + box.height / 2 } })()`);
+
+    await browser.point(Math.floor(x), Math.floor(y), clicks);
 }
 
-/** @param {string} expression */
-async function evaluate(expression) {
-    const settings = { expression, awaitPromise: true, returnByValue: true };
-    return (await send("Runtime.evaluate", settings)).result.value;
-}
-
-/** Timers fire in order, so this one follows any shorter one that the page has set. */
-async function settle(milliseconds = 0) {
-    if (!options.includes("--no-scripts")) {
-        await evaluate(`new Promise((resolve) =>
-            setTimeout(() => requestAnimationFrame(() => setTimeout(resolve)), ${milliseconds}))`);
-    }
-}
-
-/** @type {Record<string, (argument: string) => Promise<unknown>>} */
-const steps = {
-    async click(selector) {
-        const { x, y } = await evaluate(`{
-            const element = document.querySelector(${JSON.stringify(selector)});
-            element.scrollIntoView({ block: "nearest" });
-            const box = element.getClientRects()[0];
-            ({ x: box.x + box.width / 2, y: box.y + box.height / 2 }) }`);
-        for (const type of ["mouseMoved", "mousePressed", "mouseReleased"]) {
-            await send("Input.dispatchMouseEvent", { type, x, y, button: "left", clickCount: 1 });
+/** @type {Record<string, (browser: Browser, argument: string) => Promise<unknown>>} */
+const actions = {
+    click: (browser, selector) => pointAt(browser, selector, 1),
+    "double-click": (browser, selector) => pointAt(browser, selector, 2),
+    hover: (browser, selector) => pointAt(browser, selector, 0),
+    press: (browser, key) => browser.press(key),
+    reload: (browser) => browser.reload(),
+    scheme: (browser, scheme) => browser.prefer(scheme),
+    size: (browser, size) => browser.resize(parseInt(size), Number(size.split("x")[1])),
+    back: (browser) =>
+        browser.evaluate(`new Promise((resolve) => {
+            addEventListener("popstate", () => resolve(), { once: true }); history.back() })`),
+    async type(browser, text) {
+        for (const key of text) {
+            await browser.press(key);
         }
-        await settle();
     },
-    async press(key) {
-        const text = key === "Enter" ? "\r" : key.length === 1 ? key : "";
-        await send("Input.dispatchKeyEvent", { type: "keyDown", key, text });
-        await send("Input.dispatchKeyEvent", { type: "keyUp", key });
-        await settle();
+    async open(browser, address) {
+        const [file, ...fragment] = address.split("#");
+
+        await browser.open("about:blank");
+        await browser.open([pathToFileURL(file).href, ...fragment].join("#"));
     },
-    async type(text) {
-        await send("Input.insertText", { text });
-        await settle(200);
-    },
-    async back() {
-        await evaluate(
-            "new Promise((resolve) => { onhashchange = () => resolve(); history.back() })",
-        );
-        await settle();
-    },
-    async text(selector) {
-        /** @type {string[]} */
-        const texts = await evaluate(`[...document.querySelectorAll(${JSON.stringify(selector)})]
-            .filter((element) => element.checkVisibility()).map((element) => element.innerText)`);
-        texts.forEach((text) => console.log(text.replace(/[\t\n]/g, "|")));
-    },
-    async value(expression) {
-        console.log(String(await evaluate(expression)));
-    },
-    async picture(path) {
-        writeFileSync(path, (await send("Page.captureScreenshot")).data, "base64");
+    async picture(browser, path) {
+        writeFileSync(path, await browser.photograph(), "base64");
     },
 };
 
-async function open() {
-    const [width, height] = option("size", "1366x900").split("x").map(Number);
-    const deviceScaleFactor = Number(option("scale", "1"));
-    const scheme = options.includes("--dark") ? "dark" : "light";
-    const { targetId } = await send("Target.createTarget", { url: "about:blank" });
-    ({ sessionId } = await send("Target.attachToTarget", { targetId, flatten: true }));
-    await Promise.all(["Page", "Runtime", "Log", "Network"].map((part) => send(`${part}.enable`)));
-    await send("Emulation.setDeviceMetricsOverride", {
-        width,
-        height,
-        deviceScaleFactor,
-        mobile: false,
-    });
-    await send("Emulation.setEmulatedMedia", {
-        features: [{ name: "prefers-color-scheme", value: scheme }],
-    });
-    await send("Emulation.setScriptExecutionDisabled", { value: options.includes("--no-scripts") });
-    const loaded = new Promise((resolve) => awaited.set("Page.loadEventFired", resolve));
-    await send("Page.navigate", { url: [url, ...fragment].join("#") });
-    await loaded;
-    await settle();
+/** @type {Record<string, (browser: Browser, argument: string) => Promise<string[]>>} */
+const questions = {
+    value: async (browser, expression) => [String(await browser.evaluate(expression))],
+    text: (browser, selector) =>
+        browser.evaluate(`[...document.querySelectorAll(${JSON.stringify(selector)})]
+            .filter((element) => element.checkVisibility())
+            .map((element) => element.innerText.replace(/[\\t\\n]/g, "|"))`),
+};
+
+/**
+ * @param {Browser} browser
+ * @param {string} step
+ * @returns {Promise<string[]>} what it prints
+ */
+async function take(browser, step) {
+    const [name, ...words] = step.trim().split(" ");
+
+    if (Object.hasOwn(questions, name)) {
+        return questions[name](browser, words.join(" "));
+    }
+    await actions[name](browser, words.join(" "));
+    if (hasScripts) {
+        // Timers fire in order, so this one follows any shorter one that the page has set.
+        await browser.evaluate(`new Promise((resolve) => setTimeout(() =>
+            requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(resolve))),
+            ${name === "type" ? TYPING_PAUSE_MS : 0}))`);
+    }
+    return [];
 }
 
-try {
-    await open();
-    for (const line of readFileSync(0, "utf8").split("\n").filter(Boolean)) {
-        const [name, ...words] = line.trim().split(" ");
-        await steps[name](words.join(" "));
+/**
+ * @param {string} name
+ * @param {string[]} steps
+ */
+async function visit(name, steps) {
+    const folder = mkdtempSync(join(tmpdir(), "browser-"));
+    const scale = Number(option("scale", "1"));
+    const browser = await starters[name]({ folder, hasScripts, scale, fail });
+    let printed = "";
+
+    for (const step of steps) {
+        try {
+            printed += (await take(browser, step)).map((line) => `${line}\n`).join("");
+        } catch (error) {
+            fail(`${name}: ${step}: ${error}`);
+            break;
+        }
     }
-} catch (error) {
-    fail(String(error));
+    await browser.close();
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+    return printed;
 }
-requests.end();
-await once(chromium, "exit");
-rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+
+const allSteps = [
+    `size ${option("size", "1366x900")}`,
+    `scheme ${options.includes("--dark") ? "dark" : "light"}`,
+    `open ${page}`,
+    ...readFileSync(0, "utf8").split("\n").filter(Boolean),
+];
+const [first, ...others] = option("browser", "chromium").split(",");
+const expected = await visit(first, allSteps);
+
+process.stdout.write(expected);
+for (const other of others) {
+    const printed = await visit(other, allSteps);
+
+    if (printed !== expected) {
+        fail(`${other} differs from ${first}:\n${printed}`);
+    }
+}
