@@ -123,10 +123,16 @@ total() {
         END { printf "%.15g\n", sum }'
 }
 
-# flame_paths: each frame of the flame graph whose JSON is on standard input, as COST PATH.
+# flame_paths [down|up] [present|vanished]: each frame of a flame graph as COST PATH, from the JSON
+# [GRAPH, NAMES] on standard input.
 flame_paths() {
-    jq -r '.names as $names | foreach .nodes[] as [$depth, $name, $cost] ([]; .[:$depth] + [$names[$name][0]];
-        "\($cost) \(if $depth == 0 then .[0] else .[1:] | join(";") end)")'
+    jq -r --arg direction "${1:-down}" --arg part "${2:-present}" '
+        . as [$graph, {$functions}] | $graph[$direction][$part] as $fields |
+        (if $graph.isComparison and $part == "present" then 5 else 3 end) as $step |
+        def amount: tostring | if $graph.scale == 0 then . else
+            (("0" * ($graph.scale + 1 - length)) // "") + . | "\(.[:-$graph.scale]).\(.[-$graph.scale:])" end;
+        foreach range(0; $fields | length; $step) as $at ([]; .[:$fields[$at]] + [$functions[$fields[$at + 1]][0]];
+            "\($fields[$at + 2] | amount) \(if length == 1 then .[0] else .[1:] | join(";") end)")'
 }
 
 # lines LINE...: each argument on a line of its own.

@@ -4,12 +4,13 @@
 #include "base/diag.h"
 #include "base/limits.h"
 #include "draw/dot.h"
+#include "draw/flame.h"
 #include "io/output.h"
 #include "text/lex.h"
 
 enum { FOLDED, SVG, PPROF, CALLGRIND, SPEEDSCOPE, DOT, CHROME, UNCHOSEN };
 
-static const double picture_min_share = 0.01;
+static const double dot_min_share = 0.01;
 
 static void write_dot(const struct document *document)
 {
@@ -19,16 +20,16 @@ static void write_dot(const struct document *document)
 static const struct target {
     const char *suffixes; /* of the files that -o may name in place of --to */
     void (*write)(const struct document *document);
-    bool is_graph, is_picture, has_lines, can_diff, needs_positive_costs, needs_whole_costs;
+    bool is_graph, has_lines, can_diff, needs_positive_costs, needs_whole_costs;
 } targets[] = {
     [FOLDED] = {".folded .collapsed", write_folded, .can_diff = true},
-    [SVG] = {".svg", write_svg, .is_picture = true, .can_diff = true, .needs_positive_costs = true},
+    [SVG] = {".svg", write_svg, .can_diff = true, .needs_positive_costs = true},
     [PPROF] = {".pb.gz .pprof", write_pprof, .has_lines = true, .needs_whole_costs = true},
     [CALLGRIND] = {".callgrind", write_callgrind, .is_graph = true, .has_lines = true,
                    .needs_whole_costs = true},
     [SPEEDSCOPE] = {".json", write_speedscope, .needs_positive_costs = true,
                     .needs_whole_costs = true},
-    [DOT] = {".dot .gv", write_dot, .is_graph = true, .is_picture = true},
+    [DOT] = {".dot .gv", write_dot, .is_graph = true},
     [CHROME] = {.suffixes = ""},
 };
 
@@ -114,15 +115,19 @@ static void export_graph(const struct target *target, struct profile *profile,
 }
 
 /* `old` is NULL unless there is a diff. */
-static void export_stacks(const struct target *target, struct profile *profile, struct profile *old,
-                          struct document document, const struct stack_settings *settings)
+static bool grow_tree(struct call_tree *tree, struct profile *profile, struct profile *old,
+                      struct tree_request request)
 {
-    const struct tree_request request = {inverts ? BOTTOM_UP : TOP_DOWN, *settings,
-                                         target->is_picture ? SIBLINGS_BY_COST : SIBLINGS_BY_NAME};
+    return old ? profile_tree_against(tree, profile, old, &request)
+               : profile_tree(tree, profile, &request);
+}
+
+static void export_tree(const struct target *target, struct profile *profile, struct profile *old,
+                        struct document document, struct tree_request request)
+{
     struct call_tree tree;
 
-    if (!(old ? profile_tree_against(&tree, profile, old, &request)
-              : profile_tree(&tree, profile, &request)))
+    if (!grow_tree(&tree, profile, old, request))
         return;
     document.tree = &tree;
     document.has_locations = profile->has_locations;
@@ -133,10 +138,23 @@ static void export_stacks(const struct target *target, struct profile *profile, 
     call_tree_free(&tree);
 }
 
+static void export_flame(struct profile *profile, struct profile *old, struct document document)
+{
+    struct call_tree bottom_up = {0};
+
+    if (inverts &&
+        !grow_tree(&bottom_up, profile, old, flame_request(BOTTOM_UP, &document.folding)))
+        return;
+    document.bottom_up = inverts ? &bottom_up : NULL;
+    export_tree(&targets[SVG], profile, old, document, flame_request(TOP_DOWN, &document.folding));
+    call_tree_free(&bottom_up);
+}
+
 static void export_profile(const struct command *command, const struct target *target,
                            struct profile *profile, struct profile *old)
 {
-    struct stack_settings settings = command->settings->stacks;
+    const struct stack_settings settings = command->settings->stacks;
+    const bool has_min_share = command_has(command, "min-share");
     const bool is_stdin = command->operand_count == 0 || strcmp(command->operands[0], "-") == 0;
     struct buffer title = {0};
 
@@ -148,15 +166,21 @@ static void export_profile(const struct command *command, const struct target *t
     put_string(&title, inverts ? ", bottom up" : "");
     if (estimates && (profile->basis != STACK_PART || (old && old->basis != STACK_PART)))
         put_string(&title, " (stacks estimated from the call graph)");
-    if (target->is_picture && !command_has(command, "min-share"))
-        settings.min_share = picture_min_share;
 
-    const struct document document = {profile->measure, .title = buffer_string(&title)};
+    const struct document document = {profile->measure, .title = buffer_string(&title),
+                                      .profile = profile, .folding = settings,
+                                      .folds_to_fit = !has_min_share};
 
     if (target->is_graph)
-        export_graph(target, profile, document, settings.min_share);
+        export_graph(target, profile, document,
+                     target == &targets[DOT] && !has_min_share ? dot_min_share
+                                                               : settings.min_share);
+    else if (target == &targets[SVG])
+        export_flame(profile, old, document);
     else
-        export_stacks(target, profile, old, document, &settings);
+        export_tree(
+            target, profile, old, document,
+            (struct tree_request){inverts ? BOTTOM_UP : TOP_DOWN, settings, SIBLINGS_BY_NAME});
     buffer_free(&title);
 }
 

@@ -1,11 +1,14 @@
 /* A flame graph in one file: a still picture, which svg.js replaces with one that zooms. */
 #include "prof-export/writers.h"
 
-#include "draw/flame.h"
 #include "io/output.h"
+#include "prof-export/svg_still.h"
 #include "text/escape.h"
 
 enum { TOP = 58, BOTTOM = 8 };
+
+/* With the still picture, the file stays under 5 MB. */
+enum { MOST_GRAPH_BYTES = 3600000 };
 
 static const unsigned char style[] = {
 #include "cmd/prof-export/svg.css.inc"
@@ -14,38 +17,94 @@ static const unsigned char script[] = {
 #include "cmd/prof-export/svg.js.inc"
 };
 
-static void put_still(struct buffer *out, const struct document *document,
-                      const struct flame *flame)
+/* Stacks have only names. A name's file and object are those of the first function that has it. */
+struct namesakes {
+    const struct profile *profile;
+    uint32_t *firsts; /* by text: a function, counted from 1 */
+};
+
+static struct namesakes list_namesakes(const struct profile *profile)
 {
-    put_string(out, "<g id=\"still\">\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n"
-                    "<text id=\"heading\" x=\"8\" y=\"22\">");
+    uint32_t *firsts = ecalloc(profile->texts.count, sizeof *firsts);
+
+    for (uint32_t number = profile->graph.function_count; number > 0; number--)
+        firsts[profile->graph.functions[number - 1].key.name] = number;
+    return (struct namesakes){profile, firsts};
+}
+
+static struct flame_function describe(struct span frame, void *context)
+{
+    const struct namesakes *namesakes = context;
+    const struct profile *profile = namesakes->profile;
+    const uint32_t name = names_find(&profile->texts, frame);
+
+    if (name == NO_ID || !namesakes->firsts[name])
+        return (struct flame_function){.name = frame};
+
+    const struct function_key key = profile->graph.functions[namesakes->firsts[name] - 1].key;
+
+    return (struct flame_function){frame, profile_text(profile, key.file),
+                                   .object = profile_text(profile, key.object)};
+}
+
+static void put_heading(struct buffer *out, const struct document *document)
+{
+    put_string(out, "<text id=\"heading\" x=\"8\" y=\"22\">");
     put_escaped(out, span_of(document->title), ESCAPE_MARKUP);
     put_string(out, "</text>\n<text id=\"total\" x=\"8\" y=\"46\">total ");
     put_amount(out, document->measure, document->tree->total);
-    put_format(out, " %s</text>\n", document->measure.name);
-    put_flame_still(out, flame, TOP);
-    put_string(out, "</g>\n");
+    put_char(out, ' ');
+    put_escaped(out, span_of(document->measure.name), ESCAPE_MARKUP);
+    if (document->tree->old) {
+        put_string(out, ", was ");
+        put_amount(out, document->measure, document->tree->old_total);
+    }
+    put_string(out, "</text>\n");
 }
 
-void write_svg(const struct document *document)
+/* The root element needs the still picture's height, so that is drawn first. */
+static void put_head_and_still(struct buffer *out, const struct document *document,
+                               const struct flame *flame, const struct flame_names *names)
 {
-    const struct flame flame = {document->tree, .measure = document->measure};
-    struct buffer *out = output();
+    struct buffer still = {0};
+    const int bottom =
+        put_still_flame(&still, flame, names, flame->bottom_up ? BOTTOM_UP : TOP_DOWN, TOP);
 
     put_format(out,
                "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-               "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\">\n<title>",
-               FLAME_STILL_WIDTH, TOP + flame_still_height(&flame) + BOTTOM);
+               "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
+               "data-place=\"%s\">\n<title>",
+               STILL_WIDTH, bottom + BOTTOM, flame->bottom_up ? "up" : "");
     put_escaped(out, span_of(document->title), ESCAPE_MARKUP);
     put_string(out, "</title>\n<style><![CDATA[\n");
     put_flame_style(out);
     put_bytes(out, style, sizeof style);
-    put_string(out, "]]></style>\n");
-    put_still(out, document, &flame);
-    put_string(out, "<metadata id=\"data\"><![CDATA[");
-    put_flame_data(out, &flame);
+    put_string(out, "]]></style>\n<g id=\"still\">\n"
+                    "<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n");
+    put_heading(out, document);
+    put_span(out, buffer_span(&still));
+    put_string(out, "</g>\n");
+    buffer_free(&still);
+}
+
+void write_svg(const struct document *document)
+{
+    const struct flame flame = {document->tree, document->bottom_up, document->measure,
+                                document->folding,
+                                document->folds_to_fit ? MOST_GRAPH_BYTES : SIZE_MAX / 2};
+    struct namesakes namesakes = list_namesakes(document->profile);
+    struct flame_names names = {describe, .context = &namesakes};
+    struct buffer *out = output();
+
+    put_head_and_still(out, document, &flame, &names);
+    put_string(out, "<metadata id=\"graph\"><![CDATA[");
+    put_flame_graph(out, &names, &flame);
+    put_string(out, "]]></metadata>\n<metadata id=\"names\"><![CDATA[");
+    put_flame_names(out, &names);
     put_string(out, "]]></metadata>\n<script><![CDATA[\n");
     put_flame_script(out);
     put_bytes(out, script, sizeof script);
     put_string(out, "]]></script>\n</svg>\n");
+    flame_names_free(&names);
+    free(namesakes.firsts);
 }

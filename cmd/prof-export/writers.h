@@ -13,6 +13,12 @@ struct document {
     bool has_locations;                /* in its frames */
     const struct pruned_graph *pruned; /* for the others */
     const struct tally *lines;         /* of its functions, by struct source_line */
+
+    /* A flame graph folds its tree itself. That is top down, even if it opens bottom up. */
+    const struct call_tree *bottom_up; /* or NULL */
+    const struct profile *profile;
+    struct stack_settings folding;
+    bool folds_to_fit;
 };
 
 void write_folded(const struct document *document);

@@ -1,30 +1,51 @@
 /*
- * The flame graph, for a page and for a picture of its own: outermost callers on top, the costliest
- * sibling first. Its order and colours are decided here, and flame.js draws it at any zoom.
+ * Flame graphs, for a page and for a picture of their own: outermost callers on top, the costliest
+ * sibling first. Order, labels and colours are decided here, and the scripts draw them at any zoom.
  */
 #ifndef DRAW_FLAME_H
 #define DRAW_FLAME_H
 
-#include "profile/call_tree.h"
-#include "text/measure.h"
+#include "analysis/tree.h"
 
-struct flame {
-    const struct call_tree *tree; /* by cost, and without negative ones */
-    struct measure measure;
-    /* Optional: writes the anchor that a frame of this name links to, if any. */
-    void (*put_anchor)(struct buffer *out, struct span name, const void *context);
-    const void *context;
+/* What a frame stands for. All but the name may be empty. A search looks at the first three. */
+struct flame_function {
+    struct span name, file, object;
+    struct span signature;
+    struct span anchor; /* of its place in the page, without the # */
 };
 
-/* The JSON that flame.js takes. It can stand as it is in a script element or a CDATA section. */
-void put_flame_data(struct buffer *out, const struct flame *flame);
+/* The functions of all the flame graphs in one file, which are written once. Starts zeroed. */
+struct flame_names {
+    /* The spans must last until the next call. Without it, a frame's text is just a name. */
+    struct flame_function (*describe)(struct span frame, void *context);
+    void *context;
 
-/* The same frames in SVG, for a viewer without scripts, from `top` down. */
-void put_flame_still(struct buffer *out, const struct flame *flame, int top);
-int flame_still_height(const struct flame *flame);
-enum { FLAME_STILL_WIDTH = 1200 };
+    struct names frames, places;
+    struct buffer json, scratch;
+};
 
-/* flame.css and flame.js. */
+/* The trees are borrowed and have no negative costs. Those with old costs make a comparison. */
+struct flame {
+    const struct call_tree *top_down;
+    const struct call_tree *bottom_up; /* or NULL */
+    struct measure measure;
+    struct stack_settings folding; /* the user's --min-share and --max-depth */
+    size_t most_bytes;             /* for its JSON and the names that it adds; the rest is folded */
+};
+
+/*
+ * How to ask for either tree. The top-down one must come unfolded, so that a search can count what
+ * is not drawn.
+ */
+struct tree_request flame_request(enum tree_direction direction,
+                                  const struct stack_settings *settings);
+
+/* The JSON that the scripts take. It can stand as it is in a script element or a CDATA section. */
+void put_flame_graph(struct buffer *out, struct flame_names *names, const struct flame *flame);
+void put_flame_names(struct buffer *out,
+                     const struct flame_names *names); /* after the last graph */
+void flame_names_free(struct flame_names *names);
+
 void put_flame_style(struct buffer *out);
 void put_flame_script(struct buffer *out);
 

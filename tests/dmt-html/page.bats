@@ -237,7 +237,7 @@ load helpers
 
 @test "a stack of 100,000 frames and a name of 1 MB pass" {
     awk 'BEGIN { printf "Ir\tstack\n7\tf"; for (n = 1; n < 100000; n++) printf ";f"; print "" }' | dmt-html >page
-    grep -q ',\[100000,1,"7"\]\]' page
+    grep -q ',100000,1,7\]' page
     { printf 'Ir\tfunction\n1\t' && head -c 1000000 /dev/zero | tr '\0' x; } | dmt-html | rows functions >row
     same "$(tr -dc x <row | wc -c)" 1000000
 }

@@ -2,21 +2,12 @@
 # prof-export, with each format read back by a program that is not ours.
 # shellcheck disable=SC1003 # some names end in a backslash
 load ../helpers
+load helpers
 
 STACKS=$FIXTURES/export/stacks.tsv
 GRAPH=$FIXTURES/export/graph.tsv
 HEAP=$FIXTURES/massif/indexer.out
 HEAP_TOTAL=434880
-
-# table ROW...: TSV, with "|" for the tabs.
-table() {
-    lines "$@" | tr '|' '\t'
-}
-
-hostile_names() {
-    table 'n|stack' '1|</title><script>document.documentElement.remove()</script>' '2|a]]>&lt\x3b"b\\N\\' \
-        '3|two\nlines\x3b\x1b[31m\xff' '4|(1) fn=x'
-}
 
 # The labels of a DOT graph as Graphviz understood them: "node LINE/LINE" and "edge FROM TO LINE".
 drawn() {
@@ -30,15 +21,6 @@ drawn() {
 # annotated FILE [OPTION]...: callgrind_annotate's rows, as "COST NAME".
 annotated() {
     callgrind_annotate --auto=no --threshold=100 --show-percs=no "$@" | awk '/^ *[0-9]/ { gsub(",", "", $1); $1 = $1; print }' | sort -k2
-}
-
-flame_data() {
-    sed -n '/^<metadata/,/<\/metadata>/p' | sed 's/^<metadata.*CDATA\[//; s/\]\]><\/metadata>//'
-}
-
-rendered() {
-    chromium --headless --no-sandbox --disable-gpu --user-data-dir=browser --window-size=1000,600 \
-        --enable-logging=stderr --dump-dom "$1" 2>browser.log
 }
 
 @test "folded stacks are summed over threads and files, and sorted" {
@@ -55,22 +37,21 @@ rendered() {
         same "$(export_heap speedscope | jq '.profiles[0].weights | add')" $HEAP_TOTAL
         same "$(export_heap pprof | gzip -d | protoc --decode_raw |
             awk '/^[0-9]/ { field = $1 } field == 2 && $1 == "2:" { sum += $2 } END { print sum }')" $HEAP_TOTAL
-        same "$(export_heap svg | flame_data | flame_paths | awk 'NR > 1 && !/;/ { sum += $1 } END { print sum }')" $HEAP_TOTAL
+        same "$(export_heap svg | svg_paths | awk 'NR > 1 && !/;/ { sum += $1 } END { print sum }')" $HEAP_TOTAL
         same "$(export_heap dot | drawn | tr -d , | awk -F'/self ' '{ sum += $2 } END { print sum }')" $HEAP_TOTAL
         export_heap callgrind >out
         same "$(annotated out | awk '{ sum += $1 } END { print sum }')" $((2 * HEAP_TOTAL))
     done
 }
 
-@test "--min-share folds into (other), by default only in pictures" {
+@test "--min-share folds into (other), by default only in dot" {
     same "$(prof-export --to folded --min-share 35 "$STACKS")" \
         "$(lines 'main 10' 'main;parse 20' 'main;parse;(other) 30' 'main;walk;walk 15' 'main;walk;walk;(other) 25')"
     table 'n|stack' '99999|large' '1|tiny' >in.tsv
     contains "$(prof-export --to folded in.tsv)" 'tiny 1'
-    for picture in svg dot; do
-        same "$(prof-export --to $picture in.tsv | grep -c tiny)" 0
-        same "$(prof-export --to $picture --min-share 0 in.tsv | grep -c tiny)" 1
-    done
+    contains "$(prof-export --to svg in.tsv | svg_paths)" '1 tiny'
+    same "$(prof-export --to dot in.tsv | grep -c tiny)" 0
+    same "$(prof-export --to dot --min-share 0 in.tsv | grep -c tiny)" 1
     }
 
 @test "speedscope gets each stack with its weight and unit" {
@@ -214,30 +195,6 @@ rendered() {
     contains "$output" 'name a file with -o'
 }
 
-@test "the flame graph zooms and searches in a browser" {
-    {
-        prof-export --to svg "$STACKS" | sed '$d'
-        echo '<script><![CDATA[' && cat "$FIXTURES/export/drive.js" && echo ']]></script></svg>'
-    } >flame.svg
-    whole='(all)@0+100 main@0+100 parse@0+50 walk@50+40 lex@0+30 walk@50+40 walk@50+25'
-    zoomed='main@0+100 (all)@0+100 parse@0+100'
-    same "$(rendered flame.svg | sed -n 's/^seen //p')" "$(lines "start: $whole | 100 µs, 100.00% (all)" \
-        "click: $zoomed lex@0+60 | 50 µs, 50.00% parse" \
-        "search: $zoomed lex*@0+60 | 70.00%" "search: $zoomed lex@0+60 | 0.00%" \
-        "escape: $whole | 100 µs, 100.00% (all)" "mouseover: $whole | 30 µs, 30.00% lex")"
-    same "$(grep -c CONSOLE browser.log)" 0
-}
-
-@test "names stay text in the flame graph" {
-    hostile_names >'<b>&.tsv'
-    prof-export -o flame.svg '<b>&.tsv'
-    rendered flame.svg >seen
-    same "$(grep -c '<parsererror' seen) $(grep -c '<script' seen) $(grep -c '<input' seen)" '0 1 1'
-    contains "$(cat seen)" '>&lt;/title&gt;&lt;script&gt;document.documentElement.remove()&lt;/script&gt;</div>'
-    contains "$(cat seen)" '>&lt;b&gt;&amp;.tsv</b>'
-    contains "$(cat flame.svg)" '>two\x0alines;\x1b[31m\xff</text>'
-}
-
 @test "names stay text in DOT, JSON, Callgrind and folded stacks" {
     hostile_names >'"\.tsv'
     printable=$(lines '(1) fn=x' '</title><script>document.documentElement.remove()</script>' 'a]]>&lt;"b\N\' \
@@ -261,7 +218,7 @@ rendered() {
     deep() { awk -v n="$1" 'BEGIN { printf "n\tstack\n1\tf"; while (++i < n) printf ";f%d", i; print "" }'; }
     deep 100000 >in.tsv
     same "$(limited prof-export --to folded in.tsv | tr -cd ';' | wc -c)" 99999
-    same "$(limited prof-export --to svg in.tsv | flame_data | jq '.nodes | length')" 100001
+    same "$(limited prof-export --to svg --min-share 0 in.tsv | svg_data | jq '.[0].down.present | length / 3')" 100001
     same "$(limited prof-export --to dot in.tsv | grep -c -e '->')" 99999
     fails 1 'limit of 100,000 frames' prof-export --to folded <(deep 100001)
 }

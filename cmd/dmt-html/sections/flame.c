@@ -81,16 +81,34 @@ static bool grow_tree(struct chapter_stacks *flame)
     return fits;
 }
 
-static void put_anchor(struct buffer *out, struct span name, const void *context)
-{
-    const struct chapter *chapter = context;
-    const uint32_t function = graph_find(&chapter->graph, name);
+struct frame_linker {
+    const struct chapter *chapter;
+    struct buffer anchor;
+};
 
-    if (has_anchor(chapter, function)) {
-        put_string(out, chapter->prefix);
-        put_char(out, 'm');
-        put_integer(out, function, 0);
-    }
+static struct flame_function describe(struct span name, void *context)
+{
+    struct frame_linker *linker = context;
+    const uint32_t function = graph_find(&linker->chapter->graph, name);
+
+    linker->anchor.size = 0;
+    if (has_anchor(linker->chapter, function))
+        put_format(&linker->anchor, "%sm%u", linker->chapter->prefix, function);
+    return (struct flame_function){name, .anchor = buffer_span(&linker->anchor)};
+}
+
+static void put_data(struct buffer *out, const struct chapter *chapter, const struct flame *flame)
+{
+    struct frame_linker linker = {.chapter = chapter};
+    struct flame_names names = {describe, .context = &linker};
+
+    put_char(out, '[');
+    put_flame_graph(out, &names, flame);
+    put_char(out, ',');
+    put_flame_names(out, &names);
+    put_char(out, ']');
+    flame_names_free(&names);
+    buffer_free(&linker.anchor);
 }
 
 void put_flame(struct buffer *out, const struct chapter *chapter, const struct slice *slice)
@@ -113,7 +131,7 @@ void put_flame(struct buffer *out, const struct chapter *chapter, const struct s
         put_string(out, "<p class=\"note\">Nothing was recorded.</p>\n");
     } else {
         put_string(out, "<div class=\"flame\"><script type=\"application/json\">");
-        put_flame_data(out, &(struct flame){&tree, measure, put_anchor, chapter});
+        put_data(out, chapter, &(struct flame){&tree, .measure = measure, .most_bytes = 6000000});
         put_string(out, "</script><noscript><p class=\"note\">The flame graph needs "
                         "scripts.</p></noscript></div>\n");
     }

@@ -6,9 +6,10 @@ const TYPING_PAUSE_MS = 120;
 const contents = /** @type {HTMLElement} */ (document.getElementById("contents"));
 const search = create("input", "");
 const lists = all(".list").map((root) => new Listing(root, saveState));
-const flames = all(".flame").map(
-    (root) => new Flame(root, root.querySelector("script")?.textContent ?? "", saveState),
-);
+const flames = all(".flame").map((root) => {
+    const [graph, names] = JSON.parse(root.querySelector("script")?.textContent ?? "");
+    return new Flame(root, names, graph, saveState);
+});
 
 /**
  * @param {string} selector
@@ -29,7 +30,7 @@ function currentAnchor() {
 function addressOf(anchor, query) {
     const state = new URLSearchParams(query ? { q: query } : {});
     lists.forEach((list, i) => list.order && state.set(`sort${i}`, String(list.order)));
-    flames.forEach(({ zoomed }, i) => zoomed.index && state.set(`zoom${i}`, String(zoomed.index)));
+    flames.forEach(({ place }, i) => place && state.set(`zoom${i}`, place));
     return `#${anchor}${String(state) && "?"}${state}`;
 }
 
@@ -55,7 +56,7 @@ function showMatchCounts(query) {
 function applyState(state) {
     const query = (state.get("q") ?? "").trim().toLowerCase();
     lists.forEach((list, i) => list.update(query, Math.trunc(Number(state.get(`sort${i}`))) || 0));
-    flames.forEach((flame, i) => flame.update(query, Number(state.get(`zoom${i}`))));
+    flames.forEach((flame, i) => flame.update(query, state.get(`zoom${i}`) ?? ""));
     showMatchCounts(query);
 }
 
