@@ -67,7 +67,7 @@ void put_packed_cells(struct buffer *out, const struct cell *cells, size_t count
     }
 }
 
-void unpack_cells(struct span packed, struct cell *cells, size_t count)
+struct span unpack_cells(struct span packed, struct cell *cells, size_t count)
 {
     for (struct cell *cell = cells; cell < cells + count; cell++) {
         const char *head = lex_take(&packed, PACKED_HEAD_SIZE).data;
@@ -82,4 +82,5 @@ void unpack_cells(struct span packed, struct cell *cells, size_t count)
         else
             cell->number = (struct decimal){(int64_t)word, head[1]};
     }
+    return packed;
 }

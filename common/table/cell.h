@@ -88,7 +88,7 @@ struct span cell_plain_text(const struct cell *cell, struct buffer *scratch);
 /* Cells as bytes that hold their own text. Equal cells give equal bytes, so these can be keys. */
 void put_packed_cells(struct buffer *out, const struct cell *cells, size_t count);
 
-/* The cells' text points into `packed`. */
-void unpack_cells(struct span packed, struct cell *cells, size_t count);
+/* The cells' text points into `packed`. Returns what follows them. */
+struct span unpack_cells(struct span packed, struct cell *cells, size_t count);
 
 #endif

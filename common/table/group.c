@@ -2,10 +2,10 @@
 
 #include "base/diag.h"
 #include "base/limits.h"
+#include "collections/pairs.h"
 #include "table/sum_rules.h"
+#include "table/sums.h"
 #include "text/lex.h"
-
-enum { NOTHING_YET = -1 }; /* as a scale */
 
 struct row_state {
     struct provenance provenance;
@@ -18,10 +18,14 @@ struct group {
     size_t width;
     bool has_failed;
 
-    struct names keys; /* each row's labels, packed */
+    /*
+     * A row's labels are packed in two parts: the numbers among them, and the others with a 0 in
+     * each number's place. So the lines of a function share its names.
+     */
+    struct pairs rows; /* of ids in those two; NO_ID without numbers */
+    struct names texts, numbers;
+    struct sums sums;
     struct row_state *states;
-    int64_t *units; /* `width` for each row */
-    int8_t *scales; /* likewise */
     size_t capacity;
 
     struct input *in;
@@ -30,7 +34,7 @@ struct group {
     int function_column;
     bool keeps_cycles; /* in rows of their own */
     struct sum_rules rules;
-    struct buffer key;
+    struct buffer text_key, number_key;
 };
 
 struct group *group_open(const char *by)
@@ -44,13 +48,15 @@ struct group *group_open(const char *by)
 void group_close(struct group *group)
 {
     header_free(&group->header);
-    names_free(&group->keys);
+    pairs_free(&group->rows);
+    names_free(&group->texts);
+    names_free(&group->numbers);
+    sums_free(&group->sums);
     free(group->states);
-    free(group->units);
-    free(group->scales);
     free(group->places);
     sum_rules_free(&group->rules);
-    buffer_free(&group->key);
+    buffer_free(&group->text_key);
+    buffer_free(&group->number_key);
     free(group);
 }
 
@@ -126,23 +132,6 @@ static bool agrees_with_earlier(const struct group *group, const struct header *
     return true;
 }
 
-/* Spreads the rows out for one more cost at `place`. */
-static void widen_rows(struct group *group, size_t place)
-{
-    const size_t old = group->width++;
-
-    group->units = erealloc(group->units, group->capacity * group->width, sizeof *group->units);
-    group->scales = erealloc(group->scales, group->capacity, group->width);
-    for (size_t row = group->keys.count; row-- > 0;) {
-        for (size_t i = old + 1; i-- > 0;) {
-            const size_t to = row * group->width + i, from = row * old + i - (i > place);
-
-            group->units[to] = i == place ? 0 : group->units[from];
-            group->scales[to] = (int8_t)(i == place ? NOTHING_YET : group->scales[from]);
-        }
-    }
-}
-
 /* A later table's new event follows the other events, and its inclusive cost theirs. */
 static void add_cost(struct group *group, const struct column *column, bool is_first_table)
 {
@@ -161,7 +150,8 @@ static void add_cost(struct group *group, const struct column *column, bool is_f
             (header->count - 1 - place) * sizeof added);
     header->columns[place] = added;
     header->columns[place].role = column->role;
-    widen_rows(group, place);
+    sums_insert_column(&group->sums, place);
+    group->width++;
 }
 
 bool group_begin_table(struct group *group, const struct header *header, struct input *in)
@@ -199,54 +189,46 @@ bool group_begin_table(struct group *group, const struct header *header, struct 
 
 static void add_row(struct group *group, size_t row)
 {
-    if (row == group->capacity) {
-        RESERVE(group->states, group->capacity, row + 1);
-        group->units = erealloc(group->units, group->capacity * group->width, sizeof *group->units);
-        group->scales = erealloc(group->scales, group->capacity, group->width);
-    }
+    RESERVE(group->states, group->capacity, row + 1);
     group->states[row] = (struct row_state){.provenance = NO_PROVENANCE};
-    memset(&group->units[row * group->width], 0, group->width * sizeof *group->units);
-    memset(&group->scales[row * group->width], NOTHING_YET, group->width);
+    sums_add_row(&group->sums);
 }
 
-static bool add_decimal(int64_t *units, int8_t *scale, struct decimal addend)
-{
-    struct decimal sum = {*units, *scale == NOTHING_YET ? 0 : *scale};
-    const bool fits = decimal_add(&sum, addend);
-
-    *units = sum.units;
-    *scale = (int8_t)sum.scale;
-    return fits;
-}
-
+/* What will be left empty cannot overflow. */
 static bool add_costs(struct group *group, size_t row, const struct cell *cells)
 {
-    int64_t *units = &group->units[row * group->width];
-    int8_t *scales = &group->scales[row * group->width];
-
-    for (size_t i = 0; i < group->width; i++) {
-        if (group->places[i] == NO_COLUMN || cells[group->places[i]].kind != CELL_NUMBER)
-            continue;
-
-        const struct decimal addend = cells[group->places[i]].number;
-        const bool fits = scales[i] == addend.scale ? count_add(&units[i], addend.units)
-                                                    : add_decimal(&units[i], &scales[i], addend);
-
-        /* What will be left empty cannot overflow. */
-        if (!fits && group_cost(group, row, i).kind != CELL_EMPTY)
+    for (size_t i = 0; i < group->width; i++)
+        if (group->places[i] != NO_COLUMN && cells[group->places[i]].kind == CELL_NUMBER &&
+            !sums_add(&group->sums, row, i, cells[group->places[i]].number) &&
+            group_cost(group, row, i).kind != CELL_EMPTY)
             return false;
-    }
     return true;
 }
 
-static struct span key_of(struct group *group, const struct cell *cells)
+static bool is_number(const struct cell *label)
 {
-    group->key.size = 0;
+    return label->kind == CELL_NUMBER || label->kind == CELL_ADDRESS;
+}
+
+static void pack_label(struct group *group, const struct cell *label)
+{
+    static const struct cell stand_in = {.kind = CELL_NUMBER};
+
+    put_packed_cells(&group->text_key, is_number(label) ? &stand_in : label, 1);
+    if (is_number(label))
+        put_packed_cells(&group->number_key, label, 1);
+}
+
+static size_t row_of(struct group *group, const struct cell *cells)
+{
+    group->text_key.size = group->number_key.size = 0;
     for (size_t i = group->width; i < group->header.count; i++)
-        put_packed_cells(&group->key,
-                         group->places[i] == NO_COLUMN ? &group->source : &cells[group->places[i]],
-                         1);
-    return buffer_span(&group->key);
+        pack_label(group,
+                   group->places[i] == NO_COLUMN ? &group->source : &cells[group->places[i]]);
+    return pairs_add(&group->rows, names_add(&group->texts, buffer_span(&group->text_key)),
+                     group->number_key.size
+                         ? names_add(&group->numbers, buffer_span(&group->number_key))
+                         : NO_ID);
 }
 
 /* The labels that would keep such rows apart. */
@@ -265,7 +247,7 @@ bool group_add(struct group *group, const struct cell *cells, const struct cell 
     if (group->has_failed || (is_cycle && !group->keeps_cycles))
         return !group->has_failed;
 
-    const size_t count = group->keys.count, row = names_add(&group->keys, key_of(group, cells));
+    const size_t count = group->rows.count, row = row_of(group, cells);
 
     if (row == count)
         add_row(group, row);
@@ -289,12 +271,11 @@ bool group_add(struct group *group, const struct cell *cells, const struct cell 
 
 void group_negate(struct group *group)
 {
-    for (size_t i = 0; i < group->keys.count * group->width && !group->has_failed; i++) {
-        group->has_failed = __builtin_sub_overflow(0, group->units[i], &group->units[i]);
-        if (group->has_failed)
-            diag_error(BEYOND_COUNT_LIMIT);
+    if (!group->has_failed && !sums_negate(&group->sums)) {
+        group->has_failed = true;
+        diag_error(BEYOND_COUNT_LIMIT);
     }
-    for (size_t row = 0; row < group->keys.count; row++) {
+    for (size_t row = 0; row < group->rows.count; row++) {
         group->states[row].provenance.report = NO_ID;
         group->states[row].is_merged = true;
     }
@@ -320,29 +301,35 @@ size_t group_cost_count(const struct group *group)
 
 size_t group_row_count(const struct group *group)
 {
-    return group->keys.count;
+    return group->rows.count;
 }
 
 struct cell group_cost(const struct group *group, size_t row, size_t column)
 {
     const enum column_role role = group->header.columns[column].role;
-    const size_t at = row * group->width + column;
 
-    if (group->scales[at] == NOTHING_YET || (role == ROLE_RATIO && group->states[row].is_merged) ||
+    if ((role == ROLE_RATIO && group->states[row].is_merged) ||
         (role == ROLE_INCLUSIVE && group->states[row].provenance.identity == NO_ID))
         return cell_empty();
-    return cell_decimal((struct decimal){group->units[at], group->scales[at]});
+    return sums_get(&group->sums, row, column);
 }
 
 void group_labels(const struct group *group, size_t row, struct cell *labels)
 {
-    unpack_cells(group->keys.items[row], labels, group->header.count - group->width);
+    const struct pair key = group->rows.items[row];
+    const size_t count = group->header.count - group->width;
+    struct span numbers = key.second == NO_ID ? SPAN("") : group->numbers.items[key.second];
+
+    unpack_cells(group->texts.items[key.first], labels, count);
+    for (size_t i = 0; i < count; i++)
+        if (is_number(&labels[i]))
+            numbers = unpack_cells(numbers, &labels[i], 1);
 }
 
 void group_row(const struct group *group, size_t row, struct cell *cells)
 {
     /* Rows are asked for in sorted order, so each is a miss in the cache; let them overlap. */
-    __builtin_prefetch(group->keys.items[row].data);
+    __builtin_prefetch(group->texts.items[group->rows.items[row].first].data);
     for (size_t i = 0; i < group->width; i++) {
         const struct cell cost = group_cost(group, row, i);
 
@@ -360,8 +347,13 @@ bool group_row_repeats(const struct group *group, size_t row)
 
 bool group_find(struct group *group, const struct cell *labels, size_t *row)
 {
-    group->key.size = 0;
-    put_packed_cells(&group->key, labels, group->header.count - group->width);
-    *row = names_find(&group->keys, buffer_span(&group->key));
+    group->text_key.size = group->number_key.size = 0;
+    for (size_t i = 0; i < group->header.count - group->width; i++)
+        pack_label(group, &labels[i]);
+
+    const uint32_t numbers = names_find(&group->numbers, buffer_span(&group->number_key));
+
+    *row =
+        pairs_find(&group->rows, names_find(&group->texts, buffer_span(&group->text_key)), numbers);
     return *row != NO_ID;
 }

@@ -12,9 +12,10 @@ struct column_list {
 
 /*
  * Sorts row numbers by the keys, of which there is at least one: costs by falling magnitude, labels
- * rising, with the numbers in them by value. Ties go by all labels, bytewise.
+ * rising, with the numbers in them by value. Ties go by all labels, bytewise. Only the first `top`
+ * mean anything afterwards.
  */
 void order_rows(const struct group *group, const struct column_list *keys, uint32_t *rows,
-                size_t count);
+                size_t count, uint64_t top);
 
 #endif

@@ -208,7 +208,7 @@ static void write_rows(struct summary *summary, const struct column_list *shown,
 
     if (has_shares)
         summary_sum_reports(summary, subject);
-    order_rows(group, keys, order, count);
+    order_rows(group, keys, order, count, top);
     for (size_t i = 0; i < count && i < top; i++) {
         struct decimal total;
 

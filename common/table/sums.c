@@ -1,0 +1,63 @@
+#include "table/sums.h"
+
+#include "base/memory.h"
+
+_Static_assert(DECIMAL_MOST_SCALE + 1 < SUM_FORMS, "every scale has a form");
+
+void sums_add_row(struct sums *sums)
+{
+    const size_t start = sums->row_count++ * sums->width;
+
+    RESERVE(sums->items, sums->capacity, start + sums->width + 1);
+    memset(&sums->items[start], 0, sums->width * sizeof *sums->items);
+}
+
+void sums_insert_column(struct sums *sums, size_t place)
+{
+    size_t from = sums->row_count * sums->width++;
+
+    RESERVE(sums->items, sums->capacity, sums->row_count * sums->width);
+    for (size_t to = sums->row_count * sums->width; to-- > 0;)
+        sums->items[to] = to % sums->width == place ? 0 : sums->items[--from];
+}
+
+bool sums_add_slowly(struct sums *sums, size_t row, size_t column, struct decimal addend)
+{
+    int32_t *sum = &sums->items[row * sums->width + column];
+    const struct cell old = sums_get(sums, row, column);
+    struct decimal value = old.kind == CELL_EMPTY ? (struct decimal){0, addend.scale} : old.number;
+
+    if (!decimal_add(&value, addend))
+        return false;
+    if (*sum && *sum % SUM_FORMS == 0) {
+        sums->large[*sum / SUM_FORMS - 1] = value;
+    } else if (count_magnitude(value.units) <= MOST_SMALL_SUM) {
+        *sum = (int32_t)value.units * SUM_FORMS + 1 + value.scale;
+    } else {
+        memory_checked(sums->large_count < MOST_SMALL_SUM ? sums : NULL);
+        RESERVE(sums->large, sums->large_capacity, sums->large_count + 1);
+        sums->large[sums->large_count++] = value;
+        *sum = (int32_t)sums->large_count * SUM_FORMS;
+    }
+    return true;
+}
+
+bool sums_negate(struct sums *sums)
+{
+    for (size_t i = 0; i < sums->row_count * sums->width; i++) {
+        const int32_t form = sums->items[i] & (SUM_FORMS - 1);
+
+        if (form)
+            sums->items[i] = form - (sums->items[i] - form);
+    }
+    for (size_t i = 0; i < sums->large_count; i++)
+        if (__builtin_sub_overflow(0, sums->large[i].units, &sums->large[i].units))
+            return false;
+    return true;
+}
+
+void sums_free(struct sums *sums)
+{
+    free(sums->items);
+    free(sums->large);
+}
