@@ -187,6 +187,7 @@ static void write_report(const struct command *command)
         totals_negate(&sums);
     }
     read_all(command->operands + is_diff, command->operand_count - is_diff, &request);
+    totals_finish(&sums);
     report_write(&sums, &report);
     totals_close(&sums);
 }

@@ -20,8 +20,10 @@ struct cg_profile *cg_open(struct input *in, const struct cg_request *request)
 
 static void empty_tallies(struct cg_profile *profile)
 {
-    for (size_t i = 0; i < profile->request->tally_count; i++)
+    for (size_t i = 0; i < profile->request->tally_count; i++) {
         tally_free(&profile->sites[i]);
+        lines_free(&profile->lines[i]);
+    }
     tally_free(&profile->calls);
     tally_free(&profile->nested);
     memset(profile->totals, 0, sizeof profile->totals);
@@ -63,7 +65,7 @@ bool cg_set_events(struct cg_profile *profile, struct span names)
             profile->events[width] = names_add(&profile->names, name);
     profile->width = width <= LIMIT_EVENTS ? width : 0;
     for (size_t i = 0; i < profile->request->tally_count; i++)
-        profile->sites[i].width = profile->width;
+        profile->sites[i].width = profile->lines[i].width = profile->width;
     profile->calls.width = profile->width + 1;
     profile->nested.width = profile->width;
     if (!profile->width)
@@ -98,6 +100,8 @@ static void describe_part(struct cg_profile *profile)
 
 void cg_end_part(struct cg_profile *profile)
 {
+    for (size_t i = 0; i < profile->request->tally_count; i++)
+        cg_check(profile, lines_merge(&profile->lines[i]));
     if (profile->is_wanted && profile->width && !profile->has_overflowed) {
         if (profile->meta)
             describe_part(profile);
@@ -155,15 +159,64 @@ static struct cg_site site_key(const struct cg_site *site, unsigned facets)
     };
 }
 
-/* Inclusive costs do not add, so their rows stay apart; those of f'2 are within those of f. */
+/* Returns the entry. Inclusive costs do not add, so their rows stay apart. */
+static uint32_t add_to_site(struct cg_profile *profile, size_t tally, const struct cg_site *site,
+                            const int64_t *counts)
+{
+    const unsigned apart = profile->is_inclusive ? FACET_FUNCTION | FACET_FILE : 0;
+    const struct cg_site key =
+        site_key(site, (profile->request->facets[tally] | apart) & ~(unsigned)FACET_LINE);
+    struct tally *sites = &profile->sites[tally];
+    const uint32_t entry = tally_entry(sites, KEY(key));
+
+    cg_check(profile, counts_add(tally_counts(sites, entry), counts, sites->width));
+    return entry;
+}
+
+/* The inclusive costs of f'2 are within those of f. */
 void cg_add_to(struct cg_profile *profile, size_t tally, const struct cg_site *site,
                const int64_t *counts)
 {
-    const unsigned apart = profile->is_inclusive ? FACET_FUNCTION | FACET_FILE : 0;
-    const struct cg_site key = site_key(site, profile->request->facets[tally] | apart);
+    if (profile->is_inclusive && (site->function.name & NESTED) &&
+        !profile->request->keeps_contexts)
+        return;
 
-    if (!apart || !(site->function.name & NESTED) || profile->request->keeps_contexts)
-        cg_check(profile, tally_add(&profile->sites[tally], KEY(key), counts));
+    const uint32_t entry = add_to_site(profile, tally, site, counts);
+
+    if (profile->request->facets[tally] & FACET_LINE)
+        cg_check(profile, lines_add(&profile->lines[tally], entry, site->line, counts));
+}
+
+void cg_add_lines(struct cg_profile *profile, const struct cg_site *site, const int64_t *sums,
+                  const struct line_list *lines)
+{
+    cg_check(profile, counts_add(profile->totals, sums, profile->width));
+    for (size_t i = 0; i < profile->request->tally_count; i++) {
+        const uint32_t entry = add_to_site(profile, i, site, sums);
+
+        if (profile->request->facets[i] & FACET_LINE)
+            cg_check(profile, lines_add_list(&profile->lines[i], entry, lines));
+    }
+}
+
+bool cg_next_site(struct site_cursor *cursor)
+{
+    const struct tally *sites = &cursor->profile->sites[cursor->tally];
+
+    line_cursor_advance(&cursor->lines);
+    if (!cursor->lines.has_line) {
+        if (cursor->next_entry == tally_size(sites))
+            return false;
+        tally_key(sites, cursor->next_entry, &cursor->site);
+        cursor->counts = tally_counts(sites, cursor->next_entry);
+        line_cursor_open(&cursor->lines, &cursor->profile->lines[cursor->tally],
+                         cursor->next_entry++);
+    }
+    if (cursor->lines.has_line) {
+        cursor->site.line = cursor->lines.line;
+        cursor->counts = cursor->lines.counts;
+    }
+    return true;
 }
 
 void cg_add_cost(struct cg_profile *profile, const struct cg_site *site, const int64_t *counts)

@@ -5,11 +5,10 @@
 #ifndef CG_SORT_PROFILE_H
 #define CG_SORT_PROFILE_H
 
-#include "collections/tally.h"
+#include "cg-sort/line_list.h"
 
-#include "base/limits.h"
 #include "cli/settings.h"
-#include "collections/pairs.h"
+#include "collections/tally.h"
 #include "table/rename.h"
 #include "table/write/rows.h"
 
@@ -18,7 +17,7 @@ enum { NO_NAME = 0 }; /* the empty string, in a profile's names */
 /* A bit in the id of a function's name: the function was already running, as in Callgrind's f'2. */
 #define NESTED 0x80000000U
 
-/* The members of struct cg_site that a tally tells apart; the others stay 0. */
+/* The members of struct cg_site that are told apart; the others stay 0. */
 enum facet {
     FACET_NAME = 1,
     FACET_HOME = 2,
@@ -91,8 +90,9 @@ struct cg_profile {
     bool is_inclusive; /* a report whose rows hold their callees' costs too */
     bool lacks_totals, has_overflowed;
     int64_t totals[LIMIT_EVENTS];
-    struct tally sites[MOST_VIEWS];
-    struct tally calls;  /* the inclusive costs, then how many calls */
+    struct tally sites[MOST_VIEWS];      /* by struct cg_site, without its line */
+    struct line_lists lines[MOST_VIEWS]; /* with FACET_LINE: by entry of the sites */
+    struct tally calls;                  /* the inclusive costs, then how many calls */
     struct tally nested; /* with those: the self costs of NESTED functions, by struct cg_site */
 };
 
@@ -128,9 +128,26 @@ void cg_add_cost(struct cg_profile *profile, const struct cg_site *site, const i
 void cg_add_call(struct cg_profile *profile, const struct cg_call *call, int64_t count,
                  const int64_t *inclusive);
 
-/* The same for one tally, and not for the totals. */
+/* The costs of several lines, and their sums, in a function that is not NESTED. */
+void cg_add_lines(struct cg_profile *profile, const struct cg_site *site, const int64_t *sums,
+                  const struct line_list *lines);
+
+/* As cg_add_cost, for one tally, and not for the totals. */
 void cg_add_to(struct cg_profile *profile, size_t tally, const struct cg_site *site,
                const int64_t *counts);
+
+/* Reads a delivered tally's sites one by one, and each of their lines if it has those. */
+struct site_cursor {
+    const struct cg_profile *profile;
+    size_t tally;
+    uint32_t next_entry;
+    struct cg_site site;
+    const int64_t *counts;
+    struct line_cursor lines;
+};
+
+/* The cursor starts zeroed, but for its first two members. False at the end. */
+bool cg_next_site(struct site_cursor *cursor);
 
 /* Unless `fits`, reports an overflow, once; the part is then not delivered. */
 void cg_check(struct cg_profile *profile, bool fits);

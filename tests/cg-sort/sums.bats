@@ -93,3 +93,21 @@ recursive() {
     same "$(cg-sort -v lines -m main prof | pick line)" "$(lines 16 21 1)"
     same "$(sed 1d prof | cg-sort --strict | total)" 43
 }
+
+@test "sums stay exact as they grow from small to large, and in a difference" {
+    table 'n|function' '67108863|edge' '1|edge' '-67108863|low' '-1|low' '9007199254740993|large' '-0.5|large' \
+        '1.25|mixed' '67108862|mixed' '|none' '-3|small' '1|small' >new
+    same "$(cg-sort --sort function new | bars)" "$(lines 'n|function' '67108864|edge' '9007199254740992.5|large' \
+        '-67108864|low' '67108863.25|mixed' '|none' '-2|small')"
+    same "$(cg-sort -H --sort function --diff new <(table 'n|function' '1|small') | cut -f 1)" \
+        "$(lines -67108864 -9007199254740992.5 67108864 -67108863.25 '' 3)"
+}
+
+@test "lines that come again and out of order are summed, and -n takes the top of many" {
+    awk 'BEGIN { print "events: A B\nfl=a.c\nfn=f"; for (i = 0; i < 30000; i++) print i * 7919 % 9001 + 1, i % 1013, -i }' >prof
+    awk 'NR > 3 { a[$1] += $2; b[$1] += $3 } END { for (l in a) print a[l] "\t" b[l] "\ta.c\t" l "\tf" }' prof |
+        sort -k1,1nr -k4,4n >wanted
+    cg-sort -H -v lines prof | same_rows - wanted
+    cg-sort -H -v lines -n 7 prof | same_rows - <(head -n 7 wanted)
+    cg-sort -H -v lines -n 7 --sort line prof | same_rows - <(sort -k4,4n wanted | head -n 7)
+}

@@ -20,6 +20,7 @@ struct cg_reader {
     uint64_t base[MOST_POSITIONS]; /* of relative positions */
     uint64_t complaints, report;
     int64_t counts[LIMIT_EVENTS];
+    struct line_lists run; /* one list, of the cost lines that are being taken together */
 };
 
 static void complain(struct cg_reader *reader, const char *what, struct span line)
@@ -190,13 +191,23 @@ static void add_own_cost(struct cg_reader *reader, const uint64_t *positions)
     cg_add_cost(reader->profile, &reader->site, reader->counts);
 }
 
+static bool lex_positions(const struct cg_reader *reader, struct span *text, uint64_t *positions)
+{
+    memcpy(positions, reader->base, sizeof reader->base);
+    for (size_t i = 0; i < reader->head.position_count; i++)
+        if (!lex_position(text, &positions[i]) || (!lex_blanks(text) && text->size))
+            return false;
+    return true;
+}
+
 static const char *parse_cost_line(struct cg_reader *reader, struct span text, uint64_t *positions)
 {
+    const bool has_positions = lex_positions(reader, &text, positions);
+
     if (!reader->profile->width)
         return "a cost comes before the events: line";
-    for (size_t i = 0; i < reader->head.position_count; i++)
-        if (!lex_position(&text, &positions[i]) || (!lex_blanks(&text) && text.size))
-            return "a position is missing or not a number";
+    if (!has_positions)
+        return "a position is missing or not a number";
     return parse_counts(text, reader->counts, reader->profile->width);
 }
 
@@ -205,8 +216,6 @@ static const char *parse_cost_line(struct cg_reader *reader, struct span text, u
 static void take_cost_line(struct cg_reader *reader, struct span line)
 {
     uint64_t positions[MOST_POSITIONS + 1] = {0};
-
-    memcpy(positions, reader->base, sizeof reader->base);
 
     const char *fault = parse_cost_line(reader, line, positions);
 
@@ -280,15 +289,55 @@ static void take_plain_costs(struct cg_reader *reader, struct span *lines)
     }
 }
 
+/* The same where each cost keeps its line. */
+static void take_numbered_costs(struct cg_reader *reader, struct span *lines)
+{
+    struct cg_profile *profile = reader->profile;
+    const uint64_t first = profile->in->line;
+    uint64_t positions[MOST_POSITIONS + 1] = {0};
+    int64_t sums[LIMIT_EVENTS];
+
+    memset(sums, 0, profile->width * sizeof *sums);
+    reader->run.width = profile->width;
+    for (struct span text = *lines; text.size; text = *lines) {
+        const char *next =
+            scan_cost(text.data, reader->head.position_count, profile->width, reader->counts);
+
+        if (!next || !lex_positions(reader, &text, positions))
+            break;
+        profile->in->line++;
+        *lines = span_between(next, span_end(*lines));
+        memcpy(reader->base, positions, sizeof reader->base);
+        if (!counts_add(sums, reader->counts, profile->width) ||
+            !lines_add(&reader->run, 0, line_among(reader, positions), reader->counts))
+            cg_check(profile, false);
+    }
+    if (profile->in->line != first) {
+        cg_add_lines(profile, &reader->site, sums, reader->run.items);
+        lines_clear(&reader->run);
+        reader->head.has_body = true;
+    }
+}
+
+static void take_costs(struct cg_reader *reader, struct span *lines)
+{
+    const struct cg_profile *profile = reader->profile;
+
+    if (profile->facets & FACET_ADDRESS)
+        return;
+    if (!(profile->facets & FACET_LINE))
+        take_plain_costs(reader, lines);
+    else if (reader->next_cost == OWN_COST && !(reader->site.function.name & NESTED))
+        take_numbered_costs(reader, lines);
+}
+
 static void take_lines(struct cg_reader *reader, struct span lines)
 {
     struct cg_profile *profile = reader->profile;
-    const bool needs_positions = profile->facets & (FACET_LINE | FACET_ADDRESS);
 
     for (struct span line; lines.size;) {
-        if (!needs_positions && reader->next_cost != CALL_COST && profile->width &&
-            starts_cost(lines.data[0]))
-            take_plain_costs(reader, &lines);
+        if (reader->next_cost != CALL_COST && profile->width && starts_cost(lines.data[0]))
+            take_costs(reader, &lines);
         if (!lex_line(&lines, &line))
             break;
         profile->in->line++;
@@ -312,5 +361,6 @@ void read_raw(struct input *in, const struct cg_request *request)
     head_finish(&reader->head);
     cg_close(reader->profile);
     name_ids_free(&reader->aliases);
+    lines_free(&reader->run);
     free(reader);
 }

@@ -131,6 +131,16 @@ static inline const char *scan_short_line(const char *at, size_t positions, int6
 }
 #endif
 
+const char *scan_cost(const char *line, size_t positions, size_t width, int64_t *counts)
+{
+    size_t taken = 0;
+    const char *next = scan_line(line, positions, width, counts, &taken);
+
+    while (taken < width)
+        counts[taken++] = 0;
+    return next;
+}
+
 size_t scan_costs(struct span *lines, size_t positions, size_t width, int64_t *sums)
 {
     const char *at = lines->data, *const end = span_end(*lines);

@@ -14,4 +14,7 @@
  */
 size_t scan_costs(struct span *lines, size_t positions, size_t width, int64_t *sums);
 
+/* The same for one line, whose counts it stores. Returns the next line, or NULL. */
+const char *scan_cost(const char *line, size_t positions, size_t width, int64_t *counts);
+
 #endif

@@ -15,14 +15,11 @@ enum fate {
     FILE_UNKNOWN,
     FATES
 };
-enum { BANNER_WIDTH = 79, BREAK_DASHES = 40 };
 
-/* A file's original name, or one of its lines that has a cost. */
+/* A file to annotate, with one of its original names if it has any. */
 struct item {
-    struct span file;
-    struct span original;
-    uint32_t line;
-    const int64_t *counts; /* NULL for an original name */
+    uint32_t id;
+    struct span file, original;
 };
 
 struct items {
@@ -36,8 +33,9 @@ struct annotator {
     struct source_file source, rival;
 
     /* The current file. */
-    const struct item *originals, *lines;
-    size_t original_count, line_count;
+    const struct item *originals;
+    size_t original_count;
+    struct line_cursor lines;
     struct timespec oldest; /* of its originals */
     struct count_widths columns;
     struct span unread;
@@ -47,12 +45,8 @@ struct annotator {
 static int compare_items(const void *first, const void *second)
 {
     const struct item *a = first, *b = second;
-    int order = a->file.data == b->file.data ? 0 : span_compare(a->file, b->file);
+    const int order = span_compare(a->file, b->file);
 
-    if (!order)
-        order = (a->counts != NULL) - (b->counts != NULL);
-    if (!order)
-        order = (a->line > b->line) - (a->line < b->line);
     return order ? order : span_compare(a->original, b->original);
 }
 
@@ -62,30 +56,36 @@ static void add_item(struct items *list, struct item item)
     list->items[list->count++] = item;
 }
 
+static void charge_file(struct annotator *annotator, uint32_t file, enum fate fate)
+{
+    const struct tally *files = &annotator->page->sums->files;
+    const uint32_t entry = names_find(&files->keys, KEY(file));
+
+    if (entry != NO_ID)
+        page_add(annotator->page, annotator->fates[fate], tally_counts(files, entry));
+}
+
 /* Lists what is to be annotated, by file; and charges the rest. */
 static struct items gather(struct annotator *annotator, const bool *is_shown)
 {
     const struct report_totals *sums = annotator->page->sums;
     const uint32_t unknown = names_find(&sums->names, SPAN(UNKNOWN_NAME));
+    bool *is_listed = ecalloc(sums->names.count, sizeof *is_listed);
     struct items list = {0};
 
     for (const struct pair *pair = sums->originals.items;
-         pair < sums->originals.items + sums->originals.count; pair++)
-        if (is_shown[pair->first] && pair->first != unknown)
-            add_item(&list, (struct item){totals_text(sums, pair->first),
-                                          totals_text(sums, pair->second), 0, NULL});
-    for (uint32_t entry = 0; entry < tally_size(&sums->lines); entry++) {
-        const int64_t *counts = tally_counts(&sums->lines, entry);
-        struct pair key;
-
-        tally_key(&sums->lines, entry, &key);
-        if (key.first == unknown || !is_shown[key.first])
-            page_add(annotator->page,
-                     annotator->fates[key.first == unknown ? FILE_UNKNOWN : BELOW_THRESHOLD],
-                     counts);
-        else
-            add_item(&list, (struct item){totals_text(sums, key.first), {0}, key.second, counts});
+         pair < sums->originals.items + sums->originals.count; pair++) {
+        is_listed[pair->first] = is_shown[pair->first] && pair->first != unknown;
+        if (is_listed[pair->first])
+            add_item(&list, (struct item){pair->first, totals_text(sums, pair->first),
+                                          totals_text(sums, pair->second)});
     }
+    for (uint32_t file = 0; file < sums->lines.count; file++)
+        if (file == unknown || !is_shown[file])
+            charge_file(annotator, file, file == unknown ? FILE_UNKNOWN : BELOW_THRESHOLD);
+        else if (!is_listed[file] && sums->lines.items[file].bytes.size)
+            add_item(&list, (struct item){file, .file = totals_text(sums, file)});
+    free(is_listed);
     if (list.count)
         qsort(list.items, list.count, sizeof *list.items, compare_items);
     return list;
@@ -98,21 +98,6 @@ static void put_originals(struct annotator *annotator, const char *prefix)
         put_span(&annotator->page->text, annotator->originals[i].original);
         put_char(&annotator->page->text, '\n');
     }
-}
-
-static void put_banner_edge(struct buffer *out)
-{
-    put_repeated(out, '@', BANNER_WIDTH);
-    put_char(out, '\n');
-}
-
-static void put_banner_top(struct buffer *out)
-{
-    put_banner_edge(out);
-    for (size_t width = 2; width < BANNER_WIDTH; width += strlen("@@ WARNING "))
-        put_string(out, "@@ WARNING ");
-    put_string(out, "@@\n");
-    put_banner_edge(out);
 }
 
 /* A last line without its LF, CR or CRLF loses its last character instead, as in cg_annotate. */
@@ -169,74 +154,53 @@ static enum fate read_originals(struct annotator *annotator)
     return LINE_KNOWN;
 }
 
-static const int64_t *take_line_counts(struct annotator *annotator)
+/* Writes the row of the next line that has a cost, and charges it. */
+static void put_cost(struct annotator *annotator, struct span text)
 {
-    const struct item *item = annotator->lines++;
+    struct line_cursor *lines = &annotator->lines;
 
-    annotator->line_count--;
-    page_add(annotator->page, annotator->fates[item->line ? LINE_KNOWN : LINE_UNKNOWN],
-             item->counts);
-    return item->counts;
-}
-
-static void put_break(struct buffer *out, uint64_t line)
-{
-    put_format(out, "-- line %" PRIu64 " ", line);
-    put_repeated(out, '-', BREAK_DASHES);
-    put_char(out, '\n');
+    page_add(annotator->page, annotator->fates[lines->line ? LINE_KNOWN : LINE_UNKNOWN],
+             lines->counts);
+    put_row(annotator->page, &annotator->columns, lines->counts, text);
+    line_cursor_advance(lines);
 }
 
 /* False if the source ended first. */
-static bool put_range(struct annotator *annotator, uint64_t first, uint64_t last)
+static bool put_range(struct annotator *annotator, struct line_range range)
 {
     struct cg_report *page = annotator->page;
     struct span line;
 
-    for (; annotator->lines_read + 1 < first; annotator->lines_read++)
+    for (; annotator->lines_read + 1 < range.first; annotator->lines_read++)
         if (!lex_source_line(&annotator->unread, &line))
             return false;
-    if (first != 1)
-        put_break(&page->text, first);
-    while (annotator->lines_read < last) {
+    if (range.first != 1)
+        put_break(&page->text, range.first);
+    while (annotator->lines_read++ < range.last) {
         if (!lex_source_line(&annotator->unread, &line))
             return false;
-
-        const bool has_cost =
-            annotator->line_count && annotator->lines->line == annotator->lines_read + 1;
-
-        put_row(page, &annotator->columns, has_cost ? take_line_counts(annotator) : NULL, line);
-        annotator->lines_read++;
+        if (annotator->lines.has_line && annotator->lines.line == annotator->lines_read)
+            put_cost(annotator, line);
+        else
+            put_row(page, &annotator->columns, NULL, line);
     }
-    put_break(&page->text, last);
+    annotator->lines_read = range.last;
+    put_break(&page->text, range.last);
     return true;
-}
-
-static void put_ranges(struct annotator *annotator)
-{
-    const uint64_t wanted = annotator->page->options->context;
-    const uint64_t context = wanted < UINT32_MAX ? wanted : UINT32_MAX;
-
-    for (bool has_more = true; annotator->line_count && has_more;) {
-        const struct item *first = annotator->lines, *last = first;
-
-        while (last + 1 < first + annotator->line_count && last[1].line - last->line <= 2 * context)
-            last++;
-        has_more = put_range(annotator, first->line > context ? first->line - context : 1,
-                             last->line + context);
-    }
 }
 
 static void put_bogus_lines(struct annotator *annotator, struct span file)
 {
     struct cg_report *page = annotator->page;
+    struct buffer label = {0};
 
     put_char(&page->text, '\n');
-    while (annotator->line_count) {
-        const uint32_t line = annotator->lines->line;
-
-        put_counts(page, &annotator->columns, take_line_counts(annotator), NULL);
-        put_format(&page->text, " <bogus line %" PRIu32 ">\n", line);
+    while (annotator->lines.has_line) {
+        label.size = 0;
+        put_format(&label, "<bogus line %" PRIu32 ">", annotator->lines.line);
+        put_cost(annotator, buffer_span(&label));
     }
+    buffer_free(&label);
     put_char(&page->text, '\n');
     put_banner_top(&page->text);
     put_format(&page->text, "@@ Information recorded about lines past the end of '%s'.\n",
@@ -244,39 +208,43 @@ static void put_bogus_lines(struct annotator *annotator, struct span file)
     put_banner_edge(&page->text);
 }
 
-static void put_listing(struct annotator *annotator)
+static void put_listing(struct annotator *annotator, uint32_t file)
 {
     struct cg_report *page = annotator->page;
+    struct line_cursor *lines = &annotator->lines;
     struct extent extent = {0};
 
-    for (size_t i = 0; i < annotator->line_count; i++)
-        extent_widen(&extent, annotator->lines[i].counts, page->sums->width);
+    for (line_cursor_open(lines, &page->sums->lines, file); lines->has_line;
+         line_cursor_advance(lines))
+        extent_widen(&extent, lines->counts, lines->width);
+    line_cursor_open(lines, &page->sums->lines, file);
     columns_fit(&annotator->columns, page, &extent, NULL);
     put_event_names(page, &annotator->columns);
     put_string(&page->text, "\n\n");
-    if (annotator->line_count && annotator->lines->line == 0) {
-        put_row(page, &annotator->columns, take_line_counts(annotator), SPAN("<unknown (line 0)>"));
+    if (lines->has_line && lines->line == 0) {
+        put_cost(annotator, SPAN("<unknown (line 0)>"));
         put_char(&page->text, '\n');
     }
-    if (annotator->line_count == 0)
+    if (!lines->has_line)
         return;
     annotator->unread = buffer_span(&annotator->source.text);
     annotator->lines_read = 0;
-    put_ranges(annotator);
-    if (annotator->line_count)
+    while (lines->has_line && put_range(annotator, range_around(lines, page->options->context)))
+        continue;
+    if (lines->has_line)
         put_bogus_lines(annotator, annotator->originals->original);
     put_char(&page->text, '\n');
 }
 
-static void put_file(struct annotator *annotator, struct span file)
+static void put_file(struct annotator *annotator, const struct item *item)
 {
     struct cg_report *page = annotator->page;
     const enum fate fate = annotator->original_count ? read_originals(annotator) : UNREADABLE;
 
-    put_title(page, "Annotated source file: ", file);
+    put_title(&page->text, "Annotated source file: ", item->file);
     if (fate == LINE_KNOWN) {
         warn_if_newer(annotator);
-        put_listing(annotator);
+        put_listing(annotator, item->id);
     } else {
         put_string(
             &page->text,
@@ -284,8 +252,7 @@ static void put_file(struct annotator *annotator, struct span file)
                 ? "Unannotated because one or more of these original files are unreadable:\n"
                 : "Unannotated because two or more of these original files are not identical:\n");
         put_originals(annotator, "- ");
-        for (size_t i = 0; i < annotator->line_count; i++)
-            page_add(page, annotator->fates[fate], annotator->lines[i].counts);
+        charge_file(annotator, item->id, fate);
         put_char(&page->text, '\n');
     }
 }
@@ -304,9 +271,9 @@ static void put_account(struct annotator *annotator)
     struct extent extent = {0};
 
     for (size_t fate = 0; fate < FATES; fate++)
-        extent_widen(&extent, annotator->fates[fate], page->sums->width);
+        extent_widen(&extent, annotator->fates[fate], page->sums->events.count);
     columns_fit(&annotator->columns, page, &extent, NULL);
-    put_title(page, "Annotation summary", SPAN(""));
+    put_title(&page->text, "Annotation summary", SPAN(""));
     put_event_names(page, &annotator->columns);
     put_string(&page->text, "\n\n");
     for (size_t fate = 0; fate < FATES; fate++)
@@ -323,15 +290,11 @@ void put_annotations(struct cg_report *page, const bool *is_shown)
     const struct items list = gather(annotator, is_shown);
 
     for (size_t first = 0, end = 0; first < list.count; first = end) {
-        const struct span file = list.items[first].file;
-
-        annotator->original_count = 0;
-        for (; end < list.count && list.items[end].file.data == file.data; end++)
-            annotator->original_count += !list.items[end].counts;
         annotator->originals = &list.items[first];
-        annotator->lines = annotator->originals + annotator->original_count;
-        annotator->line_count = end - first - annotator->original_count;
-        put_file(annotator, file);
+        annotator->original_count = 0;
+        for (; end < list.count && list.items[end].id == list.items[first].id; end++)
+            annotator->original_count += list.items[end].original.data != NULL;
+        put_file(annotator, &list.items[first]);
     }
     put_account(annotator);
     buffer_free(&annotator->source.text);

@@ -2,8 +2,6 @@
 
 #include "text/number.h"
 
-enum { RULE_WIDTH = 80 };
-
 /* What stands before and after a percentage. */
 struct brackets {
     const char *before, *after;
@@ -79,7 +77,7 @@ void columns_fit(struct count_widths *columns, struct cg_report *page, const str
 {
     for (size_t i = 0; i < page->shown.count; i++) {
         const size_t event = page->shown.items[i];
-        const size_t name = totals_text(page->sums, page->sums->events[event]).size;
+        const size_t name = page->sums->events.names[event].size;
         const size_t share = share_width(page, event, counts, running ? &opening : &alone);
         const size_t sum = running ? share_width(page, event, running, &closing) : 0;
         const size_t least = count_width(page, counts->least[event]);
@@ -94,7 +92,7 @@ void columns_fit(struct count_widths *columns, struct cg_report *page, const str
 void put_event_names(struct cg_report *page, const struct count_widths *columns)
 {
     for (size_t i = 0; i < page->shown.count; i++) {
-        const struct span name = totals_text(page->sums, page->sums->events[page->shown.items[i]]);
+        const struct span name = page->sums->events.names[page->shown.items[i]];
 
         put_span(&page->text, name);
         put_repeated(&page->text, '_',
@@ -136,17 +134,7 @@ void put_row(struct cg_report *page, const struct count_widths *columns, const i
     put_char(&page->text, '\n');
 }
 
-void put_title(struct cg_report *page, const char *title, struct span name)
-{
-    put_repeated(&page->text, '-', RULE_WIDTH);
-    put_format(&page->text, "\n-- %s", title);
-    put_span(&page->text, name);
-    put_char(&page->text, '\n');
-    put_repeated(&page->text, '-', RULE_WIDTH);
-    put_char(&page->text, '\n');
-}
-
 void page_add(struct cg_report *page, int64_t *sums, const int64_t *counts)
 {
-    page->has_overflowed |= !counts_add(sums, counts, page->sums->width);
+    page->has_overflowed |= !counts_add(sums, counts, page->sums->events.count);
 }

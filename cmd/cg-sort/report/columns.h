@@ -4,11 +4,6 @@
 
 #include "cg-sort/report/report.h"
 
-struct event_list {
-    size_t items[LIMIT_EVENTS];
-    size_t count;
-};
-
 struct cg_report {
     const struct report_totals *sums;
     const struct report_options *options;
@@ -43,8 +38,6 @@ void put_counts(struct cg_report *page, const struct count_widths *columns, cons
 /* A whole row without running shares. */
 void put_row(struct cg_report *page, const struct count_widths *columns, const int64_t *counts,
              struct span name);
-
-void put_title(struct cg_report *page, const char *title, struct span name);
 
 /* Adds counts, and notes an overflow. */
 void page_add(struct cg_report *page, int64_t *sums, const int64_t *counts);

@@ -94,7 +94,7 @@ static bool opens_group(const struct pair_table *table, size_t member)
 
 static void fit_columns(struct pair_table *table)
 {
-    const size_t width = table->page->sums->width;
+    const size_t width = table->page->sums->events.count;
     struct extent counts = {0}, sums = {0};
     int64_t running[LIMIT_EVENTS] = {0};
 
@@ -115,7 +115,7 @@ static void put_member(struct pair_table *table, size_t i, int64_t *running)
     struct cg_report *page = table->page;
     const bool is_whole_group = opens_group(table, i) && opens_group(table, i + 1) &&
                                 memcmp(member->counts, member->outer_counts,
-                                       page->sums->width * sizeof *member->counts) == 0;
+                                       page->sums->events.count * sizeof *member->counts) == 0;
 
     if (opens_group(table, i)) {
         page_add(page, running, member->outer_counts);
@@ -136,14 +136,15 @@ static void put_member(struct pair_table *table, size_t i, int64_t *running)
 
 void put_pair_table(struct cg_report *page, bool is_by_file, bool *is_shown)
 {
-    struct pair_table table = {page, is_by_file, .groups = {.width = page->sums->width}};
+    struct pair_table table = {page, is_by_file, .groups = {.width = page->sums->events.count}};
     int64_t running[LIMIT_EVENTS] = {0};
 
     collect(&table, is_shown);
     if (table.count)
         qsort_r(table.members, table.count, sizeof *table.members, compare_members, page);
     fit_columns(&table);
-    put_title(page, is_by_file ? "File:function summary" : "Function:file summary", SPAN(""));
+    put_title(&page->text, is_by_file ? "File:function summary" : "Function:file summary",
+              SPAN(""));
     put_string(&page->text, "  ");
     put_event_names(page, &table.columns);
     put_string(&page->text, is_by_file ? " file:function\n\n" : " function:file\n\n");

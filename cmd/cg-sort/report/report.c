@@ -2,66 +2,10 @@
 #include "cg-sort/report/columns.h"
 
 #include "base/diag.h"
-#include "io/output.h"
-#include "text/lex.h"
 
 #include <stdio.h>
 
-enum { LABEL_WIDTH = 18, MOST_DOUBLE_DIGITS = 17 };
-
-/* In either spelling; the exact one first. The width if there is none. */
-static size_t find_event(const struct report_totals *sums, struct span name)
-{
-    struct buffer spelling = {0};
-    size_t found = sums->width;
-
-    for (size_t i = sums->width; i-- > 0;) {
-        const struct span event = totals_text(sums, sums->events[i]);
-
-        spelling.size = 0;
-        put_column_name(&spelling, event);
-        if (span_equal(event, name) ||
-            (found == sums->width && span_equal(buffer_span(&spelling), name)))
-            found = i;
-    }
-    buffer_free(&spelling);
-    return found;
-}
-
-static void put_events(struct buffer *out, const struct report_totals *sums,
-                       const struct event_list *list)
-{
-    for (size_t i = 0; i < list->count; i++) {
-        put_string(out, i ? " " : "");
-        put_span(out, totals_text(sums, sums->events[list->items[i]]));
-    }
-}
-
-static void list_all_events(struct event_list *list, const struct report_totals *sums)
-{
-    for (list->count = 0; list->count < sums->width; list->count++)
-        list->items[list->count] = list->count;
-}
-
-static bool choose_events(struct cg_report *page, struct event_list *list, const char *names,
-                          const char *option)
-{
-    if (!names)
-        list_all_events(list, page->sums);
-    for (struct span rest = span_of(names ? names : ""); rest.size && list->count < LIMIT_EVENTS;) {
-        const struct span name = lex_until(&rest, ',');
-
-        list->items[list->count] = find_event(page->sums, name);
-        if (list->items[list->count++] == page->sums->width) {
-            list_all_events(list, page->sums);
-            put_events(&page->scratch, page->sums, list);
-            diag_error("--%s: no event '%.*s'; there are %s", option, SPAN_QUOTE(name),
-                       buffer_string(&page->scratch));
-            return false;
-        }
-    }
-    return true;
-}
+enum { MOST_DOUBLE_DIGITS = 17 };
 
 static bool is_echoed(const struct report_options *options, const struct argument *argument)
 {
@@ -132,20 +76,13 @@ static void put_shortest(struct buffer *out, double value)
 static void put_metadata(struct cg_report *page)
 {
     struct buffer *out = &page->text;
-    struct event_list all;
 
-    list_all_events(&all, page->sums);
-    put_title(page, "Metadata", SPAN(""));
+    put_title(&page->text, "Metadata", SPAN(""));
     put_invocation(out, page->options);
     put_descriptions(out, page->sums);
     put_commands(page);
-    put_string(out, "Events recorded:  ");
-    put_events(out, page->sums, &all);
-    put_string(out, "\nEvents shown:     ");
-    put_events(out, page->sums, &page->shown);
-    put_string(out, "\nEvent sort order: ");
-    put_events(out, page->sums, &page->sorted);
-    put_string(out, "\nThreshold:        ");
+    put_event_lists(out, &page->sums->events, &page->shown, &page->sorted);
+    put_string(out, "Threshold:        ");
     put_shortest(out, page->options->threshold);
     put_format(out, "%%\nAnnotation:       %s\n\n", page->options->annotates ? "on" : "off");
 }
@@ -155,9 +92,9 @@ static void put_summary(struct cg_report *page)
     struct extent extent = {0};
     struct count_widths columns;
 
-    extent_widen(&extent, page->sums->totals, page->sums->width);
+    extent_widen(&extent, page->sums->totals, page->sums->events.count);
     columns_fit(&columns, page, &extent, NULL);
-    put_title(page, "Summary", SPAN(""));
+    put_title(&page->text, "Summary", SPAN(""));
     put_event_names(page, &columns);
     put_string(&page->text, "\n\n");
     put_row(page, &columns, page->sums->totals, SPAN("PROGRAM TOTALS"));
@@ -179,32 +116,18 @@ static void put_sections(struct cg_report *page)
     free(functions);
 }
 
-/* A terminal gets no control byte but the newlines, and the tabs of source code. */
-static void show(struct span text)
-{
-    while (text.size && output_is_terminal()) {
-        size_t size = 0;
-
-        while (size < text.size && text.data[size] != '\n' && text.data[size] != '\t')
-            size++;
-        put_escaped(output(), lex_take(&text, size), ESCAPE_TERMINAL);
-        put_span(output(), lex_take(&text, text.size != 0));
-    }
-    put_span(output(), text);
-}
-
 void report_write(const struct report_totals *sums, const struct report_options *options)
 {
     struct cg_report page = {.sums = sums, .options = options};
 
     if (sums->run_count && !sums->has_failed &&
-        choose_events(&page, &page.shown, options->show, "show") &&
-        choose_events(&page, &page.sorted, options->sort, "sort")) {
+        events_choose(&page.shown, &sums->events, options->show, "show") &&
+        events_choose(&page.sorted, &sums->events, options->sort, "sort")) {
         put_sections(&page);
         if (page.has_overflowed)
             diag_error(BEYOND_COUNT_LIMIT);
         else
-            show(buffer_span(&page.text));
+            page_show(buffer_span(&page.text));
     }
     buffer_free(&page.text);
     buffer_free(&page.scratch);

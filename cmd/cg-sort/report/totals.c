@@ -29,23 +29,6 @@ static uint32_t own_file(struct posting *posting, uint32_t file)
     return posting->own_file;
 }
 
-static bool take_events(struct posting *posting)
-{
-    struct report_totals *sums = posting->sums;
-    const struct cg_profile *profile = posting->profile;
-    const bool is_first = sums->width == 0;
-    bool are_same = is_first || sums->width == profile->width;
-
-    for (size_t i = 0; i < profile->width && are_same; i++) {
-        if (is_first)
-            sums->events[i] = own_name(posting, profile->events[i]);
-        are_same = sums->events[i] == own_name(posting, profile->events[i]);
-    }
-    if (is_first)
-        sums->width = sums->pairs.width = sums->lines.width = profile->width;
-    return are_same;
-}
-
 static void add_run(struct report_totals *sums, const struct cg_profile *profile)
 {
     struct arena *arena = &sums->names.arena;
@@ -69,18 +52,21 @@ static bool add_sites(struct posting *posting, size_t tally)
 
         tally_key(sites, entry, &site);
         if (tally == PAIR_TALLY &&
-            !counts_add(sums->totals, tally_counts(sites, entry), sums->width))
+            !counts_add(sums->totals, tally_counts(sites, entry), sites->width))
             return false;
         if (!filter_keeps_function(&posting->profile->request->settings->filter,
                                    cg_text(posting->profile, site.function.name)))
             continue;
 
         const struct pair key = {own_file(posting, site.file),
-                                 tally == LINE_TALLY ? site.line
-                                                     : own_name(posting, site.function.name)};
+                                 tally == PAIR_TALLY ? own_name(posting, site.function.name) : 0};
 
-        fits = tally_add(tally == LINE_TALLY ? &sums->lines : &sums->pairs, KEY(key),
-                         tally_counts(sites, entry));
+        if (tally == PAIR_TALLY)
+            fits = tally_add(&sums->pairs, KEY(key), tally_counts(sites, entry));
+        else
+            fits = tally_add(&sums->files, KEY(key.first), tally_counts(sites, entry)) &&
+                   lines_add_list(&sums->lines, key.first,
+                                  &posting->profile->lines[tally].items[entry]);
     }
     return fits;
 }
@@ -92,8 +78,10 @@ static const char *post(struct posting *posting)
 
     if (profile->is_inclusive)
         return "a report of inclusive costs cannot be printed as one of own costs";
-    if (!take_events(posting))
+    if (!events_take(&posting->sums->events, &posting->sums->names, profile))
         return "the events differ from those of the first input; only tables can join them";
+    posting->sums->pairs.width = posting->sums->lines.width = posting->sums->files.width =
+        profile->width;
     if (profile->parts_done == 0)
         add_run(posting->sums, profile);
     for (size_t i = 0; i < profile->request->tally_count; i++)
@@ -135,7 +123,8 @@ void totals_close(struct report_totals *sums)
 {
     names_free(&sums->names);
     tally_free(&sums->pairs);
-    tally_free(&sums->lines);
+    lines_free(&sums->lines);
+    tally_free(&sums->files);
     pairs_free(&sums->originals);
     free(sums->runs);
 }
@@ -148,12 +137,22 @@ static bool negate(int64_t *counts, size_t count)
     return true;
 }
 
+static void check(struct report_totals *sums, bool fits)
+{
+    if (!fits)
+        diag_error(BEYOND_COUNT_LIMIT);
+    sums->has_failed |= !fits;
+}
+
 void totals_negate(struct report_totals *sums)
 {
-    if (negate(sums->totals, sums->width) &&
-        negate(sums->pairs.counts, tally_size(&sums->pairs) * sums->width) &&
-        negate(sums->lines.counts, tally_size(&sums->lines) * sums->width))
-        return;
-    diag_error(BEYOND_COUNT_LIMIT);
-    sums->has_failed = true;
+    check(sums, negate(sums->totals, sums->events.count) &&
+                    negate(sums->pairs.counts, tally_size(&sums->pairs) * sums->events.count) &&
+                    negate(sums->files.counts, tally_size(&sums->files) * sums->events.count) &&
+                    lines_negate(&sums->lines));
+}
+
+void totals_finish(struct report_totals *sums)
+{
+    check(sums, lines_merge(&sums->lines));
 }

@@ -2,7 +2,7 @@
 #ifndef CG_SORT_REPORT_TOTALS_H
 #define CG_SORT_REPORT_TOTALS_H
 
-#include "cg-sort/profile.h"
+#include "cg-sort/report/page.h"
 
 #include <time.h>
 
@@ -15,12 +15,12 @@ struct run {
 
 struct report_totals {
     struct names names;
-    uint32_t events[LIMIT_EVENTS];
-    size_t width; /* 0 before the first profile */
+    struct events events;
     int64_t totals[LIMIT_EVENTS];
-    struct tally pairs;     /* by struct pair: file and function */
-    struct tally lines;     /* by struct pair: file and line; only for annotation */
-    struct pairs originals; /* each file, with a name that it had before renaming */
+    struct tally pairs;      /* by struct pair: file and function */
+    struct line_lists lines; /* by file; only for annotation */
+    struct tally files;      /* by file: the sum of those lines */
+    struct pairs originals;  /* each file, with a name that it had before renaming */
     struct run *runs;
     size_t run_count, run_capacity;
     bool has_failed;
@@ -33,6 +33,9 @@ void totals_close(struct report_totals *sums);
 
 /* For --diff: what has been added so far is to be taken from what follows. */
 void totals_negate(struct report_totals *sums);
+
+/* Call when all has been added. */
+void totals_finish(struct report_totals *sums);
 
 static inline struct span totals_text(const struct report_totals *sums, uint32_t name)
 {

@@ -7,7 +7,8 @@
 struct emitter {
     struct summary *summary;
     const struct cg_profile *profile;
-    const struct tally *sites;
+    size_t tally;
+    const struct tally *sites; /* that one */
     struct header header;
     size_t cost_count;
     enum cg_label label_columns[LABEL_COUNT];
@@ -99,15 +100,12 @@ static void emit_sites(struct emitter *emitter, unsigned facets)
     bool *is_merged = profile->is_inclusive ? cg_find_merged_names(profile) : NULL;
 
     set_counts(emitter, 0, NULL, emitter->cost_count);
-    for (uint32_t entry = 0; entry < tally_size(emitter->sites); entry++) {
-        struct cg_site site;
+    for (struct site_cursor at = {profile, .tally = emitter->tally}; cg_next_site(&at);) {
+        struct cg_site site = at.site;
 
-        tally_key(emitter->sites, entry, &site);
         if (homes)
             site.function = home_of(homes, profile, emitter->sites, site.function.name);
-        set_counts(emitter, 0,
-                   is_merged && is_merged[site.function.name] ? NULL
-                                                              : tally_counts(emitter->sites, entry),
+        set_counts(emitter, 0, is_merged && is_merged[site.function.name] ? NULL : at.counts,
                    profile->width);
         add_site(emitter, &site, facets);
     }
@@ -207,7 +205,7 @@ static void emit_rows(struct emitter *emitter, unsigned facets)
 
     cg_graph_open(&graph, profile, emitter->sites);
     if (is_view(emitter->summary, LINES))
-        cg_graph_sum_lines(&graph, emitter->sites);
+        cg_graph_sum_lines(&graph, emitter->tally);
     if (graph.graph.has_overflowed)
         input_error_at(profile->in, 0, "inclusive costs: " BEYOND_COUNT_LIMIT);
     else if (is_view(emitter->summary, CALLS))
@@ -219,7 +217,7 @@ static void emit_rows(struct emitter *emitter, unsigned facets)
     cg_graph_close(&graph);
 }
 
-void emit(struct summary *summary, const struct cg_profile *profile, const struct tally *sites)
+void emit(struct summary *summary, const struct cg_profile *profile, size_t tally)
 {
     const unsigned facets = plan_facets(summary);
 
@@ -228,7 +226,7 @@ void emit(struct summary *summary, const struct cg_profile *profile, const struc
 
     struct emitter *emitter = emalloc(sizeof *emitter);
 
-    *emitter = (struct emitter){.summary = summary, .profile = profile, .sites = sites};
+    *emitter = (struct emitter){summary, profile, tally, .sites = &profile->sites[tally]};
     emitter->values[THREAD] = name_cell(emitter, profile->thread);
     emitter->values[PART] = cell_if_known(profile->part);
     emitter->values[SOURCE] = cell_text(profile->in->source);

@@ -5,7 +5,7 @@
 #include "cg-sort/profile.h"
 #include "cg-sort/sum/summary.h"
 
-/* `sites` is the tally that was kept for this view. */
-void emit(struct summary *summary, const struct cg_profile *profile, const struct tally *sites);
+/* `tally` is the one that was kept for this view. */
+void emit(struct summary *summary, const struct cg_profile *profile, size_t tally);
 
 #endif

@@ -187,15 +187,15 @@ static void add_call_to_line(struct cg_graph *graph, uint32_t index)
         callgraph_add(&graph->graph, line_costs(graph, entry, OUTERMOST), costs);
 }
 
-void cg_graph_sum_lines(struct cg_graph *graph, const struct tally *sites)
+void cg_graph_sum_lines(struct cg_graph *graph, size_t tally)
 {
     const struct tally *nested = &graph->profile->nested;
 
-    for (uint32_t i = 0; i < tally_size(sites); i++) {
-        const uint32_t entry = tally_entry(&graph->lines, sites->keys.items[i]);
+    for (struct site_cursor at = {graph->profile, .tally = tally}; cg_next_site(&at);) {
+        const uint32_t entry = tally_entry(&graph->lines, KEY(at.site));
 
         for (enum line_cost which = SELF; which < LINE_COSTS; which++)
-            callgraph_add(&graph->graph, line_costs(graph, entry, which), tally_counts(sites, i));
+            callgraph_add(&graph->graph, line_costs(graph, entry, which), at.counts);
     }
     for (uint32_t i = 0; i < tally_size(nested); i++)
         subtract(&graph->graph,

@@ -24,8 +24,8 @@ void cg_graph_close(struct cg_graph *graph);
 
 struct cg_function cg_graph_function(const struct cg_graph *graph, uint32_t id);
 
-/* `sites` tells lines apart. Lines that only call are added. */
-void cg_graph_sum_lines(struct cg_graph *graph, const struct tally *sites);
+/* The profile's `tally` tells lines apart. Lines that only call are added. */
+void cg_graph_sum_lines(struct cg_graph *graph, size_t tally);
 
 /* A line's own costs; and those with its calls, or NULL if they are unknown. */
 const int64_t *cg_line_self(const struct cg_graph *graph, uint32_t entry);

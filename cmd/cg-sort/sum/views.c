@@ -42,7 +42,7 @@ static void deliver(const struct cg_profile *profile, void *target)
     struct summaries *tables = target;
 
     for (size_t i = 0; i < tables->count; i++)
-        emit(&tables->summaries[i], profile, &profile->sites[i]);
+        emit(&tables->summaries[i], profile, i);
     if (tables->home)
         note_cost_away_from_home(profile, &profile->sites[tables->count], tables->home);
 }
