@@ -1,1 +1,1 @@
-LINKS += cg_annotate:cg-sort
+LINKS += cg_annotate:cg-sort callgrind_annotate:cg-sort

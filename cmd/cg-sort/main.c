@@ -1,16 +1,20 @@
 /* cg-sort: group, sum and rank Cachegrind and Callgrind profiles, and any tool's TSV. */
+#include "cg-sort/callgrind_report/report.h"
 #include "cg-sort/detect.h"
-#include "cg-sort/report/report.h"
 #include "cg-sort/sum/views.h"
 
 #include "base/diag.h"
 #include "base/jobs.h"
 #include "format/walk.h"
+#include "text/lex.h"
+
+#include <glob.h>
 
 static const double usual_report_threshold = 0.1, largest_report_threshold = 20;
 
 static struct choices choices;
 static struct report_options report = {.shows_shares = true, .annotates = true, .context = 8};
+static struct callgrind_options callgrind = {&report, .threshold = "99"};
 static bool is_diff;
 
 static void set_yes_or_no(const struct option_spec *option, const char *value)
@@ -18,6 +22,25 @@ static void set_yes_or_no(const struct option_spec *option, const char *value)
     if (value && strcmp(value, "yes") != 0 && strcmp(value, "no") != 0)
         option_refuse(option, value, "yes or no");
     *(bool *)option->target = !value || value[0] == 'y';
+}
+
+/* The report repeats it as it was typed. */
+static void set_threshold(const struct option_spec *option, const char *value)
+{
+    set_percent(&(struct option_spec){option->name, .target = &(double){0}}, value);
+    set_string(option, value);
+}
+
+static void set_sort_with_thresholds(const struct option_spec *option, const char *value)
+{
+    for (struct span rest = span_of(value); rest.size;) {
+        struct span item = lex_until(&rest, ',');
+
+        lex_until(&item, ':');
+        if (item.size && (!lex_run(&item, DIGITS ".").size || (lex_char(&item, '%'), item.size)))
+            option_refuse(option, value, "events, each with or without :PERCENT");
+    }
+    set_list(option, value);
 }
 
 /* clang-format off */
@@ -64,6 +87,19 @@ static const struct option_group layout_options = {"Report", (const struct optio
     {0},
 }};
 
+static const struct option_group callgrind_options = {"Report", (const struct option_spec[]){
+    {"show", 0, "A,B", "show only these events", set_list, &report.show, .offer = OFFER_COSTS},
+    {"sort", 0, "A[:P],B[:P]", "sort by these events, each with a threshold of its own or none",
+     set_sort_with_thresholds, &report.sort, .offer = OFFER_COSTS},
+    {"threshold", 0, "P", "list functions until they cover P% of the first sorted event (default 99)",
+     set_threshold, .target = &callgrind.threshold},
+    {"inclusive", 0, "yes|no", "give each function's cost with its callees (default no)",
+     set_yes_or_no, &callgrind.is_inclusive, .choices = "yes no"},
+    {"tree", 0, "WHICH", "also list each function's callers, callees or both",
+     set_choice, &callgrind.tree, .choices = "none caller calling both"},
+    {0},
+}};
+
 static const struct option_group short_help = {"General", (const struct option_spec[]){
     {NULL, 'h', NULL, NULL, .set = show_help},
     {0},
@@ -92,6 +128,12 @@ static const struct tool cg_annotate = {
     "cg_annotate", "FILE...", "Print the report of Cachegrind profiles.",
     .groups = (const struct option_group *const[]){&choice_options, &substitution_options,
         &layout_options, &source_options, &link_options, &short_help, NULL},
+};
+
+static const struct tool callgrind_annotate = {
+    "callgrind_annotate", "[FILE [SOURCE]...]", "Print the report of a Callgrind profile.",
+    .groups = (const struct option_group *const[]){&callgrind_options, &layout_options,
+        &source_options, &link_options, &short_help, NULL},
 };
 /* clang-format on */
 
@@ -192,8 +234,35 @@ static void write_report(const struct command *command)
     totals_close(&sums);
 }
 
+static void write_callgrind_report(const struct command *command)
+{
+    const char *const *profile = command->operands;
+    glob_t found = {0};
+    struct callgrind_sums sums;
+    struct cg_request request;
+
+    if (command->operand_count == 0) {
+        if (glob("{callgrind,cachegrind}.out*", GLOB_BRACE, NULL, &found) != 0)
+            usage_error(
+                "name a profile, as no callgrind.out* is here; see callgrind_annotate --help");
+        profile = (const char *const *)found.gl_pathv;
+    }
+    report.command = command;
+    callgrind_sums_open(&sums, command->settings, report.annotates || command->operand_count > 1,
+                        &request);
+    read_all(profile, 1, &request);
+    callgrind_report_write(&sums, &callgrind);
+    callgrind_sums_close(&sums);
+    globfree(&found);
+}
+
 int main(int argc, char **argv)
 {
+    if (command_is_named(argv, callgrind_annotate.name)) {
+        write_callgrind_report(command_start(&callgrind_annotate, argc, argv));
+        return command_finish();
+    }
+
     const bool is_link = command_is_named(argv, cg_annotate.name);
     const struct command *command = command_start(is_link ? &cg_annotate : &cg_sort, argc, argv);
 

@@ -47,6 +47,25 @@ struct cg_call {
     uint32_t file, line; /* that it is made from; 0 unless the request wants those */
 };
 
+/* One line of a raw file, for a report that depends on their order and spelling. */
+struct cg_record {
+    enum {
+        RECORD_HEADER,
+        RECORD_FILE,
+        RECORD_FUNCTION,
+        RECORD_INLINED_FILE,
+        RECORD_COST,
+        RECORD_CALL
+    } kind;
+    struct span key;   /* of a header */
+    struct span value; /* of a header; or the counts as they were written */
+    const struct cg_site *site;
+    uint32_t line;
+    const int64_t *counts;
+    struct cg_function callee; /* its home is NO_ID if the call leaves that out */
+    int64_t call_count;
+};
+
 struct cg_profile;
 
 /* What the command line needs of every profile. */
@@ -59,6 +78,8 @@ struct cg_request {
     const struct view *meta;
     /* Called with the turn. */
     void (*deliver)(const struct cg_profile *profile, void *target);
+    /* Called in the order of the file, without the turn; may be NULL. */
+    void (*watch)(const struct cg_profile *profile, const struct cg_record *record, void *target);
     void *target;
 };
 
@@ -115,6 +136,12 @@ void cg_describe(struct cg_profile *profile, struct span key, struct span value)
 static inline struct span cg_text(const struct cg_profile *profile, uint32_t name)
 {
     return profile->names.items[name & ~NESTED];
+}
+
+static inline void cg_show_record(const struct cg_profile *profile, const struct cg_record *record)
+{
+    if (profile->request->watch)
+        profile->request->watch(profile, record, profile->request->target);
 }
 
 /* The id of a file's or object's name, renamed. */

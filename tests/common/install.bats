@@ -17,7 +17,7 @@ works() {
         [ -s "$1/share/fish/vendor_completions.d/$tool.fish" ]
         same "$(head -n 1 "$1/share/zsh/site-functions/_$tool")" "#compdef $tool"
     done
-    same "$(cd "$1/libexec/profpipe" && echo *)" 'cg_annotate dmtracedump gprof ms_print'
+    same "$(cd "$1/libexec/profpipe" && echo *)" 'callgrind_annotate cg_annotate dmtracedump gprof ms_print'
     cp "$FIXTURES/massif/indexer.out" .
     "$1/libexec/profpipe/ms_print" indexer.out | same_rows - "$FIXTURES/massif/indexer.report"
     contains "$(PATH=/nowhere "$1/bin/prof-export" --to folded indexer.out)" 'read_document 120000'

@@ -49,8 +49,8 @@ static void note_idle(struct cg_reader *reader)
     static const int64_t nothing[LIMIT_EVENTS];
     struct cg_profile *profile = reader->profile;
 
-    if (profile->request->is_for_report && profile->dialect == DIALECT_CACHEGRIND &&
-        profile->width) {
+    if (profile->request->is_for_report && profile->request->tally_count &&
+        profile->dialect == DIALECT_CACHEGRIND && profile->width) {
         cg_add_to(profile, 0, &reader->site, nothing);
         reader->head.has_body = true;
     }
@@ -71,6 +71,7 @@ static void take_fl(struct cg_reader *reader, struct span text)
     if (reader->profile->dialect == DIALECT_CACHEGRIND)
         set_unnamed(reader);
     note_idle(reader);
+    cg_show_record(reader->profile, &(struct cg_record){RECORD_FILE, .site = &reader->site});
 }
 
 /* lsprof has no fl=, and writes fi= in its place. */
@@ -83,6 +84,14 @@ static void take_fn(struct cg_reader *reader, struct span text)
         site->file = reader->last_fl;
     site->function.home = site->file;
     note_idle(reader);
+    cg_show_record(reader->profile, &(struct cg_record){RECORD_FUNCTION, .site = site});
+}
+
+static void take_inlined_file(struct cg_reader *reader, struct span text)
+{
+    reader->site.file = resolve(reader, NAME_OF_FILE, text, NULL);
+    cg_show_record(reader->profile,
+                   &(struct cg_record){RECORD_INLINED_FILE, .site = &reader->site});
 }
 
 /* What follows the count is the target, which no view shows. */
@@ -114,7 +123,7 @@ static bool take_specification(struct cg_reader *reader, struct span line)
     else if (lex_literal(&text, "fl="))
         take_fl(reader, text);
     else if (lex_literal(&text, "fi=") || lex_literal(&text, "fe="))
-        reader->site.file = resolve(reader, NAME_OF_FILE, text, NULL);
+        take_inlined_file(reader, text);
     else if (lex_literal(&text, "cfi=") || lex_literal(&text, "cfl="))
         reader->callee.home = resolve(reader, NAME_OF_FILE, text, NULL);
     else if (lex_literal(&text, "ob="))
@@ -200,6 +209,16 @@ static bool lex_positions(const struct cg_reader *reader, struct span *text, uin
     return true;
 }
 
+static void show_cost(const struct cg_reader *reader, struct span counts, const uint64_t *positions)
+{
+    const bool is_call = reader->next_cost == CALL_COST;
+
+    cg_show_record(reader->profile,
+                   &(struct cg_record){is_call ? RECORD_CALL : RECORD_COST, .value = counts,
+                                       &reader->site, line_among(reader, positions), reader->counts,
+                                       reader->callee, is_call ? reader->call_count : 0});
+}
+
 static const char *parse_cost_line(struct cg_reader *reader, struct span text, uint64_t *positions)
 {
     const bool has_positions = lex_positions(reader, &text, positions);
@@ -208,7 +227,12 @@ static const char *parse_cost_line(struct cg_reader *reader, struct span text, u
         return "a cost comes before the events: line";
     if (!has_positions)
         return "a position is missing or not a number";
-    return parse_counts(text, reader->counts, reader->profile->width);
+
+    const char *fault = parse_counts(text, reader->counts, reader->profile->width);
+
+    if (!fault && reader->profile->request->watch)
+        show_cost(reader, text, positions);
+    return fault;
 }
 
 /* Each cost line is the base of the next one's relative positions; Valgrind skips those of calls.
@@ -323,7 +347,7 @@ static void take_costs(struct cg_reader *reader, struct span *lines)
 {
     const struct cg_profile *profile = reader->profile;
 
-    if (profile->facets & FACET_ADDRESS)
+    if ((profile->facets & FACET_ADDRESS) || profile->request->watch)
         return;
     if (!(profile->facets & FACET_LINE))
         take_plain_costs(reader, lines);

@@ -262,6 +262,7 @@ static void take_header(struct cg_header *head, enum header_key key, struct span
     take_value(head, key, value);
     judge_dialect(head);
     cg_describe(head->profile, name, span_trim(value));
+    cg_show_record(head->profile, &(struct cg_record){RECORD_HEADER, name, .value = value});
 }
 
 bool head_take(struct cg_header *head, struct span line)

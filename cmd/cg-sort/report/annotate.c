@@ -129,9 +129,7 @@ static void warn_if_newer(struct annotator *annotator)
         put_format(out, "@ Original source files are all newer than data file '%s':\n",
                    run->source.data);
         put_originals(annotator, "@ - ");
-        put_string(out, "@ Annotations may not be correct.\n");
-        put_banner_edge(out);
-        put_char(out, '\n');
+        put_banner_doubt(out);
     }
 }
 
@@ -201,11 +199,7 @@ static void put_bogus_lines(struct annotator *annotator, struct span file)
         put_cost(annotator, buffer_span(&label));
     }
     buffer_free(&label);
-    put_char(&page->text, '\n');
-    put_banner_top(&page->text);
-    put_format(&page->text, "@@ Information recorded about lines past the end of '%s'.\n",
-               file.data);
-    put_banner_edge(&page->text);
+    put_banner_past_end(&page->text, file);
 }
 
 static void put_listing(struct annotator *annotator, uint32_t file)

@@ -99,7 +99,7 @@ void put_title(struct buffer *out, const char *title, struct span name)
     put_rule(out);
 }
 
-void put_banner_edge(struct buffer *out)
+static void put_banner_edge(struct buffer *out)
 {
     put_repeated(out, '@', BANNER_WIDTH);
     put_char(out, '\n');
@@ -111,6 +111,21 @@ void put_banner_top(struct buffer *out)
     for (size_t width = 2; width < BANNER_WIDTH; width += strlen("@@ WARNING "))
         put_string(out, "@@ WARNING ");
     put_string(out, "@@\n");
+    put_banner_edge(out);
+}
+
+void put_banner_doubt(struct buffer *out)
+{
+    put_string(out, "@ Annotations may not be correct.\n");
+    put_banner_edge(out);
+    put_char(out, '\n');
+}
+
+void put_banner_past_end(struct buffer *out, struct span file)
+{
+    put_char(out, '\n');
+    put_banner_top(out);
+    put_format(out, "@@ Information recorded about lines past the end of '%s'.\n", file.data);
     put_banner_edge(out);
 }
 

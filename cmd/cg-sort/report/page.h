@@ -33,9 +33,12 @@ void put_event_lists(struct buffer *out, const struct events *events,
 void put_rule(struct buffer *out);
 void put_title(struct buffer *out, const char *title, struct span name);
 
-/* A warning stands between a top and an edge. */
+/* The start and the end of the warning about a source that is newer than the profile. */
 void put_banner_top(struct buffer *out);
-void put_banner_edge(struct buffer *out);
+void put_banner_doubt(struct buffer *out);
+
+/* The whole warning about costs past the end of a source. */
+void put_banner_past_end(struct buffer *out, struct span file);
 
 /* The mark before and after a range of source lines. */
 void put_break(struct buffer *out, uint64_t line);
