@@ -4,6 +4,7 @@
 #include "cli/option.h"
 #include "format/registry.h"
 #include "text/lex.h"
+#include "text/protobuf.h"
 
 /* The high byte of the version tells the header from a text that starts with that word. */
 static bool is_method_trace(struct span head)
@@ -18,21 +19,6 @@ static bool is_method_trace(struct span head)
 static bool is_simpleperf(struct span head)
 {
     return span_starts(head, "SIMPLEPERF");
-}
-
-static bool lex_varint(struct span *cursor, uint64_t *value)
-{
-    enum { BITS = 7, MORE = 1 << BITS, MOST_SHIFT = 28 };
-
-    *value = 0;
-    for (int shift = 0; shift <= MOST_SHIFT && cursor->size; shift += BITS) {
-        const uint8_t byte = (uint8_t)*lex_take(cursor, 1).data;
-
-        *value |= (uint64_t)(byte % MORE) << shift;
-        if (byte < MORE)
-            return true;
-    }
-    return false;
 }
 
 static bool has_binary_byte(struct span text)
@@ -52,7 +38,8 @@ static bool is_perfetto(struct span head)
     for (int packets = 0; packets < ENOUGH_PACKETS && head.size; packets++) {
         uint64_t size;
 
-        if (!lex_char(&head, '\n') || !lex_varint(&head, &size) || (!packets && size > head.size))
+        if (!lex_char(&head, '\n') || !protobuf_varint(&head, &size) ||
+            (!packets && size > head.size))
             return false;
         is_binary |= has_binary_byte(lex_take(&head, span_take(head, (size_t)size).size));
     }

@@ -3,30 +3,7 @@
 
 #include "io/output.h"
 #include "text/escape.h"
-
-/* Field numbers, by message. */
-enum {
-    PROFILE_SAMPLE_TYPE = 1,
-    PROFILE_SAMPLE,
-    PROFILE_MAPPING,
-    PROFILE_LOCATION,
-    PROFILE_FUNCTION,
-    PROFILE_STRING_TABLE,
-};
-enum { VALUE_TYPE_TYPE = 1, VALUE_TYPE_UNIT };
-enum { SAMPLE_LOCATION_ID = 1, SAMPLE_VALUE };
-enum {
-    MAPPING_ID = 1,
-    MAPPING_FILENAME = 5,
-    MAPPING_HAS_FUNCTIONS = 7,
-    MAPPING_HAS_FILENAMES,
-    MAPPING_HAS_LINE_NUMBERS
-};
-enum { LOCATION_ID = 1, LOCATION_MAPPING_ID, LOCATION_LINE = 4 };
-enum { LINE_FUNCTION_ID = 1, LINE_LINE };
-enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_FILENAME = 4 };
-
-enum { WIRE_VARINT = 0, WIRE_SIZED = 2, WIRE_TYPE_BITS = 3 };
+#include "text/pprof.h"
 
 /* Places in the string table. */
 enum { TEXT_EMPTY, TEXT_TYPE, TEXT_UNIT, TEXT_TITLE, FIRST_NAME };
