@@ -235,6 +235,21 @@ static bool is_folded(struct span head)
     return lines.with_callers > lines.others && !lines.with_tabs;
 }
 
+/* Searching a MiB for every kind of report takes as long as reading ten. */
+static bool opens_folded(struct span head)
+{
+    enum { ENOUGH_LINES = 50 };
+    struct span rest = whole_lines(head), line;
+
+    for (int i = 0; i < ENOUGH_LINES; i++)
+        if (!lex_line(&rest, &line))
+            return false;
+
+    const struct folded_lines lines = survey_folded(span_between(head.data, rest.data));
+
+    return lines.with_callers * 2 > ENOUGH_LINES && !lines.others && !lines.with_tabs;
+}
+
 static bool is_loose_folded(struct span head)
 {
     const struct folded_lines lines = survey_folded(head);
@@ -271,6 +286,7 @@ static bool is_gperftools(struct span head)
 }
 
 #define TOOL "stack-cat"
+#define FOLDED "a file of folded stacks"
 
 /* clang-format off */
 const struct format
@@ -281,9 +297,10 @@ const struct format
     format_dhat = {"a DHAT profile", TOOL, EVIDENCE_OPENING, is_dhat, NULL},
     format_bpftrace = {"bpftrace output", TOOL, EVIDENCE_SHAPE, is_bpftrace, NULL},
     format_dtrace = {"DTrace output", TOOL, EVIDENCE_SHAPE, is_dtrace, NULL},
-    format_folded = {"a file of folded stacks", TOOL, EVIDENCE_SHAPE, is_folded, NULL},
-    format_flat_folded = {"a file of folded stacks", TOOL, EVIDENCE_HINT, is_flat_folded, NULL},
-    format_loose_folded = {"a file of folded stacks", TOOL, EVIDENCE_SHAPE, is_loose_folded, NULL};
+    format_long_folded = {FOLDED, TOOL, EVIDENCE_OPENING, opens_folded, NULL},
+    format_folded = {FOLDED, TOOL, EVIDENCE_SHAPE, is_folded, NULL},
+    format_flat_folded = {FOLDED, TOOL, EVIDENCE_HINT, is_flat_folded, NULL},
+    format_loose_folded = {FOLDED, TOOL, EVIDENCE_SHAPE, is_loose_folded, NULL};
 
 #define UNREAD(what, conversion, recognise) \
     &(const struct format){what ", which profpipe does not read; " conversion, NULL, \
@@ -294,7 +311,7 @@ const struct reader_info stack_cat_reader = {
     (const struct format *const[]){
         &format_perf_data, &format_perf_script, &format_pprof, &format_dhat, &format_speedscope,
         &format_v8, &format_perf_report, &format_bpftrace, &format_dtrace,
-        &format_loose_perf_script, &format_folded, &format_flat_folded,
+&format_loose_perf_script, &format_long_folded, &format_folded, &format_flat_folded,
         UNREAD("a Python cProfile file", "convert it with pyprof2calltree -i FILE -o OUT",
                is_cprofile),
         UNREAD("a Java flight recording", "convert it with async-profiler's jfrconv FILE OUT.collapsed",

@@ -6,7 +6,8 @@
 #include "perf/formats.h"
 
 extern const struct format format_perf_report, format_pprof, format_v8, format_speedscope,
-    format_dhat, format_bpftrace, format_dtrace, format_folded, format_flat_folded;
+    format_dhat, format_bpftrace, format_dtrace, format_long_folded, format_folded,
+    format_flat_folded;
 
 /* Folded stacks that might as well be a table, and are one to every other tool. */
 extern const struct format format_loose_folded;

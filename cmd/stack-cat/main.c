@@ -23,6 +23,7 @@ static const struct {
     {&format_dhat, read_dhat},
     {&format_bpftrace, read_bpftrace},
     {&format_dtrace, read_dtrace},
+    {&format_long_folded, read_folded},
     {&format_folded, read_folded},
     {&format_flat_folded, read_folded},
     {&format_loose_folded, read_folded},
@@ -71,6 +72,7 @@ int main(int argc, char **argv)
     const struct command *command = command_start(&stack_cat, argc, argv);
     struct stack_request request = {command->settings, thread_pattern, chosen_tables(),
                                     command_lists(command, "view", "lines") ||
+                                        command->settings->stacks.has_locations ||
                                         command->settings->stacks.own};
     struct reader readers[COUNT_OF(formats) + 1] = {{0}};
 

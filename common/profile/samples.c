@@ -30,6 +30,7 @@ void samples_open(struct samples *samples, const struct settings *settings, size
                                 .settings = &settings->stacks, .tables = tables};
     for (size_t i = 0; i < SAMPLE_TALLIES; i++)
         samples->sums[i].width = 2 * width + 1;
+    samples->first_objects.width = 1;
     stacks_open(&samples->stacks, width);
     renamer_open(&samples->renamer, &settings->names);
     names_add(&samples->texts, SPAN(""));
@@ -43,16 +44,30 @@ void samples_close(struct samples *samples)
     stacks_close(&samples->stacks);
     renamer_close(&samples->renamer);
     names_free(&samples->texts);
+    tally_free(&samples->first_objects);
     names_free(&samples->frame_keys);
     free(samples->frames);
     free(samples->totals);
 }
 
+static uint32_t object_in_key(struct samples *samples, struct sample_place place)
+{
+    if (!samples->may_lack_objects)
+        return place.object;
+
+    struct tally *objects = &samples->first_objects;
+    int64_t *first = tally_counts(objects, tally_entry(objects, KEY(place.function)));
+
+    *first = *first ? *first : place.object;
+    return place.object == *first ? 0 : place.object;
+}
+
 static struct sample_frame describe(struct samples *samples, const struct frame *frame,
                                     struct sample_place place)
 {
-    const struct sample_place function = {
-        place.function, samples->files_are_of_lines ? 0 : place.file, .object = place.object};
+    const struct sample_place function = {place.function,
+                                          samples->files_are_of_lines ? 0 : place.file,
+                                          .object = object_in_key(samples, place)};
     const struct sample_place line = {place.function, place.file, .line = place.line};
     struct sample_frame described = {frame_fate(samples->settings, frame), .name = place.function,
                                      .is_invented = is_invented(frame->function)};
@@ -249,6 +264,11 @@ static void set_key(const struct samples *samples, enum sample_table table, uint
     struct sample_place place;
 
     tally_key(&samples->sums[table], entry, &place);
+    if (table == BY_FUNCTION && !place.object) {
+        const uint32_t name = names_find(&samples->first_objects.keys, KEY(place.function));
+
+        place.object = name == NO_ID ? 0 : (uint32_t)*tally_counts(&samples->first_objects, name);
+    }
     cells[0] = cell_text(texts[table == BY_LINE ? place.file : place.function]);
     if (table == BY_CALL) {
         cells[1] = cell_text(texts[place.callee]);

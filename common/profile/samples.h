@@ -29,12 +29,14 @@ struct samples {
     int64_t *totals;          /* of all samples, within the focus or not */
     bool has_overflowed;      /* the costs then mean nothing */
     bool files_are_of_lines;  /* may be set: one function's frames can differ in their file */
+    bool may_lack_objects;    /* may be set: a frame without one joins the first of its name */
     struct stacks stacks;
 
     const struct stack_settings *settings;
     unsigned tables;
     struct renamer renamer;
     struct names texts;
+    struct tally first_objects; /* by a function's name: the object that its key leaves out */
     struct names frame_keys;
     struct tally sums[SAMPLE_TALLIES];
     struct sample_frame *frames;

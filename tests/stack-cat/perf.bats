@@ -102,6 +102,12 @@ sample() {
     lines '$ perf script' | cat - "$SCRIPT" | stack-cat --quiet -v functions,threads | same_rows clean -
 }
 
+@test "an inlined function has one row, whether or not its host gives it an object" {
+    lines 'p 1 1.000001: 5 e:' $'\t10 f (inlined)' $'\t10 g (inlined)' '' 'p 1 1.000002: 2 e:' $'\t20 f (inlined)' $'\t20 h (/p)' '' \
+        'p 1 1.000003: 1 e:' $'\t30 f (/lib)' >script
+    same "$(stack-cat -m f script | pick e function object)" "$(lines '7|f|/p' '1|f|/lib')"
+}
+
 @test "damaged text keeps its whole samples, and is incomplete" {
     period=$(awk '{ print $(NF - 1); exit }' "$SCRIPT")
     head -c -20 "$SCRIPT" >short
@@ -129,6 +135,9 @@ sample() {
     contains "$(stacks perf.data)" 'main;parse;parse;hash;mix'
     same "$(stack-cat -v lines -m '^mix$' perf.data | pick file line | sort -u | grep "|$(grep -n 'value \* value' "$STACKS/server.c" | cut -d: -f1)$")" \
         "$STACKS/server.c|15"
+    contains "$(prof-export --to pprof perf.data | stack-cat -v lines | pick file line function)" "$STACKS/server.c|15|mix"
+    contains "$(prof-export --to callgrind perf.data | cg-sort -v lines | pick file line function)" "$STACKS/server.c|15|mix"
+    contains "$(prof-list -m '^mix$' perf.data | awk -F'\t' '$1 > 0' | pick text)" 'value * value'
     zstd <perf.data | stacks | same_rows <(stacks perf.data) -
     same "$(prof-export --to folded perf.data | awk '{ sum += $NF } END { print sum }')" "$(event_count report)"
 }

@@ -111,6 +111,7 @@ void read_perf(struct recording *recording)
     struct buffer options = {0};
 
     recording->samples.files_are_of_lines = true;
+    recording->samples.may_lack_objects = true; /* as inlined frames do */
     /* Not every recording has times, and perf is slow to find lines. */
     put_format(&options, "--fields=comm,tid,period,event,ip,sym,dso%s%s",
                recording->request->settings->window.is_given ? ",time" : "",
