@@ -69,6 +69,7 @@ void recording_close(struct recording *recording)
     free(recording->frame_of_text);
     if (recording->is_wanted)
         conclude(recording);
+    rows_close(recording->stack_rows);
     rows_close(recording->meta);
     samples_close(&recording->samples);
     names_free(&recording->texts);
@@ -208,6 +209,14 @@ static void reverse(uint32_t *frames, size_t depth)
     }
 }
 
+static void end_sample(struct recording *recording, bool is_kept)
+{
+    recording->offered++;
+    recording->kept += is_kept;
+    recording->depth = 0;
+    memset(recording->costs, 0, recording->samples.width * sizeof *recording->costs);
+}
+
 bool recording_add(struct recording *recording, enum frame_order order)
 {
     struct samples *samples = &recording->samples;
@@ -226,11 +235,30 @@ bool recording_add(struct recording *recording, enum frame_order order)
         samples_add(samples, root.node, recording->stack, recording->depth, recording->costs))
         samples->has_overflowed |= !counts_add(tally_counts(&recording->threads, recording->thread),
                                                recording->costs, samples->width);
-    recording->offered++;
-    recording->kept += is_kept;
-    recording->depth = 0;
-    memset(recording->costs, 0, samples->width * sizeof *recording->costs);
+    end_sample(recording, is_kept);
     return is_kept;
+}
+
+bool recording_may_pass_on(const struct recording *recording)
+{
+    const struct settings *settings = recording->request->settings;
+    const struct stack_settings *stacks = &settings->stacks;
+
+    return settings->tables.shortens_stacks && recording->is_wanted &&
+           recording->request->tables == 1U << BY_STACK && !view_is_chosen(&views[THREADS]) &&
+           !unmet_need(recording) && !renamer_is_active(&recording->samples.renamer) &&
+           !stacks->own && !stacks->hide && !stacks->focus && !stacks->has_locations &&
+           stacks->min_share <= 0 && !stacks->max_depth && !settings->filter.conditions &&
+           !settings->tables.sort && settings->tables.top == UINT64_MAX;
+}
+
+void recording_pass_on(struct recording *recording, struct span frames, size_t shared)
+{
+    struct samples *samples = &recording->samples;
+
+    samples->has_overflowed |= !counts_add(samples->totals, recording->costs, samples->width);
+    write_stack(recording, frames, shared);
+    end_sample(recording, true);
 }
 
 struct decimal without_noise(struct decimal number, int decimals)

@@ -41,7 +41,7 @@ struct recording {
     int64_t costs[LIMIT_EVENTS];
     uint32_t thread; /* its entry */
 
-    struct rows *meta;
+    struct rows *meta, *stack_rows;
     struct names texts;
     struct tally threads;
     struct names thread_names;
@@ -109,6 +109,15 @@ void recording_set_cost(struct recording *recording, size_t column, struct decim
  * stay in recording->stack, the outermost first, for a format that would raise `depth` again.
  */
 bool recording_add(struct recording *recording, enum frame_order order);
+
+/*
+ * Whether the stacks go to a consumer, which adds them up itself, and no option is about them. A
+ * format that knows all its columns may then pass them on as it reads, in place of recording_add.
+ */
+bool recording_may_pass_on(const struct recording *recording);
+
+/* `frames` are as in a stack cell, and share that many bytes with the last. They have no thread. */
+void recording_pass_on(struct recording *recording, struct span frames, size_t shared);
 
 /* An error at the current place, unless the input has had one. Returns false. */
 bool recording_refuse(struct recording *recording, const char *fault);

@@ -40,23 +40,56 @@ static struct span event_name(const struct recording *recording, size_t column)
     return recording->texts.items[namesakes > 1 ? event->name : event->plain];
 }
 
-static struct rows *open_view(const struct view *view, const struct header *events)
+static struct header event_columns(const struct recording *recording)
+{
+    struct header events = {0};
+
+    for (size_t i = 0; i < recording->event_count; i++)
+        header_add_event(&events, "", event_name(recording, i),
+                         recording->is_in_percent ? "_pct" : "");
+    return events;
+}
+
+static struct rows *open_view(const struct recording *recording, const struct view *view)
 {
     struct span columns = span_of(view->columns);
+    struct header events = event_columns(recording);
     struct header header =
-        lex_literal(&columns, "EVENTS") ? header_copy(events) : (struct header){0};
+        lex_literal(&columns, "EVENTS") ? header_copy(&events) : (struct header){0};
 
-    for (size_t i = 0; span_find(columns, "incl_EVENTS") && i < events->count; i++)
-        header_add_event(&header, "incl_", span_of(events->columns[i].name), "");
+    for (size_t i = 0; span_find(columns, "incl_EVENTS") && i < events.count; i++)
+        header_add_event(&header, "incl_", span_of(events.columns[i].name), "");
     header_add_all(&header, view->columns);
 
     struct rows *rows = rows_open(view, &header);
 
     header_free(&header);
+    header_free(&events);
     return rows;
 }
 
-static void write_stacks(const struct recording *recording, struct rows *rows)
+static struct rows *stack_rows(struct recording *recording)
+{
+    if (!recording->stack_rows)
+        recording->stack_rows = open_view(recording, &views[STACKS]);
+    return recording->stack_rows;
+}
+
+void write_stack(struct recording *recording, struct span frames, size_t shared)
+{
+    const size_t width = recording->event_count;
+    struct cell cells[LIMIT_EVENTS + 3];
+
+    for (size_t i = 0; i < width; i++)
+        cells[i] =
+            cell_decimal((struct decimal){recording->costs[i], recording->samples.scales[i]});
+    cells[width] = cell_stack(frames);
+    cells[width + 1] = cell_empty();
+    cells[width + 2] = cell_text(recording->in->source);
+    rows_add_stack(stack_rows(recording), cells, shared);
+}
+
+static void write_stacks(struct recording *recording)
 {
     struct stack_cursor cursor;
 
@@ -66,7 +99,8 @@ static void write_stacks(const struct recording *recording, struct rows *rows)
                                       cell_text(recording->in->source)};
 
         stack_cursor_restart(&cursor, recording->roots[i].node);
-        samples_write_stacks(&recording->samples, &cursor, rows, labels, COUNT_OF(labels));
+        samples_write_stacks(&recording->samples, &cursor, stack_rows(recording), labels,
+                             COUNT_OF(labels));
     }
     stack_cursor_close(&cursor);
 }
@@ -93,42 +127,41 @@ static void write_threads(const struct recording *recording, struct rows *rows)
     }
 }
 
-static void write_totals(const struct recording *recording, const struct header *events)
+static void write_totals(const struct recording *recording)
 {
     const struct samples *samples = &recording->samples;
+    struct header events = event_columns(recording);
     struct buffer key = {0};
 
-    for (size_t i = 0; i < events->count; i++, key.size = 0) {
-        put_format(&key, "%s total", events->columns[i].name);
+    for (size_t i = 0; i < events.count; i++, key.size = 0) {
+        put_format(&key, "%s total", events.columns[i].name);
         rows_add_meta(recording->meta, buffer_string(&key),
                       cell_decimal((struct decimal){samples->totals[i], samples->scales[i]}),
                       recording->in->source);
     }
     buffer_free(&key);
+    header_free(&events);
+}
+
+static void write_sums(struct recording *recording, size_t view)
+{
+    const struct cell source = cell_text(recording->in->source);
+    struct rows *rows = open_view(recording, &views[view]);
+
+    if (view == THREADS)
+        write_threads(recording, rows);
+    else
+        samples_write(&recording->samples, tables[view], rows, &source, 1);
+    rows_close(rows);
 }
 
 void write_views(struct recording *recording)
 {
-    const struct cell source = cell_text(recording->in->source);
-    struct header events = {0};
-
-    for (size_t i = 0; i < recording->event_count; i++)
-        header_add_event(&events, "", event_name(recording, i),
-                         recording->is_in_percent ? "_pct" : "");
-    write_totals(recording, &events);
+    write_totals(recording);
     for (size_t i = 0; i < META; i++) {
-        if (!view_is_chosen(&views[i]))
-            continue;
-
-        struct rows *rows = open_view(&views[i], &events);
-
-        if (i == STACKS)
-            write_stacks(recording, rows);
-        else if (i == THREADS)
-            write_threads(recording, rows);
-        else
-            samples_write(&recording->samples, tables[i], rows, &source, 1);
-        rows_close(rows);
+        if (view_is_chosen(&views[i]) && i == STACKS)
+            write_stacks(recording);
+        else if (view_is_chosen(&views[i]))
+            write_sums(recording, i);
     }
-    header_free(&events);
 }

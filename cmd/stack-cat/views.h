@@ -11,6 +11,9 @@ extern const struct view views[];
 /* Those of the chosen views that the samples sum, as samples_open takes them. */
 unsigned chosen_tables(void);
 
+/* The row of recording_pass_on. Both leave recording->stack_rows open. */
+void write_stack(struct recording *recording, struct span frames, size_t shared);
+
 /* The stacks must have been folded. */
 void write_views(struct recording *recording);
 

@@ -48,6 +48,17 @@ END
     fails 1 'limit of 100,000' stack-cat <(seq -s';' -f 'f%g' 100001 | sed 's/$/ 1/')
 }
 
+@test "folded: a consumer gets the stacks that anyone else does" {
+    lines 'a;b;c 1' 'a;b;cd 2' 'a;b; c 3' 'a;b;c;e 0.5' 'a;b\x3bc 4' 'a;b;;c 5' 'a;b; 6' ';a 7' ' 8' 'a;b;c 9' 'z 0' $'a;\303\251 1' $'a;\303\250 1' >folded
+    for option in --quiet --hide=b --focus=b --max-depth=2 --min-share=20 --mod-funcname=s/c/b/; do
+        stack-cat -v stacks "$option" folded | prof-export --to folded >wanted
+        prof-export --to folded "$option" folded | same_rows wanted -
+    done
+    contains "$(prof-export --to folded folded)" $'\na;b;c 10.0\n'
+    fails 1 overflows prof-export --to folded <(printf 'a;b %s\n' 9223372036854775807 1)
+    same "$(seq -f 'main;f%g 2' 60 | cat - <(echo '# Overhead  Symbol'; echo '# ......') | stack-cat | total)" 120
+}
+
 @test "bpftrace: two stacks, other keys and several maps" {
     same "$(stack-cat --strict -v stacks "$STACKS/written.bpftrace" | pick samples stack thread | sort)" \
         "$(lines '10|main;hash|worker' '1|(other)|server' '25|0x401a14;hash|server' '4|main;hash;do_fault;copy_page|server')"

@@ -14,6 +14,13 @@ struct last_stack {
     size_t count, capacity;
 };
 
+struct folded_reader {
+    struct recording *recording;
+    bool may_pass_on;
+    struct last_stack added;
+    struct buffer passed, cell; /* the last stack that was passed on, as text and as a cell */
+};
+
 /* py-spy's "NAME (FILE:LINE)" keeps its whole name. \x3b is prof-export's semicolon. */
 static struct frame parse_frame(struct span text, struct buffer *scratch)
 {
@@ -94,8 +101,35 @@ static void push_frames(struct recording *recording, struct last_stack *last, st
     }
 }
 
-static void take_line(struct recording *recording, struct last_stack *last, struct span line)
+/* False for a stack that needs more than its semicolons replaced. */
+static bool pass_on(struct folded_reader *reader, struct span stack)
 {
+    const struct span same =
+        span_take(stack, span_shared_size(stack, buffer_span(&reader->passed)));
+    const char *separator = span_find_last_byte(same, ';');
+    const size_t shared = separator ? (size_t)(separator - stack.data) : 0;
+    struct span rest = span_drop(stack, shared);
+
+    if (!rest.size || lex_peek(stack) == ';' || span_find_byte(rest, '\\') ||
+        span_find_byte(rest, FRAME_SEPARATOR))
+        return false;
+    reader->passed.size = reader->cell.size = shared;
+    put_span(&reader->cell, rest);
+    for (const char *at; (at = span_find_byte(rest, ';'));) {
+        rest = span_between(at + 1, span_end(rest));
+        if (!rest.size || rest.data[0] == ' ' || rest.data[0] == ';')
+            return false;
+        reader->cell.data[at - stack.data] = FRAME_SEPARATOR;
+    }
+    put_span(&reader->passed, span_drop(stack, shared));
+    recording_pass_on(reader->recording, buffer_span(&reader->cell), shared);
+    return true;
+}
+
+static void take_line(struct folded_reader *reader, struct span line)
+{
+    struct recording *recording = reader->recording;
+
     for (size_t column = 0; column < recording->event_count; column++) {
         if (!cut_cost(recording, &line, column)) {
             recording_refuse(recording, column ? "expected two counts, as on the lines above"
@@ -103,21 +137,26 @@ static void take_line(struct recording *recording, struct last_stack *last, stru
             return;
         }
     }
-    push_frames(recording, last, span_trim(line));
+    line = span_trim(line);
+    if (reader->may_pass_on && pass_on(reader, line))
+        return;
+    push_frames(recording, &reader->added, line);
     recording_add(recording, ROOT_FIRST);
 }
 
 void read_folded(struct recording *recording)
 {
     const struct span head = span_take(input_peek(recording->in, HEAD_SIZE), HEAD_SIZE);
-    struct last_stack last = {0};
+    struct folded_reader reader = {recording, .may_pass_on = recording_may_pass_on(recording)};
 
     recording_event(recording, SPAN("samples"), SPAN("samples"));
     if (is_differential(head.size < HEAD_SIZE ? head : whole_lines(head)))
         recording_event(recording, SPAN("old_samples"), SPAN("old_samples"));
     for (struct span line; input_line(recording->in, &line);)
         if (!is_folded_remark(line))
-            take_line(recording, &last, line);
-    buffer_free(&last.text);
-    free(last.ends);
+            take_line(&reader, line);
+    buffer_free(&reader.added.text);
+    free(reader.added.ends);
+    buffer_free(&reader.passed);
+    buffer_free(&reader.cell);
 }
