@@ -6,6 +6,7 @@
 #include "draw/dot.h"
 #include "draw/flame.h"
 #include "io/output.h"
+#include "prof-export/places.h"
 #include "text/lex.h"
 
 enum { FOLDED, SVG, PPROF, CALLGRIND, SPEEDSCOPE, DOT, CHROME, UNCHOSEN };
@@ -151,7 +152,8 @@ static void export_flame(struct profile *profile, struct profile *old, struct do
 }
 
 static void export_profile(const struct command *command, const struct target *target,
-                           struct profile *profile, struct profile *old)
+                           struct profile *profile, struct profile *old,
+                           struct function_places *places)
 {
     const struct stack_settings settings = command->settings->stacks;
     const bool has_min_share = command_has(command, "min-share");
@@ -167,9 +169,9 @@ static void export_profile(const struct command *command, const struct target *t
     if (estimates && (profile->basis != STACK_PART || (old && old->basis != STACK_PART)))
         put_string(&title, " (stacks estimated from the call graph)");
 
-    const struct document document = {profile->measure, .title = buffer_string(&title),
-                                      .profile = profile, .folding = settings,
-                                      .folds_to_fit = !has_min_share};
+    const struct document document = {profile->measure,    .title = buffer_string(&title),
+                                      .profile = profile,  .places = places,
+                                      .folding = settings, .folds_to_fit = !has_min_share};
 
     if (target->is_graph)
         export_graph(target, profile, document,
@@ -204,10 +206,16 @@ static void load_and_export(const struct command *command, const struct target *
     struct profile_request request =
         profile_request_for(command, target->is_graph ? NEEDS_GRAPH : of_stacks);
     struct profile profile, old;
+    struct function_places places;
     struct source source;
 
     request.wants_objects = target->is_graph;
     request.wants_locations = target->has_lines && !estimates;
+    places_open(&places);
+    if (target == &targets[SVG]) {
+        request.function_sink = &places.sink;
+        request.wants_qualifiers = !old_operand; /* a file's path may differ between two builds */
+    }
     source_start(&source, command, KEPT_BY_PROFILE);
     profile_open(&profile, request);
     profile_open(&old, request);
@@ -216,7 +224,8 @@ static void load_and_export(const struct command *command, const struct target *
     profile_load_all(&profile, &source);
     source_finish(&source);
     if (old_operand ? finish_both(&profile, &old) : profile_finish(&profile))
-        export_profile(command, target, &profile, old_operand ? &old : NULL);
+        export_profile(command, target, &profile, old_operand ? &old : NULL, &places);
+    places_close(&places);
     profile_close(&profile);
     profile_close(&old);
 }

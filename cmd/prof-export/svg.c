@@ -2,6 +2,7 @@
 #include "prof-export/writers.h"
 
 #include "io/output.h"
+#include "prof-export/places.h"
 #include "prof-export/svg_still.h"
 #include "text/escape.h"
 
@@ -16,36 +17,6 @@ static const unsigned char style[] = {
 static const unsigned char script[] = {
 #include "cmd/prof-export/svg.js.inc"
 };
-
-/* Stacks have only names. A name's file and object are those of the first function that has it. */
-struct namesakes {
-    const struct profile *profile;
-    uint32_t *firsts; /* by text: a function, counted from 1 */
-};
-
-static struct namesakes list_namesakes(const struct profile *profile)
-{
-    uint32_t *firsts = ecalloc(profile->texts.count, sizeof *firsts);
-
-    for (uint32_t number = profile->graph.function_count; number > 0; number--)
-        firsts[profile->graph.functions[number - 1].key.name] = number;
-    return (struct namesakes){profile, firsts};
-}
-
-static struct flame_function describe(struct span frame, void *context)
-{
-    const struct namesakes *namesakes = context;
-    const struct profile *profile = namesakes->profile;
-    const uint32_t name = names_find(&profile->texts, frame);
-
-    if (name == NO_ID || !namesakes->firsts[name])
-        return (struct flame_function){.name = frame};
-
-    const struct function_key key = profile->graph.functions[namesakes->firsts[name] - 1].key;
-
-    return (struct flame_function){frame, profile_text(profile, key.file),
-                                   .object = profile_text(profile, key.object)};
-}
 
 static void put_heading(struct buffer *out, const struct document *document)
 {
@@ -89,13 +60,13 @@ static void put_head_and_still(struct buffer *out, const struct document *docume
 
 void write_svg(const struct document *document)
 {
-    const struct flame flame = {document->tree, document->bottom_up, document->measure,
-                                document->folding,
-                                document->folds_to_fit ? MOST_GRAPH_BYTES : SIZE_MAX / 2};
-    struct namesakes namesakes = list_namesakes(document->profile);
-    struct flame_names names = {describe, .context = &namesakes};
+    struct flame flame = {document->tree, document->bottom_up, document->measure, document->folding,
+                          .most_bytes = document->folds_to_fit ? MOST_GRAPH_BYTES : SIZE_MAX / 2};
+    struct flame_total *totals = list_estimate_totals(document->profile, &flame.total_count);
+    struct flame_names names = {describe_by_places, .context = document->places};
     struct buffer *out = output();
 
+    flame.totals = totals;
     put_head_and_still(out, document, &flame, &names);
     put_string(out, "<metadata id=\"graph\"><![CDATA[");
     put_flame_graph(out, &names, &flame);
@@ -106,5 +77,5 @@ void write_svg(const struct document *document)
     put_bytes(out, script, sizeof script);
     put_string(out, "]]></script>\n</svg>\n");
     flame_names_free(&names);
-    free(namesakes.firsts);
+    free(totals);
 }

@@ -14,7 +14,9 @@ function textIn(id) {
 }
 
 Object.assign(field, { type: "search", placeholder: "Search (press /)", ariaLabel: "Search" });
-header.append(create("b", "", textIn("heading")), create("span", "", textIn("total")), field);
+// The buttons now say which way up it is.
+header.append(create("b", "", textIn("heading").replace(", bottom up", "")));
+header.append(create("span", "", textIn("total")), field);
 sheet.append(header, root);
 holder.append(sheet);
 for (const element of [picture, holder]) {

@@ -17,6 +17,7 @@ struct document {
     /* A flame graph folds its tree itself. That is top down, even if it opens bottom up. */
     const struct call_tree *bottom_up; /* or NULL */
     const struct profile *profile;
+    struct function_places *places;
     struct stack_settings folding;
     bool folds_to_fit;
 };

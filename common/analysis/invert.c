@@ -1,6 +1,7 @@
 #include "analysis/invert.h"
 
 #include "base/decimal.h"
+#include "collections/tally.h"
 
 /* One stack's cost, on its way from the innermost frame to the outermost. */
 struct climber {
@@ -34,6 +35,21 @@ static void await_split(struct inversion *inversion, struct party party)
     inversion->waiting[inversion->waiting_count++] = party;
 }
 
+/* Leaves all the costs of the stack that the climber set out from at `node`. */
+static void settle(struct inversion *inversion, uint32_t climber, uint32_t node)
+{
+    for (size_t i = 0; i < inversion->from->width; i++)
+        stacks_costs(inversion->to, node)[i] += stacks_costs(inversion->from, climber)[i];
+}
+
+static void fold_party(struct inversion *inversion, struct party party, uint32_t caller)
+{
+    const uint32_t other = stacks_push_other(inversion->to, caller);
+
+    for (uint32_t id = party.first; id != NO_ID; id = inversion->climbers[id].next)
+        settle(inversion, id, other);
+}
+
 /* Sorts the climbers by their next frame. Returns how many frames there are. */
 static size_t climb(struct inversion *inversion, struct party party)
 {
@@ -45,7 +61,7 @@ static size_t climb(struct inversion *inversion, struct party party)
 
         next = climber->next;
         if (climber->node == STACKS_ROOT) {
-            *stacks_costs(inversion->to, party.node) += climber->cost;
+            settle(inversion, id, party.node);
             continue;
         }
 
@@ -73,7 +89,7 @@ static void split(struct inversion *inversion, struct party party)
             await_split(inversion, (struct party){own.first, stacks_push(to, party.node, *frame),
                                                   .depth = party.depth + 1});
         else
-            *stacks_costs(to, stacks_push_other(to, party.node)) += own.cost;
+            fold_party(inversion, own, party.node);
         inversion->by_frame[*frame] = (struct party){.first = NO_ID};
     }
 }
@@ -89,13 +105,13 @@ void stacks_invert(struct stacks *to, const struct stacks *from,
                                   .frames = ecalloc(from->frames.count, sizeof(uint32_t))};
     struct party all = {NO_ID, .node = STACKS_ROOT};
 
-    stacks_open(to, 1);
+    stacks_open(to, from->width);
     for (uint32_t frame = 0; frame < from->frames.count; frame++) {
         stacks_frame(to, from->frames.items[frame]);
         inversion.by_frame[frame].first = NO_ID;
     }
     for (uint32_t node = 0; node < from->nodes.count; node++) {
-        if (*stacks_costs(from, node)) {
+        if (!counts_are_zero(stacks_costs(from, node), from->width)) {
             inversion.climbers[node] = (struct climber){node, all.first, *stacks_costs(from, node)};
             all.first = node;
             all.cost += *stacks_costs(from, node);

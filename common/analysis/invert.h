@@ -5,7 +5,7 @@
 #include "profile/stacks.h"
 
 /*
- * Opens `to` with the stacks of `from`, which has one cost whose magnitudes add up without
+ * Opens `to` with the stacks of `from`, each of whose costs' magnitudes add up without
  * overflow. What `folding` would fold is never made, since inverted stacks share few prefixes.
  */
 void stacks_invert(struct stacks *to, const struct stacks *from,

@@ -39,6 +39,7 @@ static bool can_estimate(const struct profile *profile)
     return graph->arcs.count && !is_negative && !profile->is_filtered;
 }
 
+/* Without `folding`, stacks that are no estimate are left upright, for the caller to invert. */
 static bool shape(struct shaped_stacks *shaped, struct profile *profile,
                   const struct tree_request *request, const struct stack_settings *folding)
 {
@@ -64,7 +65,7 @@ static bool shape(struct shaped_stacks *shaped, struct profile *profile,
                       profile->has_locations || profile->has_qualifiers);
         replace(shaped, stacks);
     }
-    if (must_invert) {
+    if (must_invert && folding) {
         stacks_invert(&stacks, shaped->stacks, folding);
         replace(shaped, stacks);
     }
@@ -119,8 +120,9 @@ bool profile_tree_against(struct call_tree *tree, struct profile *profile, struc
 {
     struct profile *const sides[] = {profile, old};
     struct tree_request unfolded = *request;
+    const bool is_estimate = profile->basis != STACK_PART || old->basis != STACK_PART;
     struct stacks both;
-    bool is_shaped = true, is_estimate = false;
+    bool is_shaped = true;
 
     /* A stack that one side alone had folded would seem to have come or gone. */
     unfolded.settings.min_share = 0;
@@ -128,11 +130,16 @@ bool profile_tree_against(struct call_tree *tree, struct profile *profile, struc
     for (size_t side = 0; side < COUNT_OF(sides) && is_shaped; side++) {
         struct shaped_stacks shaped;
 
-        is_shaped = shape(&shaped, sides[side], &unfolded, &unfolded.settings);
+        is_shaped = shape(&shaped, sides[side], &unfolded, is_estimate ? &unfolded.settings : NULL);
         if (is_shaped)
             merge(&both, side, shaped.stacks);
-        is_estimate |= shaped.is_estimate;
         estimate_close(&shaped.made);
+    }
+    if (request->direction != TOP_DOWN && !is_estimate) {
+        struct stacks upright = both;
+
+        stacks_invert(&both, &upright, &request->settings);
+        stacks_close(&upright);
     }
     if (is_shaped) {
         *tree = call_tree_from_stacks(&both, &request->settings, request->order);

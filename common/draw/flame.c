@@ -70,10 +70,11 @@ static void put_plan(struct buffer *out, struct flame_names *names, const struct
 }
 
 static void put_hidden_functions(struct buffer *out, struct flame_names *names,
-                                 const struct folded_tree *folded, size_t room)
+                                 const struct flame *flame, const struct folded_tree *folded,
+                                 size_t room)
 {
     size_t count, i;
-    struct hidden_function *functions = list_hidden_functions(folded, &count);
+    struct hidden_function *functions = list_hidden_functions(flame, folded, &count);
 
     put_string(out, ",\n\"hidden\":[");
     for (i = 0; i < count; i++) {
@@ -127,7 +128,7 @@ void put_flame_graph(struct buffer *out, struct flame_names *names, const struct
     flame_plan_open(&plan, flame, TOP_DOWN, limits);
     put_string(&json, ",\n\"down\":");
     put_plan(&json, names, &plan);
-    put_hidden_functions(&json, names, &plan.present,
+    put_hidden_functions(&json, names, flame, &plan.present,
                          room_until(end, &json, names) / 4 * (flame->bottom_up ? 3 : 4));
     flame_plan_close(&plan);
     if (flame->bottom_up) {

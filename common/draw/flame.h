@@ -24,6 +24,19 @@ struct flame_names {
     struct buffer json, scratch;
 };
 
+/* What a function costs in the whole of a tree that has lost its small frames on the way. */
+struct flame_total {
+    struct span frame;
+    int64_t self;
+    int64_t least, most; /* its inclusive cost: twice the same, if it is known */
+};
+
+/*
+ * Those of a finished profile, for frames that are bare names; none unless its tree is an estimate
+ * of all of it. The caller frees them.
+ */
+struct flame_total *list_estimate_totals(const struct profile *profile, size_t *count);
+
 /* The trees are borrowed and have no negative costs. Those with old costs make a comparison. */
 struct flame {
     const struct call_tree *top_down;
@@ -31,6 +44,8 @@ struct flame {
     struct measure measure;
     struct stack_settings folding; /* the user's --min-share and --max-depth */
     size_t most_bytes;             /* for its JSON and the names that it adds; the rest is folded */
+    const struct flame_total *totals; /* optional: for a search to count what top_down lacks */
+    size_t total_count;
 };
 
 /*

@@ -116,6 +116,24 @@ static bool prefers_calls(const struct profile *profile, const struct source *so
            (source_provides(source, MAY_LACK_STACKS) && !is_about_frames(&profile->request));
 }
 
+/* A condition of --where may hold for stacks only as they are, and for no other view. */
+static struct question question_for_stacks(const struct profile_request *request,
+                                           const struct source *source)
+{
+    struct question question = {"stacks", .late = "match exclude"};
+
+    if (command_has(source->command, "where"))
+        return question;
+    if (request->wants_locations && source_provides(source, PROVIDES_LINES))
+        question.options[0] = "locations";
+    else if (request->wants_qualifiers && source->probe.reader && source_takes(source, "qualified"))
+        question.options[1] = "qualified";
+    else if (request->function_sink && source_provides(source, PROVIDES_LINES | PROVIDES_CALLS))
+        question =
+            (struct question){"stacks,functions", .is_optional = true, .late = question.late};
+    return question;
+}
+
 /* Without views if the reader has nothing that will do. */
 static struct question question_for(const struct profile *profile, const struct source *source)
 {
@@ -134,13 +152,10 @@ static struct question question_for(const struct profile *profile, const struct 
                                  .late = "match exclude"};
     if (source->probe.reader && !source_provides(source, PROVIDES_STACKS))
         return (struct question){0};
-    return (struct question){
-        "stacks",
-        {wants_lines && !command_has(source->command, "where") ? "locations" : NULL},
-        .late = "match exclude"};
+    return question_for_stacks(&profile->request, source);
 }
 
-static void end_operand(struct profile *profile)
+static void end_operand(struct profile *profile, const struct source *source)
 {
     struct buffer *labels = profile->operand.labels;
     const bool has_costs = labels[STACK_PART].size || labels[FUNCTION_PART].size;
@@ -148,6 +163,8 @@ static void end_operand(struct profile *profile)
     if (profile->operand.has_tables && !has_costs && !labels[CALL_PART].size)
         profile_refuse(profile, profile->request.need != NEEDS_STACKS
                                     ? "no table of functions, calls or stacks"
+                                : source->probe.reader
+                                    ? "the profile has no stacks; " HOW_TO_RECORD
                                     : "no table has a stack column; " HOW_TO_RECORD);
     for (size_t part = 0; part < PART_COUNT; part++) {
         profile->is_missed[part] |= has_costs && !labels[part].size;
@@ -165,15 +182,17 @@ void profile_load(struct profile *profile, struct source *source, const char *op
 
     profile->operand.name = source->probe.path;
     profile->has_locations |= question.options[0] != NULL;
+    profile->has_qualifiers |= question.options[1] != NULL;
     if (profile->request.need >= NEEDS_CALLERS)
         source_mark_applied(source, "hide");
     if (question.views)
         source_read(source, question,
-                    (struct row_sink *const[]){&profile->sink, &profile->facts.sink, NULL});
+                    (struct row_sink *const[]){&profile->sink, &profile->facts.sink,
+                                               profile->request.function_sink, NULL});
     else
         profile_refuse(profile, "%s records no stacks; " HOW_TO_RECORD,
                        source->probe.reader->subject);
-    end_operand(profile);
+    end_operand(profile, source);
     profile->operand.name = operand;
     source_close(source);
 }

@@ -85,6 +85,7 @@ END
     awk 'BEGIN { print "n\tstack"; for (i = 0; i < 400; i++) print 100 "\tf" i }' >hues.tsv
     awk 'BEGIN { print "n\tstack"; for (i = 0; i < 400; i++) print 30 + i "\tf" i }' >shades.tsv
     prof-export -o hues.svg hues.tsv
+    { echo 'large 2000' && seq -f 'small%g 1' 2000; } | prof-export -o crowd.svg
     prof-export --diff shades.tsv -o shades.svg hues.tsv
     prof-export --estimate -o estimate.svg "$FIXTURES/export/graph.tsv"
     awk 'BEGIN { printf "n\tstack\n1\tf"; while (++i < 50000) printf ";f"; print "" }' | prof-export -o deep.svg
@@ -108,6 +109,9 @@ text .tooltip
 open estimate.svg
 text .estimate
 = Estimate
+open crowd.svg#q=small7
+value [...document.querySelectorAll(".crowd.match")].map((box) => Math.round(100 * box.offsetWidth / box.parentElement.offsetWidth))
+= 50
 open deep.svg#zoom=50000
 value document.querySelectorAll(".frame").length < 100 && document.querySelector(".cursor").dataset.frame
 = 50000

@@ -18,10 +18,15 @@ static uint32_t rank_of(const struct branch *branch)
     return (uint32_t)(key_of_double(weight) >> (64 - RANK_BITS));
 }
 
-bool is_drawn(const struct folded_tree *folded, const struct branch *branch)
+static bool is_within_limits(const struct folded_tree *folded, const struct branch *branch)
 {
     return branch->inclusive > 0 && (double)branch->inclusive >= folded->smallest &&
-           branch->depth < folded->deepest && rank_of(branch) >= folded->least_rank;
+           branch->depth < folded->deepest;
+}
+
+bool is_drawn(const struct folded_tree *folded, const struct branch *branch)
+{
+    return is_within_limits(folded, branch) && rank_of(branch) >= folded->least_rank;
 }
 
 size_t bytes_of_name(struct span frame, const struct names *known)
@@ -41,8 +46,10 @@ size_t bytes_of_name(struct span frame, const struct names *known)
 static size_t bytes_of_branch(const struct call_tree *tree, const struct branch *branch,
                               size_t bytes)
 {
-    for (int64_t rest = branch->inclusive; rest; rest /= 10)
-        bytes += tree->old ? 2 : 1;
+    const size_t digits =
+        (size_t)(64 - __builtin_clzll((uint64_t)branch->inclusive | 1)) * 3 / 10 + 1;
+
+    bytes += tree->old ? 2 * digits : digits;
     return branch->size > 1 ? 2 * bytes : bytes;
 }
 
@@ -55,14 +62,20 @@ static uint32_t least_rank_that_fits(const struct folded_tree *folded,
 
     for (const struct branch *branch = tree->branches; branch < tree->branches + tree->count;
          branch++) {
-        const uint32_t rank = is_drawn(folded, branch) ? rank_of(branch) : 0;
+        if (!is_within_limits(folded, branch)) {
+            branch += branch->size - 1;
+            continue;
+        }
+
+        const uint32_t rank = rank_of(branch);
 
         bytes[rank] += bytes_of_branch(tree, branch, limits->bytes_per_frame);
         if (rank > best_ranks[branch->frame])
             best_ranks[branch->frame] = rank;
     }
     for (uint32_t frame = 0; frame < tree->frame_count; frame++)
-        bytes[best_ranks[frame]] += bytes_of_name(tree->frames[frame], limits->known);
+        if (best_ranks[frame])
+            bytes[best_ranks[frame]] += bytes_of_name(tree->frames[frame], limits->known);
     for (size_t room = limits->bytes; least > 1 && bytes[least - 1] <= room;)
         room -= bytes[--least];
     free(best_ranks);
@@ -89,8 +102,9 @@ static void add_others(struct folded_tree *folded, struct flame_row *others, uin
 
 static void count_folded(struct folded_tree *folded, const struct branch *branch)
 {
-    for (const struct branch *callee = branch; callee < branch + branch->size; callee++)
-        folded->folded_count += callee->inclusive > 0;
+    folded->folded_count += branch->size;
+    for (uint32_t i = 0; folded->tree->old && i < branch->size; i++)
+        folded->folded_count -= branch[i].inclusive == 0; /* it has vanished */
     folded->folded_cost += branch->inclusive;
     if (branch->inclusive > folded->largest_folded)
         folded->largest_folded = branch->inclusive;

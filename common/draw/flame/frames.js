@@ -36,7 +36,11 @@
  * @property {Frame | undefined} caller
  * @property {Frame[]} callees
  *
- * @typedef {{frame: Frame, left: number, width: number}} Placed
+ * @typedef {object} Placed
+ * @property {Frame} frame
+ * @property {number} left
+ * @property {number} width
+ * @property {Frame[]} [crowd] it stands for these, from `frame` on, each too narrow to see
  */
 
 const NARROWEST_FRAME = 2;
@@ -82,24 +86,29 @@ function linkFrames({ isComparison }, plan) {
  * @param {Frame[]} siblings
  * @param {number} left
  * @param {number} scale pixels for each unit of cost
- * @returns {Placed[]} those that are wide enough to see
  */
 function placeSiblings(siblings, left, scale) {
+    /** @type {Placed[]} */
     const placed = [];
 
     for (const frame of siblings) {
-        if (frame.cost * scale >= NARROWEST_FRAME) {
-            placed.push({ frame, left, width: frame.cost * scale });
+        const [width, last] = [frame.cost * scale, placed.at(-1)];
+
+        if (width < NARROWEST_FRAME && last?.crowd) {
+            last.crowd.push(frame);
+            last.width += width;
+        } else {
+            placed.push({ frame, left, width, ...(width < NARROWEST_FRAME && { crowd: [frame] }) });
         }
-        left += frame.cost * scale;
+        left += width;
     }
-    return placed;
+    return placed.filter(({ width }) => width >= NARROWEST_FRAME);
 }
 
 /**
  * @param {Frame[]} tops siblings, which fill the width together
  * @param {number} width
- * @returns {Placed[][]} by depth
+ * @returns {Placed[][]} by depth. A crowd's room, left empty, would look like its caller's cost.
  */
 function placeFrames(tops, width) {
     const scale = width / (tops.reduce((sum, { cost }) => sum + cost, 0) || 1);
@@ -111,7 +120,9 @@ function placeFrames(tops, width) {
     levels.reverse();
     for (let level = placeSiblings(tops, 0, scale); level.length; ) {
         levels.push(level);
-        level = level.flatMap(({ frame, left }) => placeSiblings(frame.callees, left, scale));
+        level = level.flatMap(({ frame, left, crowd }) =>
+            crowd ? [] : placeSiblings(frame.callees, left, scale),
+        );
     }
     return levels;
 }

@@ -2,6 +2,7 @@
 #ifndef DRAW_FLAME_HIDDEN_H
 #define DRAW_FLAME_HIDDEN_H
 
+#include "draw/flame.h"
 #include "draw/flame/fold.h"
 
 struct hidden_function {
@@ -11,6 +12,7 @@ struct hidden_function {
 };
 
 /* The costliest first. The caller frees them. */
-struct hidden_function *list_hidden_functions(const struct folded_tree *folded, size_t *count);
+struct hidden_function *list_hidden_functions(const struct flame *flame,
+                                              const struct folded_tree *folded, size_t *count);
 
 #endif

@@ -79,6 +79,8 @@ static void write_note(struct flame_plan *plan, const struct flame *flame,
     if (direction != TOP_DOWN && has_other(plan->present.tree))
         put_format(&plan->note, "Frames under %g%%, or below level %d, are in " OTHER_NAME ". ",
                    folding.min_share, (int)folding.max_depth);
+    else if (plan->present.tree->is_estimate && has_other(plan->present.tree))
+        put_string(&plan->note, "Frames too small to estimate are in " OTHER_NAME ". ");
     put_fold_note(&plan->note, &plan->present);
     if (plan->vanished.folded_count) {
         put_string(&plan->note, "Below " VANISHED_NAME ": ");

@@ -1,5 +1,7 @@
 // What a flame graph says in words: about a frame, and about its colours.
-/* exported shareOf, describeCost, describePlace, createLegend */
+/* exported shareOf, describeCost, createName, createTooltipLines, placeBeside, createLegend */
+
+const TOOLTIP_GAP = 14;
 
 /**
  * @param {FlameGraph} graph
@@ -58,10 +60,46 @@ return plan === graph.up || !frame.depth ? text : `${text}; self ${amountOf(grap
  * @param {FlameNames} names
  * @param {Frame} frame
  */
-function describePlace({ functions, places }, frame) {
-    const [, , , , file, object] = functions[frame.name];
+function createName({ functions }, frame) {
+    const [name, , , , , , signature, anchor] = functions[frame.name];
+    const link = create(anchor ? "a" : "span", "name", `${name} ${signature}`.trim());
 
-    return [places[file], places[object]].filter(Boolean).join(" in ");
+    if (anchor) {
+        link.setAttribute("href", `#${anchor}`);
+    }
+    return link;
+}
+
+/**
+ * @param {FlameNames} names
+ * @param {FlameGraph} graph
+ * @param {FlamePlan} plan
+ * @param {Frame} frame
+ */
+function createTooltipLines({ functions, places }, graph, plan, frame) {
+    const [name, , , , file, object, signature, anchor] = functions[frame.name];
+
+    return [
+        create("div", "name", `${name} ${signature}`.trim()),
+        create("div", "place", [places[file], places[object]].filter(Boolean).join(" in ")),
+        create("b", "", describeCost(graph, plan, frame)),
+        create("div", "place", anchor && "Double-click, or press o, for callers and callees."),
+    ];
+}
+
+/**
+ * Keeps it within the window.
+ * @param {HTMLElement} tooltip
+ * @param {number} x
+ * @param {number} y
+ */
+function placeBeside(tooltip, x, y) {
+    const { width, height } = tooltip.getBoundingClientRect();
+    const below = y + TOOLTIP_GAP;
+    const top = below + height < innerHeight ? below : y - 2 * TOOLTIP_GAP - height;
+    const left = Math.min(x + TOOLTIP_GAP, innerWidth - width - TOOLTIP_GAP);
+
+    tooltip.style.translate = `${Math.max(left, 0)}px ${Math.max(top, 0)}px`;
 }
 
 function createLegend() {

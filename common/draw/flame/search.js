@@ -43,7 +43,11 @@ function boundFoundCost(names, graph, root, isFound) {
         largest = Math.max(largest, Number(costs[2]));
         hidden += Number(costs[3]);
     }
-    return { least: Math.max(drawn, self, largest), most: drawn + Math.min(hidden, folded) };
+    // In an estimate, the members of a cycle are hidden in its frame.
+    const most = drawn + Math.min(hidden, graph.down.isEstimate ? root.cost - drawn : folded);
+    const least = Math.max(drawn, self, largest);
+
+    return { least, most: Math.max(least, most) };
 }
 
 /**
@@ -55,11 +59,12 @@ function boundFoundCost(names, graph, root, isFound) {
 function describeSearch(names, graph, root, isFound) {
     const bounds = boundFoundCost(names, graph, root, isFound);
     const [least, most] = [shareOf(graph, bounds.least), shareOf(graph, bounds.most)];
-    const share = least === most ? least : `between ${least} and ${most}`;
+    const about = graph.down.isEstimate ? "about " : "";
+    const share = least === most ? about + least : `between ${least} and ${most}`;
     const total = graph.isComparison ? "the new total" : "the total";
 
     return (
-        `Matching frames hold ${graph.down.isEstimate ? "about " : ""}${share} of ${total}.` +
+        `Matching frames hold ${share} of ${total}.` +
         (graph.unlisted ? ` The ${grouped(graph.unlisted)} smallest functions are left out.` : "")
     );
 }

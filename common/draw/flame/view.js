@@ -6,7 +6,6 @@ const NARROWEST_LABEL = 24;
 const LETTER_WIDTH = 6.4;
 /** Only the levels in view are drawn, and so many more on either side. */
 const SPARE_LEVELS = 10;
-const TOOLTIP_GAP = 14;
 const FLAME_KEYS = "Click a frame to zoom, or use the arrow keys and Enter. Escape zooms out.";
 
 class Flame {
@@ -165,7 +164,7 @@ class Flame {
      * @param {Frame} [frame]
      */
     move(frame = this.cursor) {
-        if (!this.levels[frame.depth]?.some((placed) => placed.frame === frame)) {
+        if (!this.levels[frame.depth]?.some((placed) => placed.frame === frame && !placed.crowd)) {
             this.zoom(frame);
         }
         this.reveal(frame);
@@ -197,7 +196,7 @@ class Flame {
             ? describeSearch(this.names, this.graph, this.topDown[0], this.isFound)
             : FLAME_KEYS;
         this.canvas.classList.toggle("searched", query !== "");
-        this.boxes.forEach((box, { name }) => box.classList.toggle("match", this.isFound[name]));
+        this.draw();
     }
 
     roots() {
@@ -241,7 +240,20 @@ class Flame {
     }
 
     /** @param {Placed} placed */
-    createBox({ frame, left, width }) {
+    createBox({ frame, left, width, crowd }) {
+        const box = crowd ? create("div", "crowd") : this.createFrame(frame, width);
+
+        box.classList.toggle("match", (crowd ?? [frame]).some(({ name }) => this.isFound[name]));
+        box.style.cssText +=
+            `top:${frame.depth * FRAME_HEIGHT}px;left:${left}px;width:${width - 1}px`;
+        return box;
+    }
+
+    /**
+     * @param {Frame} frame
+     * @param {number} width
+     */
+    createFrame(frame, width) {
         const [name, scope, own, hue] = this.names.functions[frame.name];
         const label = scope + (own || name);
         const box = create("div", `frame ${this.kindOf(frame)}`);
@@ -249,13 +261,9 @@ class Flame {
         if (width >= NARROWEST_LABEL) {
             box.textContent = (label.length + 1) * LETTER_WIDTH < width ? label : own || name;
         }
-
         box.dataset.frame = String(frame.index);
         box.classList.toggle("caller", frame.depth < this.zoomed.depth);
-        box.classList.toggle("match", Boolean(this.isFound[frame.name]));
-        box.style.cssText =
-            `top:${frame.depth * FRAME_HEIGHT}px;left:${left}px;width:${width - 1}px;` +
-            `--hue:${hue};--shade:${Math.abs(frame.shade)}`;
+        box.style.cssText = `--hue:${hue};--shade:${Math.abs(frame.shade)}`;
         return box;
     }
 
@@ -269,48 +277,24 @@ class Flame {
 
     /** @param {Frame} frame */
     point(frame) {
-        const [name, , , , , , signature, anchor] = this.names.functions[frame.name];
-        const link = create(anchor ? "a" : "span", "name", `${name} ${signature}`.trim());
-
-        if (anchor) {
-            link.setAttribute("href", `#${anchor}`);
-        }
         this.boxes.get(this.cursor)?.classList.remove("cursor");
         this.boxes.get(frame)?.classList.add("cursor");
         this.cursor = frame;
         this.status.replaceChildren(
             create("b", "", describeCost(this.graph, this.plan, frame)),
-            link,
+            createName(this.names, frame),
         );
     }
 
     /**
-     * Beside the point, and within the window. It is hidden while it is empty.
      * @param {Frame | undefined} frame
      * @param {number} x
      * @param {number} y
      */
     showTooltip(frame, x, y) {
-        const { tooltip } = this;
+        const lines = frame ? createTooltipLines(this.names, this.graph, this.plan, frame) : [];
 
-        tooltip.replaceChildren();
-        if (!frame) {
-            return;
-        }
-        const [name, , , , , , signature, anchor] = this.names.functions[frame.name];
-
-        tooltip.append(
-            create("div", "name", `${name} ${signature}`.trim()),
-            create("div", "place", describePlace(this.names, frame)),
-            create("b", "", describeCost(this.graph, this.plan, frame)),
-            create("div", "place", anchor && "Double-click, or press o, for callers and callees."),
-        );
-
-        const { width, height } = tooltip.getBoundingClientRect();
-        const below = y + TOOLTIP_GAP;
-        const top = below + height < innerHeight ? below : y - 2 * TOOLTIP_GAP - height;
-        const left = Math.min(x + TOOLTIP_GAP, innerWidth - width - TOOLTIP_GAP);
-
-        tooltip.style.translate = `${Math.max(left, 0)}px ${Math.max(top, 0)}px`;
+        this.tooltip.replaceChildren(...lines);
+        placeBeside(this.tooltip, x, y);
     }
 }
