@@ -8,7 +8,6 @@
 #include "text/lex.h"
 
 struct row_state {
-    struct provenance provenance;
     bool is_merged, is_whole_cycle;
 };
 
@@ -27,6 +26,8 @@ struct group {
     struct sums sums;
     struct row_state *states;
     size_t capacity;
+    struct provenance *provenances; /* up to the last row that has one */
+    size_t provenance_count, provenance_capacity;
 
     struct input *in;
     struct cell source; /* for a table without that column */
@@ -53,6 +54,7 @@ void group_close(struct group *group)
     names_free(&group->numbers);
     sums_free(&group->sums);
     free(group->states);
+    free(group->provenances);
     free(group->places);
     sum_rules_free(&group->rules);
     buffer_free(&group->text_key);
@@ -190,8 +192,28 @@ bool group_begin_table(struct group *group, const struct header *header, struct 
 static void add_row(struct group *group, size_t row)
 {
     RESERVE(group->states, group->capacity, row + 1);
-    group->states[row] = (struct row_state){.provenance = NO_PROVENANCE};
+    group->states[row] = (struct row_state){0};
     sums_add_row(&group->sums);
+}
+
+static struct provenance provenance_of(const struct group *group, size_t row)
+{
+    return row < group->provenance_count ? group->provenances[row] : NO_PROVENANCE;
+}
+
+static enum objection admit(struct group *group, size_t row, bool is_new, const struct cell *cells)
+{
+    struct provenance sum = provenance_of(group, row);
+    const enum objection objection = sum_rules_admit(&group->rules, &sum, cells);
+
+    if (sum_rules_admit_inclusive(&group->rules, &sum, is_new, cells) || group->rules.is_needed) {
+        RESERVE(group->provenances, group->provenance_capacity, row + 1);
+        while (group->provenance_count <= row)
+            group->provenances[group->provenance_count++] = NO_PROVENANCE;
+    }
+    if (row < group->provenance_count)
+        group->provenances[row] = sum;
+    return objection;
 }
 
 /* What will be left empty cannot overflow. */
@@ -253,9 +275,8 @@ bool group_add(struct group *group, const struct cell *cells, const struct cell 
         add_row(group, row);
 
     struct row_state *state = &group->states[row];
-    const enum objection objection = sum_rules_admit(&group->rules, &state->provenance, unrenamed);
+    const enum objection objection = admit(group, row, row == count, unrenamed);
 
-    sum_rules_admit_inclusive(&group->rules, &state->provenance, row == count, unrenamed);
     state->is_merged = row != count;
     state->is_whole_cycle = is_cycle;
     group->has_failed = objection || !add_costs(group, row, cells);
@@ -275,10 +296,10 @@ void group_negate(struct group *group)
         group->has_failed = true;
         diag_error(BEYOND_COUNT_LIMIT);
     }
-    for (size_t row = 0; row < group->rows.count; row++) {
-        group->states[row].provenance.report = NO_ID;
+    for (size_t row = 0; row < group->provenance_count; row++)
+        group->provenances[row].report = NO_ID;
+    for (size_t row = 0; row < group->rows.count; row++)
         group->states[row].is_merged = true;
-    }
     sum_rules_forget_reports(&group->rules);
 }
 
@@ -309,7 +330,7 @@ struct cell group_cost(const struct group *group, size_t row, size_t column)
     const enum column_role role = group->header.columns[column].role;
 
     if ((role == ROLE_RATIO && group->states[row].is_merged) ||
-        (role == ROLE_INCLUSIVE && group->states[row].provenance.identity == NO_ID))
+        (role == ROLE_INCLUSIVE && provenance_of(group, row).identity == NO_ID))
         return cell_empty();
     return sums_get(&group->sums, row, column);
 }

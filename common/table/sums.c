@@ -12,17 +12,30 @@ void sums_add_row(struct sums *sums)
     memset(&sums->items[start], 0, sums->width * sizeof *sums->items);
 }
 
+static void widen(struct sums *sums, size_t place, size_t count)
+{
+    size_t from = sums->row_count * sums->width;
+
+    sums->width += count;
+    RESERVE(sums->items, sums->capacity, sums->row_count * sums->width);
+    for (size_t to = sums->row_count * sums->width; to-- > 0;) {
+        const size_t column = to % sums->width;
+
+        sums->items[to] = column >= place && column < place + count ? 0 : sums->items[--from];
+    }
+}
+
 void sums_insert_column(struct sums *sums, size_t place)
 {
-    size_t from = sums->row_count * sums->width++;
-
-    RESERVE(sums->items, sums->capacity, sums->row_count * sums->width);
-    for (size_t to = sums->row_count * sums->width; to-- > 0;)
-        sums->items[to] = to % sums->width == place ? 0 : sums->items[--from];
+    if (place < sums->width)
+        widen(sums, place, 1);
 }
 
 bool sums_add_slowly(struct sums *sums, size_t row, size_t column, struct decimal addend)
 {
+    if (column >= sums->width)
+        widen(sums, sums->width, column + 1 - sums->width);
+
     int32_t *sum = &sums->items[row * sums->width + column];
     const struct cell old = sums_get(sums, row, column);
     struct decimal value = old.kind == CELL_EMPTY ? (struct decimal){0, addend.scale} : old.number;

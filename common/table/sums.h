@@ -11,7 +11,8 @@ enum { SUM_FORMS = 32, MOST_SMALL_SUM = INT32_MAX / SUM_FORMS };
 /* Starts zeroed. */
 struct sums {
     int32_t *items; /* 0 if empty; a large one's place aside, from 1, times SUM_FORMS */
-    size_t width, row_count, capacity;
+    size_t width;   /* up to the last column that has been added to; the others take no room */
+    size_t row_count, capacity;
     struct decimal *large;
     size_t large_count, large_capacity;
 };
@@ -23,7 +24,7 @@ void sums_insert_column(struct sums *sums, size_t place);
 /* Empty if nothing has been added to it. */
 static inline struct cell sums_get(const struct sums *sums, size_t row, size_t column)
 {
-    const int32_t sum = sums->items[row * sums->width + column];
+    const int32_t sum = column < sums->width ? sums->items[row * sums->width + column] : 0;
     const int32_t form = sum & (SUM_FORMS - 1), units = (sum - form) / SUM_FORMS;
 
     if (form)
@@ -37,6 +38,9 @@ bool sums_add_slowly(struct sums *sums, size_t row, size_t column, struct decima
 
 static inline bool sums_add(struct sums *sums, size_t row, size_t column, struct decimal addend)
 {
+    if (column >= sums->width)
+        return sums_add_slowly(sums, row, column, addend);
+
     int32_t *sum = &sums->items[row * sums->width + column];
     const int32_t form = *sum & (SUM_FORMS - 1);
     int64_t units = (*sum - form) / SUM_FORMS;
