@@ -16,18 +16,34 @@ static void put_frame(struct buffer *out, struct span name)
     put_escaped(out, name, ESCAPE_TERMINAL);
 }
 
+/* Once for each frame, not for each of its branches. */
+static struct span *escape_frames(const struct call_tree *tree, struct arena *arena)
+{
+    struct span *frames = ecalloc(tree->frame_count, sizeof *frames);
+    struct buffer text = {0};
+
+    for (size_t i = 0; i < tree->frame_count; i++, text.size = 0) {
+        put_frame(&text, tree->frames[i]);
+        frames[i] = arena_copy(arena, buffer_span(&text));
+    }
+    buffer_free(&text);
+    return frames;
+}
+
 void write_folded(const struct document *document)
 {
     const struct call_tree *tree = document->tree;
     size_t *lengths =
         ecalloc((size_t)tree->height + 1, sizeof *lengths); /* of the path, by depth */
     struct buffer path = {0}, *out = output();
+    struct arena arena = {0};
+    struct span *frames = escape_frames(tree, &arena);
 
     for (const struct branch *branch = tree->branches; branch < tree->branches + tree->count;
          branch++) {
         path.size = lengths[branch->depth];
         put_string(&path, branch->depth ? ";" : "");
-        put_frame(&path, tree->frames[branch->frame]);
+        put_span(&path, frames[branch->frame]);
         lengths[branch->depth + 1] = path.size;
 
         const int64_t old = tree->old ? tree->old[branch - tree->branches].self : 0;
@@ -45,4 +61,6 @@ void write_folded(const struct document *document)
     }
     buffer_free(&path);
     free(lengths);
+    free(frames);
+    arena_free(&arena);
 }

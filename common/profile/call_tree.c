@@ -84,10 +84,11 @@ static void place_all(struct call_tree *tree, const struct stacks *stacks, struc
         for (uint32_t node = subtrees[parent].first_child; node;
              node = subtrees[node].next_sibling) {
             RESERVE(children, capacity, count + 1);
-            children[count++] =
-                (struct child){node, order == SIBLINGS_BY_COST ? subtrees[node].inclusive : 0,
-                               stacks->frames.items[stacks->nodes.items[node].second]};
+            children[count++] = (struct child){
+                node, .rank = order == SIBLINGS_BY_COST ? subtrees[node].inclusive : 0};
         }
+        for (size_t i = 0; i < count && count > 1; i++)
+            children[i].name = stacks->frames.items[stacks->nodes.items[children[i].node].second];
         if (count > 1)
             qsort(children, count, sizeof *children, compare_children);
         for (size_t i = 0; i < count; i++)

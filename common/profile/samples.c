@@ -47,6 +47,8 @@ void samples_close(struct samples *samples)
     tally_free(&samples->first_objects);
     names_free(&samples->frame_keys);
     free(samples->frames);
+    free(samples->waiting.frames);
+    free(samples->waiting.costs);
     free(samples->totals);
 }
 
@@ -151,6 +153,29 @@ static void add_call(struct samples *samples, const struct sample_frame *caller,
         add_inclusive(samples, BY_CALL, tally_entry(&samples->sums[BY_CALL], KEY(call)), costs);
 }
 
+static void add_waiting(struct samples *samples)
+{
+    struct stack_walk *walks = samples->waiting.walks;
+
+    stacks_walk_all(&samples->stacks, walks, samples->waiting.count, samples->waiting.frames);
+    for (size_t i = 0; i < samples->waiting.count; i++)
+        add_costs(samples, stacks_costs(&samples->stacks, walks[i].node),
+                  samples->waiting.costs + i * samples->width);
+    samples->waiting.count = samples->waiting.frame_count = 0;
+}
+
+static void add_to_stacks(struct samples *samples, struct stack_walk walk, const int64_t *costs)
+{
+    const size_t at = samples->waiting.count++;
+
+    RESERVE(samples->waiting.costs, samples->waiting.cost_capacity, (at + 1) * samples->width);
+    memcpy(samples->waiting.costs + at * samples->width, costs, samples->width * sizeof *costs);
+    samples->waiting.walks[at] = walk;
+    samples->waiting.frame_count = walk.end;
+    if (samples->waiting.count == STACKS_BATCH)
+        add_waiting(samples);
+}
+
 /* In a large profile each of these would miss the cache in its turn. */
 static void prefetch_sums(const struct samples *samples, const uint32_t *frames, size_t depth)
 {
@@ -165,7 +190,9 @@ bool samples_add(struct samples *samples, uint32_t root, const uint32_t *frames,
                  const int64_t *costs)
 {
     const struct sample_frame *last = NULL;
-    uint32_t node = root;
+    struct stack_walk walk = {root, samples->waiting.frame_count, samples->waiting.frame_count};
+
+    RESERVE(samples->waiting.frames, samples->waiting.frame_capacity, walk.end + depth);
 
     prefetch_sums(samples, frames, depth);
     samples->count++;
@@ -179,14 +206,14 @@ bool samples_add(struct samples *samples, uint32_t root, const uint32_t *frames,
             add_frame(samples, last, false, costs);
             add_call(samples, last, frame, costs);
         }
-        if (is_wanted(samples, BY_STACK))
-            node = stacks_push(&samples->stacks, node, frame->in_stacks);
+        samples->waiting.frames[walk.end++] = frame->in_stacks;
         last = frame;
     }
     if (!last && samples->settings->focus)
         return false;
     add_frame(samples, last ? last : &samples->frames[samples->other], true, costs);
-    add_costs(samples, stacks_costs(&samples->stacks, node), costs);
+    if (is_wanted(samples, BY_STACK))
+        add_to_stacks(samples, walk, costs);
     return true;
 }
 
@@ -207,6 +234,7 @@ void samples_add_callees(struct samples *samples, uint32_t frame, const int64_t 
 
 void samples_insert_cost(struct samples *samples, size_t at)
 {
+    add_waiting(samples);
     for (struct tally *sums = samples->sums; sums < samples->sums + SAMPLE_TALLIES; sums++) {
         tally_insert(sums, samples->width + at);
         tally_insert(sums, at);
@@ -221,6 +249,8 @@ void samples_insert_cost(struct samples *samples, size_t at)
 
 void samples_add_decimal(struct samples *samples, size_t cost)
 {
+    add_waiting(samples);
+
     const size_t width = samples->width;
     bool fits =
         counts_multiply(samples->totals, 1, width, cost, 10) &&
@@ -239,6 +269,7 @@ void samples_clear(struct samples *samples)
         if (tally_size(sums))
             memset(sums->counts, 0, tally_size(sums) * sums->width * sizeof *sums->counts);
     memset(samples->totals, 0, samples->width * sizeof *samples->totals);
+    samples->waiting.count = samples->waiting.frame_count = 0;
     stacks_clear(&samples->stacks);
 }
 
@@ -312,6 +343,7 @@ void samples_fold(struct samples *samples)
 {
     int64_t total;
 
+    add_waiting(samples);
     samples->has_overflowed |= !stacks_fold(&samples->stacks, samples->settings, &total);
 }
 

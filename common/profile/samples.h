@@ -30,7 +30,7 @@ struct samples {
     bool has_overflowed;      /* the costs then mean nothing */
     bool files_are_of_lines;  /* may be set: one function's frames can differ in their file */
     bool may_lack_objects;    /* may be set: a frame without one joins the first of its name */
-    struct stacks stacks;
+    struct stacks stacks;     /* whole only after samples_fold */
 
     const struct stack_settings *settings;
     unsigned tables;
@@ -43,6 +43,12 @@ struct samples {
     size_t frame_capacity;
     uint32_t other; /* the frame of a stack that has none */
     int64_t count;
+    struct {
+        struct stack_walk walks[STACKS_BATCH];
+        size_t count, frame_count, frame_capacity, cost_capacity;
+        uint32_t *frames;
+        int64_t *costs;
+    } waiting; /* the samples that are not yet in `stacks` */
 };
 
 /* `tables` has the bit 1 << TABLE of each table that will be written. The settings are borrowed. */

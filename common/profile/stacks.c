@@ -56,6 +56,48 @@ uint32_t stacks_push(struct stacks *stacks, uint32_t parent, uint32_t frame)
     return node;
 }
 
+/* Each round tries one child for each walk, until no chain has the walk's next frame. */
+static void follow_chains(const struct stacks *stacks, struct stack_walk *walks, size_t count,
+                          const uint32_t *frames)
+{
+    struct {
+        struct stack_walk *walk;
+        uint32_t child;
+    } active[STACKS_BATCH];
+
+    for (size_t i = 0; i < count; i++) {
+        active[i].walk = &walks[i];
+        active[i].child = stacks->links[walks[i].node].first_child;
+    }
+    for (size_t kept = 0; count; count = kept, kept = 0) {
+        for (size_t i = 0; i < count; i++) {
+            struct stack_walk *walk = active[i].walk;
+            const uint32_t child = active[i].child;
+
+            if (!child || walk->next == walk->end)
+                continue;
+
+            const struct stack_link link = stacks->links[child];
+            const bool fits = link.frame == frames[walk->next];
+
+            walk->node = fits ? child : walk->node;
+            walk->next += fits;
+            active[kept].walk = walk;
+            active[kept].child = fits ? link.first_child : link.next_sibling;
+            __builtin_prefetch(&stacks->links[active[kept++].child]);
+        }
+    }
+}
+
+void stacks_walk_all(struct stacks *stacks, struct stack_walk *walks, size_t count,
+                     const uint32_t *frames)
+{
+    follow_chains(stacks, walks, count, frames);
+    for (struct stack_walk *walk = walks; walk < walks + count; walk++)
+        while (walk->next < walk->end)
+            walk->node = stacks_push(stacks, walk->node, frames[walk->next++]);
+}
+
 void stacks_open(struct stacks *stacks, size_t width)
 {
     *stacks = (struct stacks){.width = width};

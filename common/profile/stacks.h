@@ -52,6 +52,18 @@ static inline uint32_t stacks_frame(struct stacks *stacks, struct span name)
 /* The stack `parent` with `frame` called from it. */
 uint32_t stacks_push(struct stacks *stacks, uint32_t parent, uint32_t frame);
 
+/* A stack that is to be found: the node that has been reached, and the frames from there on. */
+struct stack_walk {
+    uint32_t node;
+    size_t next, end; /* in an array of frames */
+};
+
+enum { STACKS_BATCH = 32 };
+
+/* Takes up to STACKS_BATCH walks to their ends. Side by side, their cache misses overlap. */
+void stacks_walk_all(struct stacks *stacks, struct stack_walk *walks, size_t count,
+                     const uint32_t *frames);
+
 /* Where what is folded away below `node` goes: its callee (other), or itself if it is one. */
 uint32_t stacks_push_other(struct stacks *stacks, uint32_t node);
 
