@@ -177,6 +177,10 @@ sample() {
     same "$(stack-cat --strict group | pick a_pct b_pct incl_a_pct function object)" \
         "$(lines '75.00|10.00||f(int, int)|lib x.so' '25.00|90.00||g|[kernel]')"
     same "$(cat group group | stack-cat -m g | pick source)" "$(lines - '-#2')"
+    lines '# Overhead;Command  ;Symbol' ' 75.00% ;a b;[.] f(int)' ' 25.00% ;a  ;[k] g' >separated
+    same "$(stack-cat --strict -v stacks --quiet separated | pick samples_pct stack thread)" "$(lines '75.00|f(int)|a b' '25.00|g|a')"
+    lines '# Overhead  Command' '# .....' '  60.00%  a' '50.00% f;main' '10.00% g' '  40.00%  b' '40.00% main' >folded
+    same "$(stack-cat --strict -v threads folded | pick samples_pct thread)" "$(lines '60.00|a' '40.00|b')"
     lines '+   90.00%    60.00%  p  p  [.] f' '-   40.00%    40.00%  p  p  [.] f' >viewer
     same "$(stack-cat --strict viewer | pick samples_pct incl_samples_pct function)" '100.00||f'
     lines '# comm: p' '# Overhead  Shared Object' '# .....' '  60.00%  libc.so.6' >excerpt

@@ -11,15 +11,18 @@
 #include "text/number.h"
 #include "text/suffix.h"
 
+#define FIELD_SEPARATORS ",;|"
+
 enum { SHARE_DECIMALS = 2, WHOLE_SHARE = 10000, MOST_LABELS = 16 };
 
-enum report_line { EVENTS_LINE = 1, TITLES_LINE, REMARK_LINE, ROW_LINE, GRAPH_LINE };
+enum report_line { EVENTS_LINE = 1, TITLES_LINE, REMARK_LINE, ROW_LINE, GRAPH_LINE, FOLDED_LINE };
 enum report_label { COMMAND, TASK, OBJECT, SYMBOL, SOURCE_LINE, ANOTHER_LABEL, LABEL_KINDS };
 
 /* The columns of a table. Without titles, each row is judged by itself. */
 struct report_layout {
     bool has_titles, has_children;
-    size_t counts; /* Samples and Period, for each event */
+    bool has_folded_graphs; /* -g folded: a share, a space and a stack */
+    size_t counts;          /* Samples and Period, for each event */
     enum report_label labels[MOST_LABELS];
     size_t label_count, symbol_at; /* the latter is label_count without a Symbol */
 };
@@ -32,6 +35,8 @@ struct perf_report {
     int64_t sums[LIMIT_EVENTS], rows;     /* of the table */
     struct names seen;                    /* the rows' keys */
     bool has_call_graph;
+    char separator; /* of -t, or 0 */
+    struct buffer spaced;
 };
 
 static bool lex_share(struct span *cursor, int64_t *hundredths)
@@ -71,11 +76,37 @@ static int classify(struct span body, void *context)
         return REMARK_LINE;
     if (lex_peek(body) == '|' || span_starts(body, "--"))
         return GRAPH_LINE;
-    if (!lex_share(&row, &share) || !lex_blanks(&row))
+    if (!lex_share(&row, &share))
         return 0;
-    return find_symbol_mark(row) || (layout->has_titles && layout->symbol_at == layout->label_count)
-               ? ROW_LINE
-               : 0;
+
+    const size_t gap = lex_blanks(&row);
+    const bool is_separated = lex_run(&row, FIELD_SEPARATORS).size != 0;
+
+    if (!gap && !is_separated)
+        return 0;
+    if (find_symbol_mark(row))
+        return ROW_LINE;
+    if (gap == 1 && !is_separated && (layout->has_folded_graphs || span_find_byte(row, ';')))
+        return FOLDED_LINE;
+    return layout->has_titles && layout->symbol_at == layout->label_count ? ROW_LINE : 0;
+}
+
+/* What follows the first title, where it is not the second. */
+static char separator_of(struct span titles)
+{
+    lex_run(&titles, "# ");
+    lex_run(&titles, "OC" LOWER_CASE " ");
+    return lex_run(&titles, FIELD_SEPARATORS).size ? titles.data[-1] : '\0';
+}
+
+/* perf keeps the separator out of names, so each one parts two columns. */
+static struct span with_spaces(struct perf_report *report, struct span text)
+{
+    if (!report->separator)
+        return text;
+    for (report->spaced.size = 0; text.size; put_string(&report->spaced, "  "))
+        put_span(&report->spaced, span_trim(lex_until(&text, report->separator)));
+    return span_trim(buffer_span(&report->spaced));
 }
 
 static void add_label(struct report_layout *layout, enum report_label label)
@@ -318,29 +349,33 @@ void read_perf_report(struct recording *recording)
 {
     static const struct paste_grammar grammar = {
         classify, .rows = KIND_BIT(ROW_LINE), .spaced = KIND_BIT(ROW_LINE),
-        .weak = KIND_BIT(REMARK_LINE) | KIND_BIT(GRAPH_LINE)};
+        .weak = KIND_BIT(REMARK_LINE) | KIND_BIT(GRAPH_LINE) | KIND_BIT(FOLDED_LINE)};
     struct perf_report report = {.recording = recording};
     struct paste paste;
 
     begin_report(&report);
     paste_open(&paste, recording->in, &grammar, &report);
     for (struct paste_line line; paste_next(&paste, &line);) {
+        if (line.kind == TITLES_LINE)
+            report.separator = separator_of(line.body);
         if (line.kind == EVENTS_LINE)
             take_events(&report, line.body);
         else if (line.kind == TITLES_LINE)
-            take_titles(&report.layout, line.body);
+            take_titles(&report.layout, with_spaces(&report, line.body));
         else if (line.kind == REMARK_LINE)
             take_remark(&report, line.body);
         else if (line.kind == ROW_LINE)
-            take_row(&report, line.body);
+            take_row(&report, with_spaces(&report, line.body));
         else if (line.is_like_row)
             paste_lose_row(recording->in, line.body);
-        report.has_call_graph |= line.kind == GRAPH_LINE;
+        report.has_call_graph |= line.kind == GRAPH_LINE || line.kind == FOLDED_LINE;
+        report.layout.has_folded_graphs |= line.kind == FOLDED_LINE;
     }
     end_table(&report);
     end_report(&report);
     paste_close(&paste);
     names_free(&report.seen);
+    buffer_free(&report.spaced);
     for (size_t i = 0; i < COUNT_OF(report.filters); i++)
         buffer_free(&report.filters[i]);
 }
