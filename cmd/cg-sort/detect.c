@@ -84,6 +84,8 @@ static bool is_report_line(struct span line)
             before = SHARE;
         else if (before && (span_ends(word, "%)") || span_is(word, "(n/a)")))
             before = SURE_COUNT;
+        else if (before == SURE_COUNT && span_ends(word, "%") && span_find_byte(word, '.'))
+            continue;
         else if (!span_is(word, "(") && !span_is(word, ".") && !span_is(word, "*"))
             before = NOTHING;
     }

@@ -240,7 +240,7 @@ static bool take_snapshot(struct massif_reader *reader, struct span number)
 
     if (!parse_count(reader->in, span_trim(number), &snapshot.number))
         return false;
-    if (snapshot.number == 0 && reader->snapshot_count)
+    if (reader->snapshot_count && snapshot.number < (reader->is_excerpt ? reader->next_number : 1))
         next_profile(reader);
     if (reader->is_excerpt && snapshot.number != reader->next_number)
         input_loss(reader->in, reader->in->line, "snapshots before this one are missing");

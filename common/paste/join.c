@@ -1,6 +1,6 @@
 #include "paste/join.h"
 
-#include "paste/note.h"
+#include "paste/looks.h"
 #include "text/lex.h"
 
 /* Each piece has the line parsed again, so these keep the time linear. */
@@ -75,7 +75,7 @@ static void join(struct joiner *joiner, struct span next, enum continuation how)
 
 static void release(struct joiner *joiner, bool keeps_all)
 {
-    struct input *in = joiner->paste.in;
+    struct input *in = joiner->paste.feed.in;
     const uint64_t current = in->line;
     const bool was_refused = !joiner->line.kind && joiner->line.is_like_row;
     struct span rest = buffer_span(&joiner->text);
@@ -103,7 +103,7 @@ static void hold(struct joiner *joiner, const struct paste_line *line)
     buffer_set(&joiner->text, line->body);
     joiner->line = *line;
     joiner->line.text = joiner->line.body = buffer_span(&joiner->text);
-    joiner->number = joiner->paste.in->line;
+    joiner->number = joiner->paste.feed.in->line;
     joiner->sure_size = line->body.size;
     joiner->pieces = 1;
     joiner->needs_note = false;

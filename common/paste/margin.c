@@ -3,20 +3,17 @@
 #include "base/utf8.h"
 #include "text/lex.h"
 
-/* The classes of token. Any other is a mark that stands for itself. */
-enum { NUMBER = '9', FIGURE = 'f', CLOCK = 't', WORD = 'w', BRACKETED = 'b' };
-
-enum { LONGEST_BRACKETED = 100, SURE_POINTS = 16, MOST_MISSES = 3 };
+enum { LONGEST_BRACKETED = 100, SHORTEST_HASH = 7 };
 
 static bool is_word_byte(char byte)
 {
     return is_letter(byte) || is_digit(byte) || byte == '_';
 }
 
-/* "12", "1.5" or "web_1". */
+/* "12", "1.5" or "web_1". A hash is a word even when it happens to lack letters. */
 static char lex_alphanumeric(struct span *cursor)
 {
-    char class = NUMBER;
+    char class = MARGIN_NUMBER;
     size_t size = 0;
 
     for (; size < cursor->size; size++) {
@@ -24,14 +21,14 @@ static char lex_alphanumeric(struct span *cursor)
 
         if ((*at == '.' || *at == ',') && is_digit(at[-1]) && size + 1 < cursor->size &&
             is_digit(at[1]))
-            class = class == WORD ? WORD : FIGURE;
+            class = class == MARGIN_WORD ? MARGIN_WORD : MARGIN_FIGURE;
         else if (!is_word_byte(*at))
             break;
         else if (!is_digit(*at))
-            class = WORD;
+            class = MARGIN_WORD;
     }
     lex_take(cursor, size);
-    return class;
+    return (char)(class == MARGIN_NUMBER && size >= SHORTEST_HASH ? MARGIN_WORD : class);
 }
 
 /* What is in brackets, such as a thread or an author, varies most, so it is one token. */
@@ -55,19 +52,18 @@ static char lex_token(struct span *cursor, struct span before)
 
     if (is_word_byte(cursor->data[0])) {
         const char class = lex_alphanumeric(cursor);
+        const bool is_clock = span_ends(before, "9:") || span_ends(before, "t:");
 
-        return (char)(class != WORD && (span_ends(before, "9:") || span_ends(before, "t:"))
-                          ? CLOCK
-                          : class);
+        return (char)(class != MARGIN_WORD && is_clock ? MARGIN_CLOCK : class);
     }
     if (lex_bracketed(cursor))
-        return BRACKETED;
+        return MARGIN_BRACKETED;
 
     const size_t size = utf8_decode(*cursor, &character);
     const char mark = span_end(lex_take(cursor, size ? size : 1))[-1];
 
-    return (char)(mark == '-' ? ':'
-                              : mark); /* grep has the one for context, the other for a match */
+    /* grep has the one for context, the other for a match. */
+    return (char)(mark == '-' ? ':' : mark);
 }
 
 /* A margin ends with one blank; further blanks are the report's own. A quote has its partner. */
@@ -85,18 +81,60 @@ static struct span after_margin(const struct margin *margin, struct span rest)
     return rest;
 }
 
+/* The tokens from `first` to before `end`; a blank line may have been trimmed within them. */
+static bool lex_field(struct span *cursor, const struct margin *margin, size_t first, size_t end,
+                      int64_t *number)
+{
+    struct span rest = *cursor;
+
+    for (size_t i = first; i < end && (lex_blanks(&rest), rest.size); i++) {
+        struct span token = rest;
+
+        if (lex_token(&rest, (struct span){margin->shape, i}) != margin->shape[i])
+            return false;
+        if (margin->shape[i] == MARGIN_NUMBER)
+            lex_count(&token, number);
+    }
+    *cursor = rest;
+    return true;
+}
+
+/* A logger's or a file's name has more or fewer parts from line to line, but ends alike. */
+static bool lex_name_like(struct span *cursor, struct span shape)
+{
+    struct span rest = *cursor;
+    bool has_word = false;
+    char class = 0;
+
+    for (lex_blanks(&rest); rest.size && !is_blank(rest.data[0]); has_word |= class == MARGIN_WORD)
+        class = lex_token(&rest, SPAN(""));
+    if (!has_word || !span_find_byte(shape, MARGIN_WORD) ||
+        (class != span_end(shape)[-1] &&
+         !(is_word_byte(class) && is_word_byte(span_end(shape)[-1]))))
+        return false;
+    *cursor = rest;
+    return true;
+}
+
 bool margin_peel(const struct margin *margin, struct span *line, int64_t *number)
 {
     struct span rest = *line;
-    size_t count = 0;
 
-    for (; count < margin->size && (lex_blanks(&rest), rest.size); count++) {
-        struct span token = rest;
+    for (size_t first = 0, end = 1; first < margin->size; first = end++) {
+        while (end < margin->size && !(margin->field_starts >> end & 1))
+            end++;
 
-        if (lex_token(&rest, (struct span){margin->shape, count}) != margin->shape[count])
+        struct span exact = rest;
+        const bool is_exact = lex_field(&exact, margin, first, end, number);
+        const bool may_go_on =
+            margin->shape[end - 1] == MARGIN_WORD && exact.size && !is_blank(exact.data[0]);
+
+        if ((!is_exact || may_go_on) &&
+            lex_name_like(&rest, (struct span){margin->shape + first, end - first}))
+            continue;
+        if (!is_exact)
             return false;
-        if (margin->shape[count] == NUMBER)
-            lex_count(&token, number);
+        rest = exact;
     }
     if (margin->size)
         *line = after_margin(margin, rest);
@@ -105,9 +143,11 @@ bool margin_peel(const struct margin *margin, struct span *line, int64_t *number
 
 int margin_widen(struct margin *margin, struct span *rest, const struct parser *parser)
 {
-    while (margin->size < MOST_MARGIN_TOKENS && (lex_blanks(rest), rest->size)) {
+    for (bool follows_blank; margin->size < MOST_MARGIN_TOKENS &&
+                             (follows_blank = lex_blanks(rest) != 0, rest->size);) {
         const char first = rest->data[0];
 
+        margin->field_starts |= (uint64_t)follows_blank << margin->size;
         margin->shape[margin->size] = lex_token(rest, (struct span){margin->shape, margin->size});
         margin->size++;
         /* Not within a rule, a name or a signed number. */
@@ -121,70 +161,4 @@ int margin_widen(struct margin *margin, struct span *rest, const struct parser *
             return kind;
     }
     return 0;
-}
-
-static int points(const struct parser *parser, struct span text)
-{
-    const int kind = parser_classify(parser, text);
-
-    return parser_is_sure(parser, kind) ? SURE_POINTS : kind != 0;
-}
-
-/* A bare number might be a column of costs, but those fall where line numbers and times rise. */
-static bool falls(const struct margin *margin, struct span line, struct span text, double *last)
-{
-    const char class = (char)(margin->size ? margin->shape[margin->size - 1] : 0);
-    struct span prefix = span_take(line, line.size - text.size), word = {0};
-    struct decimal number;
-    const double before = *last;
-
-    while ((class == NUMBER || class == FIGURE) && span_trim(prefix).size)
-        word = lex_word(&prefix);
-    if (!lex_decimal(&word, ".", &number))
-        return false;
-    *last = decimal_to_double(number);
-    return word.size || *last < before;
-}
-
-struct margin_score margin_score(struct margin *margin, const struct margin *current,
-                                 struct span line, struct span ahead, const struct parser *parser)
-{
-    struct margin_score score = {0}, alone = {0};
-    bool has_tie = false;
-    int64_t previous = -1, unused;
-    int steps = 0, leaps = 0, misses = 0;
-    double last = 0;
-
-    do {
-        struct span text = line, other = line;
-        int64_t number = -1;
-        const bool has_margin = margin_peel(margin, &text, &number);
-        const int before = margin_peel(current, &other, &unused) ? points(parser, other) : 0;
-        int now = has_margin ? points(parser, text) : 0;
-
-        /* What is taken off now might pass for a label; that does not make the line surer. */
-        if (current->size > margin->size && before && now > before)
-            now = before;
-
-        if ((before == SURE_POINTS && now < before) ||
-            (has_margin && falls(margin, line, text, &last))) {
-            score.gain -= has_margin && before == SURE_POINTS;
-            break;
-        }
-        has_tie |= before == SURE_POINTS;
-        misses = has_margin ? 0 : misses + 1;
-        if (has_margin && number >= 0 && previous >= 0)
-            ++*(number - 1 == previous ? &steps : &leaps);
-        previous = has_margin && number >= 0 ? number : previous;
-        score.gain += has_margin ? 2 * (now - before) : 0;
-        score.fits += now != 0;
-        score.sure_fits += now == SURE_POINTS && (before < now || !current->size);
-        alone = has_tie ? alone : score;
-    } while (misses < MOST_MISSES && lex_line(&ahead, &line));
-    margin->is_numbered = steps > leaps;
-    /* Where a line fits both, this one may be eating its costs, unless those count the lines. */
-    score.gain += margin->is_numbered && steps >= 2;
-    return has_tie && margin->size && !(margin->is_numbered && margin->size > current->size)
-               ? alone
-               : score;
 }

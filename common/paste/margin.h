@@ -9,13 +9,23 @@
 
 #include <stdint.h>
 
-enum { MOST_MARGIN_TOKENS = 40 };
+enum { MOST_MARGIN_TOKENS = 64 };
+
+/* The classes of token. Any other is a mark that stands for itself. */
+enum {
+    MARGIN_NUMBER = '9',
+    MARGIN_FIGURE = 'f',
+    MARGIN_CLOCK = 't',
+    MARGIN_WORD = 'w',
+    MARGIN_BRACKETED = 'b',
+};
 
 /* Zeroed, it is no margin. */
 struct margin {
-    char shape[MOST_MARGIN_TOKENS]; /* for each token a class, or its mark of punctuation */
+    char shape[MOST_MARGIN_TOKENS];
     size_t size;
-    bool is_numbered; /* its last whole number counts the lines */
+    uint64_t field_starts; /* a bit for each token that follows a blank */
+    bool is_numbered;      /* its last whole number counts the lines */
 };
 
 /* False, with the line as it was, if it lacks the margin. `number` gets the last whole number. */
@@ -26,15 +36,5 @@ bool margin_peel(const struct margin *margin, struct span *line, int64_t *number
  * Returns its kind, or 0 if there is no wider one.
  */
 int margin_widen(struct margin *margin, struct span *rest, const struct parser *parser);
-
-/* How a margin does on a line and those ahead, for as long as it lasts. */
-struct margin_score {
-    int gain; /* over the current margin */
-    int fits, sure_fits;
-};
-
-/* Also finds out whether the margin is numbered. */
-struct margin_score margin_score(struct margin *margin, const struct margin *current,
-                                 struct span line, struct span ahead, const struct parser *parser);
 
 #endif

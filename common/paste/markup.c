@@ -1,8 +1,15 @@
 #include "paste/markup.h"
 
 #include "base/limits.h"
+#include "base/utf8.h"
 #include "paste/clean.h"
-#include "text/lex.h"
+#include "paste/looks.h"
+
+#include <strings.h>
+
+#define TAG_NAME LETTERS DIGITS ":-"
+#define BLOCK_TAGS "blockquote div li p pre table tbody thead tr"
+#define FENCE "```"
 
 enum { SHORTEST_SOFT_BREAK = 60, LONGEST_ENCODED = 76, LONGEST_TAG = 256, LONGEST_MARKED = 2048 };
 
@@ -67,49 +74,90 @@ static bool is_closed(struct span after, struct span name)
     after = span_take(after, LONGEST_MARKED);
     for (const char *at; (at = span_find(after, "</"));) {
         after = span_between(at + strlen("</"), span_end(after));
-        if (span_equal(lex_run(&after, LOWER_CASE), name))
+        if (span_equal(lex_run(&after, TAG_NAME), name))
             return true;
     }
     return false;
 }
 
+/* HTML and mail ignore case. */
+static bool is_name_among(struct span name, const char *names)
+{
+    for (struct span rest = span_of(names), other; (other = lex_word(&rest)).size;)
+        if (other.size == name.size && strncasecmp(other.data, name.data, name.size) == 0)
+            return true;
+    return false;
+}
+
 /*
- * What follows a '<'. Templates and symbols have angle brackets too, so a tag without attributes
- * must be closed, or start its line. Returns what stands for the tag, or NULL.
+ * What follows a '<'. Templates and symbols have angle brackets too, so a tag must show itself: by
+ * a slash, an attribute or a closing partner, or by being one of the few that often stand alone.
  */
-static const char *lex_tag(struct span *cursor, bool starts_line)
+static bool lex_tag(struct span *cursor, bool starts_line, struct span *name)
 {
     struct span rest = *cursor;
     const bool closes = lex_char(&rest, '/');
-    const struct span name = lex_run(&rest, LOWER_CASE);
     const char *end = span_find_byte(span_take(rest, LONGEST_TAG), '>');
 
-    if (!end || !name.size || !strchr(" />", rest.data[0]) ||
-        !is_one_of(name, "a b blockquote br code div em font i ins kbd li mark p pre samp span "
-                         "strong table tbody td th thead tr tt u"))
-        return NULL;
+    *name = lex_run(&rest, TAG_NAME);
+    if (!end || !is_letter(lex_peek(*name)) || !strchr(closes ? ">" : " />", rest.data[0]))
+        return false;
 
-    const bool has_attributes = span_find_byte(span_between(rest.data, end), '=') != NULL;
+    const bool has_attribute =
+        lex_char(&rest, ' ') && lex_run(&rest, TAG_NAME).size && lex_peek(rest) == '=';
 
     rest = span_between(end + 1, span_end(rest));
-    if (!closes && !has_attributes && !starts_line && !span_is(name, "br") &&
-        !is_closed(rest, name))
-        return NULL;
+    if (!closes && !has_attribute && !is_name_among(*name, "br wbr") && !is_closed(rest, *name) &&
+        !(starts_line && is_name_among(*name, BLOCK_TAGS " code samp tt b font span td")))
+        return false;
     *cursor = rest;
-    if (span_is(name, "br") || (closes && is_one_of(name, "div li p tr")))
-        return rest.size && !starts_line ? "\n" : "";
-    return closes && is_one_of(name, "td th") ? " " : "";
+    return true;
 }
 
+static bool is_at_line_start(const struct buffer *out)
+{
+    const struct span text = span_trim_end(buffer_span(out));
+
+    return text.size == 0 || span_ends(text, "\n");
+}
+
+/* A block ends its line, unless it is only a cell's content. */
 static void strip_tags(struct span text, struct buffer *out)
 {
     for (const char *at; (at = span_find_byte(text, '<'));) {
+        struct span name;
+
         put_span(out, lex_take(&text, (size_t)(at - text.data)));
         lex_take(&text, 1);
 
-        const char *stand_in = lex_tag(&text, !out->size || out->data[out->size - 1] == '\n');
+        const bool closes = lex_peek(text) == '/', starts_line = is_at_line_start(out);
 
-        put_string(out, stand_in ? stand_in : "<");
+        if (!lex_tag(&text, starts_line, &name))
+            put_char(out, '<');
+        else if (closes && is_name_among(name, "td th"))
+            put_char(out, ' ');
+        else if (closes ? is_name_among(name, BLOCK_TAGS) : is_name_among(name, "br"))
+            put_repeated(out, '\n', text.size && !starts_line && !span_starts(text, "</td"));
+    }
+    put_span(out, text);
+}
+
+/* A structured log writes tabs and angle brackets as escapes. Its quotes are part of the margin. */
+static void unescape_json(struct span text, struct buffer *out)
+{
+    for (const char *at; (at = span_find_byte(text, '\\')) && at + 1 < span_end(text);) {
+        put_span(out, lex_take(&text, (size_t)(at - text.data)));
+
+        const struct span escape = lex_take(&text, 2);
+        struct span digits = span_take(text, 4);
+        uint64_t code;
+
+        if (escape.data[1] == 'u' && lex_hex(&digits, &code) && !digits.size && code >= ' ') {
+            put_utf8(out, (uint32_t)code);
+            text = span_between(digits.data, span_end(text));
+        } else {
+            put_span(out, escape.data[1] == 't' ? SPAN("\t") : escape);
+        }
     }
     put_span(out, text);
 }
@@ -181,6 +229,19 @@ static bool is_table_row(struct markup *markup, struct span *line, const char *b
     return markup->is_in_table || cells + is_boxed >= (is_closed || !has_digit ? 3 : SIZE_MAX);
 }
 
+/* A bar, with the dash that stands for an empty cell after it. */
+static bool lex_cell_border(struct span *cursor, const char *bar)
+{
+    if (!lex_literal(cursor, bar))
+        return false;
+
+    struct span rest = *cursor;
+
+    if (is_one_of(lex_word(&rest), "- \u2013 \u2014") && span_starts(span_trim(rest), bar))
+        *cursor = rest;
+    return true;
+}
+
 static void put_plain(struct markup *markup, struct span line, struct buffer *out)
 {
     const char *bar = span_find_byte(line, '|') ? "|" : "\u2502";
@@ -199,13 +260,27 @@ static void put_plain(struct markup *markup, struct span line, struct buffer *ou
     for (bool starts_word = true; line.size; starts_word = is_blank(out->data[out->size - 1])) {
         struct span text = SPAN(" ");
 
-        if (!(is_row && lex_literal(&line, bar)) && !(starts_word && lex_emphasis(&line, &text))) {
+        if (!(is_row && lex_cell_border(&line, bar)) &&
+            !(starts_word && lex_emphasis(&line, &text))) {
             lex_take(&line, is_row && line.size > 1 && line.data[0] == '\\' &&
                                 strchr("|_*<>[]", line.data[1]));
             text = lex_take(&line, 1);
         }
         put_span(out, text);
     }
+}
+
+/* In a chat, a fence shares its line with the first row or the last. */
+static void put_unfenced(struct markup *markup, struct span line, struct buffer *out)
+{
+    const char *blank = span_find_byte(span_trim(line), ' ');
+    const bool opens = blank && lex_literal(&line, FENCE);
+    const bool closes = span_ends(line, FENCE) && !span_ends(line, "`" FENCE) &&
+                        span_trim(line).size > strlen(FENCE) && !span_ends(line, " " FENCE);
+
+    put_string(out, opens ? FENCE "\n" : "");
+    put_plain(markup, span_take(line, line.size - (closes ? strlen(FENCE) : 0)), out);
+    put_string(out, closes ? "\n" FENCE : "");
 }
 
 /* Nearly every line is plain, so whole words are tested at once. */
@@ -221,7 +296,7 @@ static bool is_plain(struct span line)
                 word_has_special(word, '*') | word_has_special(word, '`') |
                 word_has_special(word, '^') | word_has_special(word, '|');
     }
-    return !found && line.data[0] != '+' && line.data[0] != 'C';
+    return !found && !strchr("+Cc{", line.data[0]);
 }
 
 /* Makes the output of one step the input of the next. */
@@ -239,10 +314,11 @@ static struct span next_step(struct markup *markup)
 static bool gather(struct markup *markup, struct span line)
 {
     struct buffer *gathered = &markup->gathered;
+    struct span field = line;
     const bool is_coded = span_find_byte(line, '=') && is_encoded(markup, line);
 
-    if (span_starts(line, "Content-Transfer-Encoding:"))
-        markup->is_quoted_printable = span_find(line, "uoted-") != NULL;
+    if (is_name_among(lex_until(&field, ':'), "content-transfer-encoding"))
+        markup->is_quoted_printable = is_name_among(span_trim(field), "quoted-printable");
     if (is_coded)
         decode(line, gathered);
     else
@@ -266,13 +342,17 @@ bool markup_undo(struct markup *markup, struct span *text)
         split_flat_diff(rest, &markup->to);
         rest = next_step(markup);
     }
+    if (span_starts(rest, "{\"")) {
+        unescape_json(rest, &markup->to);
+        rest = next_step(markup);
+    }
     strip_tags(rest, &markup->to);
     rest = next_step(markup);
     if (clean_text(rest, true, &markup->to).data != rest.data)
         rest = next_step(markup);
     markup->is_in_table &= rest.size != 0;
     while (lex_line(&rest, &line)) {
-        put_plain(markup, span_trim_end(line), &markup->to);
+        put_unfenced(markup, span_trim_end(line), &markup->to);
         put_repeated(&markup->to, '\n', rest.size != 0);
     }
     *text = buffer_span(&markup->to);

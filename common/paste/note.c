@@ -1,11 +1,9 @@
 #include "paste/note.h"
 
-#include "base/memory.h"
 #include "base/utf8.h"
+#include "paste/looks.h"
+#include "paste/margin.h"
 #include "text/lex.h"
-
-#define CAPITALS "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-#define LETTERS LOWER_CASE CAPITALS
 
 /* A note is looked for so far from a line's end, and tried at so many places. */
 enum { LONGEST_TAIL = 1024, MOST_TRIES = 4 };
@@ -15,113 +13,32 @@ static bool is_made_of(struct span word, const char *bytes)
     return lex_run(&word, bytes).size && word.size == 0;
 }
 
+static bool has_any(struct span text, bool (*is_wanted)(char byte))
+{
+    while (text.size && !is_wanted(text.data[0]))
+        lex_take(&text, 1);
+    return text.size != 0;
+}
+
 /* A dash, an arrow, a shape or an emoji; not the lines of a box. */
 static bool starts_with_symbol(struct span word)
 {
     uint32_t code = 0;
 
     return lex_peek(word) & 0x80 && utf8_decode(word, &code) &&
-           (code == 0x2013 || code == 0x2014 || (code >= 0x2190 && code <= 0x21ff) ||
-            (code >= 0x25a0 && code <= 0x2bff) || code >= 0x1f300);
-}
-
-/* "12", "(1.5%)", "->3,000"; the words of a row before its name. */
-static bool is_number(struct span word)
-{
-    lex_run(&word, "([<>-+|");
-    if (!lex_run(&word, DIGITS).size || span_is(word, ","))
-        return false;
-    lex_run(&word, DIGITS ".,/+%B)]");
-    return word.size == 0;
-}
-
-/* One of those that is more than a template's argument or a count in prose. */
-static bool is_figure(struct span word)
-{
-    if (!is_number(word))
-        return false;
-    lex_run(&word, "([<>-+|");
-    lex_run(&word, DIGITS);
-    return word.size > 1 ? is_digit(word.data[1]) || word.data[0] == '%' || word.data[0] == 'B'
-                         : word.size && strchr("%]", word.data[0]);
-}
-
-bool looks_like_row(struct span text)
-{
-    size_t points = 0;
-
-    lex_run(&text, "<>|( \t");
-    for (struct span word; points < 4 && (word = lex_word(&text)).size;) {
-        if (span_starts(word, "0x"))
-            return points >= 2;
-        if (!is_number(word) && !span_is(word, "("))
-            break;
-        points += is_figure(word) ? 2 : 1;
-    }
-    return points >= 4;
-}
-
-bool looks_reflowed(struct span text)
-{
-    enum { MOST_NUMBERS = 10 };
-    size_t runs = 0, run = 0, numbers = 0;
-
-    for (struct span word; (word = lex_word(&text)).size;) {
-        run = is_number(word) ? run + is_figure(word) : 0;
-        numbers += is_number(word);
-        runs += (run == 2 && is_figure(word)) || (span_starts(word, "-----") && text.size);
-    }
-    return runs >= 2 || (runs && numbers > MOST_NUMBERS);
-}
-
-static bool is_plain_word(struct span word)
-{
-    lex_char(&word, '(');
-    if (!lex_run(&word, LETTERS "'").size)
-        return false;
-    lex_run(&word, ".,:!?)");
-    return word.size == 0;
-}
-
-bool is_prose(struct span text)
-{
-    const bool ends_sentence = text.size && strchr(".:!?", span_end(text)[-1]);
-    const bool is_capital = lex_peek(text) >= 'A' && lex_peek(text) <= 'Z';
-    size_t run = 0;
-
-    for (struct span word; run + ends_sentence + is_capital < 3 && (word = lex_word(&text)).size;)
-        run = is_plain_word(word) && !is_one_of(word, "const unsigned long int char void") ? run + 1
-                                                                                           : 0;
-    return run + ends_sentence + is_capital >= 3;
-}
-
-bool is_elision(struct span body)
-{
-    static const char *const marks[] = {"\u2026", "snip", "snipped", "cut", "truncated"};
-    struct span rest = body;
-    const struct span opening = lex_run(&rest, "[(<.- ");
-
-    for (size_t i = 0; i < COUNT_OF(marks); i++) {
-        struct span after = rest;
-
-        if ((opening.size || i == 0) && lex_literal(&after, marks[i])) {
-            lex_run(&after, "])>.- ");
-            if (after.size == 0)
-                return true;
-        }
-    }
-    lex_run(&rest, lex_peek(opening) == '.' ? "" : "])>"); /* "...)" ends a variadic function */
-    return rest.size == 0 && body.size <= strlen("[ ...... ]") && span_find(opening, "...");
+           (code == 0xab || code == 0x2013 || code == 0x2014 ||
+            (code >= 0x2190 && code <= 0x21ff) || (code >= 0x25a0 && code <= 0x2bff) ||
+            code >= 0x1f300);
 }
 
 /* "<--", "<==", "^^^", "(!)"; but not Go's "<-chan". */
 static bool points_back(struct span word)
 {
     struct span rest = word;
-    const struct span arrow = lex_run(&rest, "<-=~");
+    const struct span arrow = lex_run(&rest, "<-=~+");
 
     if (lex_peek(arrow) == '<')
-        return arrow.size > 2 || (arrow.size == 2 && rest.size == 0);
+        return arrow.size > 2 || (arrow.size == 2 && rest.size == 0) || starts_with_symbol(rest);
     return starts_with_symbol(word) || span_starts(word, "^^") || span_starts(word, "^-") ||
            span_starts(word, "^~") || span_starts(word, "!!") || span_starts(word, "(!") ||
            is_made_of(word, "^!");
@@ -134,52 +51,94 @@ static bool points_on(struct span word, size_t shortest)
            (starts_with_symbol(word) && word.size <= 2 * sizeof(uint32_t));
 }
 
-/* Names have no wide gaps, so words after one are the poster's; but not "SourceFile". */
-static bool is_remark(struct span text)
+/* The next word. A long arrow is one even where it touches the word before. */
+static struct span lex_note_word(struct span *cursor)
 {
-    const struct span word = lex_word(&text), next = lex_word(&text);
-    struct span rest = word;
-    const size_t capitals = lex_run(&rest, CAPITALS).size;
+    struct span word = lex_word(cursor);
 
-    lex_run(&rest, LOWER_CASE "'(");
-    if (!is_plain_word(word) || is_letter(lex_peek(rest)))
-        return false;
-    return next.size ? is_letter(next.data[0]) || is_digit(next.data[0])
-                     : rest.size || (capitals > 2 && capitals == word.size);
+    for (size_t i = 1; i + 2 < word.size; i++) {
+        if (word.data[i] == '<' && word.data[i - 1] != '<' && strchr("-=", word.data[i + 1]) &&
+            word.data[i + 2] == word.data[i + 1]) {
+            *cursor = span_between(word.data + i, span_end(*cursor));
+            return span_take(word, i);
+        }
+    }
+    return word;
 }
 
-/* `rest` starts with `word`. */
-static bool starts_note(struct span before, struct span word, struct span rest, bool is_spaced)
+/* Anything among a row's words but its figures, signs and addresses. */
+static bool is_name_word(struct span word)
+{
+    return (has_any(word, is_letter) || span_starts(word, "???")) && !is_number_word(word) &&
+           !(span_starts(word, "0x") && span_ends(word, ":"));
+}
+
+/* "(II)V" */
+static bool is_signature(struct span word)
+{
+    return lex_peek(word) == '(' && span_find_byte(word, ')') && !span_ends(word, ")");
+}
+
+/* What reports put after a name: an index, an object, a cycle, a signature and its file. */
+static bool is_field_after(struct span before, struct span word, struct span rest)
+{
+    return (word.data[0] == '[' && span_ends(rest, "]")) || span_starts(word, "<cycle") ||
+           is_signature(word) || (is_signature(before) && is_letter(word.data[0]));
+}
+
+/* Names have no wide gaps, so whatever follows one is the poster's. */
+static bool starts_note_after_name(struct span before, struct span word, struct span rest,
+                                   bool is_apart)
+{
+    return is_one_of(word, "# -- ; /*") || span_starts(word, "//") || points_on(word, 3) ||
+           (is_apart && !is_field_after(before, word, rest));
+}
+
+/* Code has wide gaps and comments of its own, but nothing else follows its operands. */
+static bool starts_note_in_code(struct span before, struct span word, struct span rest,
+                                bool is_apart)
+{
+    const bool ends_operands = !is_number_word(before) && !span_ends(before, ",") &&
+                               (span_find_byte(before, ',') || span_find_byte(before, '%') ||
+                                span_find(before, "::") || is_one_of(before, "ret retq bytes)"));
+
+    if (points_on(word, 3) || !is_apart)
+        return points_on(word, 3);
+    return ends_operands ? !strchr(";#<{@", word.data[0]) && !span_starts(word, "//")
+                         : is_made_of(rest, LETTERS " '?!()") && is_prose(rest);
+}
+
+/* Whether a note may start at `word`, with which `rest` starts. */
+static bool starts_note(struct span before, struct span word, struct span rest, bool has_name,
+                        bool is_spaced)
 {
     const bool is_apart = word.data - span_end(before) > 1 || word.data[-1] == '\t';
-    const bool follows_name = !is_number(before) || span_ends(before, "]");
 
-    if (is_letter(word.data[0]) && !is_apart)
+    if ((is_letter(word.data[0]) && !is_apart) || span_ends(before, "operator") ||
+        (is_spaced && strchr(":%", span_end(before)[-1])))
         return false;
-    if (span_ends(before, "operator") || (is_spaced && strchr(":%", span_end(before)[-1])))
-        return false;
-    if (points_on(word, 3) && !follows_name && !is_spaced && !span_starts(word, "\u2190"))
-        return false;
-    if (points_back(word) || points_on(word, 3) ||
-        (is_made_of(word, "*") && (word.size > 2 || word.size == rest.size)))
+    if (!is_spaced && !has_name)
+        return !points_on(word, 3) ? points_back(word) : span_starts(word, "\u2190");
+    if (points_back(word) || (is_made_of(word, "*") && (word.size > 2 || word.size == rest.size)))
         return true;
-    if (is_spaced)
-        return is_apart && is_made_of(rest, LETTERS " '?!()") && is_prose(rest);
-    return follows_name && (is_one_of(word, "# -- ; /*") || span_starts(word, "//") ||
-                            (is_apart && (is_remark(rest) || points_on(word, 2))));
+    return (is_spaced ? starts_note_in_code : starts_note_after_name)(before, word, rest, is_apart);
 }
 
 bool ends_plainly(struct span row)
 {
     const char *blank = span_find_last_byte(row, ' ');
-    const bool has_index = blank && blank[1] == '[';
+
+    if (!blank || strchr("!?-=", span_end(row)[-1]) ||
+        span_find_byte(span_between(blank, span_end(row)), '\t'))
+        return false;
+
+    const bool has_index = blank[1] == '[' && span_ends(row, "]");
 
     if (has_index)
         blank = span_find_last_byte(span_between(row.data, blank), ' ');
     if (!blank || blank - row.data < 2 || blank[-1] != ' ' || !is_letter(blank[1]))
         return false;
-    return has_index ||
-           (is_digit(blank[-2]) && blank[1] >= 'a' && !strchr("!?", span_end(row)[-1]));
+    return has_index || (is_digit(blank[-2]) && blank[1] >= 'a');
 }
 
 /* A row's name and what follows it, from the word before: all after the last padded number. */
@@ -191,38 +150,46 @@ static struct span tail_of(struct span line)
         at--;
     while (at > start && is_blank(at[-1]))
         at--;
+
+    const bool may_end_name = at > start && strchr(")]", at[-1]);
+
     while (at > start && !is_blank(at[-1]))
         at--;
-    return is_digit(*at) || at == start ? span_between(at, span_end(line))
-                                        : span_between(start, span_end(line));
+    return span_between(is_digit(*at) && !may_end_name ? at : start, span_end(line));
 }
 
-struct span without_note(struct span line, int *found, const struct parser *parser)
+struct span without_note(struct span line, int *kind, const struct parser *parser)
 {
-    const int kind = *found;
-    const bool is_spaced = !kind || parser->grammar->spaced & KIND_BIT(kind);
-    struct span rest = tail_of(line), before = lex_word(&rest);
+    const int whole = *kind;
+    const bool is_spaced = !whole || parser->grammar->spaced & KIND_BIT(whole);
+    struct span rest = tail_of(line), before = lex_note_word(&rest);
+    bool has_name = false;
     int tries = 0;
 
-    for (struct span word; tries < MOST_TRIES && (word = lex_word(&rest)).size; before = word) {
-        /* Where a row ends in a number, any word after that is a note. */
-        if (!starts_note(before, word, span_between(word.data, span_end(line)), is_spaced) &&
-            (kind || !is_number(before) || is_number(word) || !looks_like_row(line)))
+    for (struct span word; tries < MOST_TRIES && (word = lex_note_word(&rest)).size;
+         before = word) {
+        /* Where a row ends in a number, anything but another is a note. */
+        const bool may_end_row =
+            !whole && is_number_word(before) && !is_digit(word.data[0]) && looks_like_row(line);
+
+        has_name = has_name || is_name_word(before);
+        if (!may_end_row && !starts_note(before, word, span_between(word.data, span_end(line)),
+                                         has_name, is_spaced))
             continue;
 
         const struct span shorter = span_between(line.data, span_end(before));
-        *found = parser_classify(parser, shorter);
         /* After a word, more words are no note where the grammar has taken any words. */
         const bool is_doubtful = is_spaced && is_plain_word(before) && is_plain_word(word);
 
-        if (parser_is_sure(parser, kind)
-                ? *found == kind
-                : parser_is_sure(parser, *found) || (kind && *found == kind && !is_doubtful))
+        *kind = parser_classify(parser, shorter);
+        if (parser_is_sure(parser, whole) ? *kind == whole
+            : whole ? parser_is_sure(parser, *kind) || (*kind == whole && !is_doubtful)
+                    : parser_is_sure(parser, *kind) || (*kind && points_back(word)))
             return shorter;
         tries++;
     }
     if (tries)
-        *found = parser_classify(parser, line);
+        *kind = parser_classify(parser, line);
     return line;
 }
 
@@ -233,6 +200,34 @@ bool is_only_note(struct span line)
     return word.size && points_back(word);
 }
 
+struct span row_within(struct span line, const struct parser *parser)
+{
+    struct margin margin = {0};
+    struct span rest = line;
+
+    for (int kind; (kind = margin_widen(&margin, &rest, parser));) {
+        const struct span front = span_take(line, line.size - rest.size);
+        const bool is_signs = !has_any(front, is_letter) && !has_any(front, is_digit) &&
+                              !strchr("^<", lex_peek(span_trim(front)));
+
+        if (parser_is_row(parser, kind) && (parser_is_sure(parser, kind) || is_signs))
+            return rest;
+    }
+    return SPAN("");
+}
+
+bool is_mark(struct span text, bool is_among_rows)
+{
+    const struct span mark = span_trim(text);
+    const bool is_footnote = mark.size == strlen("(1)") && mark.data[0] == '(';
+
+    if (has_any(mark, is_digit) || is_prose(mark))
+        return is_footnote;
+    if (has_small_word(mark))
+        return is_among_rows && !is_letter(span_end(mark)[-1]) && !span_ends(mark, ":");
+    return is_among_rows || !span_ends(mark, ":");
+}
+
 bool blank_out_arrow(struct span line, int kind, const struct parser *parser, struct buffer *out)
 {
     enum { MOST_WORDS = 16 };
@@ -240,7 +235,7 @@ bool blank_out_arrow(struct span line, int kind, const struct parser *parser, st
     const char *label = NULL;
 
     for (int i = 0; i < MOST_WORDS && !points_on(word, kind ? 3 : 2); i++) {
-        if (kind && word.size && !is_number(word) && !span_is(word, "("))
+        if (kind && word.size && !is_number_word(word) && !span_is(word, "("))
             return false;
         label = !is_plain_word(word) ? NULL : label ? label : word.data;
         word = lex_word(&rest);
@@ -263,10 +258,7 @@ bool runs_together(struct span row, int kind, const struct parser *parser)
     struct span rest = tail_of(row);
 
     for (struct span word; (word = lex_word(&rest)).size && rest.size > strlen(" [99999]");) {
-        const bool ends_name = is_letter(word.data[0]) || span_ends(word, "]") ||
-                               (word.data[0] == '(' && span_find_byte(word, ':'));
-
-        if (!ends_name || !looks_like_row(rest))
+        if (!(is_name_word(word) || span_ends(word, "]")) || !looks_like_row(rest))
             continue;
 
         const bool is_another = parser_classify(parser, rest) == kind;

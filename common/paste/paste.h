@@ -10,9 +10,8 @@
 #ifndef PASTE_PASTE_H
 #define PASTE_PASTE_H
 
-#include "io/input.h"
+#include "paste/feed.h"
 #include "paste/margin.h"
-#include "paste/markup.h"
 
 /* Its spans are valid until the next line is read. */
 struct paste_line {
@@ -28,20 +27,19 @@ struct paste_line {
 };
 
 struct paste {
-    struct input *in; /* in->line is the delivered line's place in the file */
+    struct feed feed; /* its in->line is the delivered line's place in the file */
     struct parser parser;
-    struct markup markup;
-    struct span waiting; /* further lines that markup made of one */
-
     struct margin margin;
-    bool has_margin_choice, numbers_stand_alone;
-    int64_t last_number, pending_number; /* 0 for none */
-    uint64_t guesses;                    /* looks ahead on weak evidence */
+    struct buffer mended; /* a line that had a mark or an arrow */
 
-    uint64_t since_sure; /* lines with text since the last of a sure kind */
+    bool has_begun;      /* a line of a sure kind has come */
+    uint64_t since_sure; /* lines with text since the last */
     size_t edge;         /* where that one's first word ends */
+
+    bool numbers_stand_alone;                        /* on lines of their own */
+    int64_t margin_number, lone_number, last_number; /* 0 for none */
+
     uint64_t row_count, run_on_count, reflowed_line;
-    struct buffer held, ahead, mended;
 };
 
 /* The input, the grammar and the context are borrowed until paste_close. */

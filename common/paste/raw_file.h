@@ -5,11 +5,15 @@
 #include "io/input.h"
 #include "paste/grammar.h"
 
-/*
- * Has `read` read the lines of the input that the grammar knows, without their margin. A line of a
- * weak kind counts only while no other text has come since one of a sure kind.
- */
-void read_pasted_file(struct input *in, const struct paste_grammar *grammar,
-                      void (*read)(struct input *in, const void *context), const void *context);
+struct pasted_file {
+    /* A line of a weak kind counts only while no other text has come since one of a sure kind. */
+    struct paste_grammar grammar;
+    unsigned openings;  /* the kinds with which another excerpt may start */
+    const char *border; /* a line that `read` takes for the start of another file, or "" */
+    void (*read)(struct input *in, const void *context);
+};
+
+/* Has the lines of the input that the grammar knows read, without their margin. */
+void read_pasted_file(struct input *in, const struct pasted_file *format, const void *context);
 
 #endif

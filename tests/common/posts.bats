@@ -17,12 +17,13 @@ on_every_report() {
     for entry in "${PRINTED[@]}"; do
         IFS=: read -r tool views file <<<"$entry"
         "$tool" -v "$views" <"$FIXTURES/$file" >clean 2>usual
+        is_empty "$(grep -v 'lists no source\|taken for inclusive\|cannot be compared' usual)"
         for _ in $(seq "${ROUNDS:-1}"); do
             SEED=$((SEED + 1))
             "$@" <"$FIXTURES/$file" >post
             echo "$file, seed $SEED: $(head -n 1 post)"
             "$tool" -v "$views" <post 2>said | same_rows clean -
-            [ -s usual ] || is_empty "$(cat said)"
+            diff usual said
         done
     done
 }
@@ -54,7 +55,7 @@ random_margin() {
 # On a third of the lines that start with a figure: a note after it, a mark before it, or one below.
 random_notes() {
     awk -v seed="$SEED" "$RANDOM_AWK"'
-        !/^[ <>|[-]*[0-9][]0-9,.]*%? .*[0-9][.,%][0-9 ]/ && !/->[0-9]/ || /\+--|[:#@]$/ || random(3) { print; next }
+        !/^[ <>|[-]*[0-9][]0-9,.]*%? .*[0-9][.,%][0-9 ]/ && !/->[0-9]|^ *[0-9]+\.[0-9][0-9] / || /\+--|[:#@]$/ || random(3) { print; next }
         { way = random(4) }
         way == 0 { print one_of("=> ~==> ~>>> ~👉 ~HOT -> ") $0 }
         way == 1 { print; print "      " one_of("^^^~^---~<--") " this one" }
@@ -73,6 +74,11 @@ escaped() {
 
 highlighted() {
     escaped | sed -E 's|[0-9]+|<span class="n">&</span>|g; 1s/^/<pre><code>/; $s|$|</code></pre>|'
+}
+
+# tagged OPENING CLOSING
+tagged() {
+    escaped | sed "s|.*|$1&$2|"
 }
 
 as_one_paragraph() {
@@ -122,6 +128,28 @@ flat() {
     on_every_report sed 's/"/\\"/g; s/.*/{"log":"&\\n","stream":"stdout"}/'
 }
 
+@test "a margin's names may have more or fewer parts, and its hashes may lack letters" {
+    on_every_report awk '{ print "10:15:00.1 INFO " (NR % 3 ? "root" : "ci.steps-2.Run") " - " $0 }'
+    on_every_report awk '{ print (NR % 3 ? "a1b2c3d4" : NR % 2 ? "12345678" : "^9f00e12") " (Ann " NR ") " $0 }'
+    on_every_report awk '{ print NR "/900 " $0 }'
+}
+
+@test "any tag that shows itself, a fence on a row's line, and JSON's escapes" {
+    on_every_report tagged '<P class=a><SMALL>' '<o:p></o:p></SMALL></P>'
+    on_every_report tagged '<tr><td id="L1"></td><td><pre>' '</pre></td></tr>'
+    on_every_report sed '1s/^/```\n/; $s/$/```/'
+    on_every_report sed 's/"/\\"/g; s/\t/\\t/g; s/</\\u003c/g; s/.*/{"message": "&"}/'
+    same "$(flat '100.00 1.00 1.00 f</pre><p>Thanks' | gprof-flat --quiet | pick function)" f
+}
+
+@test "whatever follows a name after a wide gap is a note" {
+    for note in '  (was 0.02)' '   ???' $'\tslow' '  这里很慢' '   +35%' '<--- here' '  [1] below'; do
+        same "$(flat "100.00  1.00  1.00  f$note" | gprof-flat --strict | pick function)" f
+        same "$(lines '9 PROGRAM TOTALS' "9  a.c:f$note" | cg-sort --quiet | pick function)" f
+        same "$(lines " 60.00%   0x100: add %eax,%ebx$note" | asm-hot --quiet | pick instruction)" 'add %eax,%ebx'
+    done
+}
+
 @test "counters and file lists around a report are no data" {
     on_every_report among_counters
 }
@@ -136,6 +164,9 @@ flat() {
     done
     same "$(lines '| Ir | file:function |' '|---|---|' '| 1,000 (100.0%) | PROGRAM TOTALS |' '| 600 (60.00%) | a.c:f |' |
         cg-sort --strict | pick Ir function)" "$(lines '600|f' '400|(other)')"
+    same "$(lines '| 3,200 | 40.00% | `a.c:f` |' | cg-sort --quiet | pick event1 function)" '3200|f'
+    same "$(lines '| % | cumulative | self | calls | self/call | total/call | name |' '| 100.00 | 0.60 | 0.60 | - | - | - | main |' |
+        gprof-flat --strict | pick self_s function)" '0.60|main'
     same "$(lines '| 7 | 1,000 | 1,032 | 1,024 | 8 | 0 |' | massif-cat --quiet | pick snapshot total_bytes)" '7|1032'
 }
 
@@ -189,6 +220,8 @@ fails 1 'not whole' prof-diff --each --fail-above 1000% short short
     same "$(lines 'Old:' '5,000 (25.00%) a.c:g' '9,000 (45.00%) a.c:f' 'New:' '5,000 (35.71%) a.c:g' '3,000 (21.43%) a.c:f' |
         cg-sort --quiet --by source | pick event1 | xargs)" '14000 8000'
     same "$(lines '9,000 a.c:f' '' 'and now' '3,000 a.c:f' | cg-sort --quiet --by source | pick event1 | xargs)" '9000 3000'
+    same "$(lines '9,000 a.c:f' '' '3,000 a.c:f' | cg-sort --quiet --by source | pick event1 | xargs)" '9000 3000'
+    same "$(lines 'old: 9,000 (45.00%) a.c:f' 'new: 3,000 (21.43%) a.c:f' | cg-sort --quiet --by source | pick event1 | xargs)" '9000 3000'
     same "$(lines '9,000 (45.00%) a.c:f' 'and further down' '5,000 (25.00%) a.c:g' | cg-sort --quiet --by source | pick event1)" 14000
     same "$(flat '20.00 0.90 0.20 4 50.00 50.00 f' 'With the patch:' '10.00 0.70 0.10 4 25.00 25.00 f' |
         gprof-flat --quiet | pick self_s source)" "$(lines '0.20|-' '0.10|-#2')"
@@ -202,6 +235,8 @@ fails 1 'not whole' prof-diff --each --fail-above 1000% short short
 @test "a total below its rows is theirs, and rows may lack their file" {
     same "$(lines '100 (10.00%) ns::g(int, char)' '600 (60.00%) f [/opt/a]' '1,000 (100.0%) PROGRAM TOTALS' |
         cg-sort --quiet | pick event1 function object)" "$(lines '600|f|/opt/a' '300|(other)|' '100|ns::g(int, char)|')"
+    same "$(lines '900 (45.00%) operator new(unsigned long)' '100 (5.00%) a.c:f' | cg-sort --quiet | pick function | head -n 1)" \
+        'operator new(unsigned long)'
     warns 'whose top is missing' cg-sort < <(lines '1,000 (10.0%) f' '' '< 9,000 (90.0%, 90.0%) a.c:g')
     same "$(total <stdout)" 9000
 }
@@ -280,6 +315,15 @@ fails 1 'not whole' prof-diff --each --fail-above 1000% short short
     same "$(total <stdout)" "$(awk '/^[0-9]/ { sum += $2 } END { print sum }' post)"
 }
 
+@test "raw excerpts from before and after are not added up" {
+    lines '```' 'events: Ir' 'fn=f  <-- mine' '1 900  <-- too high' '2 50' '```' Now: '```' >post
+    same "$(lines 'events: Ir' fn=f '1 300' | cat post - | cg-sort --strict --by source,function | pick Ir function source)" \
+        "$(lines '950|f|-' '300|f|-#2')"
+    warns 'goes on after other text' cg-sort < <(lines fn=f '1 300' | cat post -)
+    sed -n '/^snapshot=1$/,/^heap_tree/p' "$FIXTURES/massif/indexer.out" | damage fenced >post
+    same "$(cat post post | massif-cat --quiet | pick snapshot source)" "$(lines '1|-' '1|-#2')"
+}
+
 @test "a report is found after megabytes of log, and keeps its line numbers" {
     seq -f 'compiling module %g of the build, with nothing to see' 50000 >log
     flat '60.00 0.60 0.60 f' '40.00 1.00 0.4O g' >>log
@@ -292,7 +336,8 @@ fails 1 'not whole' prof-diff --each --fail-above 1000% short short
 
 @test "a report that has ended comes out of a pipe that stays open" {
     mkfifo pipe
-    for entry in gprof-flat:gprof/solver.report asm-hot:perfasm/orders.report; do
+    for entry in gprof-flat:gprof/solver.report asm-hot:perfasm/orders.report massif-cat:massif/indexer.report \
+        dmt-cat:dmtrace/gallery.report; do
         "${entry%:*}" <"$FIXTURES/${entry#*:}" >wanted
         "${entry%:*}" <pipe >got 3>&- &
         exec 5>pipe

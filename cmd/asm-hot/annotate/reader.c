@@ -3,7 +3,7 @@
 
 #include "asm-hot/annotate/grammar.h"
 #include "asm-hot/resolve.h"
-#include "paste/note.h"
+#include "paste/looks.h"
 #include "table/write/screen.h"
 #include "text/lex.h"
 

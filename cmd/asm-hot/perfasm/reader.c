@@ -266,7 +266,8 @@ static void take_line(void *context, const struct paste_line *line)
 
 static bool is_whole(int kind, const void *parsed)
 {
-    return kind == KIND_SHARES && span_is(((const struct perfasm_line *)parsed)->rest, "<totals>");
+    return kind == KIND_SHARES &&
+           span_starts(((const struct perfasm_line *)parsed)->rest, "<totals>");
 }
 
 void read_perfasm(struct input *in, void *request)

@@ -50,13 +50,13 @@ static void take_entry(struct perfasm_reader *reader, const struct paste_line *l
 
     if (is_others)
         settle_table(reader, span_find(text, "regions") ? TABLE_REGIONS : TABLE_METHODS);
-    else if (span_is(text, "<totals>"))
+    else if (span_starts(text, "<totals>"))
         settle_table(reader, TABLE_SOURCES);
 
     struct table_entry *entry = asm_add_entry(profile, reader->table);
 
     keep_values(reader, line, OWNER_ENTRY, profile->entry_count - 1);
-    if (is_others || span_is(text, "<totals>")) {
+    if (is_others || span_starts(text, "<totals>")) {
         entry->type = is_others ? ENTRY_OTHERS : ENTRY_TOTALS;
         entry->label = (struct label){.title = asm_add_text(profile, text), .title_is_all = true};
         reader->section = is_others ? IN_TABLE : IN_NOTHING;

@@ -12,15 +12,19 @@ static bool lex_shares(struct span *cursor, struct row *row)
     struct decimal shares[2] = {0};
     size_t count = 0;
 
-    if (!lex_blanks(&rest) || !lex_char(&rest, '('))
+    if (!lex_blanks(&rest))
         return false;
+
+    /* In a table that was retyped, a share has a cell instead. */
+    const bool has_brackets = lex_char(&rest, '(');
+
     do {
         lex_blanks(&rest);
         if (!lex_literal(&rest, "n/a") &&
             !(lex_decimal(&rest, ".", &shares[count]) && lex_char(&rest, '%')))
             return false;
     } while (++count < COUNT_OF(shares) && lex_char(&rest, ','));
-    if (!lex_char(&rest, ')'))
+    if (has_brackets ? !lex_char(&rest, ')') : !is_blank(lex_peek(rest)) || !shares[0].scale)
         return false;
     if (row->count == 0)
         row->share = shares[0];
@@ -117,7 +121,8 @@ bool could_be_function(struct span name)
         (looks_like_file(word) && !span_find(word, "::") && !span_is(word, "???")))
         return false;
     return (is_letter(lex_peek(word)) || strchr("_<(?0", lex_peek(word))) &&
-           (!rest.size || span_find(name, "::") || span_find_byte(word, '('));
+           (!rest.size || span_find(name, "::") || span_find_byte(word, '(') ||
+            (span_ends(name, ")") && span_find_byte(name, '(') && !span_find(name, " (")));
 }
 
 /* In a mail, "> 5,000 a.c:main" is more likely a quoted row than a function called a.c. */
@@ -264,7 +269,7 @@ static bool is_break(struct span body, struct grammar *grammar)
            body.size == 0;
 }
 
-int classify_line(struct span body, struct grammar *grammar)
+int classify_line(struct span body, void *grammar)
 {
     struct span rest = body;
 

@@ -50,7 +50,7 @@ struct grammar {
 };
 
 /* An enum cg_line_kind, or 0, for a line whose margin is known to be off. */
-int classify_line(struct span body, struct grammar *grammar);
+int classify_line(struct span body, void *grammar);
 
 /* For choosing a margin: takes only rows that leave no doubt. Its context is a struct grammar. */
 int classify_strictly(struct span body, void *grammar);

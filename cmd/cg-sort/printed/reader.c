@@ -2,6 +2,7 @@
 #include "cg-sort/printed/reader.h"
 
 #include "cg-sort/detect.h"
+#include "paste/note.h"
 #include "text/lex.h"
 
 #include <math.h>
@@ -154,8 +155,11 @@ static bool is_of_another_run(struct cg_report_reader *reader)
     const bool has_other_costs =
         is_named && !printed_set(&reader->printed.rows, grammar->text, row->counts, 1);
 
-    return reader->follows_text ? has_other_total || has_other_costs
-                                : reader->follows_blank && has_other_total && has_other_costs;
+    if (reader->follows_text)
+        return has_other_total || has_other_costs;
+    return has_other_costs &&
+           (has_other_total ||
+            (reader->follows_blank && !reader->printed.has_totals && !row->has_shares));
 }
 
 /* `sort -n` leaves the totals below their rows. */
@@ -223,6 +227,8 @@ static void take_other(struct cg_report_reader *reader, const struct paste_line 
         reader->grammar.section == SECTION_TABLE ||
         (reader->grammar.section == SECTION_UNKNOWN && reader->grammar.width);
 
+    if (reader->grammar.section == SECTION_TAIL && span_find(text, "annotated: "))
+        return;
     if (could_be_events(text)) {
         buffer_set(&reader->candidate, text);
     } else if (line->is_like_row || (is_among_rows && !is_apart(reader) && is_broken_row(text))) {
@@ -243,13 +249,24 @@ static void take_gap(struct cg_report_reader *reader)
     reader->current = (struct cg_function){0};
 }
 
+/* A row that proves nothing by itself is unknown to the paste layer, and still has its note. */
+static int classify_loose_row(struct cg_report_reader *reader, struct span body)
+{
+    static const struct paste_grammar loose = {classify_line, .rows = KIND_BIT(LINE_ROW)};
+    int kind = classify_line(body, &reader->grammar);
+
+    if (kind == LINE_ROW)
+        without_note(body, &kind, &(struct parser){&loose, &reader->grammar});
+    return kind;
+}
+
 static void take_line(void *context, const struct paste_line *line)
 {
     struct cg_report_reader *reader = context;
     const bool may_be_loose_row = !line->kind && line->body.size && !is_apart(reader);
     const bool is_text = line->body.size && !line->is_elision &&
                          !(reader->last_kind == LINE_RULE && could_be_events(line->body));
-    const int kind = may_be_loose_row ? classify_line(line->body, &reader->grammar) : line->kind;
+    const int kind = may_be_loose_row ? classify_loose_row(reader, line->body) : line->kind;
 
     reader->line = line->body;
     if (line->is_elision || line->skipped > MOST_BLANK_LINES)

@@ -21,7 +21,9 @@ struct trace_report_reader {
     struct printed_methods methods;
     struct printed_threads threads;
     enum report_part part;
-    bool is_wanted, follows_row;
+    bool is_wanted, follows_row, has_blocks, has_gap;
+    bool is_over;        /* the report has been sent */
+    int sum_tables;      /* by class, then by method */
     uint64_t stray_line; /* one right after a row that is no part of the report, or 0 */
 };
 
@@ -37,6 +39,8 @@ static void begin_report(struct trace_report_reader *reader)
     reader->methods = (struct printed_methods){.profile = profile};
     reader->threads = (struct printed_threads){.profile = profile};
     reader->part = NO_PART;
+    reader->has_blocks = reader->has_gap = reader->is_over = false;
+    reader->sum_tables = 0;
 }
 
 static void end_report(struct trace_report_reader *reader)
@@ -94,6 +98,28 @@ static bool starts_report(const struct trace_report_reader *reader, enum trace_l
     return kind >= LINE_EXCLUSIVE && methods_contradicts(&reader->methods, kind, row);
 }
 
+/* No line ends the last table, but it only repeats the methods, so a whole report goes before it.
+ */
+static void take_sums_heading(struct trace_report_reader *reader)
+{
+    reader->is_over = ++reader->sum_tables == 2 && reader->has_blocks && !reader->has_gap &&
+                      reader->profile.total != UNKNOWN && !reader->in->loss;
+    if (reader->is_over)
+        end_report(reader);
+}
+
+/* Whether the line belongs to that table or to no report. Else it begins the next. */
+static bool is_past_end(struct trace_report_reader *reader, const struct paste_line *line)
+{
+    const enum trace_line_kind kind = (enum trace_line_kind)line->kind;
+
+    reader->has_gap |= line->is_fence;
+    if (kind == LINE_MEMBER ? !reader->has_gap : part_of(kind) == NO_PART && kind != LINE_RELATIVE)
+        return true;
+    begin_report(reader);
+    return false;
+}
+
 static void take_known(struct trace_report_reader *reader, enum trace_line_kind kind)
 {
     const struct trace_line *row = &reader->parsed;
@@ -105,6 +131,7 @@ static void take_known(struct trace_report_reader *reader, enum trace_line_kind 
         end_report(reader);
         begin_report(reader);
     }
+    reader->has_blocks |= kind == LINE_INCLUSIVE;
     if (part_of(kind) != NO_PART)
         reader->part = part_of(kind);
     if (kind == LINE_TOTAL)
@@ -113,6 +140,8 @@ static void take_known(struct trace_report_reader *reader, enum trace_line_kind 
         input_error(reader->in, BEYOND_COUNT_LIMIT);
     methods_line(&reader->methods, kind, row);
     threads_line(&reader->threads, kind, row);
+    if (kind == LINE_GROUP_HEADING)
+        take_sums_heading(reader);
 }
 
 static bool lacks_thread_name(struct span text)
@@ -147,6 +176,9 @@ static void take_line(void *context, const struct paste_line *line)
 {
     struct trace_report_reader *reader = context;
 
+    if (reader->is_over && is_past_end(reader, line))
+        return;
+    reader->has_gap |= line->is_elision;
     if (line->is_elision)
         methods_gap(&reader->methods);
     else if (line->kind)
@@ -174,5 +206,6 @@ void read_printed(struct input *in, void *request)
     }
     begin_report(&reader);
     read_joined(in, &joining, &reader.parsed, &reader);
-    end_report(&reader);
+    if (!reader.is_over)
+        end_report(&reader);
 }

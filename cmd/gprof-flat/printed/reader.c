@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "gprof-flat/printed/units.h"
 #include "gprof-flat/printed/wrap.h"
-#include "paste/note.h"
+#include "paste/looks.h"
 #include "text/lex.h"
 
 #define CUT_SHORT "a row is cut short, so its name may be incomplete"

@@ -29,7 +29,8 @@ void units_from_heading(struct units *units, struct printed_report *listing, str
 {
     const struct span dimension = lex_word(&rest);
 
-    if (!is_known(listing->sample_period))
+    /* A heading that was retyped may have lost the word. */
+    if (!is_known(listing->sample_period) && !is_one_of(dimension, "self calls"))
         set_dimension(listing, dimension);
 
     struct span unit = {0};

@@ -32,8 +32,11 @@ static void read_file(struct input *in, const void *request)
 void read_pasted_profile(struct input *in, const struct heap_request *request)
 {
     /* A node's place follows from all before it, so none counts after a gap. */
-    static const struct paste_grammar grammar = {classify_raw, .rows = KIND_BIT(RAW_NODE),
-                                                 .weak = KINDS_FROM(RAW_NODE)};
+    static const struct pasted_file format = {
+        {classify_raw, .rows = KIND_BIT(RAW_NODE), .weak = KINDS_FROM(RAW_NODE)},
+        KIND_BIT(RAW_KEY),
+        "",
+        read_file};
 
-    read_pasted_file(in, &grammar, read_file, request);
+    read_pasted_file(in, &format, request);
 }

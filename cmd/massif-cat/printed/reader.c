@@ -30,6 +30,7 @@ struct ms_print_reader {
     uint64_t row_line;   /* 0 if none is */
     struct printed_tree tree;
     int64_t lines_since_node;
+    bool follows_blank, is_single_spaced;
 };
 
 static void send_snapshot(struct ms_print_reader *reader, struct snapshot *snapshot, bool is_whole)
@@ -215,6 +216,17 @@ static void take_description(struct heap_profile *profile, struct span text)
     }
 }
 
+/* Blank lines occur only after a tree, unless the paste has one after every line. */
+static bool ends_last_tree(const struct ms_print_reader *reader, const struct paste_line *line)
+{
+    const struct printed_tree *tree = &reader->tree;
+
+    return !line->body.size && reader->is_single_spaced && tree->line_count > 1 &&
+           !tree->lines[tree->line_count - 1].bars && !reader->lines_since_node &&
+           reader->last_number != UNKNOWN &&
+           reader->last_number == reader->profile.declared_snapshots - 1;
+}
+
 static void take_line(void *context, const struct paste_line *line)
 {
     struct ms_print_reader *reader = context;
@@ -247,6 +259,7 @@ static void take_line(void *context, const struct paste_line *line)
         take_row(reader, reader->parsed.row, line->body);
         break;
     case LINE_NODE:
+        reader->is_single_spaced = !reader->follows_blank;
         take_node(reader, line);
         break;
     case LINE_SPACER:
@@ -260,7 +273,10 @@ static void take_line(void *context, const struct paste_line *line)
             input_loss(reader->in, reader->in->line, "a tree line cannot be read");
         else if (line->is_like_row)
             paste_lose_row(reader->in, line->body);
+        else if (ends_last_tree(reader, line))
+            end_report(reader);
     }
+    reader->follows_blank = line->body.size == 0;
 }
 
 static bool node_goes_on(struct span text, struct span next)
