@@ -50,6 +50,7 @@ static const struct option_group sum_options = {"Sums", (const struct option_spe
      .choices = "function file line object address thread part source", .offer = OFFER_LABELS},
     {"inclusive", 0, NULL, "add each function's or line's cost with its callees",
      set_flag, .target = &choices.is_inclusive},
+    {"unsummed", 0, NULL, NULL, set_flag, .target = &choices.is_unsummed},
     {0},
 }};
 
@@ -195,6 +196,8 @@ static void write_tables(const struct command *command)
     choices.has_inclusive_lines =
         choices.is_inclusive && (!has_graph || command->settings->wants_everything);
     choices.has_view = command_has(command, "view");
+    if (choices.is_unsummed)
+        command_forbid(command, "min-share max-depth", "cannot be applied to each of several runs");
     summaries_open(&tables, command, &choices, &request);
     if (is_diff) {
         read_all(command->operands, 1, &request);

@@ -10,13 +10,6 @@ enum { TEXT_EMPTY, TEXT_TYPE, TEXT_UNIT, TEXT_TITLE, FIRST_NAME };
 
 enum { ONLY_MAPPING = 1 };
 
-static void put_varint(struct buffer *out, uint64_t value)
-{
-    for (; value >= 0x80; value >>= 7)
-        put_char(out, (char)(value | 0x80));
-    put_char(out, (char)value);
-}
-
 static void put_number_field(struct buffer *out, unsigned field, uint64_t value)
 {
     put_varint(out, field << WIRE_TYPE_BITS | WIRE_VARINT);

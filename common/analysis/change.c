@@ -2,7 +2,7 @@
 
 #include "text/number.h"
 
-enum { PERCENT_DECIMALS = 2 };
+enum { PERCENT_DECIMALS = 2, LONGEST_LABELS = 500 };
 
 /* A long double holds any count exactly on x86-64 and AArch64, which a double does not. */
 static long double power_of_ten(int exponent)
@@ -58,6 +58,20 @@ void put_change(struct buffer *out, const struct change *change)
     } else if (delta.units && cell_number(&change->old).units == 0) {
         put_string(out, " (new)");
     }
+}
+
+void put_labels(struct buffer *out, const struct cell *labels, size_t count)
+{
+    struct buffer all = {0};
+
+    for (size_t i = 0; i < count; i++) {
+        put_string(&all, i ? " / " : "");
+        put_cell(&all, &labels[i], ESCAPE_TERMINAL);
+    }
+    put_string(out, all.size > LONGEST_LABELS ? "..." : "");
+    put_span(out, span_drop(buffer_span(&all),
+                            all.size > LONGEST_LABELS ? all.size - LONGEST_LABELS : 0));
+    buffer_free(&all);
 }
 
 bool rescale(struct decimal *value, struct decimal from, struct decimal to)

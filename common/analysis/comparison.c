@@ -4,19 +4,20 @@
 #include "format/operand.h"
 #include "text/lex.h"
 
-static void add_terms(struct comparison *comparison, const char *cost, const char *by)
+/* The next terms are open. */
+static void add_breakdowns(struct comparison *comparison)
 {
     const size_t index = comparison->term_count++;
 
-    breakdown_terms_open(&comparison->terms[index], cost, by);
     for (struct side *side = comparison->sides; side < comparison->sides + SIDE_COUNT; side++)
         breakdown_open(&side->breakdowns[index], &comparison->terms[index], side->name.data);
 }
 
 void comparison_add_terms(struct comparison *comparison, const char *cost, const char *by)
 {
-    add_terms(comparison, cost, by);
-    comparison->terms[comparison->term_count - 1].is_optional = true;
+    breakdown_terms_open(&comparison->terms[comparison->term_count], cost, by);
+    comparison->terms[comparison->term_count].is_optional = true;
+    add_breakdowns(comparison);
 }
 
 static void open_side(struct side *side, const char *operand, struct span snapshot)
@@ -52,8 +53,8 @@ void comparison_open(struct comparison *comparison, const struct command *comman
                                                     command->settings->stacks.focus};
     open_side(&comparison->sides[OLD], old, first);
     open_side(&comparison->sides[NEW], new, first.size ? second : first);
-    add_terms(comparison, command_has(command, "cost") ? command_value(command, "cost") : NULL,
-              command_has(command, "by") ? command_value(command, "by") : NULL);
+    breakdown_terms_of(comparison->terms, command);
+    add_breakdowns(comparison);
 }
 
 void comparison_close(struct comparison *comparison)
@@ -124,11 +125,7 @@ static bool read_table(const struct comparison *comparison, struct source *sourc
 {
     uint64_t report;
 
-    if (command_has(comparison->command, "min-share") ||
-        command_has(comparison->command, "max-depth"))
-        usage_error("%s: --%s needs a profile; give it to the tool that wrote the table",
-                    source->probe.path,
-                    command_has(comparison->command, "min-share") ? "min-share" : "max-depth");
+    source_forbid_folding(source);
     for (struct side *side = sides; side < sides + side_count; side++) {
         struct span rest = side->snapshot;
 

@@ -132,6 +132,7 @@ static bool look_into_members(struct probe *probe)
     struct pass pass = {{.mode = LOOK, .visit = look_at_member}, .probe = probe};
 
     traverse(&pass);
+    probe->has_members = pass.traversal.has_members;
     if (!probe->format && !(pass.traversal.names_member && !pass.traversal.has_found_it))
         diag_error("%s: no member %sis a profile, a report or a table", probe->path,
                    probe->settings->member ? "that --member picks " : "");

@@ -11,6 +11,7 @@ struct probe {
     /* In a folder or archive, the first profile decides; without one, the tables are read. */
     const struct format *format;
     const struct reader_info *reader; /* NULL for tables */
+    bool has_members;                 /* it is a folder or an archive */
     int copy; /* a file with all that came through a pipe, or -1 if `path` will do */
 
     const struct input_settings *settings;

@@ -8,7 +8,7 @@
 #include "text/lex.h"
 
 struct row_state {
-    bool is_merged, is_whole_cycle;
+    bool is_filled, is_merged, is_whole_cycle;
 };
 
 struct group {
@@ -25,7 +25,7 @@ struct group {
     struct names texts, numbers;
     struct sums sums;
     struct row_state *states;
-    size_t capacity;
+    size_t capacity, last_row;
     struct provenance *provenances; /* up to the last row that has one */
     size_t provenance_count, provenance_capacity;
 
@@ -266,6 +266,7 @@ bool group_add(struct group *group, const struct cell *cells, const struct cell 
 {
     const bool is_cycle = is_whole_cycle(cell_text_at(unrenamed, group->function_column));
 
+    group->last_row = SIZE_MAX;
     if (group->has_failed || (is_cycle && !group->keeps_cycles))
         return !group->has_failed;
 
@@ -275,9 +276,11 @@ bool group_add(struct group *group, const struct cell *cells, const struct cell 
         add_row(group, row);
 
     struct row_state *state = &group->states[row];
-    const enum objection objection = admit(group, row, row == count, unrenamed);
+    const enum objection objection = admit(group, row, !state->is_filled, unrenamed);
 
-    state->is_merged = row != count;
+    group->last_row = row;
+    state->is_merged = state->is_filled;
+    state->is_filled = true;
     state->is_whole_cycle = is_cycle;
     group->has_failed = objection || !add_costs(group, row, cells);
     if (objection)
@@ -288,6 +291,19 @@ bool group_add(struct group *group, const struct cell *cells, const struct cell 
     else if (group->has_failed)
         diag_error(BEYOND_COUNT_LIMIT);
     return !group->has_failed;
+}
+
+size_t group_last_row(const struct group *group)
+{
+    return group->last_row;
+}
+
+void group_clear_row(struct group *group, size_t row)
+{
+    group->states[row] = (struct row_state){0};
+    if (row < group->provenance_count)
+        group->provenances[row] = NO_PROVENANCE;
+    sums_clear_row(&group->sums, row);
 }
 
 void group_negate(struct group *group)

@@ -40,6 +40,12 @@ bool group_begin_table(struct group *group, const struct header *header, struct 
  */
 bool group_add(struct group *group, const struct cell *cells, const struct cell *unrenamed);
 
+/* Where the last row went; SIZE_MAX if it was left out. */
+size_t group_last_row(const struct group *group);
+
+/* The row keeps its number and labels, and its sums start again. */
+void group_clear_row(struct group *group, size_t row);
+
 /* Changes the sign of all so far, so that what is added next gives a difference. */
 void group_negate(struct group *group);
 

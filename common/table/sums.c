@@ -12,6 +12,15 @@ void sums_add_row(struct sums *sums)
     memset(&sums->items[start], 0, sums->width * sizeof *sums->items);
 }
 
+void sums_clear_row(struct sums *sums, size_t row)
+{
+    for (int32_t *sum = &sums->items[row * sums->width], *end = sum + sums->width; sum < end; sum++)
+        if (*sum && *sum % SUM_FORMS == 0)
+            sums->large[*sum / SUM_FORMS - 1] = (struct decimal){0, UNKNOWN};
+        else
+            *sum = 0;
+}
+
 static void widen(struct sums *sums, size_t place, size_t count)
 {
     size_t from = sums->row_count * sums->width;

@@ -13,12 +13,13 @@ struct sums {
     int32_t *items; /* 0 if empty; a large one's place aside, from 1, times SUM_FORMS */
     size_t width;   /* up to the last column that has been added to; the others take no room */
     size_t row_count, capacity;
-    struct decimal *large;
+    struct decimal *large; /* one that was cleared keeps its place, with a scale of UNKNOWN */
     size_t large_count, large_capacity;
 };
 
 /* The new sums are empty. */
 void sums_add_row(struct sums *sums);
+void sums_clear_row(struct sums *sums, size_t row);
 void sums_insert_column(struct sums *sums, size_t place);
 
 /* Empty if nothing has been added to it. */
@@ -29,7 +30,8 @@ static inline struct cell sums_get(const struct sums *sums, size_t row, size_t c
 
     if (form)
         return cell_decimal((struct decimal){units, form - 1});
-    return units ? cell_decimal(sums->large[units - 1]) : cell_empty();
+    return units && sums->large[units - 1].scale != UNKNOWN ? cell_decimal(sums->large[units - 1])
+                                                            : cell_empty();
 }
 
 /* Each is false if a sum overflows. */

@@ -14,6 +14,7 @@ job() {
     massif-cat) sample=massif/indexer.out ;;
     prof-diff) sample=cachegrind/main.callgrind second=("$FIXTURES/cachegrind/branch.callgrind") ;;
     prof-list | prof-tree) sample=cachegrind/main.callgrind ;;
+    prof-trend) sample=massif/indexer.out options=(-v series) ;;
     prof-export) sample=massif/indexer.out options=(--to svg) ;;
     stack-cat) sample=stacks/server.script ;;
     *) return 1 ;;

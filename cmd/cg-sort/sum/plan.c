@@ -46,6 +46,10 @@ bool has_label(const struct summary *summary, enum cg_label label)
     const bool is_of_calls = label >= CALLER && label <= CALLEE_FILE;
     const bool is_filtered = filter_on_names(&summary->settings->filter);
 
+    /* Without these, a function's rows from two parts of one file would be taken for namesakes. */
+    if (summary->choices->is_unsummed && (label == THREAD || label == PART) &&
+        (shows_inclusive(summary) || is_view(summary, CALLS)))
+        return true;
     if (is_view(summary, CALLS))
         return is_of_calls || (label >= THREAD && is_asked_for(summary, label));
     return !is_of_calls &&

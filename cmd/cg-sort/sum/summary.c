@@ -1,6 +1,7 @@
 #include "cg-sort/sum/summary.h"
 
 #include "base/jobs.h"
+#include "table/write/rows.h"
 #include "text/lex.h"
 #include "text/measure.h"
 
@@ -101,6 +102,18 @@ static bool join_group(struct summary *summary, const struct header *header, con
     return group_begin_table(summary->group, header, in);
 }
 
+/* The cell after a row's own is its source, should it lack one. */
+static void open_unsummed(struct summary *summary, struct span source)
+{
+    struct header header = header_copy(summary->header);
+
+    summary->cells[header.count] = cell_text(source);
+    if (!header_has(&header, "source"))
+        header_add(&header, SPAN("source"));
+    summary->unsummed = rows_open(summary->view, &header);
+    header_free(&header);
+}
+
 bool summary_begin_table(struct summary *summary, const struct header *header, const char *labels,
                          struct input *in)
 {
@@ -111,7 +124,9 @@ bool summary_begin_table(struct summary *summary, const struct header *header, c
     filter_open(&summary->filter, &summary->settings->filter, header);
     summary->stack_column = header_find(header, SPAN("stack"));
     summary->is_of_stacks |= summary->stack_column != NO_COLUMN;
-    summary->cells = erealloc(summary->cells, header->count, sizeof *summary->cells);
+    summary->cells = erealloc(summary->cells, header->count + 1, sizeof *summary->cells);
+    if (summary->choices->is_unsummed)
+        open_unsummed(summary, in->source);
     summary->dropped_places = erealloc(summary->dropped_places, header->count, sizeof(uint32_t));
     summary->report.size = 0;
     summary->input_name =
@@ -123,20 +138,25 @@ bool summary_begin_table(struct summary *summary, const struct header *header, c
 void summary_add(struct summary *summary, const struct cell *cells, const struct cell *unrenamed)
 {
     const struct stack_settings *frames = &summary->settings->stacks;
+    const bool selects_frames =
+        (frames->hide || frames->focus) && summary->stack_column != NO_COLUMN;
     bool is_kept = true;
 
-    if ((frames->hide || frames->focus) && summary->stack_column != NO_COLUMN) {
+    if (selects_frames || summary->unsummed)
         cells = memcpy(summary->cells, cells, summary->header->count * sizeof *cells);
+    if (selects_frames)
         is_kept = select_frames(&summary->cells[summary->stack_column], frames, &summary->frames);
-    }
-    if (is_kept && (!summary->filter.is_active || filter_keeps(&summary->filter, cells)))
-        group_add(summary->group, cells, unrenamed);
-    else
+    if (!is_kept || (summary->filter.is_active && !filter_keeps(&summary->filter, cells)))
         drop_row(summary, cells);
+    else if (summary->unsummed)
+        rows_add(summary->unsummed, cells);
+    else
+        group_add(summary->group, cells, unrenamed);
 }
 
 void summary_end_table(struct summary *summary)
 {
+    rows_close(summary->unsummed);
     filter_close(&summary->filter);
     summary->input_name = SPAN("");
 }

@@ -14,7 +14,8 @@ struct choices {
     const char *by, *sort, *show;
     double threshold; /* percent */
     bool is_inclusive, has_inclusive_lines, keeps_contexts;
-    bool has_view; /* -v was given */
+    bool has_view;    /* -v was given */
+    bool is_unsummed; /* for a consumer of series: rows stream, with their source */
 };
 
 /* Starts zeroed, but for the first three members. Touched only with the turn. */
@@ -32,6 +33,7 @@ struct summary {
 
     /* The current table. */
     const struct header *header;
+    struct rows *unsummed; /* where its rows go instead of the group, or NULL */
     struct filter filter;
     uint32_t *dropped_places; /* by column, for the report in `report` */
     struct buffer report;

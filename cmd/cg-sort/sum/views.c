@@ -108,7 +108,8 @@ void summaries_close(struct summaries *tables)
     else if (!has_stacks)
         command_reject(tables->command, "focus", "stacks; record with --separate-callers=N");
     for (size_t i = 0; i < tables->count; i++) {
-        if (!settings->stacks.focus || tables->summaries[i].is_of_stacks)
+        if ((!settings->stacks.focus || tables->summaries[i].is_of_stacks) &&
+            !tables->summaries[i].choices->is_unsummed)
             summary_write(&tables->summaries[i]);
         summary_free(&tables->summaries[i]);
     }

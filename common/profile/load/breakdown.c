@@ -22,6 +22,13 @@ void breakdown_terms_open(struct breakdown_terms *terms, const char *cost, const
     terms->stacks.rename = pooled;
 }
 
+void breakdown_terms_of(struct breakdown_terms *terms, const struct command *command)
+{
+    breakdown_terms_open(terms,
+                         command_has(command, "cost") ? command_value(command, "cost") : NULL,
+                         command_has(command, "by") ? command_value(command, "by") : NULL);
+}
+
 void breakdown_terms_close(struct breakdown_terms *terms)
 {
     buffer_free(&terms->cost);
@@ -54,7 +61,7 @@ struct question breakdown_question(struct breakdown_terms *terms, const struct s
     const char *by = command_has(command, "by") ? buffer_string(&terms->by) : "function";
     struct question question = {view_for(buffer_span(&terms->by), source), .more_views = "meta"};
     const struct span view =
-        span_of(command_has(command, "view") ? command_value(command, "view") : question.views);
+        span_of(source_hands_on(source, "view") ? command_value(command, "view") : question.views);
 
     /* A reader that sums its rows has these only on request. */
     if (is_one_of(view, "functions lines") &&

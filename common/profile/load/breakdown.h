@@ -16,8 +16,9 @@ struct breakdown_terms {
     struct buffer stack;
 };
 
-/* Either name may be NULL. */
+/* Either name may be NULL. The second form takes them from --cost and --by. */
 void breakdown_terms_open(struct breakdown_terms *terms, const char *cost, const char *by);
+void breakdown_terms_of(struct breakdown_terms *terms, const struct command *command);
 void breakdown_terms_close(struct breakdown_terms *terms);
 
 /*

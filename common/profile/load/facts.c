@@ -25,19 +25,16 @@ static bool begin(struct row_sink *sink, const struct source *source, const stru
 }
 
 /* Where the value of this key is kept, or NULL. */
-static uint32_t *place_of(struct facts *facts, struct source_facts *own, struct span key)
+static uint32_t *place_of(struct source_facts *own, struct span key)
 {
     const struct {
         const char *key;
         uint32_t *place;
     } places[] = {
-        {META_INCOMPLETE, &own->loss},
-        {META_SKIPPED, &own->skipped},
-        {"pid", &own->process[0]},
-        {"cmd", &own->process[1]},
-        {"part", &own->piece[0]},
-        {"thread", &own->piece[1]},
-        {META_TOTALS_ONLY, &facts->totals_only},
+        {META_INCOMPLETE, &own->loss}, {META_SKIPPED, &own->skipped},
+        {"pid", &own->process[0]},     {"cmd", &own->process[1]},
+        {"part", &own->piece[0]},      {"thread", &own->piece[1]},
+        {"clock_used", &own->clock},   {META_TOTALS_ONLY, &own->totals_only},
     };
 
     for (size_t i = 0; i < COUNT_OF(places); i++)
@@ -62,19 +59,22 @@ static void add(struct row_sink *sink, const struct cell *cells, const struct ce
     if (source == count)
         facts->of[source] = (struct source_facts){0};
 
-    uint32_t *place = place_of(facts, &facts->of[source], key);
+    struct source_facts *own = &facts->of[source];
+    uint32_t *place = place_of(own, key);
 
     if (place && !*place)
         *place = names_add(&facts->texts, value);
     if (span_is(key, "data-file-overflow") && span_is(value, "true"))
-        facts->of[source].loss = names_add(&facts->texts, SPAN("the trace's buffer overflowed"));
+        own->loss = names_add(&facts->texts, SPAN("the trace's buffer overflowed"));
     if (span_is(key, "clock_used"))
         buffer_set(&facts->clock, value);
+    facts->totals_only = facts->totals_only ? facts->totals_only : own->totals_only;
+    facts->stated_losses += own->loss != 0;
     facts->has_cut_stacks |= span_is(key, META_CUT_STACKS);
     if (span_is(key, META_TRUE_TOTAL) && lex_integer(&value, &amount))
-        facts->has_true_total = count_add(&facts->true_total, amount);
-    if (span_is(key, META_UNATTRIBUTED) && lex_integer(&value, &amount))
-        count_add(&facts->unattributed, amount);
+        own->has_true_total = facts->has_true_total = count_add(&facts->true_total, amount);
+    if (span_is(key, META_UNATTRIBUTED) && lex_integer(&value, &own->unattributed))
+        count_add(&facts->unattributed, own->unattributed);
 }
 
 void facts_open(struct facts *facts)
@@ -186,21 +186,24 @@ uint32_t facts_first_loss(const struct facts *facts)
 }
 
 /* Callgrind adds .PART and -THREAD to callgrind.out.PID. */
+struct span run_of_source(struct span name)
+{
+    const char *mark = span_find(base_name(name), "callgrind.out.");
+    struct span rest =
+        mark ? span_between(mark + strlen("callgrind.out."), span_end(name)) : SPAN("");
+    const bool has_pid = lex_run(&rest, DIGITS).size > 0;
+
+    return has_pid && !without_number(without_number(rest, '-'), '.').size
+               ? span_between(name.data, rest.data)
+               : name;
+}
+
 size_t count_runs_by_name(const struct names *sources)
 {
     struct names runs = {0};
 
-    for (size_t i = 0; i < sources->count; i++) {
-        const struct span name = sources->items[i];
-        const char *mark = span_find(base_name(name), "callgrind.out.");
-        struct span rest =
-            mark ? span_between(mark + strlen("callgrind.out."), span_end(name)) : SPAN("");
-        const bool has_pid = lex_run(&rest, DIGITS).size > 0;
-
-        names_add(&runs, has_pid && !without_number(without_number(rest, '-'), '.').size
-                             ? span_between(name.data, rest.data)
-                             : name);
-    }
+    for (size_t i = 0; i < sources->count; i++)
+        names_add(&runs, run_of_source(sources->items[i]));
 
     const size_t count = runs.count;
 

@@ -9,6 +9,10 @@ struct source_facts {
     uint32_t loss; /* why it is not whole */
     uint32_t run;  /* from 1, and shared by the files of one process; 0 for what is no profile */
 
+    uint32_t clock, totals_only; /* as in struct facts, and so are the next two */
+    bool has_true_total;
+    int64_t unattributed;
+
     uint32_t skipped, process[2], piece[2];
 };
 
@@ -17,7 +21,8 @@ struct facts {
     struct names sources, texts;
     struct source_facts *of; /* by source; `loss` and `run` are whole after facts_finish */
     uint32_t run_count;
-    struct buffer clock; /* that its times are by, if it says */
+    uint64_t stated_losses; /* how many rows so far said that a source is not whole */
+    struct buffer clock;    /* that its times are by, if it says */
     bool has_cut_stacks;
 
     /* Where a heap's rows are those of another snapshot than the one that was meant. */
@@ -41,7 +46,8 @@ uint32_t facts_first_loss(const struct facts *facts);
 /* Adds the row's source, if it has one. Returns its id, or NO_ID. */
 uint32_t note_source(struct names *sources, const struct cell *cells, int column);
 
-/* A table has only the names of its sources to tell its runs by. */
+/* A table has only the names of its sources to tell its runs by: this part of each. */
+struct span run_of_source(struct span name);
 size_t count_runs_by_name(const struct names *sources);
 
 #endif

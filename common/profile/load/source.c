@@ -211,6 +211,9 @@ static void deliver_tables(struct input *in, void *context)
     for (const struct header *header; (header = tsv_next_table(tsv));)
         deliver_table(delivery, tsv, header);
     tsv_close(tsv);
+    for (struct row_sink *const *sink = delivery->sinks; *sink; sink++)
+        if ((*sink)->end)
+            (*sink)->end(*sink, in);
     source->in = NULL;
 }
 
@@ -235,11 +238,24 @@ bool source_takes(const struct source *source, const char *option)
     return source->probe.reader && takes(source->probe.reader, span_of(option));
 }
 
+bool source_hands_on(const struct source *source, const char *option)
+{
+    return command_has(source->command, option) && !is_one_of(span_of(option), source->kept);
+}
+
+void source_forbid_folding(const struct source *source)
+{
+    const char *option = source_hands_on(source, "min-share") ? "min-share" : "max-depth";
+
+    if (source_hands_on(source, option))
+        usage_error("%s: --%s needs a profile; give it to the tool that wrote the table",
+                    source->probe.path, option);
+}
+
 static void put_question(struct words *words, struct source *source, struct question question)
 {
     const struct probe *probe = &source->probe;
-    const bool has_view =
-        command_has(source->command, "view") && !is_one_of(SPAN("view"), source->kept);
+    const bool has_view = source_hands_on(source, "view");
 
     words_add(words, "%s", probe->reader->tool);
     words_add(words, "--piped-to-consumer");

@@ -44,6 +44,8 @@ struct row_sink {
     void (*add)(struct row_sink *sink, const struct cell *cells, const struct cell *unrenamed);
     /* Also the rows that are not chosen. It then applies --match and --exclude to stacks itself. */
     bool takes_all_rows;
+    /* Optional. Follows the last table of an input, whose faults are then known. */
+    void (*end)(struct row_sink *sink, const struct input *in);
 };
 
 enum { MOST_SINKS_OF_ROWS = 16, MOST_QUESTION_OPTIONS = 6 };
@@ -76,6 +78,12 @@ static inline bool source_provides(const struct source *source, unsigned capabil
 
 /* Whether the open operand's reader takes the option with this long name. */
 bool source_takes(const struct source *source, const char *option);
+
+/* Whether the user gave this option, and the consumer does not keep it for itself. */
+bool source_hands_on(const struct source *source, const char *option);
+
+/* For a table that the consumer will not fold: a usage error if it was asked to. */
+void source_forbid_folding(const struct source *source);
 
 /* The consumer sees to these options, whatever the open operand turns out to hold. */
 void source_mark_applied(struct source *source, const char *names);
