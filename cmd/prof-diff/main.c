@@ -1,5 +1,6 @@
 /* prof-diff: what changed between two profiles, and a gate on it. */
 #include "prof-diff/report.h"
+#include "prof-diff/runs.h"
 
 #include "base/diag.h"
 #include "text/lex.h"
@@ -50,6 +51,8 @@ static const struct option_group comparison_options = {"Comparison", (const stru
       .offer = OFFER_COSTS},
     {"by", 0, "A,B", "the labels that rows pair up by (default: function, stack or caller,callee)",
       .offer = OFFER_LABELS},
+    {"runs", 0, NULL, "each side is repeated runs: compare their medians, and test for noise",
+     set_flag, .target = &chosen_gate.is_of_runs},
     {"normalize", 0, NULL, "scale OLD to the total of NEW", set_flag, .target = &normalizes},
     {0},
 }};
@@ -76,6 +79,7 @@ static const struct tool prof_diff = {
     (const struct example[]){
         {"the ten greatest changes", "prof-diff -n 10 main.callgrind branch.callgrind"},
         {"a gate in CI", "prof-diff --fail-above 2% main.callgrind branch.callgrind"},
+        {"one that noise does not trip", "prof-diff --runs --fail-above 2% main/ branch/"},
         {"what grew between two snapshots", "prof-diff -v stacks --snapshot 10,last massif.out"},
         {"two reports in one mail", "prof-diff 'mail.txt#1' 'mail.txt#2'"},
         {0},
@@ -91,33 +95,57 @@ static void check_usage(const struct command *command)
     if (command->operand_count > SIDE_COUNT ||
         (command->operand_count < SIDE_COUNT && !has_snapshots))
         usage_error("expected OLD and NEW, or one file and --snapshot A,B; see prof-diff --help");
+    if (has_snapshots)
+        command_forbid(command, "runs", "takes one snapshot of each run, not --snapshot A,B");
     if (!chosen_gate.limit_count)
         command_forbid(command, "each min-delta", "needs --fail-above");
     else if (!chosen_gate.is_for_each)
         command_forbid(command, "normalize", "makes the totals equal, so its gate needs --each");
 }
 
-int main(int argc, char **argv)
+/* The message follows the table, where the reader of a log looks first. */
+static void finish(struct gate *gate, struct breakdown_terms *terms)
 {
-    const struct command *command = command_start(&prof_diff, argc, argv);
+    command_finish();
+    gate_conclude(gate, buffer_string(&terms->cost));
+}
+
+static void compare_runs(const struct command *command, struct gate *gate)
+{
+    struct breakdown_terms terms;
+
+    check_sides(command, command->operands[OLD], command->operands[NEW]);
+    breakdown_terms_of(&terms, command);
+    write_runs(command, &terms, views, gate);
+    finish(gate, &terms);
+    breakdown_terms_close(&terms);
+}
+
+static void compare_sums(const struct command *command, struct gate *gate)
+{
     const size_t count = command->operand_count;
-    struct gate gate = chosen_gate;
     struct comparison comparison;
     struct diff diff;
 
-    check_usage(command);
     comparison_open(&comparison, command, count ? command->operands[0] : "-",
                     count ? command->operands[count - 1] : "-");
-    comparison.is_gate = gate.limit_count != 0;
-    comparison.tests_rows = gate.is_for_each;
+    comparison.is_gate = gate->limit_count != 0;
+    comparison.tests_rows = gate->is_for_each;
     if (comparison_load(&comparison)) {
         if (diff_open(&diff, &comparison, 0, normalizes))
-            write_diff(&comparison, &diff, views, &gate);
+            write_diff(&comparison, &diff, views, gate);
         diff_close(&diff);
     }
-    /* The verdict follows the table, where the reader of a log looks first. */
-    command_finish();
-    gate_conclude(&gate, buffer_string(&comparison.terms->cost));
+    finish(gate, comparison.terms);
     comparison_close(&comparison);
+}
+
+int main(int argc, char **argv)
+{
+    const struct command *command = command_start(&prof_diff, argc, argv);
+    struct gate gate = chosen_gate;
+
+    check_usage(command);
+    (gate.is_of_runs ? compare_runs : compare_sums)(command, &gate);
     return (int)diag_status();
 }

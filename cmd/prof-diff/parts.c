@@ -82,7 +82,7 @@ static void add_side(struct parts *parts, const struct profile *profile, size_t 
     }
 }
 
-static void test_part(struct gate *gate, const struct part *part)
+static bool test_part(struct gate *gate, const struct part *part)
 {
     const bool is_own = part->own[OLD].kind != CELL_EMPTY && part->own[NEW].kind != CELL_EMPTY;
     const struct cell *costs = is_own ? part->own : part->cycle;
@@ -91,10 +91,11 @@ static void test_part(struct gate *gate, const struct part *part)
 
     if (!change_between(&change, costs[OLD], costs[NEW]))
         change.delta = cell_empty();
-    gate_test(gate, &change, labels, is_own || change.delta.kind == CELL_EMPTY ? 1 : 2);
+    return gate_test(gate, &change, labels, is_own || change.delta.kind == CELL_EMPTY ? 1 : 2);
 }
 
-void test_parts(struct gate *gate, const struct comparison *comparison, const struct names *wanted)
+void test_parts(struct gate *gate, const struct comparison *comparison, const struct names *wanted,
+                struct names *broken)
 {
     struct parts parts = {0};
 
@@ -102,7 +103,8 @@ void test_parts(struct gate *gate, const struct comparison *comparison, const st
         for (size_t side = 0; side < SIDE_COUNT; side++)
             add_side(&parts, &comparison->sides[side].profile, side, wanted, pass == 0);
     for (size_t i = 0; i < parts.keys.count; i++)
-        test_part(gate, &parts.items[i]);
+        if (test_part(gate, &parts.items[i]))
+            names_add(broken, parts.items[i].name);
     names_free(&parts.keys);
     buffer_free(&parts.key);
     free(parts.items);

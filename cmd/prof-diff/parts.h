@@ -11,7 +11,8 @@
 /* Whether the sides' call graphs can stand in for a row about this function. */
 bool has_parts(const struct comparison *comparison, struct span name);
 
-/* Tests all functions with any of these names. */
-void test_parts(struct gate *gate, const struct comparison *comparison, const struct names *wanted);
+/* Tests all functions with any of the names in `wanted`, and adds those that fail to `broken`. */
+void test_parts(struct gate *gate, const struct comparison *comparison, const struct names *wanted,
+                struct names *broken);
 
 #endif

@@ -9,4 +9,7 @@
 void write_diff(const struct comparison *comparison, struct diff *diff, const struct view *view,
                 struct gate *gate);
 
+/* For a table of changes in this cost. */
+struct rows *open_diff_rows(const struct view *view, const struct header *header, const char *cost);
+
 #endif

@@ -5,19 +5,17 @@
 
 #include <inttypes.h>
 
-bool can_test_total(const struct gate *gate, const struct comparison *comparison,
-                    const struct diff *diff)
+bool can_test_total(const struct gate *gate, const struct column *cost, bool has_total,
+                    bool is_filtered)
 {
-    const struct column *cost = group_header(diff->sides[OLD]->group)->columns;
-
     if (!gate->limit_count || gate->is_for_each)
         return true;
-    if (!diff->has_total)
-        diag_error("these rows' %s has no total for the gate to test; try --each", diff->cost);
-    else if (is_share(cost) && !comparison->is_filtered)
+    if (!has_total)
+        diag_error("these rows' %s has no total for the gate to test; try --each", cost->name);
+    else if (is_share(cost) && !is_filtered)
         diag_error("%s is a share, so its total says nothing; gate on counts, or try --each or -m",
-                   diff->cost);
-    return diff->has_total && (!is_share(cost) || comparison->is_filtered);
+                   cost->name);
+    return has_total && (!is_share(cost) || is_filtered);
 }
 
 static struct change change_from(int64_t old, int64_t growth)
@@ -59,10 +57,8 @@ void test_total(struct gate *gate, const struct comparison *comparison, const st
         before, is_whole ? new->true_total - before : new->unattributed - old->unattributed);
 
     if (gate_broken_limit(gate, &unseen) && (are_true || has_changed))
-        diag_error("%s: the heap reaches %" PRId64 " bytes in a snapshot without a tree, which the "
-                   "rows do not show; gate on the total of two profiles, or record with "
-                   "--detailed-freq=1",
-                   comparison->sides[NEW].name.data, new->true_total);
+        gate_object(gate, "%s: the heap reaches %" PRId64 " bytes " UNSEEN_GROWTH,
+                    comparison->sides[NEW].name.data, new->true_total);
     else if (!are_true)
         diag_warning(
             comparison->sides[NEW].name.data,

@@ -27,10 +27,7 @@ static struct trend_table open_table(const struct view *view, const struct serie
 
     for (size_t i = 0; i < figures; i++)
         header_add(&header, span_of(declared.columns[i].name));
-    for (size_t i = 0; i < series->labels.count; i++) {
-        header_add(&header, span_of(series->labels.columns[i].name));
-        header.columns[header.count - 1].role = ROLE_LABEL;
-    }
+    header_add_labels(&header, &series->labels, 0);
     if (header_has(&declared, "source"))
         header_add_all(&header, series->is_of_snapshots ? "source snapshot" : "source");
 

@@ -12,6 +12,14 @@ struct change {
 /* False if the difference overflows. */
 bool change_between(struct change *change, struct cell old, struct cell new);
 
+/* Whether the cost differs; or may, as one side does not know it and the other has some. */
+static inline bool is_change(const struct change *change)
+{
+    return change->delta.kind == CELL_NUMBER
+               ? change->delta.number.units != 0
+               : cell_number(&change->old).units || cell_number(&change->new).units;
+}
+
 /* Of the old cost's magnitude; empty if that is 0. */
 struct cell change_percent(const struct change *change);
 

@@ -33,24 +33,34 @@ static void open_side(struct side *side, const char *operand, struct span snapsh
     buffer_string(&side->name);
 }
 
+void check_sides(const struct command *command, const char *old, const char *new)
+{
+    if (strcmp(old, "-") == 0 && strcmp(new, "-") == 0 &&
+        !strchr(command_value(command, "snapshot"), ','))
+        usage_error("standard input can be only one of OLD and NEW");
+    if (strchr(command_value(command, "view"), ','))
+        usage_error("--view: one view is compared at a time");
+}
+
+bool filters_rows(const struct command *command)
+{
+    const struct filter_settings *filter = &command->settings->filter;
+
+    return filter_on_names(filter) || filter->conditions || command->settings->stacks.focus;
+}
+
 void comparison_open(struct comparison *comparison, const struct command *command, const char *old,
                      const char *new)
 {
-    const struct filter_settings *filter = &command->settings->filter;
     struct span second = span_of(command_value(command, "snapshot")), first = {0};
 
     if (span_find_byte(second, ',')) {
         first = lex_until(&second, ',');
         if (!first.size || !second.size || span_find_byte(second, ','))
             usage_error("--snapshot: expected one snapshot, or A,B for the two sides");
-    } else if (strcmp(old, "-") == 0 && strcmp(new, "-") == 0) {
-        usage_error("standard input can be only one of OLD and NEW");
     }
-    if (strchr(command_value(command, "view"), ','))
-        usage_error("--view: one view is compared at a time");
-    *comparison =
-        (struct comparison){command, .is_filtered = filter_on_names(filter) || filter->conditions ||
-                                                    command->settings->stacks.focus};
+    check_sides(command, old, new);
+    *comparison = (struct comparison){command, .is_filtered = filters_rows(command)};
     open_side(&comparison->sides[OLD], old, first);
     open_side(&comparison->sides[NEW], new, first.size ? second : first);
     breakdown_terms_of(comparison->terms, command);
@@ -208,7 +218,8 @@ static bool have_equal_runs(const struct side *old, const struct side *new)
 
     if (!before || !after || before == after)
         return true;
-    diag_error("%s holds %zu %s and %s holds %zu, so their sums cannot pass a gate; try --member",
+    diag_error("%s holds %zu %s and %s holds %zu, so their sums cannot pass a gate; compare them "
+               "with --runs, or pick some with --member",
                old->name.data, before, before == 1 ? "run" : "runs", new->name.data, after);
     return false;
 }

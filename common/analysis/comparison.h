@@ -30,6 +30,12 @@ struct comparison {
     const struct reader_info *reader; /* of the profiles; NULL while there are only tables */
 };
 
+/* A usage error unless these two can be read, in one view. */
+void check_sides(const struct command *command, const char *old, const char *new);
+
+/* Whether the command leaves rows out, so that they are not all of the profile. */
+bool filters_rows(const struct command *command);
+
 /* Takes --cost, --by, --view and --snapshot from the command. It must not move until it is closed.
  */
 void comparison_open(struct comparison *comparison, const struct command *command, const char *old,

@@ -49,10 +49,7 @@ bool diff_open(struct diff *diff, struct comparison *comparison, size_t terms, b
                           .cells = ecalloc(FIRST_LABEL + header->count, sizeof(struct cell)),
                           .sides = {old, new}, .normalizes = normalizes};
     header_add_all(&diff->header, "delta old new change_pct");
-    for (size_t i = 1; i < header->count; i++) {
-        header_add(&diff->header, span_of(header->columns[i].name));
-        diff->header.columns[diff->header.count - 1].role = ROLE_LABEL;
-    }
+    header_add_labels(&diff->header, header, 1);
 
     const bool has_old = add_up(diff, &comparison->sides[OLD], terms, &totals[OLD]);
     const bool has_new = add_up(diff, &comparison->sides[NEW], terms, &totals[NEW]);
@@ -81,9 +78,7 @@ static bool compare(struct diff *diff, struct cell old, struct cell new)
         diff->has_overflowed = true;
         return false;
     }
-    diff->is_changed = change->delta.kind == CELL_NUMBER
-                           ? change->delta.number.units != 0
-                           : cell_number(&old).units || cell_number(&new).units;
+    diff->is_changed = is_change(change);
     diff->cells[DELTA_COLUMN] = change->delta;
     diff->cells[OLD_COLUMN] = change->old;
     diff->cells[NEW_COLUMN] = change->new;

@@ -31,6 +31,12 @@ bool diff_open(struct diff *diff, struct comparison *comparison, size_t terms, b
 /* Goes to the next row of either side, changed or not. One that a side lacks costs 0 there. */
 bool diff_next(struct diff *diff);
 
+/* Goes back to before the first row. */
+static inline void diff_rewind(struct diff *diff)
+{
+    diff->side = diff->row = 0;
+}
+
 /* Reports an overflow, if there was one. */
 void diff_close(struct diff *diff);
 

@@ -102,6 +102,14 @@ void header_add_all(struct header *header, const char *names)
     }
 }
 
+void header_add_labels(struct header *header, const struct header *other, size_t first)
+{
+    for (size_t i = first; i < other->count; i++) {
+        header_add(header, span_of(other->columns[i].name));
+        header->columns[header->count - 1].role = ROLE_LABEL;
+    }
+}
+
 struct header header_for_cost(const char *names, const char *cost)
 {
     struct header header = {0};

@@ -42,6 +42,9 @@ void header_add(struct header *header, struct span name);
 /* Adds each of the names, separated by spaces, but for a view's EVENTS, COST and SHARES. */
 void header_add_all(struct header *header, const char *names);
 
+/* Adds the columns of `other` from `first` on, as labels whatever their names. */
+void header_add_labels(struct header *header, const struct header *other, size_t first);
+
 /* A view's columns, in which COST stands for this name. The caller frees the header. */
 struct header header_for_cost(const char *names, const char *cost);
 

@@ -108,10 +108,7 @@ static void take_labels(struct series *series)
     series->cost = header->columns[0].name;
     series->has_total = rows_have_total(header) || header->count == 1;
     series->do_pieces_add &= header->columns[0].role == ROLE_COST;
-    for (size_t i = 1; i < header->count; i++) {
-        header_add(&series->labels, span_of(header->columns[i].name));
-        series->labels.columns[i - 1].role = ROLE_LABEL;
-    }
+    header_add_labels(&series->labels, header, 1);
     if (!series->labels.count)
         header_add(&series->labels, SPAN("function"));
 }
