@@ -114,7 +114,7 @@ static bool put_objection(struct buffer *out, const struct gate *gate, const cha
     return out->size > size;
 }
 
-enum verdict gate_verdict(const struct gate *gate, const char *cost, struct buffer *out)
+enum gate_outcome gate_verdict(const struct gate *gate, const char *cost, struct buffer *out)
 {
     if (put_objection(out, gate, cost))
         return GATE_UNDECIDED;

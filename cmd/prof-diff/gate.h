@@ -31,7 +31,7 @@ struct gate {
     struct buffer worst_name, unknown_name, objection;
 };
 
-enum verdict { GATE_PASSED, GATE_FAILED, GATE_UNDECIDED };
+enum gate_outcome { GATE_PASSED, GATE_FAILED, GATE_UNDECIDED };
 
 /* The first limit that a known change exceeds, or NULL. */
 const struct limit *gate_broken_limit(const struct gate *gate, const struct change *change);
@@ -52,7 +52,7 @@ const char *gate_mark(const struct gate *gate, const struct change *row,
                       const struct change *total);
 
 /* After the tests. Adds the reason to `out`, in words that are safe on a terminal. */
-enum verdict gate_verdict(const struct gate *gate, const char *cost, struct buffer *out);
+enum gate_outcome gate_verdict(const struct gate *gate, const char *cost, struct buffer *out);
 
 /* Says what grew too much or could not be tested, which sets the status; and frees the gate. */
 void gate_conclude(struct gate *gate, const char *cost);

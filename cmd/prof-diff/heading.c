@@ -21,7 +21,7 @@ static void put_verdict(struct buffer *out, const struct gate *gate, const char 
         [GATE_UNDECIDED] = {"Gate undecided:", STYLE_BOLD ";" STYLE_YELLOW},
     };
     struct buffer reason = {0};
-    const enum verdict verdict = gate_verdict(gate, cost, &reason);
+    const enum gate_outcome verdict = gate_verdict(gate, cost, &reason);
 
     if (table_format() == AS_MARKDOWN)
         put_format(out, "**%s**", verdicts[verdict].words);
