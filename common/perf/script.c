@@ -14,6 +14,9 @@ enum script_state {
 };
 
 enum { SHOWS_TIME = 1, SHOWS_EVENT = 2 };
+enum { HEAD_SIZE = 1 << 16 };
+
+#define EVENT_REMARK "# event : name ="
 
 struct script_lines {
     struct perf_script *script;
@@ -159,7 +162,7 @@ static void take_remark(struct script_lines *lines, struct span remark)
     if (span_starts(remark, "PERF_RECORD_LOST"))
         input_loss(script->in, script->in->line, "perf lost samples while it was recording");
     /* Text gives the same columns with --header as without. */
-    if (lines->text != script->in && lex_keywords(&rest, "# event : name =")) {
+    if (lines->text != script->in && lex_keywords(&rest, EVENT_REMARK)) {
         struct span name = lex_word(&rest);
 
         cut_literal(&name, ",");
@@ -167,6 +170,23 @@ static void take_remark(struct script_lines *lines, struct span remark)
     }
     if (script->take_remark)
         script->take_remark(script, remark);
+}
+
+/* An argument may hold newlines, as a script after -c does. The events come next in the header. */
+static void skip_rest_of_command(struct input *text)
+{
+    const struct span ahead = span_take(input_peek(text, HEAD_SIZE), HEAD_SIZE);
+    const char *end = span_starts(ahead, EVENT_REMARK) ? NULL : span_find(ahead, "\n" EVENT_REMARK);
+
+    for (struct span line; end && text->next <= end;)
+        input_line(text, &line);
+}
+
+static void take_comment(struct script_lines *lines, struct span line)
+{
+    take_remark(lines, line);
+    if (span_starts(line, "# cmdline :"))
+        skip_rest_of_command(lines->text);
 }
 
 /* The fields that follow a call chain, and srccode. */
@@ -271,7 +291,6 @@ static bool is_cut_off(const struct script_lines *lines)
 
 static void read_lines(struct perf_script *script, struct input *text)
 {
-    enum { HEAD_SIZE = 1 << 16 };
     struct script_lines lines = {script, text,
                                  .has_headings = has_headings(input_peek(text, HEAD_SIZE))};
 
@@ -281,7 +300,7 @@ static void read_lines(struct perf_script *script, struct input *text)
         else if (line.data[0] == '\t')
             take_chain_line(&lines, span_trim_end(line));
         else if (line.data[0] == '#' && (line.size == 1 || is_blank(line.data[1])))
-            take_remark(&lines, line);
+            take_comment(&lines, line);
         else
             take_line(&lines, line);
         take_buffered_chain(&lines);

@@ -102,6 +102,11 @@ sample() {
     lines '$ perf script' | cat - "$SCRIPT" | stack-cat --quiet -v functions,threads | same_rows clean -
 }
 
+@test "a command line of several lines holds no sample" {
+    lines '# cmdline : perf record python3 -c ' 'try:' $'\tadd (1)' '# event : name = e, , size = 128' 'p 1 1.000001: 5 e: 10 f' >script
+    same "$(stack-cat --strict script | pick e function)" '5|f'
+}
+
 @test "an inlined function has one row, whether or not its host gives it an object" {
     lines 'p 1 1.000001: 5 e:' $'\t10 f (inlined)' $'\t10 g (inlined)' '' 'p 1 1.000002: 2 e:' $'\t20 f (inlined)' $'\t20 h (/p)' '' \
         'p 1 1.000003: 1 e:' $'\t30 f (/lib)' >script
