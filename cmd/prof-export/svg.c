@@ -50,7 +50,9 @@ static void put_head_and_still(struct buffer *out, const struct document *docume
     put_string(out, "</title>\n<style><![CDATA[\n");
     put_flame_style(out);
     put_bytes(out, style, sizeof style);
-    put_string(out, "]]></style>\n<g id=\"still\">\n"
+    /* Where scripts run, the still picture is never laid out. */
+    put_string(out, "]]></style>\n<g id=\"still\">"
+                    "<script>document.currentScript.parentNode.style.display = 'none'</script>\n"
                     "<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n");
     put_heading(out, document);
     put_span(out, buffer_span(&still));

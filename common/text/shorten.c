@@ -346,13 +346,19 @@ static bool needs_scope(struct span name)
            span_starts(name, "'lambda") || span_starts(name, "$_");
 }
 
+static bool lex_scope_separator(struct span *cursor)
+{
+    return lex_literal(cursor, "::") || lex_char(cursor, '.') || lex_char(cursor, '/') ||
+           lex_char(cursor, '\\') || lex_literal(cursor, "->");
+}
+
 struct span lex_scope(struct span *name)
 {
     for (struct span rest = *name; rest.size && !lex_operator(&rest);) {
         if (rest.data[0] == '<' || rest.data[0] == '(') {
             if (!lex_group(&rest))
                 break;
-        } else if (!lex_literal(&rest, "::") && !lex_char(&rest, '.') && !lex_char(&rest, '/')) {
+        } else if (!lex_scope_separator(&rest)) {
             lex_take(&rest, 1);
         } else if (rest.size && !is_digit(rest.data[0]) && !needs_scope(rest)) {
             return lex_take(name, name->size - rest.size);

@@ -19,10 +19,10 @@ hidden() {
 }
 
 @test "a label is the class and the method" {
-    table 'n|stack' '6|com.example.ui.Gallery.onCreate' '5|com.example.a.b.<init>' \
+    table 'n|stack' '8|App\\Http\\Router->route' '7|Plugin.call /src/plugin.py:99' '6|com.example.ui.Gallery.onCreate' '5|com.example.a.b.<init>' \
         '4|void std::vector<int, std::allocator<int> >::_M_realloc_insert<int const&>(int const&)' \
         '3|(anonymous namespace)::scan(char const*)' '2|inflate.constprop.0' '1|(heap overhead)' >in.tsv
-    same "$(prof-export --to svg in.tsv | labels)" "$(lines 'Gallery.|onCreate' 'a.|b.<init>' \
+    same "$(prof-export --to svg in.tsv | labels)" "$(lines 'Router->|route' 'Plugin.|call' 'Gallery.|onCreate' 'a.|b.<init>' \
         'vector::|_M_realloc_insert' '(anonymous namespace)::|scan' '|inflate' '|(heap overhead)')"
 }
 

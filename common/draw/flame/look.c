@@ -1,6 +1,8 @@
 #include "draw/flame/look.h"
 
+#include "text/lex.h"
 #include "text/shorten.h"
+#include "text/suffix.h"
 
 #include <math.h>
 
@@ -24,6 +26,15 @@ static bool is_unnamed(struct span name)
     return span_starts(name, "0x") || span_is(name, UNKNOWN_NAME) || span_is(name, "[unknown]");
 }
 
+/* Python's profilers write "NAME FILE:LINE" or "NAME (FILE:LINE)". */
+static struct span without_location(struct span name)
+{
+    struct span rest = span_take(name, name.size - span_ends(name, ")"));
+    int64_t line;
+
+    return cut_count(&rest, ':', &line) && span_find_byte(rest, ' ') ? lex_until(&rest, ' ') : name;
+}
+
 /* The method, and the class or namespace that is next to it. */
 static struct flame_label split_name(struct span name)
 {
@@ -45,7 +56,7 @@ struct flame_label label_of(const struct flame_function *function, struct buffer
         put_string(scratch, " in ");
         label = (struct flame_label){buffer_span(scratch), base_name(function->object)};
     } else if (hue_of(name) != NO_HUE) {
-        put_short_name(scratch, name);
+        put_short_name(scratch, without_location(name));
         label = split_name(buffer_span(scratch));
     }
     return (struct flame_label){label.scope.size < LONGEST_LABEL ? label.scope : SPAN(""),
