@@ -57,21 +57,27 @@ static size_t room(const struct input *in)
     return in->capacity - (size_t)(in->end - in->block);
 }
 
+void input_read_in_blocks_of(struct input *in, size_t size)
+{
+    const size_t kept = buffered(in);
+
+    if (in->next != in->block)
+        memmove(in->block, in->next, kept);
+    if (size > in->capacity) {
+        in->capacity = size;
+        in->block = erealloc(in->block, size + 1 + INPUT_PADDING, 1);
+    }
+    in->next = in->block;
+    in->end = in->block + kept;
+}
+
 static void make_room(struct input *in)
 {
     const size_t size = buffered(in);
 
     /* Moving a few bytes is cheap, and lets the next read fill the whole block. */
-    if (room(in) >= SMALLEST_READ && size >= SMALLEST_READ)
-        return;
-    if (in->next != in->block)
-        memmove(in->block, in->next, size);
-    if (size > in->capacity / 2) {
-        in->capacity *= 2;
-        in->block = erealloc(in->block, in->capacity + 1 + INPUT_PADDING, 1);
-    }
-    in->next = in->block;
-    in->end = in->block + size;
+    if (room(in) < SMALLEST_READ || size < SMALLEST_READ)
+        input_read_in_blocks_of(in, size > in->capacity / 2 ? 2 * in->capacity : in->capacity);
 }
 
 static bool read_more(struct input *in)

@@ -61,6 +61,9 @@ void input_close(struct input *in);
 /* Frees the input without a word. */
 void input_discard(struct input *in);
 
+/* From the next read on, if that is more than the usual size. Spans into the input end here. */
+void input_read_in_blocks_of(struct input *in, size_t size);
+
 /* All that is buffered, which is at least `size` bytes unless the input ends first. */
 struct span input_peek(struct input *in, size_t size);
 

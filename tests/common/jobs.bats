@@ -53,3 +53,34 @@ mixed_folder() {
         for_any_jobs "$tool" -v functions,meta "$FIXTURES" "$FIXTURES"
     done
 }
+
+# large_callgrind: a few MB in two parts that differ in their columns, with every shape of cost line.
+# What each function costs goes to the file `wanted`.
+large_callgrind() {
+    awk 'BEGIN {
+        split("+3 -12 * 0x4f10 77", position, " ")
+        for (part = 1; part <= 2; part++) {
+            printf "part: %d\npositions: %s\nevents: Ir\n", part, part == 1 ? "instr line" : "line"
+            for (i = 0; i < 300000; i++) {
+                where = position[1 + int(rand() * 5)] (part == 1 ? " " position[1 + int(rand() * 5)] : "")
+                cost = int(10 ^ (rand() ^ 4 * 9))
+                kind = i ? rand() : 0
+                if (kind < 0.02) print "fn=" (name = "f" int(rand() * 50))
+                else if (kind < 0.05) printf "cfn=g\ncalls=1 1\n%s %d\n", where, cost
+                else if (kind < 0.1) printf "jcnd=1/2 %s\n%s \n", where, where
+                else { printf "%s %d\n", where, cost; sum[name] += cost }
+            }
+        }
+        for (name in sum) printf "%s|%.0f\n", name, sum[name] >"wanted"
+    }'
+}
+
+@test "one large file is split among threads, with the same sums and the same line numbers" {
+    large_callgrind >large.out
+    sed -e '250000s/.*/+1 +1 12x/' -e '600000s/.*/1 2 3 4/' large.out >damaged.out
+    for jobs in 1 2; do
+        same "$(cg-sort -j $jobs --by function large.out | pick function Ir | sort)" "$(sort wanted)"
+        run -1 cg-sort -j $jobs -n 0 damaged.out
+        same "$(grep -o 'damaged.out:[0-9]\+' <<<"$output")" "$(lines damaged.out:{250000,600000})"
+    done
+}

@@ -267,11 +267,6 @@ static void reset_context(struct cg_reader *reader)
     reader->report = reader->profile->in->report;
 }
 
-static bool starts_cost(char byte)
-{
-    return is_digit(byte) || byte == '+' || byte == '-' || byte == '*';
-}
-
 static void take_line(struct cg_reader *reader, struct span line)
 {
     const bool is_body = !reader->head.is_in_command;
@@ -296,14 +291,21 @@ static void take_line(struct cg_reader *reader, struct span line)
         reset_context(reader);
 }
 
-static void take_plain_costs(struct cg_reader *reader, struct span *lines)
+/* For scan_costs; 0 if cost lines may not be summed before they are handed on. */
+static uint64_t mode_of(const struct cg_reader *reader)
+{
+    const struct cg_profile *profile = reader->profile;
+
+    return profile->width && !(profile->facets & (FACET_LINE | FACET_ADDRESS)) &&
+                   !profile->request->watch
+               ? scan_mode(reader->head.position_count, profile->width)
+               : 0;
+}
+
+static void take_plain_costs(struct cg_reader *reader, struct piece *piece)
 {
     struct cg_profile *profile = reader->profile;
-
-    memset(reader->counts, 0, profile->width * sizeof *reader->counts);
-
-    const size_t taken =
-        scan_costs(lines, reader->head.position_count, profile->width, reader->counts);
+    const size_t taken = scan_costs(piece, mode_of(reader), reader->counts);
 
     profile->in->line += taken;
     if (taken) {
@@ -343,28 +345,26 @@ static void take_numbered_costs(struct cg_reader *reader, struct span *lines)
     }
 }
 
-static void take_costs(struct cg_reader *reader, struct span *lines)
+static void take_costs(struct cg_reader *reader, struct piece *piece)
 {
     const struct cg_profile *profile = reader->profile;
 
-    if ((profile->facets & FACET_ADDRESS) || profile->request->watch)
-        return;
-    if (!(profile->facets & FACET_LINE))
-        take_plain_costs(reader, lines);
-    else if (reader->next_cost == OWN_COST && !(reader->site.function.name & NESTED))
-        take_numbered_costs(reader, lines);
+    if (mode_of(reader))
+        take_plain_costs(reader, piece);
+    else if (!(profile->facets & FACET_ADDRESS) && !profile->request->watch &&
+             reader->next_cost == OWN_COST && !(reader->site.function.name & NESTED))
+        take_numbered_costs(reader, &piece->lines);
 }
 
-static void take_lines(struct cg_reader *reader, struct span lines)
+static void take_piece(struct cg_reader *reader, struct piece piece)
 {
-    struct cg_profile *profile = reader->profile;
-
-    for (struct span line; lines.size;) {
-        if (reader->next_cost != CALL_COST && profile->width && starts_cost(lines.data[0]))
-            take_costs(reader, &lines);
-        if (!lex_line(&lines, &line))
+    for (struct span line; piece.lines.size;) {
+        if (starts_cost(piece.lines.data[0]) && reader->next_cost != CALL_COST &&
+            reader->profile->width)
+            take_costs(reader, &piece);
+        if (!lex_line(&piece.lines, &line))
             break;
-        profile->in->line++;
+        reader->profile->in->line++;
         take_line(reader, line);
     }
 }
@@ -372,12 +372,14 @@ static void take_lines(struct cg_reader *reader, struct span lines)
 void read_raw(struct input *in, const struct cg_request *request)
 {
     struct cg_reader *reader = ecalloc(1, sizeof *reader);
+    struct pieces *pieces = pieces_open(in, scan_ahead);
 
     reader->profile = cg_open(in, request);
     head_open(&reader->head, reader->profile);
     reset_context(reader);
-    for (struct span lines; input_lines(in, &lines);)
-        take_lines(reader, lines);
+    for (struct piece piece; pieces_next(pieces, mode_of(reader), &piece);)
+        take_piece(reader, piece);
+    pieces_close(pieces);
     if (reader->next_cost == CALL_COST) {
         input_error(in, "the file is cut off after a calls= line");
         reader->head.has_damage = true;

@@ -1,7 +1,7 @@
 #include "cg-sort/raw/scan.h"
 
 #include "base/limits.h"
-#include "text/lex.h"
+#include "base/word.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -77,18 +77,47 @@ static inline const char *scan_line(const char *at, size_t positions, size_t wid
 }
 
 #ifdef __SSE2__
-static inline unsigned places_of(__m128i bytes, char byte)
+enum { WINDOW_SIZE = 64 };
+
+/* A bit for each byte of a window; the lowest is the first. */
+struct byte_classes {
+    uint64_t newlines, spaces, digits, signs, stars;
+};
+
+static inline uint64_t places_of(__m128i bytes, char byte)
 {
-    return (unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(byte)));
+    return (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(byte)));
 }
 
-/* One to eight digits, without a branch. */
-static inline int64_t value_of(const char *digits, unsigned count)
+static inline struct byte_classes classify(const char *window)
 {
-    uint64_t word;
+    struct byte_classes is = {0};
 
-    memcpy(&word, digits, sizeof word);
-    word = (word << (64 - 8 * count)) & 0x0f0f0f0f0f0f0f0fU;
+#pragma GCC unroll 4
+    for (unsigned at = 0; at < WINDOW_SIZE; at += sizeof(__m128i)) {
+        const __m128i bytes = _mm_loadu_si128((const void *)(window + at));
+        const __m128i values = _mm_sub_epi8(bytes, _mm_set1_epi8('0'));
+
+        is.newlines |= places_of(bytes, '\n') << at;
+        is.spaces |= places_of(bytes, ' ') << at;
+        is.digits |= places_of(_mm_subs_epu8(values, _mm_set1_epi8(9)), 0) << at;
+        is.signs |= (places_of(bytes, '+') | places_of(bytes, '-')) << at;
+        is.stars |= places_of(bytes, '*') << at;
+    }
+    return is;
+}
+
+/* Moves each of the marks to the end of the run that it is in: the addition carries it there. */
+static inline uint64_t pass_over(uint64_t marks, uint64_t run)
+{
+    return (marks + run) & ~run;
+}
+
+/* Up to seven digits, without a branch. */
+static inline int64_t value_of(const char *digits, int count)
+{
+    uint64_t word = word_load(digits) << 8 << (56 - 8 * count) & EACH_BYTE(0x0f);
+
     word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ffU;
     word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffffU;
     return (int64_t)((word * 10000 + (word >> 32)) & 0xffffffffU);
@@ -96,38 +125,44 @@ static inline int64_t value_of(const char *digits, unsigned count)
 
 /*
  * Callgrind's usual line is short, has one count, and a shape that no branch predictor guesses. So
- * it is checked all at once, with a bit for each byte. NULL leaves the line to scan_line.
+ * all that fit into a window are checked at once. Returns how many were taken before the first
+ * that is left to scan_line.
  */
-static inline const char *scan_short_line(const char *at, size_t positions, int64_t *sum)
+static inline size_t scan_short_lines(struct span *lines, size_t positions, int64_t *sum)
 {
-    const __m128i bytes = _mm_loadu_si128((const void *)at);
-    const unsigned size = (unsigned)__builtin_ctz(places_of(bytes, '\n') | 1U << 16);
-    const unsigned end = 1U << size, line = end - 1;
-    const unsigned spaces = places_of(bytes, ' ') & line, stars = places_of(bytes, '*') & line;
-    const unsigned signs = (places_of(bytes, '+') | places_of(bytes, '-')) & line;
-    const unsigned digits =
-        places_of(_mm_subs_epu8(_mm_sub_epi8(bytes, _mm_set1_epi8('0')), _mm_set1_epi8(9)), 0) &
-        line;
-    const unsigned firsts = spaces << 1 | 1, lasts = (spaces | end) >> 1; /* of each field */
-    unsigned before_count = spaces;
+    const char *const window = lines->data;
+    const struct byte_classes is = classify(window);
+    const uint64_t gaps = is.spaces | is.newlines;
+    const uint64_t firsts = gaps << 1 | 1, lasts = gaps >> 1; /* of each field */
+    uint64_t faults = ~(gaps | is.digits | is.signs | is.stars) | (firsts & is.spaces) |
+                      (is.signs & (~firsts | lasts)) | (is.stars & ~(firsts & lasts));
+    uint64_t starts = is.newlines << 1 | 1, long_runs = is.digits;
+    size_t count = 0;
 
-    while (--positions)
-        before_count &= before_count - 1;
+    while (positions--) {
+        starts = pass_over(starts, ~gaps);
+        faults |= starts & is.newlines;
+        starts = (starts & is.spaces) << 1;
+    }
+    for (int length = 1; length < WORD_SIZE; length *= 2)
+        long_runs &= long_runs >> length;
+    faults |= (pass_over(starts, is.digits) & ~is.newlines) | (starts & long_runs);
+    faults |= lines->size < WINDOW_SIZE ? (uint64_t)1 << lines->size : 0;
 
-    const unsigned start = (unsigned)__builtin_ctz(before_count | end) + 1;
+    const uint64_t all_ends = is.newlines & (faults - 1) & ~faults;
 
-    if ((line ^ (spaces | stars | signs | digits)) | (firsts & (spaces | end)) |
-        (signs & (~firsts | lasts)) | (stars & ~(firsts & lasts)) | (line ^ digits) >> start |
-        (size - start > 8) | size >> 4)
-        return NULL;
-    *sum += value_of(at + start, size - start);
-    return at + size + 1;
+    for (uint64_t ends = all_ends; ends; ends &= ends - 1, starts &= starts - 1, count++)
+        *sum += value_of(window + __builtin_ctzll(starts),
+                         __builtin_ctzll(ends) - __builtin_ctzll(starts));
+    if (all_ends)
+        lex_take(lines, (size_t)(WINDOW_SIZE - __builtin_clzll(all_ends)));
+    return count;
 }
 #else
-static inline const char *scan_short_line(const char *at, size_t positions, int64_t *sum)
+static inline size_t scan_short_lines(struct span *lines, size_t positions, int64_t *sum)
 {
-    (void)at, (void)positions, (void)sum;
-    return NULL;
+    (void)lines, (void)positions, (void)sum;
+    return 0;
 }
 #endif
 
@@ -141,24 +176,85 @@ const char *scan_cost(const char *line, size_t positions, size_t width, int64_t 
     return next;
 }
 
-size_t scan_costs(struct span *lines, size_t positions, size_t width, int64_t *sums)
+/* Takes one line of any usual kind. No view shows anything of a jump. */
+static inline bool scan_any_line(struct span *lines, size_t positions, size_t width, int64_t *sums)
 {
-    const char *at = lines->data, *const end = span_end(*lines);
+    int64_t counts[LIMIT_EVENTS];
+    size_t taken = 0;
+    const char *next = span_starts(*lines, "jcnd=") || span_starts(*lines, "jump=")
+                           ? span_find_byte(*lines, '\n') + 1
+                           : scan_line(lines->data, positions, width, counts, &taken);
+
+    if (!next)
+        return false;
+    for (size_t i = 0; i < taken; i++)
+        sums[i] += counts[i];
+    *lines = span_between(next, span_end(*lines));
+    return true;
+}
+
+static size_t scan_run(struct span *lines, uint64_t mode, int64_t *sums)
+{
+    const size_t positions = mode >> 32, width = (uint32_t)mode;
+    struct span rest = *lines;
     int64_t first_sum = 0;
-    size_t line_count = 0;
+    size_t count = 0;
 
-    for (const char *next; at < end && line_count < MOST_LINES; line_count++, at = next) {
-        int64_t counts[LIMIT_EVENTS];
-        size_t taken = 0;
-
-        if (width == 1 && (next = scan_short_line(at, positions, &first_sum)))
-            continue;
-        if (!(next = scan_line(at, positions, width, counts, &taken)))
-            break;
-        for (size_t i = 0; i < taken; i++)
-            sums[i] += counts[i];
+    memset(sums, 0, width * sizeof *sums);
+    for (size_t taken = 1; taken && rest.size && count < MOST_LINES; count += taken) {
+        taken = width == 1 && !is_letter(rest.data[0])
+                    ? scan_short_lines(&rest, positions, &first_sum)
+                    : 0;
+        if (!taken)
+            taken = scan_any_line(&rest, positions, width, sums);
     }
     sums[0] += first_sum;
-    *lines = span_between(at, end);
-    return line_count;
+    *lines = rest;
+    return count;
+}
+
+/* Among the findings, its sums follow it. */
+struct cost_run {
+    struct span lines;
+    size_t line_count;
+};
+
+static size_t sums_size(uint64_t mode)
+{
+    return (uint32_t)mode * sizeof(int64_t);
+}
+
+void scan_ahead(struct span lines, uint64_t mode, struct buffer *findings)
+{
+    int64_t sums[LIMIT_EVENTS];
+
+    for (struct span line = {0}; lines.size; lex_line(&lines, &line)) {
+        if (!starts_cost(lines.data[0]) || span_starts(line, "calls="))
+            continue;
+
+        struct cost_run run = {.lines = lines};
+
+        run.line_count = scan_run(&lines, mode, sums);
+        run.lines.size -= lines.size;
+        put_bytes(findings, &run, sizeof run);
+        put_bytes(findings, sums, sums_size(mode));
+    }
+}
+
+size_t scan_costs(struct piece *piece, uint64_t mode, int64_t *sums)
+{
+    for (struct cost_run run; piece->findings.size && piece->mode == mode;) {
+        memcpy(&run, piece->findings.data, sizeof run);
+        if (run.lines.data > piece->lines.data)
+            break;
+
+        const struct span found = lex_take(&piece->findings, sizeof run + sums_size(mode));
+
+        if (run.lines.data == piece->lines.data) {
+            memcpy(sums, found.data + sizeof run, sums_size(mode));
+            lex_take(&piece->lines, run.lines.size);
+            return run.line_count;
+        }
+    }
+    return scan_run(&piece->lines, mode, sums);
 }
