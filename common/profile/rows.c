@@ -116,7 +116,7 @@ static void add_stack(struct profile *profile, const struct cell *cells)
     struct stacks *stacks = &profile->stacks;
     const uint32_t node =
         stacks_push_next(stacks, STACKS_ROOT, cell_text_at(cells, profile->table.stack),
-                         source ? source->shared : 0);
+                         source ? source->overlap : (struct stack_overlap){0});
 
     if (source && stacks_last_depth(stacks) > LIMIT_FRAMES)
         input_error(source->in, BEYOND_FRAME_LIMIT);

@@ -164,10 +164,14 @@ static struct stack_step retrace(struct stacks *stacks, uint32_t node, struct sp
     return stacks->steps[stacks->step_count - 1];
 }
 
-uint32_t stacks_push_next(struct stacks *stacks, uint32_t node, struct span frames, size_t shared)
+uint32_t stacks_push_next(struct stacks *stacks, uint32_t node, struct span frames,
+                          struct stack_overlap overlap)
 {
-    const struct stack_step start = retrace(stacks, node, frames, shared);
+    const struct stack_step start =
+        retrace(stacks, node, frames, overlap.row == stacks->last_row + 1 ? overlap.size : 0);
     struct span rest = span_drop(frames, start.offset);
+
+    stacks->last_row = overlap.row;
 
     stacks->last_frames.size = start.offset;
     put_span(&stacks->last_frames, rest);

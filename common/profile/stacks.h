@@ -27,6 +27,7 @@ struct stacks {
     size_t cost_capacity;
 
     struct buffer last_frames; /* of the last stack cell, and the way that it took */
+    uint64_t last_row;
     struct stack_step *steps;
     size_t step_count, step_capacity;
 };
@@ -67,15 +68,19 @@ void stacks_walk_all(struct stacks *stacks, struct stack_walk *walks, size_t cou
 /* Where what is folded away below `node` goes: its callee (other), or itself if it is one. */
 uint32_t stacks_push_other(struct stacks *stacks, uint32_t node);
 
-/*
- * The node for the frames of a stack cell, below `node`. At least `shared` bytes at their start are
- * those of the cell that was pushed before.
- */
-uint32_t stacks_push_next(struct stacks *stacks, uint32_t node, struct span frames, size_t shared);
+/* Where stacks come in numbered rows: so many bytes at one's start are those of the row before. */
+struct stack_overlap {
+    uint64_t row;
+    size_t size;
+};
+
+/* The node for the frames of a stack cell, below `node`. The overlap only saves time. */
+uint32_t stacks_push_next(struct stacks *stacks, uint32_t node, struct span frames,
+                          struct stack_overlap overlap);
 
 static inline uint32_t stacks_push_all(struct stacks *stacks, uint32_t node, struct span frames)
 {
-    return stacks_push_next(stacks, node, frames, 0);
+    return stacks_push_next(stacks, node, frames, (struct stack_overlap){0});
 }
 
 /* How many frames the last of those had. */

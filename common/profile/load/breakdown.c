@@ -169,7 +169,7 @@ static bool begin(struct row_sink *sink, const struct source *source, const stru
 static struct cell stack_number(struct breakdown *breakdown, const struct cell *stack)
 {
     return cell_count(stacks_push_next(&breakdown->terms->stacks, STACKS_ROOT,
-                                       cell_text_at(stack, 0), breakdown->source->shared));
+                                       cell_text_at(stack, 0), breakdown->source->overlap));
 }
 
 void breakdown_spell_stacks(const struct breakdown *breakdown, struct cell *labels)

@@ -2,7 +2,6 @@
 
 #include "base/diag.h"
 #include "io/process.h"
-#include "profile/stacks.h"
 #include "table/read/tsv.h"
 #include "text/lex.h"
 
@@ -99,7 +98,7 @@ static void begin_table(struct delivery *delivery, const struct header *header)
     delivery->source_column =
         !is_table && source->probe.copy >= 0 ? header_column(header, "source") : NO_COLUMN;
     delivery->stack_column = header_column(header, "stack");
-    source->shared = 0;
+    source->overlap.size = 0;
     delivery->choosing = is_table || delivery->late ? source->on_functions : no_filter;
     if (has_stacks && (*delivery->sinks)->takes_all_rows)
         delivery->choosing.match = delivery->choosing.exclude = NULL;
@@ -132,7 +131,8 @@ static void restore_stack(struct delivery *delivery, struct cell *stack)
         delivery->stack.size = (size_t)shared;
     else
         delivery->stack.size = 0;
-    delivery->source->shared = delivery->on_functions.is_active ? 0 : delivery->stack.size;
+    delivery->source->overlap.row++;
+    delivery->source->overlap.size = delivery->stack.size;
     put_span(&delivery->stack, rest);
     *stack = cell_stack(buffer_span(&delivery->stack));
 }

@@ -18,14 +18,15 @@
 
 #include "cli/command.h"
 #include "format/probe.h"
+#include "profile/stacks.h"
 
 struct source {
     const struct command *command;
     struct probe probe; /* of the open operand */
     struct input *in;   /* the TSV being read: for messages, and in->source to name a table */
 
-    bool is_chosen; /* the current row passes the filters */
-    size_t shared;  /* bytes that its stack is known to share with that of a sink's row before */
+    bool is_chosen;               /* the current row passes the filters */
+    struct stack_overlap overlap; /* of its stack, for stacks_push_next */
 
     const char *kept;
     /* The filters on a function's names, file and object; and the others, which pick a profile. */
