@@ -7,11 +7,11 @@ SCRIPT=$STACKS/server.script REPORT=$STACKS/server.report
 
 # The rows of perf's report with periods, as "CHILDREN SELF PERIOD ... SYMBOL".
 reported() {
-    grep -v '^#' "${1-$STACKS/server.periods}" | grep .
+    grep -v '^#' "$STACKS/server.periods" | grep .
 }
 
 periods() {
-    reported "$@" | awk '{ sum[$NF] += $3 } END { for (f in sum) if (sum[f]) printf "%.0f|%s\n", sum[f], f }' | sort
+    reported | awk '{ sum[$NF] += $3 } END { for (f in sum) if (sum[f]) printf "%.0f|%s\n", sum[f], f }' | sort
 }
 
 event_count() {
@@ -134,8 +134,8 @@ sample() {
     for way in -g --per-thread --no-timestamp --threads '--call-graph=dwarf,1024'; do
         rm -rf perf.data
         record -e cpu-clock:u "$way"
-        perf report -i perf.data --stdio --children --show-total-period -g none >report 2>/dev/null
-        same "$(stack-cat --strict perf.data | total)" "$(event_count report)"
+        perf report -i perf.data --stdio --children --show-total-period -g none >totals 2>/dev/null
+        same "$(stack-cat --strict perf.data | total)" "$(event_count totals)"
     done
     contains "$(stacks perf.data)" 'main;parse;parse;hash;mix'
     same "$(stack-cat -v lines -m '^mix$' perf.data | pick file line | sort -u | grep "|$(grep -n 'value \* value' "$STACKS/server.c" | cut -d: -f1)$")" \
@@ -143,8 +143,8 @@ sample() {
     contains "$(prof-export --to pprof perf.data | stack-cat -v lines | pick file line function)" "$STACKS/server.c|15|mix"
     contains "$(prof-export --to callgrind perf.data | cg-sort -v lines | pick file line function)" "$STACKS/server.c|15|mix"
     contains "$(prof-list -m '^mix$' perf.data | awk -F'\t' '$1 > 0' | pick text)" 'value * value'
-    zstd <perf.data | stacks | same_rows <(stacks perf.data) -
-    same "$(prof-export --to folded perf.data | awk '{ sum += $NF } END { print sum }')" "$(event_count report)"
+    zstd -c perf.data | stacks | same_rows <(stacks perf.data) -
+    same "$(prof-export --to folded perf.data | awk '{ sum += $NF } END { print sum }')" "$(event_count totals)"
 }
 
 @test "a recording's events are in the order of -e, and its faults are named" {
