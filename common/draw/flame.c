@@ -7,7 +7,7 @@
 #include "draw/flame/plan.h"
 #include "text/number.h"
 
-enum { BYTES_PER_FRAME = 10, BYTES_PER_CHANGE = 4, BYTES_PER_HIDDEN_FUNCTION = 30 };
+enum { BYTES_PER_FRAME = 10, BYTES_PER_CHANGE = 4 };
 
 static const unsigned char style[] = {
 #include "common/draw/flame/flame.css.inc"
@@ -69,21 +69,26 @@ static void put_plan(struct buffer *out, struct flame_names *names, const struct
     put_string(out, "]}");
 }
 
+static size_t bytes_used(const struct buffer *json, const struct flame_names *names)
+{
+    return json->size + names->json.size + names->places_json.size;
+}
+
+static size_t room_until(size_t end, const struct buffer *json, const struct flame_names *names)
+{
+    return bytes_used(json, names) < end ? end - bytes_used(json, names) : 0;
+}
+
 static void put_hidden_functions(struct buffer *out, struct flame_names *names,
                                  const struct flame *flame, const struct folded_tree *folded,
                                  size_t room)
 {
+    const size_t end = bytes_used(out, names) + room;
     size_t count, i;
     struct hidden_function *functions = list_hidden_functions(flame, folded, &count);
 
     put_string(out, ",\n\"hidden\":[");
-    for (i = 0; i < count; i++) {
-        const size_t bytes =
-            BYTES_PER_HIDDEN_FUNCTION + bytes_of_name(functions[i].frame, &names->frames);
-
-        if (bytes > room)
-            break;
-        room -= bytes;
+    for (i = 0; i < count && room_until(end, out, names); i++) {
         put_number(out, i ? ",[" : "[", flame_name_id(names, functions[i].frame));
         put_number(out, ",", functions[i].self);
         put_number(out, ",", functions[i].inclusive);
@@ -107,21 +112,14 @@ static void put_facts(struct buffer *out, const struct flame *flame)
     buffer_free(&unit);
 }
 
-static size_t room_until(size_t end, const struct buffer *json, const struct flame_names *names)
-{
-    const size_t used = json->size + names->json.size;
-
-    return used < end ? end - used : 0;
-}
-
 /* Top down gets half of the room, then the search and bottom up share what is left. */
 void put_flame_graph(struct buffer *out, struct flame_names *names, const struct flame *flame)
 {
-    const size_t end = names->json.size + flame->most_bytes;
+    struct buffer json = {0};
+    const size_t end = bytes_used(&json, names) + flame->most_bytes;
     struct fold_limits limits = {
         flame->folding.min_share, flame->folding.max_depth, flame->most_bytes / 2,
         BYTES_PER_FRAME + (flame->top_down->old ? BYTES_PER_CHANGE : 0), &names->frames};
-    struct buffer json = {0};
     struct flame_plan plan;
 
     put_facts(&json, flame);

@@ -21,7 +21,7 @@ struct flame_names {
     void *context;
 
     struct names frames, places;
-    struct buffer json, scratch;
+    struct buffer json, places_json, scratch;
 };
 
 /* What a function costs in the whole of a tree that has lost its small frames on the way. */

@@ -54,6 +54,14 @@ hidden() {
     same "$(hidden <out.svg | awk '$1 == "copy" { print $2, $3 }')" "$total $total"
 }
 
+@test "long names and paths count towards the size, and the functions left out are counted" {
+    awk 'BEGIN { long = sprintf("%0150d", 0); print "n\tstack"; for (i = 1; i <= 30000; i++) print i "\tf" long i
+        print "\nn\tfunction\tfile"; for (i = 1; i <= 30000; i++) print i "\tf" long i "\t/" long i }' >in.tsv
+    prof-export -o out.svg in.tsv
+    (($(wc -c <out.svg) < 5000000))
+    same "$(svg_data <out.svg | jq '[.[0].unlisted > 0, .[0].unlisted + (.[1].functions | length) - 2] | join(" ")')" '"true 30000"'
+}
+
 @test "--min-share and --max-depth fold frames, but not what a search needs" {
     table 'n|stack' '90|main' '4|main;a;copy' '6|main;copy' >in.tsv
     for limit in --min-share=5 --max-depth=2; do

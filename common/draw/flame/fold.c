@@ -29,7 +29,8 @@ bool is_drawn(const struct folded_tree *folded, const struct branch *branch)
     return is_within_limits(folded, branch) && rank_of(branch) >= folded->least_rank;
 }
 
-size_t bytes_of_name(struct span frame, const struct names *known)
+/* About what a frame's name takes among the names of a file. */
+static size_t bytes_of_name(struct span frame, const struct names *known)
 {
     enum { USUAL_LABEL = 48, PUNCTUATION = 40, ESCAPED_ANGLE = 5 };
     const size_t size = frame.size < LONGEST_FLAME_NAME ? frame.size : LONGEST_FLAME_NAME;

@@ -40,7 +40,4 @@ bool is_drawn(const struct folded_tree *folded, const struct branch *branch);
 /* A sentence for the reader, if anything was folded. */
 void put_fold_note(struct buffer *out, const struct folded_tree *folded);
 
-/* About what a frame's name takes among the names of a file. */
-size_t bytes_of_name(struct span frame, const struct names *known);
-
 #endif

@@ -19,7 +19,6 @@ static void sum_functions(struct hidden_function *functions, const struct folded
         const struct branch *branch = &tree->branches[i];
         struct hidden_function *function = &functions[branch->frame];
 
-        function->frame = tree->frames[branch->frame];
         function->self += branch->self;
         if (i >= covered_until[branch->frame]) { /* recursion counts once */
             covered_until[branch->frame] = i + branch->size;
@@ -27,6 +26,8 @@ static void sum_functions(struct hidden_function *functions, const struct folded
             function->hidden += is_drawn(folded, branch) ? 0 : branch->inclusive;
         }
     }
+    for (uint32_t frame = 0; frame < tree->frame_count; frame++)
+        functions[frame].frame = tree->frames[frame];
     free(covered_until);
 }
 

@@ -21,6 +21,11 @@ struct span first_bytes(struct span text, size_t size)
     return size < text.size ? span_take(text, size) : text;
 }
 
+static bool is_no_function(struct span name)
+{
+    return span_starts(name, "(") && span_ends(name, ")") && !span_find(name, ")::");
+}
+
 static bool is_unnamed(struct span name)
 {
     return span_starts(name, "0x") || span_is(name, UNKNOWN_NAME) || span_is(name, "[unknown]");
@@ -55,7 +60,7 @@ struct flame_label label_of(const struct flame_function *function, struct buffer
         put_span(scratch, name);
         put_string(scratch, " in ");
         label = (struct flame_label){buffer_span(scratch), base_name(function->object)};
-    } else if (hue_of(name) != NO_HUE) {
+    } else if (!is_no_function(name)) {
         put_short_name(scratch, without_location(name));
         label = split_name(buffer_span(scratch));
     }
@@ -67,12 +72,12 @@ int hue_of(struct span name)
 {
     uint32_t hash = 0, scope_hash = 0;
 
-    if (span_starts(name, "(") && span_ends(name, ")") && !span_find(name, ")::"))
+    if (is_no_function(name))
         return NO_HUE;
     for (size_t i = 0; i < name.size && (name.data[i] != '(' || i == 0); i++) {
         if (name.data[i] == '.' || name.data[i] == ':')
             scope_hash = hash;
-        hash = (hash * 31 + (unsigned char)name.data[i]) % 9973;
+        hash = hash * 31 + (unsigned char)name.data[i];
     }
     return FIRST_HUE + (int)((scope_hash ? scope_hash : hash) % HUES);
 }

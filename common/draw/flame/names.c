@@ -28,6 +28,18 @@ static void put_number_field(struct buffer *out, int64_t number)
     put_integer(out, number, 0);
 }
 
+static uint32_t place_id(struct flame_names *names, struct span place)
+{
+    const size_t count = names->places.count;
+    const uint32_t id = names_add(&names->places, place.size ? place : SPAN(""));
+
+    if (id == count) {
+        put_string(&names->places_json, count ? "," : "");
+        put_embedded_string(&names->places_json, names->places.items[id]);
+    }
+    return id;
+}
+
 /* A FlameName of frames.js. */
 static void add_name(struct flame_names *names, struct span frame)
 {
@@ -40,9 +52,8 @@ static void add_name(struct flame_names *names, struct span frame)
     put_text_field(out, label.scope);
     put_text_field(out, span_equal(label.own, function.name) ? SPAN("") : label.own);
     put_number_field(out, hue_of(function.name));
-    put_number_field(out, names_add(&names->places, function.file.size ? function.file : SPAN("")));
-    put_number_field(out,
-                     names_add(&names->places, function.object.size ? function.object : SPAN("")));
+    put_number_field(out, place_id(names, function.file));
+    put_number_field(out, place_id(names, function.object));
     put_text_field(out, function.signature);
     put_text_field(out, function.anchor);
     put_char(out, ']');
@@ -63,10 +74,7 @@ void put_flame_names(struct buffer *out, const struct flame_names *names)
     put_string(out, "{\"functions\":[");
     put_span(out, buffer_span(&names->json));
     put_string(out, "],\n\"places\":[");
-    for (size_t i = 0; i < names->places.count; i++) {
-        put_string(out, i ? "," : "");
-        put_embedded_string(out, names->places.items[i]);
-    }
+    put_span(out, buffer_span(&names->places_json));
     put_string(out, "]}");
 }
 
@@ -75,5 +83,6 @@ void flame_names_free(struct flame_names *names)
     names_free(&names->frames);
     names_free(&names->places);
     buffer_free(&names->json);
+    buffer_free(&names->places_json);
     buffer_free(&names->scratch);
 }
