@@ -126,6 +126,9 @@ void read_joined(struct input *in, const struct joining *joining, void *parsed, 
 
     paste_open(&joiner.paste, in, &joining->grammar, parsed);
     for (struct paste_line line; paste_next(&joiner.paste, &line); measure(&joiner, &line)) {
+        const bool is_whole =
+            line.kind && joining->is_whole && joining->is_whole(line.kind, parsed);
+
         if (joiner.number) {
             const enum continuation how = ask(&joiner, &line);
 
@@ -134,11 +137,10 @@ void read_joined(struct input *in, const struct joining *joining, void *parsed, 
                 continue;
             }
             release(&joiner, how == ENDS && line.kind);
-            if (line.kind && joining->is_whole)
+            if (is_whole)
                 parse(&joiner, &line, line.body);
         }
-        if (!line.body.size ||
-            (line.kind && joining->is_whole && joining->is_whole(line.kind, parsed)))
+        if (!line.body.size || is_whole)
             joining->take(reader, &line);
         else
             hold(&joiner, &line);

@@ -27,7 +27,7 @@ struct wrap {
     size_t joins, word_joins; /* so far in the input: all, and those before the full width */
 };
 
-/* Whether `next`, which may be empty, is the rest of `line`. */
+/* Whether `next`, which may be empty and was parsed last, is the rest of `line`. */
 typedef enum continuation continuation_test(const struct paste_line *line,
                                             const struct paste_line *next, const struct wrap *wrap);
 

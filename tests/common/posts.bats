@@ -198,12 +198,18 @@ flat() {
 }
 
 @test "a listing that stops early passes no gate" {
-    for name in orders.report digest.stdio digest.counts; do
+    for entry in orders.report:{20,69} digest.stdio:20 digest.counts:20 digest.group:13; do
+        name=${entry%:*}
 prof-diff --quiet --each --fail-above 1% "$FIXTURES/perfasm/$name" "$FIXTURES/perfasm/$name"
-        head -n 20 "$FIXTURES/perfasm/$name" >short
+head -n "${entry#*:}" "$FIXTURES/perfasm/$name" >short
         contains "$(asm-hot --quiet -v meta short)" incomplete
 fails 1 'not whole' prof-diff --each --fail-above 1000% short short
     done
+}
+
+@test "a note below an instruction is none" {
+    same "$(lines 'Percent' ' 40.00   push %rbp' '         ^--- this one' ' 60.00 ← ret' | asm-hot --strict | pick instruction)" \
+        "$(lines 'push %rbp' ret)"
 }
 
 @test "a table that was reflowed is refused by that name" {

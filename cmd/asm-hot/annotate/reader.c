@@ -70,6 +70,16 @@ static void close_symbol(struct annotate_reader *reader)
     reader->has_code_column = false;
 }
 
+/* In a group, a symbol may have samples of the later events only. */
+static bool has_any_share(const struct asm_profile *profile, const struct region *region)
+{
+    for (size_t i = region->first; i < region->end; i++)
+        for (size_t event = 0; event < profile->event_count; event++)
+            if (share_at(profile->lines[i].shares, event) > 0)
+                return true;
+    return false;
+}
+
 static void check_symbols(const struct annotate_reader *reader)
 {
     const struct asm_profile *profile = &reader->profile;
@@ -78,8 +88,8 @@ static void check_symbols(const struct annotate_reader *reader)
         double slack;
         const double listed = listed_share(profile, &profile->regions[i], &slack);
 
-        if ((listed > 0 || profile->event_count == 1) && profile->regions[i].samples &&
-            listed + slack < 100)
+        if ((listed > 0 || !has_any_share(profile, &profile->regions[i])) &&
+            profile->regions[i].samples && listed + slack < 100)
             input_loss(reader->in, 0, "the shares of symbol %zu add up to only %.2f%%", i + 1,
                        listed);
     }

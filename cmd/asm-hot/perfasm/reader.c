@@ -55,6 +55,13 @@ void close_section(struct perfasm_reader *reader)
     reader->section = IN_NOTHING;
 }
 
+/* The table of regions alone may be all that was meant to be shown, but not after listings. */
+static bool lacks_tables(const struct perfasm_reader *reader)
+{
+    return !reader->profile.entry_count ||
+           (reader->profile.region_count && reader->table == TABLE_REGIONS);
+}
+
 void end_report(struct perfasm_reader *reader)
 {
     struct asm_profile *profile = &reader->profile;
@@ -64,7 +71,7 @@ void end_report(struct perfasm_reader *reader)
         columns_place(&reader->columns, profile, reader->parsed.unit, reader->in)) {
         for (size_t i = 0; i < profile->region_count; i++)
             check_listing(reader, &profile->regions[i]);
-        if (!profile->entry_count && !profile->is_local && !reader->in->loss &&
+        if (lacks_tables(reader) && !profile->is_local && !reader->in->loss &&
             (reader->request->compares_regions || !reader->request->needs_listings))
             input_loss(reader->in, 0, "the report ends before its tables");
         profile->source = reader->in->source;

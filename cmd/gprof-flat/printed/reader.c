@@ -300,7 +300,7 @@ static enum continuation continues(const struct paste_line *line, const struct p
     struct span rest = next->body;
 
     if (line->kind == LINE_FLAT_ROW && next->kind == LINE_FLAT_ROW &&
-        classify_line(next->body, &row) && !is_first_row(&row.flat))
+        !is_first_row(&reader->parsed.flat))
         return ENDS;
     if (next->kind || is_inner_arc(reader, next) || next->is_like_row)
         return BREAKS_OFF;
