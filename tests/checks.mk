@@ -64,9 +64,15 @@ $(BUILD)/bench/%: tests/bench/%.c
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE) $(WARNINGS) -O2 -o $@ $< -lm
 
-bench: all $(BUILD)/bench/measure $(BUILD)/bench/trace
+# Debian's Valgrind is too old to have the report that cg-sort prints.
+$(BUILD)/bench/peers: | $(AFTER_DEPS)
+	@command -v micromamba >/dev/null || { echo 'The benchmark needs micromamba, to fetch a current Valgrind.' >&2; exit 1; }
+	micromamba create -q -y -p $(abspath $@) -c conda-forge valgrind
+
+bench: all $(BUILD)/bench/measure $(BUILD)/bench/trace $(BUILD)/bench/peers
 	@mkdir -p $(INPUTS)
-	@export PATH="$(abspath $(BUILD))/bin:$(abspath $(BUILD))/bench:$$PATH" && cd $(INPUTS) && \
+	@build='$(abspath $(BUILD))' && cd $(INPUTS) && export LINKS="$$build/libexec/profpipe" \
+		PATH="$$build/bin:$$build/bench:$$build/bench/peers/bin:$$PATH" && \
 		"$(CURDIR)/tests/bench/record.sh" && "$(CURDIR)/tests/bench/run.sh" '$(ROWS)'
 
 # Linting: every finding is an error

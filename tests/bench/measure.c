@@ -1,7 +1,6 @@
 /*
- * measure RUNS COMMAND...: prints the least wall time of the runs, in seconds, and the most memory
- * that any one process took, in MiB. The command's output is thrown away; if it fails, so does
- * this.
+ * measure COMMAND...: prints its wall time in seconds, and the most memory that any one of its
+ * processes took, in MiB. The command's output is thrown away; if it fails, so does this.
  */
 #include <fcntl.h>
 #include <spawn.h>
@@ -24,29 +23,22 @@ int main(int argc, char **argv)
 {
     posix_spawn_file_actions_t actions;
     struct rusage usage;
-    double best = 0;
+    pid_t child;
+    int status;
 
-    if (argc < 3)
+    if (argc < 2)
         return EXIT_FAILURE;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    for (long runs = strtol(argv[1], NULL, 10); runs > 0; runs--) {
-        const double start = now();
-        pid_t child;
-        int status;
+    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
 
-        if (posix_spawnp(&child, argv[2], &actions, NULL, argv + 2, environ) != 0 ||
-            waitpid(child, &status, 0) < 0 || status != 0) {
-            fprintf(stderr, "measure: %s failed\n", argv[2]);
-            return EXIT_FAILURE;
-        }
+    const double start = now();
 
-        const double taken = now() - start;
-
-        if (best == 0 || taken < best)
-            best = taken;
+    if (posix_spawnp(&child, argv[1], &actions, NULL, argv + 1, environ) != 0 ||
+        wait4(child, &status, 0, &usage) < 0 || status != 0) {
+        fprintf(stderr, "measure: %s failed\n", argv[1]);
+        return EXIT_FAILURE;
     }
-    getrusage(RUSAGE_CHILDREN, &usage);
-    printf("%.6f %.1f\n", best, (double)usage.ru_maxrss / 1024);
+    printf("%.6f %.1f\n", now() - start, (double)usage.ru_maxrss / 1024);
     return EXIT_SUCCESS;
 }

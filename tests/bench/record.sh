@@ -11,9 +11,9 @@ massif() {
         --massif-out-file="$1" /usr/bin/python3 -S -c pass
 }
 
+# callgrind [OPTION]... FILE
 callgrind() {
-    valgrind -q --tool=callgrind --dump-instr=yes --collect-jumps=yes --separate-callers=6 \
-        --callgrind-out-file="$1" /usr/bin/python3 -S -c '
+    valgrind -q --tool=callgrind "${@:1:$#-1}" --callgrind-out-file="${!#}" /usr/bin/python3 -S -c '
 import ast, csv, decimal, json, pickle, re, zlib
 compile(ast.unparse(ast.parse(open(csv.__file__).read())), "x", "exec")
 pickle.loads(pickle.dumps(json.loads(json.dumps({str(i): [i, i / 3] for i in range(300)}))))
@@ -72,6 +72,39 @@ gprof_report() {
     gprof -b prog gmon.out >"$1"
 }
 
+# A program of 20,000 functions under Cachegrind, ten times. Their work varies by 5% from run to
+# run, and in the last five runs one of them does twice as much.
+nightly_runs() {
+    awk 'BEGIN {
+        print "#include <stdlib.h>\nvolatile long sink; static int is_slow;"
+        for (i = 0; i < 20000; i++)
+            printf "void step_%d(int n) { for (n *= %s; n > 0; n--) sink++; }\n", i, i == 7 ? "2000 << is_slow" : 1
+        printf "static void (*const all[])(int) = {"
+        for (i = 0; i < 20000; i++) printf "step_%d,", i
+        print "};\nint main(int argc, char **argv) { srand(atoi(argv[1])); is_slow = atoi(argv[1]) >= 5;"
+        print "for (int i = 0; i < 20000; i++) all[i](95 + rand() % 11); }"
+    }' | cc -O0 -g1 -xc - -o nightly
+    mkdir "$1"
+    for run in {0..9}; do
+        valgrind -q --tool=cachegrind --cache-sim=no --cachegrind-out-file="$1/$run" ./nightly "$run" 2>/dev/null
+    done
+    rm nightly
+}
+
+# nights COUNT FILE: each night is one of those runs, and from night 200 on a slow one.
+nights() {
+    mkdir nights
+    RANDOM=1
+    for night in $(seq "$1"); do ln "nightly-runs/$((RANDOM % 5 + (night >= 200) * 5))" "nights/$night.out"; done
+    tar --hard-dereference -c nights | zstd -q >"$2"
+    rm -r nights
+}
+
+sums_in_awk() {
+    # shellcheck disable=SC2016 # a program for awk
+    echo 'BEGIN { FS = "\t" } NR > 1 { a[$3] += $1; b[$3] += $2 } END { for (f in a) printf "%.0f\t%.0f\t%s\n", a[f], b[f], f }' >"$1"
+}
+
 table() {
     awk -v rows="$1" 'BEGIN {
         srand(1)
@@ -88,9 +121,9 @@ hotspot() {
     "$here/hotspot-log.sh" "$1" "$2" "${2%.part}.samples"
 }
 
-# Leaves stacks.folded too.
+# perf_script BYTES FOLDED FILE
 perf_script() {
-    "$here/perf-script.sh" 150000000 stacks.folded >"$1"
+    "$here/perf-script.sh" "$1" "$2" >"$3"
 }
 
 pprof() {
@@ -127,10 +160,6 @@ copy() {
     cp "$here/../fixtures/$1" "$2"
 }
 
-first_lines() {
-    head -n "$1" "$here/../fixtures/$2" >"$3"
-}
-
 # input NAME COMMAND...: the command gets the name to write to as its last argument.
 input() {
     [ ! -e "$1" ] || return 0
@@ -141,7 +170,8 @@ input() {
 }
 
 input massif.out massif
-input callgrind.out callgrind
+input callgrind.out callgrind --dump-instr=yes --collect-jumps=yes --separate-callers=6
+input plain.callgrind callgrind
 input callgrind.out.zst compressed callgrind.out
 input cachegrind.out cachegrind
 input gprof.txt gprof_report
@@ -149,22 +179,19 @@ input app.trace method_trace 5000000
 input hotspot.log hotspot 200
 input rows.tsv table 10000000
 input runs folder
-input perf.txt perf_script
+input sums.awk sums_in_awk
+input nightly-runs nightly_runs
+input nights.tar.zst nights 365
+input perf.txt perf_script 150000000 stacks.folded
 input stacks.pprof pprof
 input perf.data perf_data
-
-input small.massif first_lines 19 massif/indexer.out
-input small.callgrind copy cachegrind/main.callgrind
-input small.gprof first_lines 12 gprof/solver.report
-input small.perfasm first_lines 24 perfasm/orders.report
-input small.trace copy dmtrace/gallery.trace
-input small.script first_lines 20 stacks/server.script
 input small.tsv copy export/stacks.tsv
 
 input massif-10x.out tenfold massif.out
 input callgrind-10x.out tenfold callgrind.out
 input gprof-10x.txt tenfold gprof.txt
-input app-1x.trace method_trace 5000000
 input app-10x.trace method_trace 50000000
 input hotspot-tenth.log hotspot 20
 input rows-tenth.tsv table 1000000
+input perf-tenth.txt perf_script 15000000 /dev/null
+input nights-tenth.tar.zst nights 36
