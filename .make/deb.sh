@@ -17,7 +17,7 @@ cp README.md "$documents"
     cat <<END
 The programs in this package load these libraries, whose notices are in their own packages:
 PCRE2 (BSD), Zstandard (BSD or GPL-2), zlib (zlib licence), liblzma (public domain),
-libbz2 and libarchive (BSD), libelf and libdw (LGPL-3+ or GPL-2+).
+libbz2 and libarchive (BSD), json-c (MIT), libelf and libdw (LGPL-3+ or GPL-2+).
 
 Those that demangle C++ and Rust names contain GNU libiberty's demangler, Copyright (C) Free
 Software Foundation, Inc., which comes only as a static library. Its files are under the LGPL,
@@ -44,9 +44,10 @@ Suggests: binutils, linux-perf, graphviz, bash-completion
 Section: devel
 Priority: optional
 Description: Unix filters that turn profiler output into TSV and back into reports
- Reads Massif, Cachegrind, Callgrind, gprof, JMH perfasm, perf annotate and
- Android method traces: raw, compressed, archived or pasted. Compares profiles,
- gates builds, and exports to flame graphs, pprof and speedscope.
+ Reads perf, pprof and other sampled stacks, Massif, Cachegrind, Callgrind,
+ gprof, JMH perfasm and Android method traces: raw, compressed, archived or
+ pasted. Shows call trees, annotated source, trends and leaks, gates builds,
+ and exports to flame graphs, pprof and speedscope.
 END
 chmod -R u=rwX,go=rX "$root"
 dpkg-deb --root-owner-group --build "$root" "$folder"

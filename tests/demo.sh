@@ -12,10 +12,12 @@ show() {
     sh -c "$2"
 }
 
-show 'Who holds the heap at its largest, as a terminal shows it' \
-    'massif-cat -v functions -n 5 --format table massif.out.zst'
-show 'What the parser cost in each run of an archive' \
-    "cg-sort --by source -m '^parse' --sort source nightly.tar.zst"
+show 'Who calls what, as a terminal shows it' \
+    'prof-tree --min-share 5 --format table callgrind.out'
+show 'Which of the functions in src/ leaks' \
+    'prof-trend -v growth --own src/ --format table server.massif'
+show 'On which night it got slower' \
+    'prof-trend --format table nights.tar.zst'
 show 'What changed between two Callgrind runs' \
     'prof-diff --format table main.callgrind branch.callgrind'
 show 'Where the time went, from gmon.out' \

@@ -76,6 +76,6 @@ stage() {
     awk '/^```console/ { inside = 1; next } /^```/ { inside = 0 } inside' "$ROOT/README.md" >shown
     while IFS= read -r line; do
         echo "\$ $line"
-        COLUMNS=100 LC_ALL=C.UTF-8 bash -c "$line"
+        COLUMNS=80 LC_ALL=C.UTF-8 bash -c "$line --format table"
     done < <(examples_in "$ROOT/README.md") | same_rows shown -
 }
