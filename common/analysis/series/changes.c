@@ -11,9 +11,12 @@ static const double outlier_distance = 4, plain_jump = 8;
 /* The median distance of normal values from their centre, likewise. */
 static const double median_deviation = 0.6745;
 
-/* In variances: Akaike's price of a step's extra parameter, and the reach of a doubt on its place.
- */
-static const double step_price = 2, place_doubt = 12;
+/* In variances: by how much a step must fit better than a line; and beside a slope that goes its
+ * way. */
+static const double step_price = 4, step_price_on_slope = 16;
+
+/* Likewise: how much worse another place may fit a step, and still be its true one. */
+static const double place_doubt = 12;
 
 /* A warning should be rarer than a finding. */
 static const double departure_significance = SIGNIFICANCE / 5;
@@ -105,9 +108,9 @@ static void merge_levels(struct level_search *search, double significance)
 }
 
 /* Slow creep divides into levels too, but one straight line fits two of them better. */
-static bool is_abrupt(const struct level_search *search, const struct level *a,
-                      const struct level *b)
+static bool is_abrupt(const struct level_search *search, size_t level, double price)
 {
+    const struct level *a = &search->levels[level - 1], *b = a + 1;
     const struct course *course = search->course;
     const size_t near = b->start - a->start > LASTING_RUNS ? b->start - LASTING_RUNS : a->start;
     const double jump = median_point(course, b->start, b->start + LASTING_RUNS) -
@@ -117,9 +120,19 @@ static bool is_abrupt(const struct level_search *search, const struct level *a,
     const double tilt = a->tilt + b->tilt + weight * across * up;
     const double by_line = tilt * tilt / (a->width + b->width + weight * across * across);
 
-    return weight * up * up - by_line > step_price * variance_of(search, a, b) ||
+    return weight * up * up - by_line > price * variance_of(search, a, b) ||
            (jump * up > 0 &&
             fabs(jump) > plain_jump * fmax(course->noise[b->start - 1], course->noise[b->start]));
+}
+
+/* Whether the change to `other` is gradual, and goes the same way as that to `level`. */
+static bool continues_slope(const struct level_search *search, size_t level, size_t other)
+{
+    const struct level *levels = search->levels;
+
+    return other && other < search->count && !is_abrupt(search, other, step_price) &&
+           (levels[other].mean > levels[other - 1].mean) ==
+               (levels[level].mean > levels[level - 1].mean);
 }
 
 void search_levels(struct level_search *search)
@@ -136,7 +149,11 @@ void search_levels(struct level_search *search)
     free(starts);
     merge_levels(search, significance);
     for (size_t i = 1; i < search->count; i++)
-        search->levels[i].is_step = is_abrupt(search, &search->levels[i - 1], &search->levels[i]);
+        search->levels[i].is_step =
+            is_abrupt(search, i,
+                      continues_slope(search, i, i - 1) || continues_slope(search, i, i + 1)
+                          ? step_price_on_slope
+                          : step_price);
 }
 
 size_t count_departed(const struct level_search *search)
