@@ -172,6 +172,9 @@ static bool load_operand(struct comparison *comparison, struct source *source, s
 
     for (size_t i = 0; i < side_count && source->probe.reader && is_whole; i++)
         is_whole = ask_reader(comparison, source, &sides[i]);
+    if (comparison->is_gate && source->probe.empty_members.count)
+        diag_error("%s: a gate cannot pass on an input that is not whole: it is empty",
+                   source->probe.empty_members.items->data);
     source_close(source);
     return is_whole;
 }

@@ -108,6 +108,8 @@ static void read_member(struct traversal *traversal, struct input *in, bool is_m
         pass->read(in, pass->context);
     else
         pass->skipped++;
+    if (in->format == &format_empty && !span_starts(base_name(in->source), "."))
+        names_add(&pass->probe->empty_members, in->source);
 }
 
 static void traverse(struct pass *pass)
@@ -249,6 +251,7 @@ void probe_close(struct probe *probe)
         input_discard(probe->table);
     if (probe->copy >= 0)
         close(probe->copy);
+    names_free(&probe->empty_members);
     free(probe->path);
     *probe = (struct probe){.copy = -1};
 }

@@ -2,6 +2,7 @@
 #ifndef FORMAT_PROBE_H
 #define FORMAT_PROBE_H
 
+#include "collections/names.h"
 #include "format/registry.h"
 #include "format/traverse.h"
 
@@ -13,6 +14,8 @@ struct probe {
     const struct reader_info *reader; /* NULL for tables */
     bool has_members;                 /* it is a folder or an archive */
     int copy; /* a file with all that came through a pipe, or -1 if `path` will do */
+
+    struct names empty_members; /* beside the tables that were read; hidden files are none */
 
     const struct input_settings *settings;
     struct input *table;

@@ -61,6 +61,21 @@ load ../runs
     same "$(pick Ir <stdout | xargs)" '100 100'
     printf 'Ir\tfunction\n40\tf\n6' >tables/7.tsv
     fails 1 'tables/7.tsv: left out' prof-trend -v series tables
+    : >tables/7.tsv
+    fails 1 'tables/7.tsv: left out, as it is empty' prof-trend -v series tables
+    fails 1 'tables/7.tsv: a gate cannot pass' prof-diff --fail-above 1% tables tables/
+}
+
+@test "a heap profile that is cut keeps its whole snapshots" {
+    zstd -dc "$FIXTURES/trend/server.massif.zst" >whole
+    sed '/^snapshot=45$/,$ { /open_session/,$ d }' whole >short
+    fails 1 'short: some snapshots may be missing' prof-trend -v series short
+    same_rows <(pick bytes snapshot <stdout) <(prof-trend -v series whole | pick bytes snapshot | sed '/|45$/,$d')
+}
+
+@test "the result is the same for every -j" {
+    runs nights f $(seq 100 140) && runs nights g $(seq 41 | sed 's/^.$/500/; s/^..$/700/')
+    same_rows <(prof-trend -j1 -v steps,growth,series nights) <(prof-trend -j4 -v steps,growth,series nights)
 }
 
 @test "runs with other events, or of another kind, are named" {

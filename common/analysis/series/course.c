@@ -10,6 +10,9 @@ static const double median_distance = 0.9539;
 /* The knee, in least noises. Below it, a cost's logarithm would swing widely. */
 static const double knee_height = 8;
 
+/* Few runs may agree by chance. With this many, their noise counts double. */
+static const double few_runs = 6;
+
 enum { NEIGHBOURS = 7 };
 
 void course_open(struct course *course, const struct series *series)
@@ -84,7 +87,8 @@ void course_measure(struct course *course, double least_noise)
     for (size_t i = 0; i < course->count; i++)
         course->points[i] = asinh((double)course->costs[i] / course->knee);
 
-    const double usual = noise_between(course, 0, course->count - 1);
+    const double usual =
+        noise_between(course, 0, course->count - 1) * (1 + few_runs / (double)course->count);
 
     for (size_t i = 0; i < course->count; i++)
         course->noise[i] = fmax(usual, course_distance(course, least_noise, course->points[i]));

@@ -178,6 +178,8 @@ static void read_operand(struct series_loader *loader, struct source *source, bo
     if (!source_read(source, question, sinks) && source->probe.reader &&
         input < loader->input_count)
         loader->inputs[input].has_failed = true;
+    for (size_t i = 0; i < source->probe.empty_members.count; i++)
+        diag_error("%s: left out, as it is empty", source->probe.empty_members.items[i].data);
     terms->is_by_home |= !source->probe.reader && loader->breakdown.has_homes &&
                          command_lists(command, "by", "file");
     buffer_free(&storage);

@@ -168,7 +168,7 @@ static bool is_usable(struct series_loader *loader, const struct placed_part *ow
                *cost = group_header(loader->series->group)->columns->name;
     const uint32_t costs = own->part->costs;
 
-    if (own->facts->loss)
+    if (own->facts->loss && !loader->series->is_of_snapshots)
         diag_error("%s: left out, as it is not whole: %s", name, texts[own->facts->loss].data);
     else if (own->input->is_damaged || (own->input->has_failed && own->facts == &no_facts))
         diag_error("%s: left out, as %s was not read whole", name, own->input->name.data);
@@ -224,6 +224,10 @@ static bool check_snapshots(struct series_loader *loader, const struct placed_pa
         else
             profiles++;
     series->is_of_snapshots = repeated != NULL;
+    /* A reader gives no rows of a snapshot that is cut. */
+    if (repeated && profiles == 1 && parts->facts->loss)
+        diag_error("%s: some snapshots may be missing: %s", parts->part->source.data,
+                   loader->facts.texts.items[parts->facts->loss].data);
     if (!repeated || (profiles == 1 && loader->request.splits_snapshots))
         return true;
     diag_error("%s: several snapshots of one profile cannot be one run; pick one with %s",
