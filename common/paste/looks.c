@@ -8,7 +8,7 @@ bool is_number_word(struct span word)
     lex_run(&word, "([<>-+|");
     if (!lex_run(&word, DIGITS).size)
         return span_is(word, "nan") || span_is(word, "inf") || span_starts(word, "n/a");
-    if (span_is(word, ","))
+    if (span_is(word, ",")) /* a list's */
         return false;
     lex_run(&word, DIGITS ".,/+%B)]");
     return word.size == 0;

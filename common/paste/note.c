@@ -118,7 +118,7 @@ static bool starts_note(struct span before, struct span word, struct span rest, 
         (is_spaced && strchr(":%", span_end(before)[-1])))
         return false;
     if (!is_spaced && !has_name)
-        return !points_on(word, 3) ? points_back(word) : span_starts(word, "\u2190");
+        return span_starts(word, "\u2190") || (points_back(word) && !points_on(word, 3));
     if (points_back(word) || (is_made_of(word, "*") && (word.size > 2 || word.size == rest.size)))
         return true;
     return (is_spaced ? starts_note_in_code : starts_note_after_name)(before, word, rest, is_apart);
@@ -158,6 +158,21 @@ static struct span tail_of(struct span line)
     return span_between(is_digit(*at) && !may_end_name ? at : start, span_end(line));
 }
 
+/* Whether a line of kind `whole` reads better as kind `cut`, without `word` and all after it. */
+static bool is_better_cut(int whole, int cut, struct span before, struct span word,
+                          const struct parser *parser)
+{
+    if (parser_is_sure(parser, whole))
+        return cut == whole;
+    if (parser_is_sure(parser, cut))
+        return true;
+    if (!whole)
+        return cut && points_back(word);
+    /* After a word, more words are no note where the grammar has taken any words. */
+    return cut == whole && !(parser->grammar->spaced & KIND_BIT(whole) && is_plain_word(before) &&
+                             is_plain_word(word));
+}
+
 struct span without_note(struct span line, int *kind, const struct parser *parser)
 {
     const int whole = *kind;
@@ -178,13 +193,9 @@ struct span without_note(struct span line, int *kind, const struct parser *parse
             continue;
 
         const struct span shorter = span_between(line.data, span_end(before));
-        /* After a word, more words are no note where the grammar has taken any words. */
-        const bool is_doubtful = is_spaced && is_plain_word(before) && is_plain_word(word);
 
         *kind = parser_classify(parser, shorter);
-        if (parser_is_sure(parser, whole) ? *kind == whole
-            : whole ? parser_is_sure(parser, *kind) || (*kind == whole && !is_doubtful)
-                    : parser_is_sure(parser, *kind) || (*kind && points_back(word)))
+        if (is_better_cut(whole, *kind, before, word, parser))
             return shorter;
         tries++;
     }
