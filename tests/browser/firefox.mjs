@@ -133,8 +133,8 @@ export async function startFirefox(setup) {
                 "width: ${width}px; height: ${height}px"`);
         },
         prefer: (scheme) =>
-            runInBrowser(`gBrowser.selectedBrowser.browsingContext
-                .prefersColorSchemeOverride = "${scheme}"`),
+            runInBrowser(`Services.prefs.setIntPref(
+                "layout.css.prefers-color-scheme.content-override", ${scheme === "dark" ? 0 : 1})`),
         evaluate: (expression) =>
             send("WebDriver:ExecuteScript", { script: `return (${expression})`, args: [] }),
         point(x, y, clicks) {

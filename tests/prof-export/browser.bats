@@ -66,7 +66,10 @@ click .down
 reload
 text [aria-pressed=true]
 = Top down
+scheme dark
 open hostile.svg#zoom=x&q=%3C/title
+value getComputedStyle(document.querySelector(".frame")).color
+= rgb(255, 255, 255)
 hover .match
 text header b, .tooltip .name
 = <b>&.tsv
