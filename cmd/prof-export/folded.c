@@ -41,7 +41,7 @@ void write_folded(const struct document *document)
 
     for (const struct branch *branch = tree->branches; branch < tree->branches + tree->count;
          branch++) {
-        path.size = lengths[branch->depth];
+        path.size = span_take(buffer_span(&path), lengths[branch->depth]).size;
         put_string(&path, branch->depth ? ";" : "");
         put_span(&path, frames[branch->frame]);
         lengths[branch->depth + 1] = path.size;

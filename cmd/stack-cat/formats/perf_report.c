@@ -96,7 +96,7 @@ static char separator_of(struct span titles)
 {
     lex_run(&titles, "# ");
     lex_run(&titles, "OC" LOWER_CASE " ");
-    return lex_run(&titles, FIELD_SEPARATORS).size ? titles.data[-1] : '\0';
+    return (char)(lex_run(&titles, FIELD_SEPARATORS).size ? titles.data[-1] : '\0');
 }
 
 /* perf keeps the separator out of names, so each one parts two columns. */
