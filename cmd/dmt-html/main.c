@@ -1,19 +1,22 @@
 /* dmt-html: any profile as one self-contained page. */
+#include "dmt-html/compare.h"
 #include "dmt-html/load.h"
 #include "dmt-html/page.h"
 
 #include "base/diag.h"
 #include "io/output.h"
 
-static const char *old_profile, *title;
-static uint64_t top = UINT64_MAX;
+static const char *old_profile;
+static struct page_settings page = {.top = UINT64_MAX};
 
 /* clang-format off */
 static const struct option_group page_options = {"Page", (const struct option_spec[]){
     {"title", 0, "TEXT", "the page's heading (default: the input's name)",
-     set_string, .target = &title},
-    {"top", 'n', "N", "only the first N rows of each table, for a smaller page",
-     set_count, .target = &top},
+     set_string, .target = &page.title},
+    {"top", 'n', "N", "the first N rows of each table (default: as many as fit in 5 MB)",
+     set_count, .target = &page.top},
+    {"source", 0, NULL, "put the source of each function's hot lines into the page",
+     set_flag, .target = &page.has_source},
     {0},
 }};
 
@@ -31,7 +34,7 @@ static const struct tool dmt_html = {
     "dmt-html", "[FILE]...",
     "Turn a method trace, any other profile, or a table into one self-contained HTML page.",
     (const struct option_group *const[]){
-        &page_options, &diff_options, &filter_options, &stack_options, &symbol_options,
+&page_options, &source_options, &diff_options, &filter_options, &stack_options, &symbol_options,
         &substitution_options,
         &reader_view_options, &reader_options,
         &tsv_options, &input_options, &general_options, NULL},
@@ -39,6 +42,7 @@ static const struct tool dmt_html = {
         {"a page to attach to a ticket", "dmt-html -o report.html app.trace"},
         {"the heap over time, and who holds it", "dmt-html -o heap.html massif.out"},
         {"what changed between two runs", "dmt-html -o diff.html -d old.trace new.trace"},
+        {"with the source of the hot lines", "dmt-html --source -o app.html callgrind.out"},
         {"a gprof run", "gprof-flat -v functions,calls ./prog gmon.out | dmt-html -o prog.html"},
         {0},
     },
@@ -46,44 +50,47 @@ static const struct tool dmt_html = {
 /* clang-format on */
 
 /* A line of prose can pass for a header. */
-static bool has_substance(const struct store *store)
+static bool has_substance(const struct book *book)
 {
-    for (size_t i = 0; i < store->count; i++) {
-        const struct header *header = &store->tables[i]->header;
+    for (size_t i = 0; i < book->sheet_count; i++) {
+        const struct header *header = &book->sheets[i]->header;
 
         for (size_t column = 0; column < header->count; column++)
-            if (store->tables[i]->row_count || header->columns[column].meaning != MEANS_UNKNOWN)
+            if (book->sheets[i]->rows.count || header->columns[column].meaning != MEANS_UNKNOWN)
                 return true;
     }
+    for (size_t i = 0; i < book->count; i++)
+        if (book->chapters[i]->first->index.count)
+            return true;
     return false;
 }
 
-static void load(struct store *store, const struct command *command)
+static void load(struct book *book, const struct command *command)
 {
+    if (!page.has_source)
+        command_forbid(command, "include", "needs --source");
     if (!old_profile) {
         command_forbid(command, "cost by normalize", "needs --diff");
-        load_operands(store, command);
+        load_operands(book);
     } else if (command->operand_count > 1) {
         usage_error("--diff compares OLD with one other profile");
     } else {
-        load_diff(store, command, old_profile);
+        load_comparison(book, old_profile, command->operand_count ? command->operands[0] : "-");
     }
 }
 
 int main(int argc, char **argv)
 {
     const struct command *command = command_start(&dmt_html, argc, argv);
-    struct chapters chapters = {0};
-    struct store store;
+    struct book book;
 
-    store_open(&store, command->settings, top);
-    load(&store, command);
-    chapters_gather(&chapters, &store);
-    if (has_substance(&store))
-        put_page(output(), &chapters, title);
+    book_open(&book, command);
+    load(&book, command);
+    book_finish(&book);
+    if (has_substance(&book))
+        put_page(output(), &book, &page);
     else if (diag_status() == STATUS_DONE)
         diag_error("the input holds no profile, and no table with rows");
-    chapters_free(&chapters);
-    store_close(&store);
+    book_close(&book);
     return command_finish();
 }

@@ -100,7 +100,7 @@ const struct reader_info massif_cat_reader = {
     "massif-cat", "a Massif profile", .priority = 10,
     (const struct format *const[]){&format_massif, &format_ms_print, &format_ms_print_rows, NULL},
     PROVIDES_STACKS | PROVIDES_LINES | PROVIDES_SNAPSHOTS,
-    .all_views = "meta,snapshots,functions,stacks,history",
+    .all_views = "meta,snapshots,functions,stacks,lines",
     .takes = "own locations qualified " STACK_OPTIONS,
     .options = (const struct option_spec[]){
         {"snapshot", 0, "WHICH", "Massif: a number, max, peak, first or last",

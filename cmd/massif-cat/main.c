@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "format/walk.h"
 
-enum { SNAPSHOTS, FUNCTIONS, STACKS, TREE, LINES, META, HISTORY };
+enum { SNAPSHOTS, FUNCTIONS, STACKS, TREE, LINES, META };
 enum { SMALLEST_GRAPH = 4, LARGEST_GRAPH = 1000 };
 
 static struct choice choice;
@@ -45,8 +45,6 @@ static const struct view views[] = {
     [LINES] = {"lines", "self_bytes incl_bytes file line function snapshot source",
         "the source lines that allocated it", VIEW_OF_STACKS},
     [META] = META_VIEW,
-    [HISTORY] = {"history", "held_bytes incl_bytes function file object snapshot source", NULL,
-        VIEW_OF_STACKS},
     {0},
 };
 
@@ -114,10 +112,6 @@ static void attach_views(struct heap_profile *profile)
             profile->sinks[profile->sink_count++] =
                 choose(profile, has_choice ? choice : makers[i].usual, makers[i].need,
                        makers[i].open(profile, rows_open(&views[i], NULL)));
-    if (view_is_chosen(&views[HISTORY]))
-        profile->sinks[profile->sink_count++] =
-            choose(profile, (struct choice){.rule = CHOOSE_ALL}, TREE_IF_ANY,
-                   functions_view(profile, rows_open(&views[HISTORY], NULL)));
     if (view_is_chosen(&views[META]))
         profile->sinks[profile->sink_count++] = meta_view(profile, rows_open(&views[META], NULL));
 }

@@ -322,7 +322,7 @@ const struct reader_info stack_cat_reader = {
         UNREAD("a V8 heap profile", "open it in speedscope and export it from there", is_v8_heap),
         NULL},
     PROVIDES_STACKS | PROVIDES_CALLS | PROVIDES_LINES | PROVIDES_THREADS,
-    .all_views = "stacks,meta,functions,calls,threads",
+    .all_views = "stacks,meta,functions,calls,threads,lines",
     .takes = "own thread time locations qualified " STACK_OPTIONS,
 };
 /* clang-format on */

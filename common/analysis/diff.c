@@ -108,6 +108,7 @@ bool diff_next(struct diff *diff)
             const bool has_partner = group_find(other, diff->cells + FIRST_LABEL, &partner);
             const struct cell theirs = has_partner ? group_cost(other, partner, 0) : cell_count(0);
 
+            diff->has_partner = has_partner;
             if (diff->side == OLD ? compare(diff, cost, theirs)
                                   : !has_partner && compare(diff, theirs, cost)) {
                 name_row(diff);

@@ -16,6 +16,7 @@ struct diff {
     struct change change;
     struct cell *cells;
     bool is_changed;
+    bool has_partner; /* else only `side` has it */
 
     struct breakdown *sides[SIDE_COUNT];
     bool normalizes, has_overflowed;

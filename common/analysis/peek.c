@@ -10,6 +10,8 @@ static int compare_rows(const void *left, const void *right)
 {
     const struct peek_row *a = left, *b = right;
 
+    if (a->role != b->role)
+        return a->role < b->role ? -1 : 1;
     if (a->cost != b->cost)
         return count_magnitude(a->cost) > count_magnitude(b->cost) ? -1 : 1;
     return (a->function > b->function) - (a->function < b->function);
@@ -46,22 +48,79 @@ static void add_calls(struct peek *peek, uint32_t function, enum peek_role role,
         add_row(peek, other);
 }
 
-void peek_at(struct peek *peek, uint32_t function, double min_share)
+static void start(struct peek *peek)
 {
     const struct callgraph *graph = &peek->profile->graph;
-    const double smallest =
-        (double)count_magnitude(*callgraph_weight(graph, function)) * min_share / 100;
 
     if (!peek->callers.starts) {
         peek->callers = arcs_by_callee(graph->function_count, graph->arcs.items, graph->arcs.count);
         peek->callees = arcs_by_caller(graph->function_count, graph->arcs.items, graph->arcs.count);
     }
     peek->count = 0;
-    add_calls(peek, function, AS_CALLER, smallest);
+}
+
+static void add_self(struct peek *peek, uint32_t function)
+{
+    const struct callgraph *graph = &peek->profile->graph;
+
     add_row(peek, (struct peek_row){AS_SELF, function, *callgraph_self(graph, function),
                                     graph->functions[function].is_listed,
                                     .calls = graph->functions[function].calls});
+}
+
+void peek_at(struct peek *peek, uint32_t function, double min_share)
+{
+    const double smallest =
+        (double)count_magnitude(*callgraph_weight(&peek->profile->graph, function)) * min_share /
+        100;
+
+    start(peek);
+    add_calls(peek, function, AS_CALLER, smallest);
+    add_self(peek, function);
     add_calls(peek, function, AS_CALLEE, smallest);
+}
+
+/* Drops the calls within the cycle, and adds up those with the same other end. */
+static void merge_calls(struct peek *peek, uint32_t cycle)
+{
+    struct pairs ends = {0};
+
+    for (size_t i = 0; i < peek->count; i++) {
+        const struct peek_row row = peek->rows[i];
+        const size_t count = ends.count;
+
+        if (row.role != AS_SELF && peek->profile->graph.cycles.of_node[row.function] == cycle)
+            continue;
+
+        struct peek_row *sum = &peek->rows[pairs_add(&ends, row.role, row.function)];
+
+        if (ends.count > count) {
+            *sum = row;
+        } else {
+            sum->has_cost &= row.has_cost && count_add(&sum->cost, row.cost);
+            sum->calls.is_known &=
+                row.calls.is_known && count_add(&sum->calls.value, row.calls.value);
+        }
+    }
+    peek->count = ends.count;
+    pairs_free(&ends);
+}
+
+void peek_at_cycle(struct peek *peek, uint32_t function)
+{
+    const struct components *cycles = &peek->profile->graph.cycles;
+    const uint32_t cycle = cycles->of_node[function];
+
+    start(peek);
+    for (uint32_t i = 0; i < list_size(&cycles->members, cycle); i++) {
+        const uint32_t member = list_of(&cycles->members, cycle)[i];
+
+        add_calls(peek, member, AS_CALLER, 0);
+        add_self(peek, member);
+        add_calls(peek, member, AS_CALLEE, 0);
+    }
+    merge_calls(peek, cycle);
+    qsort(peek->rows, peek->count, sizeof *peek->rows, compare_rows);
 }
 
 void peek_free(struct peek *peek)

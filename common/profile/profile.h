@@ -36,8 +36,6 @@ struct profile_request {
     bool wants_qualifiers; /* in the frames, where a reader has them */
     struct row_sink *function_sink; /* gets the table of functions, if frames are not qualified */
     bool is_optional;               /* faults then go unreported */
-    bool
-        keeps_rows_apart; /* they are of one report, so two with the same names are two functions */
 };
 
 /* Where a table names a function. Any but the name may be NO_COLUMN. */
@@ -54,7 +52,6 @@ struct profile {
     struct stacks stacks;   /* all, whatever the selection */
     bool has_locations;     /* its frames are located (table/frames.h) */
     bool has_qualifiers;    /* or qualified */
-    uint32_t last_function; /* that a row of functions was added to */
     bool is_refused;
 
     /* These are whole after profile_finish. */

@@ -134,19 +134,13 @@ static void add_function(struct profile *profile, const struct cell *cells,
                          const struct cell *unrenamed)
 {
     struct callgraph *graph = &profile->graph;
-    struct function_key key = key_at(profile, cells, 0);
+    const struct function_key key = key_at(profile, cells, 0);
     const uint32_t count = graph->function_count;
 
-    if (!profile->request.keeps_rows_apart && is_whole_cycle(profile_text(profile, key.name)))
+    if (is_whole_cycle(profile_text(profile, key.name)))
         return;
 
-    uint32_t id = callgraph_list(graph, key);
-
-    if (id < count && profile->request.keeps_rows_apart) {
-        key.twin = count;
-        id = callgraph_list(graph, key);
-    }
-
+    const uint32_t id = callgraph_list(graph, key);
     struct function *function = &graph->functions[id];
     const bool is_first = id == count;
 
@@ -160,7 +154,6 @@ static void add_function(struct profile *profile, const struct cell *cells,
         (is_first || function->has_inclusive) &&
         add_cost(profile, callgraph_inclusive(graph, id), cells, profile->table.inclusive);
     function->is_left_out = is_left_out(profile) && (is_first || function->is_left_out);
-    profile->last_function = id;
 }
 
 static void add_line(struct profile *profile, const struct cell *cells)

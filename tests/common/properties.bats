@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Random profiles and options, held against a plain reference. SEEDS names other seeds.
 load ../helpers
+load ../dmt-html/helpers
 
 SEEDS=${SEEDS:-$(seq 12)}
 
@@ -113,6 +114,27 @@ adds_up() {
             contains "$(cat shown)" "total $(printf %d "$whole" | sed -E 's/([0-9])([0-9]{3})$/\1,\2/') "
             is_empty "$(grep -oE '[(>][0-9,.]+%' shown | tr -d '(>,' | awk '$1 + 0 > 100')"
         done
+    done
+}
+
+@test "the page has the true inclusive costs and callers, and no share above the whole" {
+    for seed in $SEEDS; do
+        random_run "$seed"
+        choose filter --quiet --match=main --exclude=init --short-names --hide='^g' --min-share=20
+        for input in callgrind trace folded; do
+            dmt-html --quiet "$filter" "$input" >page
+            same "$input $filter $(grep -o -m 1 '"whole":[0-9]*' page)" "$input $filter \"whole\":$whole"
+            is_empty "$(grep -oE '[>≤][0-9,]+\.[0-9]+%' page | tr -dc '0-9.\n' | awk '$1 > 100')"
+        done
+        dmt-html trace >page
+        rows inclusive <page | tr -d , | sed -n 's/^\([0-9]*\)|.*|[^.]*\.\(.*\) (\(.*\))V$/\1 \2@\3/p' | sort | same_rows - <(reference functions)
+        dmt-html callgrind >page
+        rows inclusive <page | tr -d , | sed -n 's/^\([0-9]*\)|.*|\([^ ]*\) \([^ ]*\).*/\1 \2@\3/p' | sort >functions
+        view 'm[0-9]*' <page | tr -d , | awk -F'|' '
+            /^[^ |]+ m[0-9].c$/ { callee = $0 } $2 ~ /Share|Self/ { is_caller = $4 == "Callers" }
+            is_caller && $1 ~ /^[0-9]/ { call = $4 ">" callee; gsub(/ /, "@", call); print $1, call }' | sort >calls
+        [ -s functions ] && [ -s calls ]
+        is_empty "$(comm -23 functions <(reference functions))$(comm -23 calls <(reference calls))"
     done
 }
 

@@ -315,7 +315,7 @@ deep() {
         "$DMT/pack.sh" 2 >t
     same "$(dmt-cat -v stacks --max-depth 2 t | pick self_us stack)" \
         "$(lines '1|(unknown)' '1|(unknown);(unknown)' '99998|(unknown);(unknown);(other)')"
-    contains "$(limited dmt-html t)" '[2001,2,"98000"]'
+    contains "$(limited dmt-html t)" '<dd>100 ms'
 }
 
 @test "inclusive time that overflows is refused" {

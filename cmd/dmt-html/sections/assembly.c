@@ -1,231 +1,210 @@
-/* Assembly, region by region, each instruction coloured by its share. */
+/* Assembly, region by region, with its jumps and loops. An instruction's colour is its share. */
 #include "dmt-html/sections/sections.h"
 
-#include "text/lex.h"
+#include "draw/arrows.h"
 #include "text/number.h"
+#include "text/shorten.h"
 
-/* How many instructions the page opens with, in a region and in all. */
-enum { REGION_ROWS = 300, PAGE_ROWS = 2000 };
-
-struct assembly {
-    struct buffer *out;
-    const struct chapter *chapter;
-    struct shown_columns columns;
-    int address, instruction, inlined, function, region;
-    double hottest;
-    size_t region_count;
-    struct pairs addresses; /* those of the current region */
-    bool *is_target;        /* by their ids */
+/* The instructions of a region that the page has room for: those around the hottest. */
+struct code_window {
+    uint32_t first, end;
 };
 
-static double cost_at(const struct stored_table *table, uint32_t row)
+static struct code_window window_of(const struct page_writer *page, uint32_t id)
 {
-    const struct cell cost = table_cell(table, row, 0);
+    const struct code_region *region = &page->chapter->code.regions[id];
+    const uint32_t count = (uint32_t)region->instructions.count;
+    const uint32_t size = id >= page->details  ? 0
+                          : count < page->rows ? count
+                                               : (uint32_t)page->rows;
+    const uint32_t first = region->hottest > size / 2 ? region->hottest - size / 2 : 0;
 
-    return decimal_to_double(cell_number(&cost));
+    return first + size < count ? (struct code_window){first, first + size}
+                                : (struct code_window){count - size, count};
 }
 
-static uint32_t find_address(const struct assembly *listing, uint64_t address)
+static bool is_listed(const struct page_writer *page, struct pair instruction)
 {
-    return pairs_find(&listing->addresses, (uint32_t)(address >> 32), (uint32_t)address);
+    return instruction.first != NO_ID &&
+           instruction.second >= window_of(page, instruction.first).first &&
+           instruction.second < window_of(page, instruction.first).end;
 }
 
-/* The word that names an address of this region, as 0x1a40 or 1a40; else an empty span. */
-static struct span find_target(const struct assembly *listing, struct span instruction,
-                               uint64_t *address)
+static void put_code_anchor(const struct page_writer *page, struct pair instruction)
 {
-    lex_word(&instruction);
-    for (struct span word; (word = lex_word(&instruction)).size;) {
-        struct span rest = word;
-
-        if ((lex_address(&rest, address) || lex_hex(&rest, address)) && !rest.size &&
-            word.size > 2 && find_address(listing, *address) != NO_ID)
-            return word;
-    }
-    return SPAN("");
+    put_anchor(page, "r", instruction.first + 1U);
+    put_char(page->out, '-');
+    put_integer(page->out, instruction.second, 0);
 }
 
-static void find_targets(struct assembly *listing, const struct slice *region)
+bool open_code_link(const struct page_writer *page, struct pair instruction)
 {
-    uint64_t address;
-
-    for (size_t i = 0; i < region->count && i < region->table->store->top; i++) {
-        const struct cell cell = table_cell(region->table, region->rows[i], listing->address);
-
-        if (cell.kind == CELL_ADDRESS)
-            pairs_add(&listing->addresses, (uint32_t)(cell.address >> 32), (uint32_t)cell.address);
-    }
-    listing->is_target = ecalloc(listing->addresses.count, sizeof *listing->is_target);
-    for (size_t i = 0; i < region->count; i++)
-        if (find_target(listing, table_text(region->table, region->rows[i], listing->instruction),
-                        &address)
-                .size)
-            listing->is_target[find_address(listing, address)] = true;
+    if (!is_listed(page, instruction))
+        return false;
+    put_string(page->out, "<a href=\"#");
+    put_code_anchor(page, instruction);
+    put_string(page->out, "\">");
+    return true;
 }
 
-static void put_anchor(const struct assembly *listing, uint64_t address)
+struct assembly {
+    struct page_writer *page;
+    const struct code_map *map;
+    struct shown_columns columns;
+    int inlined;
+
+    /* About the current region. */
+    uint32_t region;
+    struct gutter gutter;
+    struct pairs bounds; /* of loops: an instruction's place, and whether a loop ends there */
+    struct slice loops;  /* by bound: the costliest loop that has it */
+};
+
+static void find_bounds(struct assembly *assembly)
 {
-    put_format(listing->out, "%sr%zu-", listing->chapter->prefix, listing->region_count);
-    put_address(listing->out, address);
-}
+    const struct slice *loops = assembly->page->chapter->of[TABLE_LOOPS];
+    static const char *const columns[] = {"start_address", "end_address"};
 
-static void put_instruction(const struct assembly *listing, struct span text, uint64_t own_address)
-{
-    struct buffer *out = listing->out;
-    uint64_t address = 0;
-    const struct span target = find_target(listing, text, &address);
+    for (size_t i = 0; loops && i < loops->count; i++) {
+        for (uint32_t is_end = 0; is_end < COUNT_OF(columns); is_end++) {
+            const struct cell address =
+                cell_at(loops->rows[i], slice_column(loops, columns[is_end]));
+            const struct pair bound = code_find(assembly->map, assembly->region, address);
 
-    open_field(out, IN_ROW, "label code");
-    if (target.size) {
-        put_text(out, lex_take(&text, (size_t)(target.data - text.data)));
-        put_format(out, "<a class=\"%s\" href=\"#", address <= own_address ? "back" : "ahead");
-        put_anchor(listing, address);
-        put_string(out, "\">");
-        put_text(out, lex_take(&text, target.size));
-        put_string(out, "</a>");
-    }
-    put_text(out, text);
-}
-
-static void put_inlined(struct buffer *out, struct span method)
-{
-    open_field(out, IN_ROW, "label");
-    put_text(out, without_package(method));
-}
-
-static void open_row(struct assembly *listing, const struct cell *address, double cost)
-{
-    const uint32_t id =
-        address->kind == CELL_ADDRESS ? find_address(listing, address->address) : NO_ID;
-
-    put_string(listing->out, "<tr");
-    if (id != NO_ID && listing->is_target[id]) {
-        listing->is_target[id] = false;
-        put_string(listing->out, " id=\"");
-        put_anchor(listing, address->address);
-        put_char(listing->out, '"');
-    }
-    if (cost > 0)
-        put_format(listing->out, " class=\"hot\" style=\"--heat:%.0f%%\"",
-                   8 + 92 * cost / listing->hottest);
-    put_char(listing->out, '>');
-}
-
-static void put_row(struct assembly *listing, uint32_t row)
-{
-    const struct stored_table *table = listing->columns.slice->table;
-    const struct cell address = table_cell(table, row, listing->address);
-
-    open_row(listing, &address, cost_at(table, row));
-    for (size_t i = 0; i < listing->columns.count; i++) {
-        const int column = listing->columns.items[i];
-        const struct cell cell = table_cell(table, row, column);
-
-        if (column == listing->instruction)
-            put_instruction(listing, table_text(table, row, column),
-                            address.kind == CELL_ADDRESS ? address.address : 0);
-        else if (column == listing->inlined)
-            put_inlined(listing->out, table_text(table, row, column));
-        else if (table->header.columns[column].role == ROLE_COST && cell.kind == CELL_NUMBER &&
-                 !cell.number.units)
-            open_field(listing->out, IN_ROW, NULL); /* zeros would hide the few that matter */
-        else
-            put_column_field(listing->out, &listing->columns, i, row);
+            if (bound.first != NO_ID &&
+                pairs_add(&assembly->bounds, bound.second, is_end) == assembly->loops.count)
+                slice_add(&assembly->loops, loops->rows[i]);
+        }
     }
 }
 
-static void link_to_hottest(struct assembly *listing, const struct slice *region)
+static void put_bound(const struct assembly *assembly, uint32_t place, bool is_end)
 {
-    size_t hottest = 0;
+    const struct slice *loops = assembly->page->chapter->of[TABLE_LOOPS];
+    const uint32_t bound = pairs_find(&assembly->bounds, place, is_end);
 
-    for (size_t i = 0; i < region->count && i < region->table->store->top; i++)
-        if (cost_at(region->table, region->rows[i]) > cost_at(region->table, region->rows[hottest]))
-            hottest = i;
-
-    const struct cell address = table_cell(region->table, region->rows[hottest], listing->address);
-
-    if (address.kind != CELL_ADDRESS || cost_at(region->table, region->rows[hottest]) <= 0)
-        return;
-    listing->is_target[find_address(listing, address.address)] = true;
-    put_string(listing->out, ", hottest at <a href=\"#");
-    put_anchor(listing, address.address);
-    put_string(listing->out, "\">");
-    put_address(listing->out, address.address);
-    put_string(listing->out, "</a>");
-}
-
-static void put_region(struct assembly *listing, const struct slice *region, bool is_early)
-{
-    const struct stored_table *table = region->table;
-    struct list list = {listing->out, table->store->top, IN_ROW, "listing",
-                        .visible = is_early ? REGION_ROWS : USUAL_ROWS};
-
-    listing->region_count++;
-    put_string(listing->out, "<h3>");
-    put_text(listing->out, without_package(table_text(table, region->rows[0], listing->function)));
-    put_string(listing->out, " <small>");
-    put_headline(listing->out, slice_sum(region, 0), table->header.columns[0].name);
-    find_targets(listing, region);
-    link_to_hottest(listing, region);
-    put_string(listing->out, "</small></h3>\n");
-    for (size_t i = 0; i < listing->columns.count; i++)
-        put_column_heading(&list, &listing->columns, i);
-    for (size_t i = 0; i < region->count; i++)
-        if (list_item(&list))
-            put_row(listing, region->rows[i]);
-    list_close(&list);
-    pairs_free(&listing->addresses);
-    free(listing->is_target);
-}
-
-/* Regions in order of first appearance, each with its rows wherever a sort has put them. */
-static struct slice *split_regions(const struct assembly *listing, size_t *count)
-{
-    const struct slice *slice = listing->columns.slice;
-    struct slice *regions = NULL;
-    struct pairs keys = {0};
-    size_t capacity = 0;
-
-    *count = 0;
-    for (size_t i = 0; i < slice->count; i++) {
-        const uint32_t row = slice->rows[i];
-        const struct cell number = table_cell(slice->table, row, listing->region);
-        const uint32_t region = pairs_add(&keys, (uint32_t)cell_number(&number).units,
-                                          table_id(slice->table, row, listing->function));
-
-        RESERVE(regions, capacity, keys.count);
-        if (*count < keys.count)
-            regions[(*count)++] = (struct slice){.table = slice->table};
-        slice_add_row(&regions[region], row);
+    if (bound != NO_ID) {
+        put_string(assembly->page->out,
+                   is_end ? " <b>end of the loop with " : " <b>start of a loop with ");
+        put_headline(assembly->page->out, *assembly->loops.rows[bound], slice_cost(loops));
+        put_string(assembly->page->out, "</b>");
     }
-    pairs_free(&keys);
-    return regions;
 }
 
-void put_assembly(struct buffer *out, const struct chapter *chapter, const struct slice *slice)
+static void put_instruction(struct assembly *assembly, const struct cell *row, uint32_t place)
 {
-    const struct stored_table *table = slice->table;
-    struct assembly listing = {out,
-                               chapter,
-                               .address = table_column(table, "address"),
-                               .instruction = table_column(table, "instruction"),
-                               .inlined = table_column(table, "inlined"),
-                               .function = table_column(table, "function"),
-                               .region = table_column(table, "region")};
-    size_t count, rows = 0;
+    struct buffer *out = assembly->page->out;
 
-    columns_open(&listing.columns, slice, "function region landing_address jump_address");
-    for (size_t i = 0; i < slice->count; i++)
-        if (cost_at(table, slice->rows[i]) > listing.hottest)
-            listing.hottest = cost_at(table, slice->rows[i]);
+    put_string(out, "<td class=\"gutter\">");
+    put_gutter(out, &assembly->gutter, place);
+    put_string(out, "<td class=\"code\">");
 
-    struct slice *regions = split_regions(&listing, &count);
+    const bool is_link = open_code_link(
+        assembly->page, code_jump_target(assembly->map, (struct pair){assembly->region, place}));
 
-    for (size_t i = 0; i < count; i++) {
-        put_region(&listing, &regions[i], rows < PAGE_ROWS);
-        rows += regions[i].count;
-        free(regions[i].rows);
+    put_cell(out, &row[assembly->map->instruction], ESCAPE_MARKUP);
+    put_string(out, is_link ? "</a>" : "");
+    put_bound(assembly, place, false);
+    put_bound(assembly, place, true);
+}
+
+static void put_row(struct assembly *assembly, uint32_t place)
+{
+    struct page_writer *page = assembly->page;
+    const struct code_region *region = &assembly->map->regions[assembly->region];
+    const struct cell *row = region->instructions.rows[place];
+
+    put_string(page->out, "\n<tr id=\"");
+    put_code_anchor(page, (struct pair){assembly->region, place});
+    if (number_at(row, 0) > 0)
+        put_format(page->out, "\" class=\"%s\" style=\"--heat:%.0f%%",
+                   place == region->hottest ? "hot hottest" : "hot",
+                   8 + 92 * number_at(row, 0) / assembly->map->hottest);
+    put_string(page->out, "\">");
+    for (size_t i = 0; i < assembly->columns.count; i++) {
+        const int column = assembly->columns.items[i];
+
+        if (column == assembly->map->instruction) {
+            put_instruction(assembly, row, place);
+        } else if (column == assembly->inlined) {
+            put_string(page->out, "<td class=\"label\">");
+            put_brief_name(page, without_package(cell_text_at(row, column)));
+        } else if (row[column].kind == CELL_NUMBER && !row[column].number.units) {
+            put_string(page->out, "<td>"); /* zeros would hide the few that matter */
+        } else {
+            put_field(page, assembly->columns.slice, row, column);
+        }
     }
-    free(regions);
-    columns_close(&listing.columns);
+}
+
+static void put_region_heading(struct assembly *assembly)
+{
+    struct page_writer *page = assembly->page;
+    const struct code_region *region = &assembly->map->regions[assembly->region];
+    const struct slice *slice = &region->instructions;
+    const struct cell *hottest = slice->rows[region->hottest];
+
+    put_string(page->out, "<h3>");
+    put_titled_name(page, without_package(cell_text_at(hottest, slice_column(slice, "function"))));
+    put_string(page->out, " <small>");
+    put_headline(page->out, slice_sum(slice, 0), slice_cost(slice));
+    if (number_at(hottest, 0) > 0 && page->rows) {
+        put_string(page->out, ", ");
+        open_code_link(page, (struct pair){assembly->region, region->hottest});
+        put_string(page->out, hottest[assembly->map->address].kind ? "hottest at " : "hottest");
+        put_cell(page->out, &hottest[assembly->map->address], ESCAPE_MARKUP);
+        put_string(page->out, "</a>");
+    }
+    put_string(page->out,
+               "</small></h3>\n<div class=\"listing\" tabindex=\"0\"><table><thead><tr>");
+    for (size_t i = 0; i < assembly->columns.count; i++) {
+        const struct column *column = &slice->sheet->header.columns[assembly->columns.items[i]];
+
+        put_string(page->out,
+                   assembly->columns.items[i] == assembly->map->instruction ? "<th>" : "");
+        put_string(page->out, class_of_column(column) ? "<th class=\"label\">" : "<th>");
+        put_column_title(page->out, column->name);
+    }
+    put_string(page->out, "</thead><tbody>");
+}
+
+static void put_region(struct assembly *assembly)
+{
+    struct page_writer *page = assembly->page;
+    const struct code_window window = window_of(page, assembly->region);
+    const size_t count = assembly->map->regions[assembly->region].instructions.count;
+
+    assembly->gutter = (struct gutter){.has_unicode = true};
+    for (uint32_t place = window.first; place < window.end; place++) {
+        const struct pair target =
+            code_jump_target(assembly->map, (struct pair){assembly->region, place});
+
+        if (target.first == assembly->region && is_listed(page, target))
+            gutter_add_jump(&assembly->gutter, place, target.second);
+    }
+    gutter_choose_lanes(&assembly->gutter);
+    find_bounds(assembly);
+    put_region_heading(assembly);
+    for (uint32_t place = window.first; place < window.end; place++)
+        put_row(assembly, place);
+    put_string(page->out, "\n</tbody></table></div>\n");
+    put_left_out(page, count - (window.end - window.first), "instructions");
+    gutter_close(&assembly->gutter);
+    pairs_free(&assembly->bounds);
+    assembly->loops.count = 0;
+}
+
+void put_assembly(struct page_writer *page, const struct slice *slice)
+{
+    struct assembly assembly = {
+        page, &page->chapter->code,
+        choose_columns(slice, "function region landing_address jump_address"),
+        .inlined = slice_column(slice, "inlined")};
+
+    for (; assembly.region < assembly.map->count && assembly.region < page->details;
+         assembly.region++)
+        put_region(&assembly);
+    put_left_out(page, assembly.map->count - assembly.region, "regions");
+    free(assembly.columns.items);
+    free(assembly.loops.rows);
 }

@@ -1,152 +1,164 @@
-/* A trace's methods, summed by class or by bare name. Each group folds open to its members. */
+/* A trace's methods, summed by class or by bare name. Each group has a view of its members. */
 #include "dmt-html/sections/sections.h"
 
-#include "text/number.h"
-
-struct class_group {
+struct method_group {
     struct span name;
     struct cell self, calls, recursive_calls;
-    int64_t size;
-    uint32_t first, last; /* rows, the costliest first */
+    uint32_t size, first, last; /* places in the slice, the costliest first */
 };
 
-struct class_grouping {
-    const struct chapter *chapter;
-    const struct stored_table *table;
-    int member_column; /* what tells the members apart */
-    struct class_group *groups;
+struct grouping {
+    struct page_writer *page;
+    const struct slice *slice;
+    const char *by;
+    int calls, recursive_calls;
+    struct method_group *groups;
     size_t count;
-    uint32_t *next; /* by row */
+    uint32_t *next; /* by place */
 };
 
-static const struct ranked_function *function_in(const struct class_grouping *grouping,
-                                                 uint32_t row)
+static void add_member(struct grouping *grouping, struct method_group *group, uint32_t place)
 {
-    const struct function_ranking *graph = &grouping->chapter->graph;
-
-    return &graph->functions[graph->by_row[row]];
-}
-
-static void add_member(struct class_grouping *grouping, struct class_group *group, uint32_t row)
-{
-    const struct ranked_function *function = function_in(grouping, row);
+    const struct cell *row = grouping->slice->rows[place];
 
     if (group->size++)
-        grouping->next[group->last] = row;
-    grouping->next[group->last = row] = NO_ID;
-    sum_add(&group->self, function->self);
-    sum_add(&group->calls, function->calls);
-    sum_add(&group->recursive_calls, function->recursive_calls);
+        grouping->next[group->last] = place;
+    grouping->next[group->last = place] = NO_ID;
+    sum_add(&group->self, row[0]);
+    sum_add(&group->calls, cell_at(row, grouping->calls));
+    sum_add(&group->recursive_calls, cell_at(row, grouping->recursive_calls));
 }
 
 static int compare_groups(const void *left, const void *right)
 {
-    const struct class_group *a = left, *b = right;
+    const struct method_group *a = left, *b = right;
     const int order = cell_compare(&b->self, &a->self);
 
     return order ? order : span_compare(a->name, b->name);
 }
 
-static void gather(struct class_grouping *grouping, const struct slice *slice, int column)
+static void gather(struct grouping *grouping)
 {
+    const struct slice *slice = grouping->slice;
+    const int by = slice_column(slice, grouping->by), method = slice_column(slice, "method");
     const struct cell zero = cell_count(0);
-    struct pairs keys = {0};
+    struct names keys = {0};
 
     grouping->groups = ecalloc(slice->count, sizeof *grouping->groups);
-    grouping->next = ecalloc(slice->table->row_count, sizeof *grouping->next);
-    for (size_t i = 0; i < slice->count; i++) {
-        const uint32_t row = slice->rows[i], name = table_id(slice->table, row, column);
+    grouping->next = ecalloc(slice->count, sizeof *grouping->next);
+    for (uint32_t place = 0; place < slice->count; place++) {
+        const struct span name = cell_text_at(slice->rows[place], by);
 
         /* (toplevel) and (unknown) are in no class. */
-        if (name == NO_ID || table_id(slice->table, row, grouping->member_column) == NO_ID)
+        if (!name.size || !cell_text_at(slice->rows[place], method).size)
             continue;
 
-        const uint32_t group = pairs_add(&keys, name, 0);
+        const uint32_t group = names_add(&keys, name);
 
         if (grouping->count < keys.count)
-            grouping->groups[grouping->count++] = (struct class_group){
-                table_text(slice->table, row, column), zero, zero, zero, .first = row};
-        add_member(grouping, &grouping->groups[group], row);
+            grouping->groups[grouping->count++] =
+                (struct method_group){name, zero, zero, zero, .first = place};
+        add_member(grouping, &grouping->groups[group], place);
     }
     qsort(grouping->groups, grouping->count, sizeof *grouping->groups, compare_groups);
-    pairs_free(&keys);
+    names_free(&keys);
 }
 
-static void put_members(struct buffer *out, const struct class_grouping *grouping,
-                        const struct class_group *group)
+/* The costliest member decides, so that a view is not mostly what the tables have left out. */
+static bool group_has_view(const struct grouping *grouping, size_t group)
 {
-    struct cell so_far = cell_count(0);
+    return grouping->page->scope->index.count &&
+           grouping->groups[group].first < grouping->page->rows;
+}
 
-    put_string(out, "<tr><th>Self<th>Of group<th>Cumulative<th>Calls<th>Inclusive<th>");
-    for (uint32_t row = group->first; row != NO_ID; row = grouping->next[row]) {
-        const struct ranked_function *function = function_in(grouping, row);
+static void put_group(const struct grouping *grouping, size_t number, struct cell so_far)
+{
+    struct page_writer *page = grouping->page;
+    const struct method_group *group = &grouping->groups[number];
 
-        sum_add(&so_far, function->self);
-        put_string(out, "<tr>");
-        put_value_field(out, IN_ROW, function->self);
-        put_share_field(out, IN_ROW, percent_of(function->self, group->self));
-        put_percent_field(out, IN_ROW, percent_of(so_far, group->self));
-        open_field(out, IN_ROW, NULL);
-        put_calls(out, function->calls, function->recursive_calls);
-        put_value_field(out, IN_ROW, function->inclusive);
-        open_field(out, IN_ROW, NULL);
-        put_reference(out, grouping->chapter, grouping->chapter->graph.by_row[row],
-                      table_text(grouping->table, row, grouping->member_column));
+    put_string(page->out, "<tr>");
+    put_value_field(page->out, group->self);
+    put_share_field(page->out, percent_of(group->self, page->scope->total));
+    put_percent_field(page->out, percent_of(so_far, page->scope->total));
+    if (grouping->calls != NO_COLUMN)
+        put_calls_field(page->out, group->calls, group->recursive_calls);
+    put_value_field(page->out, cell_count(group->size));
+    put_string(page->out, "<td class=\"name\">");
+    if (group_has_view(grouping, number))
+        open_link(page, grouping->by, number);
+    put_text(page->out, group->name);
+    put_string(page->out, group_has_view(grouping, number) ? "</a>" : "");
+}
+
+static void put_members(const struct grouping *grouping, size_t number)
+{
+    struct page_writer *page = grouping->page;
+    const struct method_group *group = &grouping->groups[number];
+    uint32_t shown = 0;
+
+    open_view(page, grouping->by, number);
+    put_text(page->out, group->name);
+    put_string(page->out, "</h3>");
+    open_calls(page, "Methods, by their own time");
+    for (uint32_t place = group->first; place != NO_ID && place < page->rows;
+         place = grouping->next[place], shown++) {
+        const struct cell *row = grouping->slice->rows[place];
+
+        put_string(page->out, "<tr>");
+        open_bar_field(page->out, percent_of(*row, group->self));
+        put_value(page->out, *row);
+        put_percent_field(page->out, percent_of(*row, page->scope->total));
+        if (grouping->calls != NO_COLUMN)
+            put_calls_field(page->out, row[grouping->calls],
+                            cell_at(row, grouping->recursive_calls));
+        if (page->scope->index.of_row[place] != NO_ID)
+            put_function_field(page, page->scope->index.of_row[place]);
     }
+    close_calls(page, group->size - shown, "methods");
+    put_string(page->out, "</article>");
 }
 
-static void put_group(struct list *list, const struct class_grouping *grouping,
-                      const struct class_group *group, struct cell so_far)
+static void put_groups(struct page_writer *page, const struct slice *slice, const char *by)
 {
-    struct buffer *out = list->out;
-
-    put_string(out, "<details><summary>");
-    put_value_field(out, IN_SUMMARY, group->self);
-    put_share_field(out, IN_SUMMARY, percent_of(group->self, grouping->chapter->total));
-    put_percent_field(out, IN_SUMMARY, percent_of(so_far, grouping->chapter->total));
-    open_field(out, IN_SUMMARY, NULL);
-    put_calls(out, group->calls, group->recursive_calls);
-    close_field(out, IN_SUMMARY);
-    put_value_field(out, IN_SUMMARY, cell_count(group->size));
-    open_field(out, IN_SUMMARY, "name");
-    put_text(out, group->name);
-    put_string(out, "</span></summary>");
-    list_open_fold(list, (size_t)group->size);
-    put_members(out, grouping, group);
-    list_close_fold(list);
-}
-
-static void put_groups(struct buffer *out, const struct chapter *chapter, const struct slice *slice,
-                       const char *by, const char *member)
-{
-    struct class_grouping grouping = {chapter, slice->table,
-                                      .member_column = table_column(slice->table, member)};
-    struct list list = {out, chapter->store->top, .holder = IN_SUMMARY, .class_name = "groups"};
+    enum { FULLY_NAMED = 50 };
+    struct grouping grouping = {page, slice, by, slice_column(slice, "calls"),
+                                .recursive_calls = slice_column(slice, "recursive_calls")};
+    struct list list = {.page = page};
     struct cell so_far = cell_count(0);
+    const bool is_terse = page->is_terse;
 
-    gather(&grouping, slice, table_column(slice->table, by));
-    list_column_heading(&list, slice->table->header.columns[0].name, false);
-    list_heading(&list, SPAN("Share"), false);
-    list_heading(&list, SPAN("Cumulative"), false);
-    list_heading(&list, SPAN("Calls"), false);
-    list_heading(&list, SPAN("Methods"), false);
-    list_column_heading(&list, by, true);
+    gather(&grouping);
+    list_column_heading(&list, slice_cost(slice), NULL);
+    list_heading(&list, SPAN("Share"), NULL);
+    list_heading(&list, SPAN("Cumulative"), NULL);
+    if (grouping.calls != NO_COLUMN)
+        list_heading(&list, span_of(calls_title(page)), NULL);
+    list_heading(&list, SPAN("Methods"), NULL);
+    list_column_heading(&list, by, "name");
     for (size_t i = 0; i < grouping.count; i++) {
         sum_add(&so_far, grouping.groups[i].self);
-        if (list_item(&list))
-            put_group(&list, &grouping, &grouping.groups[i], so_far);
+        if (list_row(&list))
+            put_group(&grouping, i, so_far);
     }
     list_close(&list);
+    open_views(page->out);
+    for (size_t i = 0; i < grouping.count && i < page->rows; i++) {
+        page->is_terse = is_terse || i >= FULLY_NAMED;
+        if (group_has_view(&grouping, i))
+            put_members(&grouping, i);
+    }
+    close_views(page->out);
+    page->is_terse = is_terse;
     free(grouping.groups);
     free(grouping.next);
 }
 
-void put_classes(struct buffer *out, const struct chapter *chapter, const struct slice *slice)
+void put_classes(struct page_writer *page, const struct slice *slice)
 {
-    put_groups(out, chapter, slice, "class", "method");
+    put_groups(page, slice, "class");
 }
 
-void put_method_names(struct buffer *out, const struct chapter *chapter, const struct slice *slice)
+void put_method_names(struct page_writer *page, const struct slice *slice)
 {
-    put_groups(out, chapter, slice, "method", "class");
+    put_groups(page, slice, "method");
 }

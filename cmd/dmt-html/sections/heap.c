@@ -1,319 +1,277 @@
-/* Memory over time, as SVG. A column at each detailed snapshot shows who held the memory then. */
+/* Memory over time. A column at each detailed snapshot shows who held it, and links to the rest. */
+#include "dmt-html/sections/plot.h"
 #include "dmt-html/sections/sections.h"
 
-#include "text/number.h"
+#include "collections/sort.h"
 
-enum { WIDTH = 1100, HEIGHT = 330, LEFT = 76, RIGHT = 1076, TOP = 28, BOTTOM = 286 };
-enum { TOP_ALLOCATORS = 7, NARROW_COLUMN = 7, WIDE_COLUMN = 17, FEW_COLUMNS = 20, MOST_TICKS = 6 };
+#include <math.h>
 
-struct point {
-    uint32_t row;
-    double time, bytes;
+enum { TOP_HOLDERS = 7, FEW_COLUMNS = 20, MOST_POINTS = 4000 };
+
+struct heap_point {
+    const struct cell *row;
+    double time;
+    const struct page_scope *scope; /* NULL unless it can be chosen */
     bool has_column;
-    struct cell held[TOP_ALLOCATORS];
 };
 
-struct chart {
-    struct buffer *out;
-    const struct stored_table *table;
-    struct point *points;
-    size_t count, peak;
-    struct pairs numbers; /* of snapshots; the id is the point's */
-    double last_time, most_bytes;
-    struct span allocators[TOP_ALLOCATORS];
-    struct cell largest[TOP_ALLOCATORS];
-    size_t allocator_count;
-    size_t column_width;
+struct heap_chart {
+    struct page_writer *page;
+    struct plot plot;
+    struct heap_point *points; /* in order of time */
+    size_t count;
+    struct span holders[TOP_HOLDERS];
+    struct cell largest[TOP_HOLDERS];
+    size_t holder_count;
+    double column_width; /* percent */
 };
-
-static double number_at(const struct stored_table *table, uint32_t row, int column)
-{
-    const struct cell cell = table_cell(table, row, column);
-    const double value = decimal_to_double(cell_number(&cell));
-
-    return value > 0 ? value : 0;
-}
-
-static struct pair snapshot_at(const struct stored_table *table, uint32_t row, int column)
-{
-    const struct cell cell = table_cell(table, row, column);
-    const uint64_t number = (uint64_t)cell_number(&cell).units;
-
-    return (struct pair){(uint32_t)(number >> 32), (uint32_t)number};
-}
 
 /* A sort may have left the rows in any order. */
-static void gather_points(struct chart *chart, const struct slice *slice)
+static void gather_points(struct heap_chart *chart, const struct slice *slice)
 {
-    const struct stored_table *table = slice->table;
-    const int time = table_column(table, "time"), number = table_column(table, "snapshot");
-    struct ranked *order = ecalloc(slice->count, sizeof *order);
+    const int time = slice_column(slice, "time"), number = slice_column(slice, "snapshot");
+    struct sort_key *order = ecalloc(slice->count, sizeof *order);
 
-    for (size_t i = 0; i < slice->count; i++) {
-        const struct cell cell = table_cell(table, slice->rows[i], number);
-
-        order[i] = (struct ranked){cell_number(&cell), slice->rows[i]};
-    }
-    rank(order, slice->count);
+    for (uint32_t i = 0; i < slice->count; i++)
+        order[i] = (struct sort_key){key_of_double(fmax(number_at(slice->rows[i], time), 0)),
+                                     key_of_double(fmax(number_at(slice->rows[i], number), 0)), i};
+    sort_keys(order, slice->count);
     chart->points = ecalloc(slice->count, sizeof *chart->points);
-    for (size_t i = slice->count; i-- > 0;) {
-        const uint32_t row = order[i].index;
-        const struct pair key = snapshot_at(table, row, number);
-        const struct point point = {row, number_at(table, row, time),
-                                    .bytes = number_at(table, row, 0)};
+    for (; chart->count < slice->count; chart->count++) {
+        const struct cell *row = slice->rows[order[chart->count].item];
 
-        if (pairs_add(&chart->numbers, key.first, key.second) < chart->count)
-            continue;
-        chart->last_time = point.time > chart->last_time ? point.time : chart->last_time;
-        chart->points[chart->count++] = point;
+        chart->points[chart->count] =
+            (struct heap_point){row, fmax(number_at(row, time), 0),
+                                .scope = chapter_find_scope(chart->page->chapter, row[number])};
     }
-    for (size_t i = 0; i < chart->count; i++)
-        if (chart->points[i].bytes > chart->points[chart->peak].bytes)
-            chart->peak = i;
     free(order);
 }
 
-/* Massif's own rows, such as (heap overhead), are nobody's allocations. */
-static bool is_allocator(struct span name)
-{
-    return !span_is(name, OTHER_NAME) && !span_is(name, "(heap overhead)") &&
-           !span_is(name, "(stacks)");
-}
-
-static size_t find_allocator(const struct chart *chart, struct span name)
+static size_t find_holder(const struct heap_chart *chart, struct span name)
 {
     size_t i = 0;
 
-    while (i < chart->allocator_count && !span_equal(chart->allocators[i], name))
+    while (i < chart->holder_count && !span_equal(chart->holders[i], name))
         i++;
     return i;
 }
 
-/* The top allocators are those that held the most at any one time. */
-static void gather_allocators(struct chart *chart, const struct slice *history)
+/* What each of the top holders has in a scope. */
+static void sum_holders(const struct heap_chart *chart, const struct page_scope *scope,
+                        struct cell *held)
 {
-    const struct stored_table *table = history->table;
-    const int function = table_column(table, "function"), number = table_column(table, "snapshot");
-    struct slice ranked = {.table = table};
+    const struct slice *rows = &scope->function_rows;
+    const int function = rows->count ? slice_column(rows, "function") : NO_COLUMN;
 
-    for (size_t i = 0; i < history->count; i++)
-        slice_add_row(&ranked, history->rows[i]);
-    slice_rank(&ranked);
-    for (size_t i = 0; i < ranked.count; i++) {
-        const uint32_t row = ranked.rows[i];
-        const struct span name = table_text(table, row, function);
-        const struct pair key = snapshot_at(table, row, number);
-        const uint32_t point = pairs_find(&chart->numbers, key.first, key.second);
-        const size_t which = find_allocator(chart, name);
+    for (size_t i = 0; i < TOP_HOLDERS; i++)
+        held[i] = cell_count(0);
+    for (size_t i = 0; i < rows->count && number_at(rows->rows[i], 0) > 0; i++) {
+        const size_t holder = find_holder(chart, cell_text_at(rows->rows[i], function));
 
-        if (point == NO_ID || which == TOP_ALLOCATORS || !is_allocator(name) ||
-            number_at(table, row, 0) == 0)
+        if (holder < chart->holder_count)
+            sum_add(&held[holder], *rows->rows[i]);
+    }
+}
+
+/* The top holders are those that held the most at any one time. */
+static void gather_holders(struct heap_chart *chart)
+{
+    const struct chapter *chapter = chart->page->chapter;
+    struct slice all = {.sheet = chapter->first->function_rows.sheet};
+
+    for (size_t i = 0; i < chapter->chosen_count; i++) {
+        const struct slice *rows = &chapter->chosen[i]->function_rows;
+
+        for (size_t j = 0; j < rows->count && j < 2 * TOP_HOLDERS &&
+                           header_equal(&rows->sheet->header, &all.sheet->header);
+             j++)
+            slice_add(&all, rows->rows[j]);
+    }
+    slice_sort(&all, 0);
+    for (size_t i = 0; i < all.count && chart->holder_count < TOP_HOLDERS; i++) {
+        const struct span name = cell_text_at(all.rows[i], slice_column(&all, "function"));
+
+        if (!is_invented(name) && number_at(all.rows[i], 0) > 0 &&
+            find_holder(chart, name) == chart->holder_count)
+            chart->holders[chart->holder_count++] = name;
+    }
+    free(all.rows);
+}
+
+/* Where columns would overlap, the tallest is drawn. */
+static void choose_snapshot_columns(struct heap_chart *chart)
+{
+    struct sort_key *order = ecalloc(chart->count, sizeof *order);
+    size_t count = 0;
+
+    for (uint32_t i = 0; i < chart->count; i++)
+        if (chart->points[i].scope)
+            order[count++] = (struct sort_key){
+                ~key_of_double(fmax(number_at(chart->points[i].row, 0), 0)), .item = i};
+    sort_keys(order, count);
+    chart->column_width = count <= FEW_COLUMNS ? 1.7 : 0.7;
+    for (size_t i = 0; i < count; i++) {
+        struct heap_point *point = &chart->points[order[i].item];
+
+        point->has_column = true;
+        for (size_t j = 0; j < i; j++)
+            point->has_column &=
+                !chart->points[order[j].item].has_column ||
+                plot_x(&chart->plot, fabs(chart->points[order[j].item].time - point->time)) >
+                    chart->column_width;
+    }
+    free(order);
+}
+
+/* A part of a column, from `base` bytes up, that tells its name and size when pointed at. */
+static void put_block(const struct heap_chart *chart, const struct heap_point *point, size_t holder,
+                      double base, struct cell bytes)
+{
+    struct buffer *out = chart->page->out;
+    const double top = plot_y(&chart->plot, base + number_at(&bytes, 0));
+
+    put_format(out,
+               "<rect class=\"series%zu\" x=\"%.2f%%\" y=\"%.2f%%\" width=\"%.1f%%\" "
+               "height=\"%.2f%%\"><title>",
+               holder, plot_x(&chart->plot, point->time) - chart->column_width / 2, top,
+               chart->column_width, plot_y(&chart->plot, base) - top);
+    put_brief_name(chart->page, holder < TOP_HOLDERS ? chart->holders[holder] : SPAN("all memory"));
+    put_string(out, ": ");
+    put_value(out, bytes);
+    put_string(out, " bytes at snapshot ");
+    put_text(out, point->scope->label);
+    put_string(out, "</title></rect>\n");
+}
+
+static void put_column(struct heap_chart *chart, const struct heap_point *point)
+{
+    struct cell held[TOP_HOLDERS];
+    double base = 0;
+
+    sum_holders(chart, point->scope, held);
+    if (point->has_column)
+        put_block(chart, point, TOP_HOLDERS, 0, *point->row);
+    for (size_t i = 0; i < chart->holder_count; i++) {
+        if (point->has_column && number_at(&held[i], 0) > 0)
+            put_block(chart, point, i, base, held[i]);
+        if (cell_compare(&held[i], &chart->largest[i]) > 0)
+            chart->largest[i] = held[i];
+        base += number_at(&held[i], 0);
+    }
+}
+
+/* A click anywhere chooses the nearest snapshot that has a tree. */
+static void put_snapshots(struct heap_chart *chart)
+{
+    struct buffer *out = chart->page->out;
+    const struct heap_point *const end = chart->points + chart->count;
+    double left = 0;
+
+    for (const struct heap_point *point = chart->points, *next; point < end; point = next) {
+        for (next = point + 1; next < end && !next->scope;)
+            next++;
+        if (!point->scope)
             continue;
 
-        struct cell *held = &chart->points[point].held[which];
+        const double right =
+            next == end ? 100 : plot_x(&chart->plot, (point->time + next->time) / 2);
 
-        if (which == chart->allocator_count)
-            chart->allocators[chart->allocator_count++] = name;
-        if (!held->kind)
-            *held = cell_count(0);
-        sum_add(held, table_cell(table, row, 0));
-        if (cell_compare(held, &chart->largest[which]) > 0)
-            chart->largest[which] = *held;
-        chart->points[point].has_column = true;
-    }
-    free(ranked.rows);
-}
-
-static double x_of(const struct chart *chart, double time)
-{
-    return LEFT + (chart->last_time > 0 ? (RIGHT - LEFT) * time / chart->last_time : 0);
-}
-
-static double y_of(const struct chart *chart, double bytes)
-{
-    return bytes < chart->most_bytes ? BOTTOM - (BOTTOM - TOP) * bytes / chart->most_bytes : TOP;
-}
-
-static struct cell nearest_count(double value)
-{
-    return cell_count(value < (double)INT64_MAX ? (int64_t)(value + 0.5) : INT64_MAX);
-}
-
-/* 1, 2 or 5 times a power of ten, from `smallest` up. */
-static double time_step(double range, double smallest)
-{
-    double step = smallest;
-
-    for (unsigned i = 0; range / step > MOST_TICKS; i++)
-        step *= i % 3 == 1 ? 2.5 : 2;
-    return step;
-}
-
-static void put_size_axis(struct chart *chart)
-{
-    const double peak = chart->points[chart->peak].bytes;
-    double step = 1;
-    int ticks = 1;
-
-    while (peak / step > MOST_TICKS)
-        step *= 2;
-    while (ticks * step < peak)
-        ticks++;
-    chart->most_bytes = ticks * step;
-    for (int i = 0; i <= ticks; i++) {
-        const double y = y_of(chart, i * step);
-
-        put_format(chart->out,
-                   "<path class=\"grid\" d=\"M%d %.1fH%d\"/><text class=\"y\" x=\"%d\" y=\"%.1f\">",
-                   LEFT, y, RIGHT, LEFT - 14, y + 4);
-        put_headline(chart->out, nearest_count(i * step), "bytes");
-        put_string(chart->out, "</text>\n");
+        open_scope_link(chart->page, "heap", point->scope);
+        put_format(
+            out,
+            "<rect class=\"reach\" x=\"%.2f%%\" width=\"%.2f%%\" height=\"100%%\"><title>Snapshot ",
+            left, right - left);
+        put_text(out, point->scope->label);
+        put_format(
+            out,
+            "</title></rect><rect class=\"cursor\" x=\"%.2f%%\" width=\"1\" height=\"100%%\"/>\n",
+            plot_x(&chart->plot, point->time));
+        put_column(chart, point);
+        put_string(out, "</a>");
+        left = right;
     }
 }
 
-static void put_time_axis(const struct chart *chart)
+/* Of points that would be drawn on top of each other, the highest stands for all. */
+static void put_total(const struct heap_chart *chart)
+{
+    const size_t stride = chart->count / MOST_POINTS + 1;
+
+    plot_open_line(&chart->plot, "total");
+    plot_line_to(&chart->plot, chart->points[0].time, 0, true);
+    for (size_t first = 0; first < chart->count; first += stride) {
+        const struct heap_point *highest = &chart->points[first];
+
+        for (size_t i = first; i < first + stride && i < chart->count; i++)
+            highest =
+                cell_compare(chart->points[i].row, highest->row) > 0 ? &chart->points[i] : highest;
+        plot_line_to(&chart->plot, highest->time, number_at(highest->row, 0), false);
+    }
+    put_string(chart->plot.out, "V100");
+    plot_close_line(&chart->plot);
+}
+
+static void put_legend(const struct heap_chart *chart)
+{
+    struct page_writer *page = chart->page;
+
+    put_string(page->out, "<ul class=\"legend\">\n");
+    for (size_t i = 0; i < chart->holder_count; i++) {
+        const uint32_t function = index_find(
+            &page->scope->index, (struct function_name){.name = chart->holders[i]}, false);
+
+        put_format(page->out, "<li class=\"series%zu\">", i);
+        if (function == NO_ID)
+            put_titled_name(page, chart->holders[i]);
+        else
+            put_reference(page, function,
+                          profile_function_name(page->scope->index.profile, function));
+        put_string(page->out, " <small>up to ");
+        put_headline(page->out, chart->largest[i], "bytes");
+        put_string(page->out, "</small>\n");
+    }
+    put_format(page->out, "<li class=\"series%d\"><small>the rest</small>\n</ul>\n", TOP_HOLDERS);
+}
+
+struct span time_unit_of(const struct slice *snapshots, const struct cell *row)
 {
     static const char *const units[][2] = {{"i", "instructions executed"},
                                            {"ms", "milliseconds"},
                                            {"s", "seconds"},
                                            {"B", "bytes allocated and freed"}};
-    struct span unit =
-        table_text(chart->table, chart->points[0].row, table_column(chart->table, "time_unit"));
-    const double step = time_step(chart->last_time, span_is(unit, "s") ? 0.001 : 1);
+    const struct span unit = cell_text_at(row, slice_column(snapshots, "time_unit"));
 
-    for (int i = 0; i * step <= chart->last_time; i++) {
-        put_format(chart->out, "<text x=\"%.1f\" y=\"%d\">", x_of(chart, i * step), BOTTOM + 18);
-        if (step < 1)
-            put_format(chart->out, "%g", i * step);
-        else
-            put_value(chart->out, nearest_count(i * step));
-        put_string(chart->out, "</text>\n");
-    }
     for (size_t i = 0; i < COUNT_OF(units); i++)
-        unit = span_is(unit, units[i][0]) ? span_of(units[i][1]) : unit;
-    put_format(chart->out, "<text x=\"%d\" y=\"%d\">", (LEFT + RIGHT) / 2, HEIGHT - 6);
-    put_text(chart->out, unit);
-    put_string(chart->out, "</text>\n");
+        if (span_is(unit, units[i][0]))
+            return span_of(units[i][1]);
+    return unit;
 }
 
-static void put_total(const struct chart *chart)
+void put_heap_chart(struct page_writer *page, const struct slice *slice)
 {
-    put_format(chart->out, "<path class=\"total\" d=\"M%.1f %d", x_of(chart, chart->points[0].time),
-               BOTTOM);
-    for (size_t i = 0; i < chart->count; i++) {
-        put_char(chart->out, 'L');
-        put_fixed(chart->out, x_of(chart, chart->points[i].time), 0, 1);
-        put_char(chart->out, ' ');
-        put_fixed(chart->out, y_of(chart, chart->points[i].bytes), 0, 1);
-    }
-    put_format(chart->out, "V%d\"/>\n", BOTTOM);
-}
-
-/* A part of a column, from `base` bytes up, that tells its name and size when pointed at. */
-static void put_block(const struct chart *chart, const struct point *point, size_t which,
-                      double base, struct cell bytes)
-{
-    const double top = y_of(chart, base + decimal_to_double(cell_number(&bytes)));
-    const struct cell number =
-        table_cell(chart->table, point->row, table_column(chart->table, "snapshot"));
-
-    put_format(chart->out,
-               "<rect class=\"series%zu\" x=\"%.1f\" y=\"%.1f\" width=\"%zu\" height=\"%.1f\">"
-               "<title>",
-               which, x_of(chart, point->time) - (double)chart->column_width / 2, top,
-               chart->column_width, y_of(chart, base) - top);
-    put_text(chart->out, which < TOP_ALLOCATORS ? chart->allocators[which] : SPAN("all memory"));
-    put_string(chart->out, ": ");
-    put_value(chart->out, bytes);
-    put_string(chart->out, " bytes at snapshot ");
-    put_cell(chart->out, &number, ESCAPE_MARKUP);
-    put_string(chart->out, "</title></rect>\n");
-}
-
-static void put_column(const struct chart *chart, const struct point *point)
-{
-    double base = 0;
-
-    put_block(chart, point, TOP_ALLOCATORS, 0, table_cell(chart->table, point->row, 0));
-    for (size_t i = 0; i < chart->allocator_count; i++) {
-        if (point->held[i].kind)
-            put_block(chart, point, i, base, point->held[i]);
-        base += decimal_to_double(cell_number(&point->held[i]));
-    }
-}
-
-/* Where columns would overlap, the tallest is drawn. */
-static void put_snapshot_columns(struct chart *chart)
-{
-    struct ranked *order = ecalloc(chart->count, sizeof *order);
-    bool is_covered[WIDTH] = {0};
-    size_t count = 0;
-
-    for (uint32_t i = 0; i < chart->count; i++) {
-        order[i] = (struct ranked){nearest_count(chart->points[i].bytes).number, i};
-        count += chart->points[i].has_column;
-    }
-    chart->column_width = count <= FEW_COLUMNS ? WIDE_COLUMN : NARROW_COLUMN;
-    rank(order, chart->count);
-    for (size_t i = 0; i < chart->count; i++) {
-        const struct point *point = &chart->points[order[i].index];
-        const size_t x = (size_t)x_of(chart, point->time);
-
-        if (!point->has_column || is_covered[x])
-            continue;
-        memset(&is_covered[x - chart->column_width], true, 2 * chart->column_width + 1);
-        put_column(chart, point);
-    }
-    free(order);
-}
-
-static void put_peak(const struct chart *chart)
-{
-    const struct point *peak = &chart->points[chart->peak];
-    const double x = x_of(chart, peak->time), y = y_of(chart, peak->bytes);
-
-    put_format(chart->out,
-               "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3.5\"/>"
-               "<text class=\"peak\" x=\"%.1f\" y=\"%.1f\">",
-               x, y, x < RIGHT - 20 ? x : RIGHT - 20, y - 10);
-    put_headline(chart->out, table_cell(chart->table, peak->row, 0), "bytes");
-    put_string(chart->out, "</text>\n");
-}
-
-static void put_legend(const struct chart *chart)
-{
-    put_string(chart->out, "<ul class=\"legend\">\n");
-    for (size_t i = 0; i < chart->allocator_count; i++) {
-        put_format(chart->out, "<li class=\"series%zu\">", i);
-        put_text(chart->out, chart->allocators[i]);
-        put_string(chart->out, " <small>up to ");
-        put_headline(chart->out, chart->largest[i], "bytes");
-        put_string(chart->out, "</small>\n");
-    }
-    put_format(chart->out, "<li class=\"series%d\"><small>the rest</small>\n</ul>\n",
-               TOP_ALLOCATORS);
-}
-
-void put_heap_chart(struct buffer *out, const struct chapter *chapter, const struct slice *slice)
-{
-    struct chart chart = {.out = out, .table = slice->table};
+    const struct cell *peak = chapter_snapshot(page->chapter, NULL);
+    struct heap_chart chart = {.page = page};
 
     gather_points(&chart, slice);
-    if (chapter->of[TABLE_HISTORY])
-        gather_allocators(&chart, chapter->of[TABLE_HISTORY]);
-    put_format(out,
-               "<figure class=\"chart\"><svg viewBox=\"0 0 %d %d\" role=\"img\" "
-               "aria-label=\"Memory over time\">\n",
-               WIDTH, HEIGHT);
-    put_size_axis(&chart);
-    put_time_axis(&chart);
+    if (page->chapter->first->function_rows.sheet)
+        gather_holders(&chart);
+
+    const double last = chart.points[chart.count - 1].time, step = plot_step(last);
+
+    chart.plot = plot_open(page->out, "Memory over time", last, number_at(peak, 0), "bytes");
+    for (int i = 0; i * step <= last; i++) {
+        plot_open_tick(&chart.plot, i * step);
+        put_magnitude(page->out, i * step);
+        put_string(page->out, "</text>\n");
+    }
     put_total(&chart);
-    put_snapshot_columns(&chart);
-    put_peak(&chart);
-    put_string(out, "</svg>\n");
-    if (chart.allocator_count)
+    choose_snapshot_columns(&chart);
+    put_snapshots(&chart);
+    plot_mark(&chart.plot, number_at(peak, slice_column(slice, "time")), number_at(peak, 0), *peak,
+              "bytes");
+    plot_close(&chart.plot, time_unit_of(slice, peak));
+    if (chart.holder_count)
         put_legend(&chart);
-    put_string(out, "</figure>\n");
+    put_string(page->out, "</figure>\n");
     free(chart.points);
-    pairs_free(&chart.numbers);
 }

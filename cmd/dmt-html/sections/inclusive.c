@@ -1,123 +1,83 @@
-/* Functions by inclusive cost. Each folds open to its callers and callees. */
+/* Functions by inclusive cost. */
 #include "dmt-html/sections/sections.h"
 
-#include "text/number.h"
+#define AT_MOST "\xe2\x89\xa4"
 
-/*
- * Names would be most of a large page. Past this many functions a caller or callee is given by its
- * number alone, and lists.js adds the name.
- */
-enum { FULLY_NAMED = 500 };
-
-struct caller_blocks {
-    struct buffer *out;
-    const struct chapter *chapter;
-};
-
-static void put_neighbour(const struct caller_blocks *blocks, uint32_t function, bool is_named)
+const char *calls_title(const struct page_writer *page)
 {
-    const struct chapter *chapter = blocks->chapter;
+    return page->chapter->looks_sampled ? "Times seen" : "Calls";
+}
 
-    if (is_named || !has_anchor(chapter, function)) {
-        put_reference(blocks->out, chapter, function, chapter->graph.functions[function].name);
-    } else {
-        open_link(blocks->out, chapter, function);
-        put_char(blocks->out, '[');
-        put_integer(blocks->out, function, 0);
-        put_string(blocks->out, "]</a>");
+void put_inclusive_fields(struct page_writer *page, uint32_t function)
+{
+    const struct function_index *index = &page->scope->index;
+    const struct cell own = index_inclusive(index, function);
+    const bool is_bound = !own.kind && is_in_cycle(&index->profile->graph.cycles, function);
+    const struct cell cost = is_bound ? index_cycle_cost(index, function) : own;
+    const double share = percent_of(cost, page->scope->total);
+
+    put_string(page->out, is_bound ? "<td>" AT_MOST : "<td>");
+    put_value(page->out, cost);
+    open_bar_field(page->out, is_bound ? 0 : share);
+    put_string(page->out, is_bound ? AT_MOST : "");
+    put_percent(page->out, share);
+}
+
+void put_own_calls_field(struct page_writer *page, uint32_t function)
+{
+    const struct function_index *index = &page->scope->index;
+    const struct slice *rows = &page->scope->function_rows;
+    const struct index_entry *entry = &index->entries[function];
+    const struct known_count calls = index->profile->graph.functions[function].calls;
+
+    if (entry->row_count == 1 && slice_has(rows, "calls"))
+        put_calls_field(page->out, entry->row[slice_column(rows, "calls")],
+                        cell_at(entry->row, slice_column(rows, "recursive_calls")));
+    else
+        put_value_field(page->out, calls.is_known ? cell_count(calls.value) : cell_empty());
+}
+
+void list_cost_heading(struct list *list, const char *prefix)
+{
+    struct page_writer *page = list->page;
+
+    page->scratch.size = 0;
+    put_format(&page->scratch, "%s%s", prefix, cost_name(page->scope->cost));
+    list_column_heading(list, buffer_string(&page->scratch), NULL);
+}
+
+void put_cycle_link(struct page_writer *page, uint32_t cycle)
+{
+    if (cycle != NO_ID && cycle < page->rows) {
+        put_string(page->out, " <i>");
+        open_link(page, "cycle", cycle);
+        put_string(page->out, "in a cycle</a></i>");
     }
 }
 
-static void put_arc(const struct caller_blocks *blocks, const struct ranked_call *arc,
-                    enum arc_side side)
+void put_inclusive(struct page_writer *page, const struct slice *slice)
 {
-    struct buffer *out = blocks->out;
-    const struct function_ranking *graph = &blocks->chapter->graph;
-    const struct ranked_function *callee = &graph->functions[arc->function[CALLEES]];
-    const struct cell cost = arc->cost;
-    const uint32_t owner = arc->function[!side];
+    const struct function_index *index = &page->scope->index;
+    const bool has_calls = slice_has(slice, "calls");
+    struct list list = {.page = page};
 
-    put_string(out, "<tr>");
-    put_value_field(out, IN_ROW, cost);
-    put_share_field(out, IN_ROW, percent_of(cost, graph->functions[owner].inclusive));
-    open_field(out, IN_ROW, NULL);
-    put_calls(out, arc->calls, arc->recursive_calls);
-    if (callee->calls.kind) {
-        put_char(out, '/');
-        put_calls(out, callee->calls, callee->recursive_calls);
+    list_cost_heading(&list, "incl_");
+    list_heading(&list, SPAN("Share"), NULL);
+    list_cost_heading(&list, "self_");
+    if (has_calls)
+        list_heading(&list, span_of(calls_title(page)), NULL);
+    list_heading(&list, page->chapter->is_trace ? SPAN("Method") : SPAN("Function"), "name");
+    for (const uint32_t *function = index->ranked; function < index->ranked + index->count;
+         function++) {
+        if (index->entries[*function].place == NO_ID || !list_row(&list))
+            continue;
+        put_string(page->out, "<tr>");
+        put_inclusive_fields(page, *function);
+        put_value_field(page->out, index_self(index, *function));
+        if (has_calls)
+            put_own_calls_field(page, *function);
+        put_function_field(page, *function);
+        put_cycle_link(page, index_cycle(index, *function));
     }
-    open_field(out, IN_ROW, NULL);
-    put_neighbour(blocks, arc->function[side], owner < FULLY_NAMED);
-}
-
-static void put_arcs(const struct caller_blocks *blocks, uint32_t function, enum arc_side side)
-{
-    const struct function_ranking *graph = &blocks->chapter->graph;
-
-    if (list_size(&graph->arcs[side], function))
-        put_string(blocks->out, side == CALLERS ? "<tr><th colspan=\"4\">Called by"
-                                                : "<tr><th colspan=\"4\">Calls");
-    for (uint32_t i = 0; i < list_size(&graph->arcs[side], function); i++)
-        put_arc(blocks, &graph->calls[list_of(&graph->arcs[side], function)[i]], side);
-}
-
-static void put_summary(struct buffer *out, const struct chapter *chapter, uint32_t index)
-{
-    const struct ranked_function *function = &chapter->graph.functions[index];
-
-    put_string(out, "<summary><span>");
-    open_link(out, chapter, index);
-    put_integer(out, index, 0);
-    put_string(out, "</a></span>");
-    put_value_field(out, IN_SUMMARY, function->inclusive);
-    put_share_field(out, IN_SUMMARY, percent_of(function->inclusive, chapter->total));
-    open_field(out, IN_SUMMARY, NULL);
-    put_calls(out, function->calls, function->recursive_calls);
-    close_field(out, IN_SUMMARY);
-    put_value_field(out, IN_SUMMARY, function->self);
-    open_field(out, IN_SUMMARY, "name");
-    put_function(out, function);
-    put_string(out, "</span></summary>");
-}
-
-static void put_block(struct list *list, const struct caller_blocks *blocks, uint32_t index)
-{
-    struct buffer *out = blocks->out;
-    const struct function_ranking *graph = &blocks->chapter->graph;
-    const struct ranked_function *function = &graph->functions[index];
-
-    put_string(out, "<details id=\"");
-    put_string(out, blocks->chapter->prefix);
-    put_char(out, 'm');
-    put_integer(out, index, 0);
-    put_string(out, "\">");
-    put_summary(out, blocks->chapter, index);
-    list_open_fold(list, list_size(&graph->arcs[CALLERS], index) +
-                             list_size(&graph->arcs[CALLEES], index));
-    put_arcs(blocks, index, CALLERS);
-    put_string(out, "<tr class=\"own\">");
-    put_value_field(out, IN_ROW, function->self);
-    put_share_field(out, IN_ROW, percent_of(function->self, function->inclusive));
-    put_string(out, "<td><td>its own code");
-    put_arcs(blocks, index, CALLEES);
-    list_close_fold(list);
-}
-
-void put_inclusive(struct buffer *out, const struct chapter *chapter, const struct slice *slice)
-{
-    const struct column *columns = slice->table->header.columns;
-    const int inclusive = chapter->graph.inclusive_column;
-    struct list list = {out, chapter->store->top, .holder = IN_SUMMARY, .class_name = "graph"};
-    struct caller_blocks blocks = {.out = out, .chapter = chapter};
-
-    list_heading(&list, SPAN("#"), false);
-    list_column_heading(&list, inclusive == NO_COLUMN ? "incl_" : columns[inclusive].name, false);
-    list_heading(&list, SPAN("Share"), false);
-    list_heading(&list, SPAN("Calls"), false);
-    list_column_heading(&list, columns[0].name, false);
-    list_heading(&list, chapter->is_trace ? SPAN("Method") : SPAN("Function"), true);
-    for (uint32_t i = 0; i < chapter->graph.count; i++)
-        if (list_item(&list))
-            put_block(&list, &blocks, i);
     list_close(&list);
 }

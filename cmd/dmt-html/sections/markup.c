@@ -74,31 +74,9 @@ void put_percent(struct buffer *out, double percent)
     }
 }
 
-static void start_tag(struct buffer *out, enum holder holder, const char *class_name)
+void open_bar_field(struct buffer *out, double percent)
 {
-    put_span(out, holder == IN_ROW ? SPAN("<td") : SPAN("<span"));
-    if (class_name) {
-        put_string(out, " class=\"");
-        put_string(out, class_name);
-        put_char(out, '"');
-    }
-}
-
-void open_field(struct buffer *out, enum holder holder, const char *class_name)
-{
-    start_tag(out, holder, class_name);
-    put_char(out, '>');
-}
-
-void close_field(struct buffer *out, enum holder holder)
-{
-    if (holder == IN_SUMMARY)
-        put_string(out, "</span>");
-}
-
-void open_bar_field(struct buffer *out, enum holder holder, const char *class_name, double percent)
-{
-    start_tag(out, holder, class_name);
+    put_string(out, "<td");
     if (percent >= 0.5) {
         put_string(out, " style=\"--bar:");
         put_integer(out, percent < 100 ? (int64_t)(percent + 0.5) : 100, 0);
@@ -107,72 +85,51 @@ void open_bar_field(struct buffer *out, enum holder holder, const char *class_na
     put_char(out, '>');
 }
 
-void put_value_field(struct buffer *out, enum holder holder, struct cell value)
+void put_value_field(struct buffer *out, struct cell value)
 {
-    open_field(out, holder, NULL);
+    put_string(out, "<td>");
     put_value(out, value);
-    close_field(out, holder);
 }
 
-void put_percent_field(struct buffer *out, enum holder holder, double percent)
+void put_percent_field(struct buffer *out, double percent)
 {
-    open_field(out, holder, NULL);
+    put_string(out, "<td>");
     put_percent(out, percent);
-    close_field(out, holder);
 }
 
-void put_share_field(struct buffer *out, enum holder holder, double percent)
+void put_share_field(struct buffer *out, double percent)
 {
-    open_bar_field(out, holder, percent >= 0.5 ? "bar" : NULL, percent);
+    open_bar_field(out, percent);
     put_percent(out, percent);
-    close_field(out, holder);
 }
 
-void put_calls(struct buffer *out, struct cell calls, struct cell recursive_calls)
+void put_calls_field(struct buffer *out, struct cell calls, struct cell recursive_calls)
 {
-    put_value(out, calls);
+    put_value_field(out, calls);
     if (cell_number(&recursive_calls).units) {
         put_char(out, '+');
         put_value(out, recursive_calls);
     }
 }
 
-bool has_anchor(const struct chapter *chapter, uint32_t function)
+void put_anchor(const struct page_writer *page, const char *kind, size_t number)
 {
-    return chapter->has_graph && function != NO_ID && function < chapter->store->top;
+    put_string(page->out, page->chapter->prefix);
+    put_string(page->out, kind);
+    put_integer(page->out, (int64_t)number, 0);
 }
 
-void open_link(struct buffer *out, const struct chapter *chapter, uint32_t function)
+void open_link(const struct page_writer *page, const char *kind, size_t number)
 {
-    put_string(out, "<a href=\"#");
-    put_string(out, chapter->prefix);
-    put_char(out, 'm');
-    put_integer(out, function, 0);
-    put_string(out, "\">");
+    put_string(page->out, "<a href=\"#");
+    put_anchor(page, kind, number);
+    put_string(page->out, "\">");
 }
 
-static void put_qualifier(struct buffer *out, const struct ranked_function *function)
+void open_scope_link(const struct page_writer *page, const char *section,
+                     const struct page_scope *scope)
 {
-    if (function->qualifier.size && !span_is(function->qualifier, "???")) {
-        put_string(out, " <small>");
-        put_text(out, function->qualifier);
-        put_string(out, "</small>");
-    }
-}
+    const char *prefix = page->chapter->prefix;
 
-void put_reference(struct buffer *out, const struct chapter *chapter, uint32_t function,
-                   struct span name)
-{
-    if (has_anchor(chapter, function))
-        open_link(out, chapter, function);
-    put_text(out, name);
-    if (has_anchor(chapter, function))
-        put_string(out, "</a>");
-    put_qualifier(out, &chapter->graph.functions[function]);
-}
-
-void put_function(struct buffer *out, const struct ranked_function *function)
-{
-    put_text(out, function->name);
-    put_qualifier(out, function);
+    put_format(page->out, "<a href=\"#%s%s?%sscope=%u\">", prefix, section, prefix, scope->id);
 }

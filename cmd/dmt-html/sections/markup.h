@@ -2,13 +2,9 @@
 #ifndef DMT_HTML_SECTIONS_MARKUP_H
 #define DMT_HTML_SECTIONS_MARKUP_H
 
-#include "dmt-html/chapter.h"
-#include "text/shorten.h"
+#include "dmt-html/sections/writer.h"
 
 #define DASH "\xe2\x80\x93"
-
-/* Where a value stands: in a table's row, or in the summary of something that folds. */
-enum holder { IN_ROW, IN_SUMMARY };
 
 static inline void put_text(struct buffer *out, struct span text)
 {
@@ -31,31 +27,23 @@ void put_column_title(struct buffer *out, const char *column);
 double percent_of(struct cell part, struct cell whole);
 void put_percent(struct buffer *out, double percent);
 
-/* `class_name` may be NULL. A row's cells need no closing. */
-void open_field(struct buffer *out, enum holder holder, const char *class_name);
-void close_field(struct buffer *out, enum holder holder);
+/* Opens a table's cell, which needs no closing, with a bar behind it `percent` of its width long.
+ */
+void open_bar_field(struct buffer *out, double percent);
 
-/* Opens a field with a bar behind it, `percent` of its width long. */
-void open_bar_field(struct buffer *out, enum holder holder, const char *class_name, double percent);
-
-void put_value_field(struct buffer *out, enum holder holder, struct cell value);
-void put_percent_field(struct buffer *out, enum holder holder, double percent);
-void put_share_field(struct buffer *out, enum holder holder, double percent); /* with a bar */
+void put_value_field(struct buffer *out, struct cell value);
+void put_percent_field(struct buffer *out, double percent);
+void put_share_field(struct buffer *out, double percent); /* with a bar */
 
 /* "12", or "12+3" with recursive calls. */
-void put_calls(struct buffer *out, struct cell calls, struct cell recursive_calls);
+void put_calls_field(struct buffer *out, struct cell calls, struct cell recursive_calls);
 
-/* Whether the page has an anchor for this function of the profile's graph. */
-bool has_anchor(const struct chapter *chapter, uint32_t function);
+/* The anchor of a numbered thing in the current chapter, such as p2-m17; and a link to it. */
+void put_anchor(const struct page_writer *page, const char *kind, size_t number);
+void open_link(const struct page_writer *page, const char *kind, size_t number);
 
-/* `name` as a link to the function where it has an anchor, and then its qualifier. */
-void put_reference(struct buffer *out, const struct chapter *chapter, uint32_t function,
-                   struct span name);
-
-/* Opens a link to a function that has an anchor. */
-void open_link(struct buffer *out, const struct chapter *chapter, uint32_t function);
-
-/* A function's name and qualifier, without a link. */
-void put_function(struct buffer *out, const struct ranked_function *function);
+/* A link to a section that also chooses a thread or snapshot. */
+void open_scope_link(const struct page_writer *page, const char *section,
+                     const struct page_scope *scope);
 
 #endif

@@ -1,5 +1,7 @@
-/* The few figures at the top of a profile that say how large it is and where to look. */
+/* The few figures at the top that say how large a profile is and where to look. */
 #include "dmt-html/sections/sections.h"
+
+#include "text/shorten.h"
 
 static void open_card(struct buffer *out, const char *title, const char *class_name)
 {
@@ -14,62 +16,113 @@ static void close_card(struct buffer *out)
 
 static void put_count_card(struct buffer *out, const char *title, const struct slice *slice)
 {
-    if (!slice)
+    if (!slice || !slice->sheet)
         return;
     open_card(out, title, "");
     put_value(out, cell_count((int64_t)slice->count));
     close_card(out);
 }
 
-static void put_peak_card(struct buffer *out, const struct slice *snapshots)
+static void put_hottest_card(struct page_writer *page)
 {
-    struct cell peak = cell_empty();
+    const struct page_scope *scope = page->scope;
+    const struct slice *rows = &scope->function_rows;
+    const int column = slice_column(rows, "function");
+    size_t place = 0;
 
-    for (size_t i = 0; i < snapshots->count; i++) {
-        const struct cell total = table_cell(snapshots->table, snapshots->rows[i], 0);
+    while (place < rows->count && (scope->index.of_row[place] == NO_ID ||
+                                   span_is(cell_text_at(rows->rows[place], column), OTHER_NAME)))
+        place++;
+    if (place == rows->count || number_at(rows->rows[place], 0) <= 0 || !scope->total.kind)
+        return;
 
-        peak = cell_compare(&total, &peak) > 0 ? total : peak;
-    }
-    open_card(out, "Peak memory", "");
-    put_headline(out, peak, "bytes");
-    close_card(out);
+    struct function_name name =
+        profile_function_name(scope->index.profile, scope->index.of_row[place]);
+
+    name.name = without_package(name.name);
+    open_card(page->out, page->chapter->division == BY_SNAPSHOT ? "Holds the most" : "Costliest",
+              "wide");
+    put_percent(page->out, percent_of(*rows->rows[place], scope->total));
+    put_string(page->out, " <span class=\"name\">");
+    put_reference(page, scope->index.of_row[place], name);
+    put_string(page->out, "</span>");
+    close_card(page->out);
 }
 
-static void put_total_card(struct buffer *out, const struct chapter *chapter)
+static void put_moment(struct buffer *out, const struct slice *snapshots, const struct cell *row)
 {
+    put_string(out, "snapshot ");
+    put_cell(out, &row[slice_column(snapshots, "snapshot")], ESCAPE_MARKUP);
+    put_string(out, ", after ");
+    put_value(out, row[slice_column(snapshots, "time")]);
+    put_char(out, ' ');
+    put_text(out, time_unit_of(snapshots, row));
+}
+
+static void put_snapshot_note(const struct page_writer *page)
+{
+    const struct chapter *chapter = page->chapter;
+    const struct slice *snapshots = chapter->of[TABLE_SNAPSHOTS];
+    const struct cell *own = chapter_snapshot(chapter, page->scope),
+                      *peak = chapter_snapshot(chapter, NULL);
+
+    if (!own || !chapter->has_timeline)
+        return;
+
+    const bool is_smaller = cell_compare(own, peak) < 0;
+
+    put_format(page->out, "<p class=\"%s\">These are the holders at ",
+               is_smaller && page->scope == chapter->first ? "alert" : "note");
+    put_moment(page->out, snapshots, own);
+    if (is_smaller) {
+        put_string(page->out, ". The peak was ");
+        put_headline(page->out, *peak, "bytes");
+        put_string(page->out, " at ");
+        put_moment(page->out, snapshots, peak);
+    }
+    put_string(page->out, !is_smaller ? ", which is the peak.</p>\n"
+                          : page->scope == chapter->first
+                              ? ", and who held it was not recorded.</p>\n"
+                              : ".</p>\n");
+}
+
+static void put_thread_note(const struct page_writer *page)
+{
+    if (page->chapter->division != BY_THREAD || !page->scope->id || !page->scope->folded)
+        return;
+    put_string(page->out, "<p class=\"alert\">The profile has too many stacks for one page, and ");
+    put_percent(page->out, percent_of(index_cost(&page->scope->index, page->scope->folded),
+                                      page->scope->total));
+    put_string(page->out, " of this thread is in small ones that were folded into " OTHER_NAME
+                          ". So a function's cost in these tables is a lower bound. "
+                          "<code>dmt-html --thread</code> makes a page that is exact.</p>\n");
+}
+
+void put_scope_overview(struct page_writer *page)
+{
+    const struct chapter *chapter = page->chapter;
+    const struct page_scope *scope = page->scope;
     const struct span clock = chapter_meta(chapter, "clock_used");
 
-    open_card(out,
-              span_is(clock, "cpu")    ? "CPU time, all threads"
-              : span_is(clock, "wall") ? "Wall time, all threads"
-                                       : "Total",
-              "");
-    put_headline(out, chapter->total, chapter->cost_name);
-    close_card(out);
-}
-
-static void put_hottest_card(struct buffer *out, const struct chapter *chapter)
-{
-    const struct slice *functions = chapter->of[TABLE_FUNCTIONS];
-    const int name = table_column(functions->table, "function");
-    const size_t first =
-        functions->count > 1 &&
-        span_is(table_text(functions->table, functions->rows[0], name), OTHER_NAME);
-    const uint32_t index = chapter->graph.by_row[functions->rows[first]];
-    const struct ranked_function *function = &chapter->graph.functions[index];
-
-    if (!cell_number(&function->self).units || span_is(function->name, OTHER_NAME))
+    if (!scope->index.count || chapter->of[TABLE_DIFF])
         return;
-    open_card(out, table_has(functions->table, "self_bytes") ? "Holds the most" : "Costliest",
-              "wide");
-    if (span_ends(span_of(chapter->cost_name), "_pct"))
-        put_percent(out, decimal_to_double(function->self.number));
-    else
-        put_percent(out, percent_of(function->self, chapter->total));
-    put_string(out, " <span class=\"name\">");
-    put_reference(out, chapter, index, without_package(function->name));
-    put_string(out, "</span>");
-    close_card(out);
+    put_snapshot_note(page);
+    put_thread_note(page);
+    put_string(page->out, "<dl class=\"cards\">\n");
+    if (scope->total.kind && !span_ends(span_of(scope->cost), "_pct")) {
+        open_card(page->out,
+                  span_is(clock, "cpu")    ? "CPU time"
+                  : span_is(clock, "wall") ? "Wall time"
+                                           : "Total",
+                  "");
+        put_headline(page->out, scope->total, scope->cost);
+        close_card(page->out);
+    }
+    put_count_card(page->out, chapter->is_trace ? "Methods" : "Functions", &scope->function_rows);
+    put_count_card(page->out, "Threads", scope->id ? NULL : chapter->of[TABLE_THREADS]);
+    put_count_card(page->out, "Instructions", chapter->of[TABLE_INSTRUCTIONS]);
+    put_hottest_card(page);
+    put_string(page->out, "</dl>\n");
 }
 
 static const char *trend_of(struct cell change)
@@ -79,7 +132,7 @@ static const char *trend_of(struct cell change)
     return sign > 0 ? "grew" : sign ? "shrank" : "";
 }
 
-static void put_change(struct buffer *out, struct cell change, const struct stored_table *diff)
+static void put_delta(struct buffer *out, struct cell change, const struct sheet *diff)
 {
     put_string(out, diff->compared && cell_number(&change).units > 0 ? "+" : "");
     if (diff->compared)
@@ -88,11 +141,11 @@ static void put_change(struct buffer *out, struct cell change, const struct stor
         put_signed(out, change);
 }
 
-static void put_change_card(struct buffer *out, const char *title, const struct stored_table *diff,
+static void put_change_card(struct buffer *out, const char *title, const struct sheet *diff,
                             struct cell sum, int64_t rows)
 {
     open_card(out, title, trend_of(sum));
-    put_change(out, sum, diff);
+    put_delta(out, sum, diff);
     put_string(out, " <small>in ");
     put_value(out, cell_count(rows));
     put_string(out, rows == 1 ? " row</small>" : " rows</small>");
@@ -102,24 +155,24 @@ static void put_change_card(struct buffer *out, const char *title, const struct 
 /* The totals were found apart from the rows, and are shown only if the two agree. */
 static void put_net_change(struct buffer *out, const struct slice *diff)
 {
-    const struct stored_table *table = diff->table;
+    const struct sheet *sheet = diff->sheet;
     const struct cell net = slice_sum(diff, 0);
-    struct cell end = table->totals[0];
+    struct cell end = sheet->totals[0];
 
     sum_add(&end, net);
 
-    const bool has_totals = end.kind && cell_compare(&end, &table->totals[1]) == 0;
+    const bool has_totals = end.kind && cell_compare(&end, &sheet->totals[1]) == 0;
 
-    for (size_t i = 0; i < COUNT_OF(table->totals) && has_totals; i++) {
+    for (size_t i = 0; i < COUNT_OF(sheet->totals) && has_totals; i++) {
         open_card(out, i ? "New total" : "Old total", "");
-        put_headline(out, table->totals[i], table->compared);
+        put_headline(out, sheet->totals[i], sheet->compared);
         close_card(out);
     }
     open_card(out, has_totals ? "Net change" : "Sum of these rows", trend_of(net));
-    put_change(out, net, table);
-    if (has_totals && cell_number(&table->totals[0]).units) {
+    put_delta(out, net, sheet);
+    if (has_totals && cell_number(&sheet->totals[0]).units) {
         put_string(out, cell_number(&net).units > 0 ? " <small>+" : " <small>");
-        put_percent(out, percent_of(net, table->totals[0]));
+        put_percent(out, percent_of(net, sheet->totals[0]));
         put_string(out, "</small>");
     }
     close_card(out);
@@ -131,40 +184,39 @@ static void put_change_cards(struct buffer *out, const struct slice *diff)
     int64_t rows[] = {0, 0};
 
     for (size_t i = 0; i < diff->count; i++) {
-        const struct cell delta = table_cell(diff->table, diff->rows[i], 0);
-        const int64_t sign = cell_number(&delta).units;
+        const int64_t sign = cell_number(diff->rows[i]).units;
 
-        sum_add(&sums[sign < 0], delta);
+        sum_add(&sums[sign < 0], *diff->rows[i]);
         rows[sign < 0] += sign != 0;
     }
     put_net_change(out, diff);
-    put_change_card(out, "Grew", diff->table, sums[0], rows[0]);
-    put_change_card(out, "Shrank", diff->table, sums[1], rows[1]);
+    put_change_card(out, "Grew", diff->sheet, sums[0], rows[0]);
+    put_change_card(out, "Shrank", diff->sheet, sums[1], rows[1]);
 }
 
-void put_overview(struct buffer *out, const struct chapter *chapter)
+void put_chapter_overview(struct page_writer *page)
 {
-    struct slice *const *of = chapter->of;
-
+    const struct chapter *chapter = page->chapter;
+    const struct slice *diff = chapter->of[TABLE_DIFF];
     /* Inclusive costs overlap, so their changes have no sum. */
     const bool has_changes =
-        of[TABLE_DIFF] && !(of[TABLE_DIFF]->table->compared &&
-                            span_starts(span_of(of[TABLE_DIFF]->table->compared), "incl_"));
+        diff && !(diff->sheet->compared && span_starts(span_of(diff->sheet->compared), "incl_"));
 
-    if (!chapter->cost_name && !chapter->has_timeline && !has_changes)
+    if (!chapter->has_timeline && !has_changes)
         return;
-    put_string(out, "<dl class=\"cards\">\n");
+    put_string(page->out, "<dl class=\"cards\">\n");
     if (has_changes)
-        put_change_cards(out, of[TABLE_DIFF]);
-    if (chapter->has_timeline)
-        put_peak_card(out, of[TABLE_SNAPSHOTS]);
-    else if (chapter->cost_name)
-        put_total_card(out, chapter);
-    put_count_card(out, "Snapshots", chapter->has_timeline ? of[TABLE_SNAPSHOTS] : NULL);
-    put_count_card(out, chapter->is_trace ? "Methods" : "Functions", of[TABLE_FUNCTIONS]);
-    put_count_card(out, "Threads", of[TABLE_THREADS]);
-    put_count_card(out, "Instructions", of[TABLE_INSTRUCTIONS]);
-    if (of[TABLE_FUNCTIONS] && of[TABLE_FUNCTIONS]->count)
-        put_hottest_card(out, chapter);
-    put_string(out, "</dl>\n");
+        put_change_cards(page->out, diff);
+    if (chapter->has_timeline) {
+        const struct cell *peak = chapter_snapshot(chapter, NULL);
+
+        open_card(page->out, "Peak memory", "");
+        put_headline(page->out, *peak, "bytes");
+        put_string(page->out, " <small>at ");
+        put_moment(page->out, chapter->of[TABLE_SNAPSHOTS], peak);
+        put_string(page->out, "</small>");
+        close_card(page->out);
+        put_count_card(page->out, "Snapshots", chapter->of[TABLE_SNAPSHOTS]);
+    }
+    put_string(page->out, "</dl>\n");
 }

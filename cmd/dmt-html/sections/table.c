@@ -1,248 +1,158 @@
-/* Any table, as it is. */
+/* Any table, as it is: with shares if it adds up, and with bars if it is a comparison. */
 #include "dmt-html/sections/sections.h"
 
-#include "text/lex.h"
-#include "text/number.h"
-
-enum { DEEPEST_INDENT = 30, MOST_BEFORE_NAME = 5 };
-
-static bool says_nothing(const struct slice *slice, int column)
-{
-    const char *name = slice->table->header.columns[column].name;
-
-    if (is_one_of(span_of(name), "unplaced_pct")) {
-        const struct cell sum = slice_sum(slice, column);
-
-        return cell_number(&sum).units == 0;
-    }
-    return slice_is_blank(slice, column) ||
-           (is_one_of(span_of(name), "source benchmark") && slice_is_constant(slice, column)) ||
-           (is_one_of(span_of(name), "snapshot") && slice->kind == TABLE_FUNCTIONS);
-}
-
-/* Behind many events, the function would be off the screen. */
-static void bring_name_forward(struct shown_columns *columns)
-{
-    const struct header *header = &columns->slice->table->header;
-    size_t i = 0;
-
-    while (i < columns->count && header->columns[columns->items[i]].role != ROLE_LABEL)
-        i++;
-    if (i > MOST_BEFORE_NAME && i < columns->count &&
-        header->columns[columns->items[i]].meaning == MEANS_FUNCTION) {
-        const int name = columns->items[i];
-
-        memmove(&columns->items[2], &columns->items[1], (i - 1) * sizeof name);
-        columns->items[1] = name;
-    }
-}
-
-void columns_open(struct shown_columns *columns, const struct slice *slice, const char *hidden)
-{
-    const struct header *header = &slice->table->header;
-
-    *columns =
-        (struct shown_columns){slice, .items = ecalloc(header->count, sizeof *columns->items)};
-    for (int i = 0; i < (int)header->count; i++)
-        if (i == 0 ||
-            !(is_one_of(span_of(header->columns[i].name), hidden) || says_nothing(slice, i)))
-            columns->items[columns->count++] = i;
-    bring_name_forward(columns);
-}
-
-void columns_close(struct shown_columns *columns)
-{
-    free(columns->items);
-    free(columns->path.nodes);
-}
-
-static const struct column *column_at(const struct shown_columns *columns, size_t i)
-{
-    return &columns->slice->table->header.columns[columns->items[i]];
-}
-
-static bool is_left_aligned(const struct column *column)
-{
-    return column->role == ROLE_LABEL && column->meaning != MEANS_ORDINAL;
-}
-
-void put_column_heading(struct list *list, const struct shown_columns *columns, size_t i)
-{
-    list_column_heading(list, column_at(columns, i)->name, is_left_aligned(column_at(columns, i)));
-}
-
-static void put_stack(struct buffer *out, struct shown_columns *columns, uint32_t node)
-{
-    const struct store *store = columns->slice->table->store;
-
-    store_path(store, node, &columns->path);
-    for (size_t i = columns->path.count; i-- > 0;) {
-        put_text(out, store_frame(store, columns->path.nodes[i]));
-        put_string(out, i ? " <i>\xe2\x80\xba</i> " : "");
-    }
-}
-
-static const char *class_of(const struct column *column)
-{
-    if (!is_left_aligned(column))
-        return NULL;
-    if (column->meaning == MEANS_ADDRESS)
-        return "label address";
-    if (column->meaning == MEANS_FUNCTION || column->meaning == MEANS_STACK)
-        return "name";
-    return "label";
-}
-
-static void put_path_field(struct buffer *out, struct span path)
-{
-    put_string(out, "<td class=\"label\" title=\"");
-    put_text(out, path);
-    put_string(out, "\">");
-    put_text(out, base_name(path));
-}
-
-void put_column_field(struct buffer *out, struct shown_columns *columns, size_t i, uint32_t row)
-{
-    const struct stored_table *table = columns->slice->table;
-    const struct column *column = column_at(columns, i);
-    const struct cell cell = table_cell(table, row, columns->items[i]);
-
-    if (cell.kind == CELL_TEXT && span_is(span_of(column->name), "object")) {
-        put_path_field(out, cell.text);
-        return;
-    }
-    open_field(out, IN_ROW, class_of(column));
-    if (cell.kind == CELL_STACK)
-        put_stack(out, columns, table_id(table, row, columns->items[i]));
-    else if (column->role != ROLE_LABEL ||
-             (cell.kind == CELL_NUMBER && is_one_of(span_of(column->name), "time time_us")))
-        put_value(out, cell);
-    else
-        put_cell(out, &cell, ESCAPE_MARKUP);
-}
+#include <math.h>
 
 struct table_section {
     struct list list;
     struct shown_columns columns;
-    const struct chapter *chapter;
     struct cell total, so_far; /* the total is empty if shares would mean nothing */
-    bool is_percent, is_ranked;
-    int function, depth, calls;
+    bool is_ranking;           /* of the scope's functions */
+    bool is_percent, is_change;
+    double largest;
+    int function, calls, recursive_calls, change, snapshot;
 };
 
-static void put_headings(struct table_section *sheet)
+static void put_headings(struct table_section *table)
 {
-    for (size_t i = 0; i < sheet->columns.count; i++) {
-        if (sheet->columns.items[i] == sheet->function && sheet->chapter->is_trace)
-            list_heading(&sheet->list, SPAN("Method"), true);
+    const struct page_writer *page = table->list.page;
+
+    for (size_t i = 0; i < table->columns.count; i++) {
+        const int index = table->columns.items[i];
+        const struct column *column = &table->columns.slice->sheet->header.columns[index];
+
+        if (index == table->function && page->chapter->is_trace)
+            list_heading(&table->list, SPAN("Method"), "name");
+        else if (index == table->calls)
+            list_heading(&table->list, span_of(calls_title(page)), NULL);
         else
-            put_column_heading(&sheet->list, &sheet->columns, i);
-        if (i == 0 && sheet->total.kind)
-            list_heading(&sheet->list, SPAN("Share"), false);
-        if (i == 0 && sheet->total.kind && sheet->is_ranked)
-            list_heading(&sheet->list, SPAN("Cumulative"), false);
+            list_column_heading(&table->list, column->name, class_of_column(column));
+        if (i == 0 && table->total.kind)
+            list_heading(&table->list, SPAN("Share"), NULL);
+        if (i == 0 && table->total.kind && table->is_ranking)
+            list_heading(&table->list, SPAN("Cumulative"), NULL);
     }
 }
 
-static void put_main_cost(struct table_section *sheet, uint32_t row)
+static void open_row(struct table_section *table, const struct cell *row)
 {
-    struct buffer *out = sheet->list.out;
-    const struct cell cost = table_cell(sheet->columns.slice->table, row, 0);
+    struct page_writer *page = table->list.page;
+    const double cost = number_at(row, 0);
 
-    if (sheet->is_percent) {
-        open_bar_field(out, IN_ROW, "bar", decimal_to_double(cell_number(&cost)));
-        put_value(out, cost);
-        return;
+    put_string(page->out, !table->is_change || cost == 0 ? "<tr>"
+                          : cost > 0                     ? "<tr class=\"grew\">"
+                                                         : "<tr class=\"shrank\">");
+    if (table->is_change) {
+        open_bar_field(page->out, 100 * fabs(cost) / table->largest);
+        put_signed(page->out, *row);
+    } else if (table->is_percent) {
+        open_bar_field(page->out, cost);
+        put_value(page->out, *row);
+    } else {
+        put_field(page, table->columns.slice, row, 0);
     }
-    put_column_field(out, &sheet->columns, 0, row);
-    if (sheet->total.kind)
-        put_share_field(out, IN_ROW, percent_of(cost, sheet->total));
-    if (sheet->total.kind && sheet->is_ranked) {
-        sum_add(&sheet->so_far, cost);
-        put_percent_field(out, IN_ROW, percent_of(sheet->so_far, sheet->total));
+    if (table->total.kind)
+        put_share_field(page->out, percent_of(*row, table->total));
+    if (table->total.kind && table->is_ranking) {
+        sum_add(&table->so_far, *row);
+        put_percent_field(page->out, percent_of(table->so_far, table->total));
     }
 }
 
-static void put_function_field(struct table_section *sheet, uint32_t row)
+static void put_change_field(struct buffer *out, struct cell change)
 {
-    struct buffer *out = sheet->list.out;
-    const struct stored_table *table = sheet->columns.slice->table;
-    const struct span name = table_text(table, row, sheet->function);
-    const struct cell depth = table_cell(table, row, sheet->depth);
-
-    open_field(out, IN_ROW, "name");
-    for (int64_t i = 0; i < cell_number(&depth).units && i < DEEPEST_INDENT; i++)
-        put_string(out, "&ensp;");
-    if (sheet->is_ranked)
-        put_reference(out, sheet->chapter, sheet->chapter->graph.by_row[row], name);
-    else
-        put_text(out, name);
+    put_string(out, "<td>");
+    if (change.kind == CELL_TEXT) {
+        put_string(out, "<em>");
+        put_text(out, change.text);
+        put_string(out, "</em>");
+    } else {
+        put_signed(out, change);
+        put_string(out, change.kind ? "%" : "");
+    }
 }
 
-static void put_calls_field(const struct table_section *sheet, uint32_t row)
+static void put_snapshot_field(struct page_writer *page, struct cell number)
 {
-    const struct function_ranking *graph = &sheet->chapter->graph;
-    const struct ranked_function *function = &graph->functions[graph->by_row[row]];
+    const struct page_scope *scope =
+        page->chapter->chosen_count > 1 ? chapter_find_scope(page->chapter, number) : NULL;
 
-    open_field(sheet->list.out, IN_ROW, NULL);
-    put_calls(sheet->list.out, function->calls, function->recursive_calls);
+    put_string(page->out, "<td>");
+    if (scope)
+        open_scope_link(page, "scope", scope);
+    put_cell(page->out, &number, ESCAPE_MARKUP);
+    put_string(page->out, scope ? "</a>" : "");
 }
 
-static void put_row(struct table_section *sheet, uint32_t row)
+static void put_row(struct table_section *table, size_t place)
 {
-    put_string(sheet->list.out, "<tr>");
-    put_main_cost(sheet, row);
-    for (size_t i = 1; i < sheet->columns.count; i++) {
-        if (sheet->columns.items[i] == sheet->function)
-            put_function_field(sheet, row);
-        else if (sheet->columns.items[i] == sheet->calls)
-            put_calls_field(sheet, row);
+    struct page_writer *page = table->list.page;
+    const struct slice *slice = table->columns.slice;
+    const struct cell *row = slice->rows[place];
+    const uint32_t function = table->is_ranking ? page->scope->index.of_row[place] : NO_ID;
+
+    open_row(table, row);
+    for (const int *column = table->columns.items + 1;
+         column < table->columns.items + table->columns.count; column++) {
+        if (*column == table->function && function != NO_ID)
+            put_function_field(page, function);
+        else if (*column == table->calls)
+            put_calls_field(page->out, row[*column], cell_at(row, table->recursive_calls));
+        else if (*column == table->change)
+            put_change_field(page->out, row[*column]);
+        else if (*column == table->snapshot)
+            put_snapshot_field(page, row[*column]);
         else
-            put_column_field(sheet->list.out, &sheet->columns, i, row);
+            put_field(page, slice, row, *column);
     }
-}
-
-/* A function's field holds its qualifier, and a method's name says the rest. */
-static const char *hidden_columns(const struct slice *slice)
-{
-    if (slice->kind != TABLE_FUNCTIONS)
-        return "";
-    return table_has(slice->table, "signature") ? "signature class method file recursive_calls"
-                                                : "file recursive_calls";
 }
 
 /* A table may hold only the top of what the profile counts. */
-static struct cell total_of(const struct chapter *chapter, const struct slice *slice)
+static struct cell total_of(const struct page_scope *scope, const struct slice *slice)
 {
     const struct cell sum = slice_sum(slice, 0);
-    const bool is_same_cost =
-        chapter->cost_name && !strcmp(chapter->cost_name, slice->table->header.columns[0].name);
 
-    return is_same_cost && sum.kind && cell_compare(&chapter->total, &sum) > 0 ? chapter->total
-                                                                               : sum;
+    return sum.kind && scope->cost && is_same_cost(scope->cost, slice_cost(slice)) &&
+                   cell_compare(&scope->total, &sum) > 0
+               ? scope->total
+               : sum;
 }
 
-void put_table(struct buffer *out, const struct chapter *chapter, const struct slice *slice)
+void put_table(struct page_writer *page, const struct slice *slice)
 {
-    const struct column *first = &slice->table->header.columns[0];
-    struct table_section sheet = {
-        .list = {out, chapter->store->top, .holder = IN_ROW},
-        .chapter = chapter,
+    const struct page_scope *scope = page->scope;
+    const struct column *first = &slice->sheet->header.columns[0];
+    const enum table_kind kind = slice->sheet->kind;
+    const bool is_ranking = slice == &scope->function_rows && scope->index.count;
+    struct table_section table = {
+        {.page = page},
+        choose_columns(
+            slice, is_ranking ? "signature class method file object recursive_calls snapshot cycle"
+                   : slice == &scope->line_rows ? "snapshot"
+                                                : ""),
         .so_far = cell_count(0),
+        .is_ranking = is_ranking,
         .is_percent = first->role == ROLE_COST && span_ends(span_of(first->name), "_pct"),
-        .is_ranked = slice->kind == TABLE_FUNCTIONS,
-        .function = table_column(slice->table, "function"),
-        .depth = table_column(slice->table, "depth"),
-        .calls = slice->kind == TABLE_FUNCTIONS ? table_column(slice->table, "calls") : NO_COLUMN,
+        .is_change = kind == TABLE_DIFF,
+        .function = slice_column(slice, "function"),
+        .calls = is_ranking ? slice_column(slice, "calls") : NO_COLUMN,
+        .recursive_calls = slice_column(slice, "recursive_calls"),
+        .change = kind == TABLE_DIFF ? slice_column(slice, "change_pct") : NO_COLUMN,
+        .snapshot = slice_column(slice, "snapshot"),
     };
 
-    if (!sheet.is_percent && slice->kind != TABLE_SNAPSHOTS && slice_adds_up(slice))
-        sheet.total = total_of(chapter, slice);
-    columns_open(&sheet.columns, slice, hidden_columns(slice));
-    put_headings(&sheet);
+    if (!table.is_percent && !table.is_change && kind != TABLE_SNAPSHOTS && slice_adds_up(slice))
+        table.total = total_of(scope, slice);
+    for (size_t i = 0; i < slice->count && table.is_change; i++)
+        table.largest = fmax(table.largest, fabs(number_at(slice->rows[i], 0)));
+    put_headings(&table);
     for (size_t i = 0; i < slice->count; i++)
-        if (list_item(&sheet.list))
-            put_row(&sheet, slice->rows[i]);
-    list_close(&sheet.list);
-    columns_close(&sheet.columns);
+        if (list_row(&table.list))
+            put_row(&table, i);
+    if (table.is_change && !slice->count)
+        put_string(page->out, "<p class=\"note\">Nothing changed.</p>\n");
+    else
+        list_close(&table.list);
+    buffer_free(&table.list.headings);
+    free(table.columns.items);
 }

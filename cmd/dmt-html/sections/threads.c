@@ -1,44 +1,38 @@
-/* A trace's threads, with the time that each spent inside and waiting on each filter. */
+/* Threads, with the time that those of a trace spent inside and waiting on each filter. */
 #include "dmt-html/sections/sections.h"
 
 struct filter_rows {
-    const struct stored_table *table;
-    int wait, exec, during, tid, thread;
+    int wait, exec, during;
     struct names names;
     struct slice *slices; /* by filter */
     size_t capacity;
     struct pairs keys; /* a filter and a thread's id */
-    uint32_t *rows;    /* by key */
+    struct slice by_key;
 };
 
-static uint32_t tid_of(const struct stored_table *table, uint32_t row, int column)
+static uint32_t tid_of(const struct cell *row, int column)
 {
-    const struct cell tid = table_cell(table, row, column);
-
-    return (uint32_t)cell_number(&tid).units;
+    return (uint32_t)cell_number(&row[column]).units;
 }
 
 static void filters_gather(struct filter_rows *filters, const struct slice *slice)
 {
-    const struct stored_table *table = filters->table = slice->table;
-    const int name = table_column(table, "filter");
+    const int name = slice_column(slice, "filter"), tid = slice_column(slice, "tid");
 
-    filters->wait = table_column(table, "wait_us");
-    filters->exec = table_column(table, "exec_us");
-    filters->during = table_column(table, "during_us");
-    filters->tid = table_column(table, "tid");
-    filters->thread = table_column(table, "thread");
-    filters->rows = ecalloc(slice->count, sizeof *filters->rows);
+    filters->wait = slice_column(slice, "wait_us");
+    filters->exec = slice_column(slice, "exec_us");
+    filters->during = slice_column(slice, "during_us");
     for (size_t i = 0; i < slice->count; i++) {
+        const struct cell *row = slice->rows[i];
         const size_t known = filters->names.count;
-        const uint32_t row = slice->rows[i];
-        const uint32_t filter = names_add(&filters->names, table_text(table, row, name));
+        const uint32_t filter = names_add(&filters->names, cell_text_at(row, name));
 
         RESERVE(filters->slices, filters->capacity, filters->names.count);
         if (filter == known)
-            filters->slices[filter] = (struct slice){.table = table};
-        slice_add_row(&filters->slices[filter], row);
-        filters->rows[pairs_add(&filters->keys, filter, tid_of(table, row, filters->tid))] = row;
+            filters->slices[filter] = (struct slice){.sheet = slice->sheet};
+        slice_add(&filters->slices[filter], row);
+        if (pairs_add(&filters->keys, filter, tid_of(row, tid)) == filters->by_key.count)
+            slice_add(&filters->by_key, row);
     }
 }
 
@@ -47,7 +41,7 @@ static void filters_free(struct filter_rows *filters)
     for (size_t i = 0; i < filters->names.count; i++)
         free(filters->slices[i].rows);
     free(filters->slices);
-    free(filters->rows);
+    free(filters->by_key.rows);
     names_free(&filters->names);
     pairs_free(&filters->keys);
 }
@@ -56,83 +50,86 @@ static struct cell time_inside(const struct filter_rows *filters, uint32_t filte
 {
     const uint32_t key = pairs_find(&filters->keys, filter, tid);
 
-    return key == NO_ID ? cell_empty()
-                        : table_cell(filters->table, filters->rows[key], filters->exec);
+    return key == NO_ID ? cell_empty() : filters->by_key.rows[key][filters->exec];
 }
 
-static void put_thread_name(struct buffer *out, const struct stored_table *table, uint32_t row)
+static void put_thread_name(struct page_writer *page, const struct slice *slice,
+                            const struct cell *row)
 {
-    const struct cell tid = table_cell(table, row, table_column(table, "tid"));
+    const struct cell tid = row[slice_column(slice, "tid")],
+                      name = row[slice_column(slice, "thread")];
+    const struct page_scope *scope = chapter_find_scope(page->chapter, name.kind ? name : tid);
 
-    open_field(out, IN_ROW, NULL);
-    put_cell(out, &tid, ESCAPE_MARKUP);
-    open_field(out, IN_ROW, "name");
-    put_text(out, table_text(table, row, table_column(table, "thread")));
+    put_string(page->out, "<td>");
+    put_cell(page->out, &tid, ESCAPE_MARKUP);
+    put_string(page->out, "<td class=\"name\">");
+    if (scope)
+        open_scope_link(page, "scope", scope);
+    put_cell(page->out, scope && !name.kind ? &tid : &name, ESCAPE_MARKUP);
+    put_string(page->out, scope ? "</a>" : "");
 }
 
 static void put_thread_headings(struct list *list)
 {
-    list_column_heading(list, "tid", false);
-    list_column_heading(list, "thread", true);
+    list_column_heading(list, "tid", NULL);
+    list_column_heading(list, "thread", "name");
 }
 
-static void put_times(struct buffer *out, const struct slice *threads,
+static void put_times(struct page_writer *page, const struct slice *threads,
                       const struct filter_rows *filters, struct cell total)
 {
-    const int tid = table_column(threads->table, "tid");
-    struct list list = {out, threads->table->store->top, .holder = IN_ROW};
+    const int tid = slice_column(threads, "tid");
+    struct list list = {.page = page};
     struct cell so_far = cell_count(0);
 
-    list_column_heading(&list, "time_us", false);
-    list_heading(&list, SPAN("Share"), false);
-    list_heading(&list, SPAN("Cumulative"), false);
+    list_column_heading(&list, page->chapter->is_trace ? "time_us" : slice_cost(threads), NULL);
+    list_heading(&list, SPAN("Share"), NULL);
+    list_heading(&list, SPAN("Cumulative"), NULL);
     for (size_t i = 0; i < filters->names.count; i++)
-        list_heading(&list, filters->names.items[i], false);
+        list_heading(&list, filters->names.items[i], NULL);
     put_thread_headings(&list);
     for (size_t i = 0; i < threads->count; i++) {
-        const uint32_t row = threads->rows[i], id = tid_of(threads->table, row, tid);
-        const struct cell time = table_cell(threads->table, row, 0);
+        const struct cell *row = threads->rows[i];
 
-        if (!list_item(&list))
+        if (!list_row(&list))
             continue;
-        sum_add(&so_far, time);
-        put_string(out, "<tr>");
-        put_value_field(out, IN_ROW, time);
-        put_share_field(out, IN_ROW, percent_of(time, total));
-        put_percent_field(out, IN_ROW, percent_of(so_far, total));
+        sum_add(&so_far, *row);
+        put_string(page->out, "<tr>");
+        put_value_field(page->out, *row);
+        put_share_field(page->out, percent_of(*row, total));
+        put_percent_field(page->out, percent_of(so_far, total));
         for (uint32_t filter = 0; filter < filters->names.count; filter++)
-            put_percent_field(out, IN_ROW, percent_of(time_inside(filters, filter, id), time));
-        put_thread_name(out, threads->table, row);
+            put_percent_field(page->out,
+                              percent_of(time_inside(filters, filter, tid_of(row, tid)), *row));
+        put_thread_name(page, threads, row);
     }
     list_close(&list);
 }
 
-static void put_waiters(struct buffer *out, const struct filter_rows *filters,
+static void put_waiters(struct page_writer *page, const struct filter_rows *filters,
                         const struct slice *slice, struct cell waited)
 {
-    struct list list = {out, slice->table->store->top, .holder = IN_ROW};
+    struct list list = {.page = page};
 
-    list_heading(&list, SPAN("Waited \xc2\xb5s"), false);
-    list_heading(&list, SPAN("Of the waiting"), false);
-    list_heading(&list, SPAN("Ran meanwhile"), false);
+    list_heading(&list, SPAN("Waited \xc2\xb5s"), NULL);
+    list_heading(&list, SPAN("Of the waiting"), NULL);
+    list_heading(&list, SPAN("Ran meanwhile"), NULL);
     put_thread_headings(&list);
     for (size_t i = 0; i < slice->count; i++) {
-        const uint32_t row = slice->rows[i];
-        const struct cell wait = table_cell(slice->table, row, filters->wait);
-        const struct cell during = table_cell(slice->table, row, filters->during);
+        const struct cell *row = slice->rows[i];
 
-        if (!list_item(&list))
+        if (!list_row(&list))
             continue;
-        put_string(out, "<tr>");
-        put_value_field(out, IN_ROW, wait);
-        put_share_field(out, IN_ROW, percent_of(wait, waited));
-        put_share_field(out, IN_ROW, percent_of(during, waited));
-        put_thread_name(out, slice->table, row);
+        put_string(page->out, "<tr>");
+        put_value_field(page->out, row[filters->wait]);
+        put_share_field(page->out, percent_of(row[filters->wait], waited));
+        put_share_field(page->out, percent_of(row[filters->during], waited));
+        put_thread_name(page, slice, row);
     }
     list_close(&list);
 }
 
-static void put_waiting(struct buffer *out, const struct filter_rows *filters, size_t filter,
+static void put_waiting(struct page_writer *page, const struct filter_rows *filters, size_t filter,
                         struct cell total)
 {
     const struct slice *slice = &filters->slices[filter];
@@ -140,35 +137,36 @@ static void put_waiting(struct buffer *out, const struct filter_rows *filters, s
 
     if (slice_is_blank(slice, filters->wait))
         return;
-    put_string(out, "<h3>Waiting on ");
-    put_text(out, filters->names.items[filter]);
-    put_string(out, " <small>");
-    put_value(out, waited);
-    put_string(out, " \xc2\xb5s, ");
-    put_percent(out, percent_of(waited, total));
-    put_string(out, " of all time</small></h3>\n");
+    put_string(page->out, "<h3>Waiting on ");
+    put_text(page->out, filters->names.items[filter]);
+    put_string(page->out, " <small>");
+    put_value(page->out, waited);
+    put_string(page->out, " \xc2\xb5s, ");
+    put_percent(page->out, percent_of(waited, total));
+    put_string(page->out, " of all time</small></h3>\n");
     if (cell_number(&waited).units)
-        put_waiters(out, filters, slice, waited);
+        put_waiters(page, filters, slice, waited);
 }
 
-void put_threads(struct buffer *out, const struct chapter *chapter, const struct slice *slice)
+void put_threads(struct page_writer *page, const struct slice *slice)
 {
     struct filter_rows filters = {0};
 
     if (!slice) {
-        put_string(out, "<p class=\"note\">The input says nothing about threads.</p>\n");
+        put_string(page->out, "<p class=\"note\">The input says nothing about threads.</p>\n");
         return;
     }
 
     const struct cell total = slice_sum(slice, 0);
 
-    if (chapter->of[TABLE_FILTERS])
-        filters_gather(&filters, chapter->of[TABLE_FILTERS]);
+    if (page->chapter->of[TABLE_FILTERS])
+        filters_gather(&filters, page->chapter->of[TABLE_FILTERS]);
     if (filters.names.count)
-        put_string(out, "<p class=\"note\">A filter's column is the part of the thread's own time "
-                        "that it spent inside that filter.</p>\n");
-    put_times(out, slice, &filters, total);
+        put_string(page->out,
+                   "<p class=\"note\">A filter's column is the part of the thread's own time "
+                   "that it spent inside that filter.</p>\n");
+    put_times(page, slice, &filters, total);
     for (size_t i = 0; i < filters.names.count; i++)
-        put_waiting(out, &filters, i, total);
+        put_waiting(page, &filters, i, total);
     filters_free(&filters);
 }

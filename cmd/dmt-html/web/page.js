@@ -1,114 +1,96 @@
-// Search, keys and the colour scheme. The address holds the page's state, so that a link to it
-// shows the same thing to someone else: #ANCHOR?q=TEXT&sort0=-2&zoom0=17
+// Search, links, keys and the colour scheme.
 
 const TYPING_PAUSE_MS = 120;
+const SCHEME_KEY = "profpipe-color-scheme";
 
-const contents = /** @type {HTMLElement} */ (document.getElementById("contents"));
+const contents = all("#contents")[0];
 const search = create("input", "");
-const lists = all(".list").map((root) => new Listing(root, saveState));
-const flames = all(".flame").map((root) => {
-    const [graph, names] = JSON.parse(root.querySelector("script")?.textContent ?? "");
-    return new Flame(root, names, graph, saveState);
-});
-
-/**
- * @param {string} selector
- * @param {ParentNode} [parent]
- */
-function all(selector, parent = document) {
-    return /** @type {HTMLElement[]} */ ([...parent.querySelectorAll(selector)]);
-}
-
-function currentAnchor() {
-    return location.hash.slice(1).split("?")[0];
-}
-
-/**
- * @param {string} anchor
- * @param {string} query
- */
-function addressOf(anchor, query) {
-    const state = new URLSearchParams(query ? { q: query } : {});
-    lists.forEach((list, i) => list.order && state.set(`sort${i}`, String(list.order)));
-    flames.forEach(({ place }, i) => place && state.set(`zoom${i}`, place));
-    return `#${anchor}${String(state) && "?"}${state}`;
-}
-
-function saveState() {
-    try {
-        history.replaceState(null, "", addressOf(currentAnchor(), search.value));
-    } catch {
-        // A tracker's sandboxed preview may forbid it. The page works all the same.
-    }
-}
+const chapters = all(".chapter").map((root) => new Chapter(root, change));
+const panel = new Panel(closePanel);
+let shown = new Address("");
 
 /** @param {string} query */
 function showMatchCounts(query) {
+    const lists = chapters.flatMap((chapter) => chapter.lists);
+
     for (const link of all("a", contents)) {
         const section = document.getElementById(link.getAttribute("href")?.slice(1) ?? "");
         const own = lists.filter((list) => section?.contains(list.root));
         const count = own.reduce((sum, list) => sum + list.matching.length, 0);
+
         link.dataset.count = query && own.length ? grouped(count) : "";
     }
 }
 
-/** @param {URLSearchParams} state */
-function applyState(state) {
-    const query = (state.get("q") ?? "").trim().toLowerCase();
-    lists.forEach((list, i) => list.update(query, Math.trunc(Number(state.get(`sort${i}`))) || 0));
-    flames.forEach((flame, i) => flame.update(query, state.get(`zoom${i}`) ?? ""));
-    showMatchCounts(query);
-}
+/**
+ * @param {Address} address
+ * @param {boolean} scrolls to its anchor; else the page keeps its place
+ */
+function show(address, scrolls) {
+    const hasMoved = address.anchor !== shown.anchor;
 
-/** @param {string} address */
-function stateOf(address) {
-    return new URLSearchParams(address.split("?").slice(1).join("?"));
-}
-
-/** @param {string} anchor */
-function goTo(anchor) {
-    if (!document.getElementById(anchor)) {
-        lists.forEach((list) => list.reveal(anchor));
+    shown = address;
+    if (search.value !== address.get("q")) {
+        search.value = address.get("q");
     }
-    const target = document.getElementById(anchor);
+    chapters.forEach((chapter) => chapter.show(address));
+    panel.show(chapters.map((chapter) => chapter.viewOf(address.anchor)).join(""));
+    showMatchCounts(search.value.trim());
+
+    const target = panel.markup ? null : document.getElementById(address.anchor);
+
     all(".target").forEach((element) => element.classList.remove("target"));
-    target?.classList.add("target");
-    if (target instanceof HTMLDetailsElement) {
-        target.open = true;
-        target.querySelector("summary")?.focus({ preventScroll: true });
+    if (target instanceof HTMLTableRowElement) {
+        target.classList.add("target");
+        if (scrolls || hasMoved) {
+            centre(target);
+        }
     }
-    target?.scrollIntoView({ block: target instanceof HTMLTableRowElement ? "center" : "start" });
+    if (scrolls) {
+        (target?.closest(".listing") ?? target)?.scrollIntoView({
+            block: target instanceof HTMLTableRowElement ? "nearest" : "start",
+        });
+    }
 }
 
-function loadState() {
-    const state = stateOf(location.hash);
-    search.value = state.get("q") ?? "";
-    applyState(state);
-    goTo(currentAnchor());
+/** @type {OnChange} */
+function change(changes, isNewStep) {
+    show(shown.with(changes), false);
+    shown.save(isNewStep);
 }
 
-function runSearch() {
-    applyState(stateOf(addressOf("", search.value)));
-    saveState();
+function closePanel() {
+    show(shown.with({}, ""), false);
+    shown.save(true);
+}
+
+/** An address that was typed or pasted has no place to go back to yet. */
+function loadAddress() {
+    show(new Address(location.hash), !history.state);
+    if (location.hash) {
+        shown.save(false);
+    }
 }
 
 /**
- * A link keeps the sorting and the zoom, and a link to a section the search too.
+ * A link keeps the rest of the state.
  * @param {MouseEvent} event
  */
 function followLink(event) {
     const link = event.target instanceof Element ? event.target.closest("a") : null;
+
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) {
         return;
     }
-    const anchor = link.hash.slice(1);
-    const address = addressOf(anchor, link.closest("nav, h2") ? search.value : "");
+
+    const wanted = new Address(link.getAttribute("href") ?? "");
+    const chapter = chapters.find(({ prefix }) => wanted.get(`${prefix}scope`));
+    const changes = chapter?.changeOfScope(wanted.get(`${chapter.prefix}scope`)) ?? {};
+    const address = shown.with(changes, wanted.anchor);
+
     event.preventDefault();
-    if (address === location.hash) {
-        loadState();
-    } else {
-        location.hash = address;
-    }
+    address.save(true);
+    show(address, true);
 }
 
 /**
@@ -116,36 +98,62 @@ function followLink(event) {
  * @param {Event} event
  */
 function addTooltip({ target }) {
-    const field = target instanceof HTMLElement ? target.closest("td, .name") : null;
-    if (field instanceof HTMLElement && field.querySelector("small")) {
-        field.title = field.textContent ?? "";
+    if (target instanceof HTMLAnchorElement && target.closest("td, dd, li")) {
+        const id = target.hash.slice(1);
+        const texts = chapters.flatMap((chapter) => chapter.scope.views.textsOf(id));
+
+        target.title = texts.filter(Boolean).join("\n");
+    }
+}
+
+/** @param {string} [scheme] to remember; without one, the last is restored */
+function setScheme(scheme) {
+    const { style } = document.documentElement;
+
+    style.colorScheme = scheme ?? "";
+    try {
+        if (scheme) {
+            localStorage.setItem(SCHEME_KEY, scheme);
+        }
+        style.colorScheme = localStorage.getItem(SCHEME_KEY) ?? "";
+    } catch {
+        // Without storage it lasts as long as the page.
     }
 }
 
 function switchScheme() {
-    const style = document.documentElement.style;
-    const isDark = style.colorScheme
-        ? style.colorScheme === "dark"
-        : matchMedia("(prefers-color-scheme: dark)").matches;
-    style.colorScheme = isDark ? "light" : "dark";
+    const chosen = document.documentElement.style.colorScheme;
+    const isDark = chosen ? chosen === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+
+    setScheme(isDark ? "light" : "dark");
 }
 
-/**
- * The heading of the section that is being read.
- * @param {HTMLElement[]} parts
- */
-function currentPart(parts) {
-    return parts.filter((part) => part.getBoundingClientRect().top < 120).pop() ?? parts[0];
+/** The headings of the page, and the place of the one that is being read. */
+function findCurrentPart() {
+    const parts = all("main :is(header, section)");
+    const begun = parts.filter((part) => part.getBoundingClientRect().top < 120);
+
+    return { parts, place: Math.max(begun.length - 1, 0) };
 }
 
 /** @param {number} step */
 function stepSection(step) {
-    const parts = all("main > [id]");
-    parts[parts.indexOf(currentPart(parts)) + step]?.scrollIntoView();
+    const { parts, place } = findCurrentPart();
+
+    parts[place + step]?.scrollIntoView();
+}
+
+function markCurrentSection() {
+    const { parts, place } = findCurrentPart();
+
+    for (const link of all("a", contents)) {
+        link.ariaCurrent = link.getAttribute("href") === `#${parts[place].id}` ? "location" : null;
+    }
 }
 
 /** @param {KeyboardEvent} event */
 function pressKey(event) {
+    const isTyping = event.target === search || event.target instanceof HTMLSelectElement;
     /** @type {Record<string, () => void>} */
     const actions = {
         "/": () => search.select(),
@@ -153,47 +161,45 @@ function pressKey(event) {
         k: () => stepSection(-1),
         t: switchScheme,
     };
-    if (event.target === search && event.key === "Escape") {
-        search.value = "";
-        search.blur();
-        runSearch();
-    } else if (event.target !== search && !event.ctrlKey && !event.metaKey && !event.altKey) {
-        if (Object.hasOwn(actions, event.key)) {
-            event.preventDefault();
-            actions[event.key]();
-        }
-    }
-}
 
-function markCurrentSection() {
-    const id = currentPart(all("main > [id]")).id;
-    for (const link of all("a", contents)) {
-        link.ariaCurrent = link.getAttribute("href") === `#${id}` ? "location" : null;
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) {
+        return;
+    }
+    if (event.key === "Escape" && event.target === search) {
+        search.blur();
+        change({ q: "" }, false);
+    } else if (event.key === "Escape" && panel.markup) {
+        closePanel();
+    } else if (!isTyping && Object.hasOwn(actions, event.key)) {
+        event.preventDefault();
+        actions[event.key]();
     }
 }
 
 function addControls() {
     const scheme = create("button", "", "Light / dark");
-    const keys = create("p", "keys");
+    const [foot, keys] = [create("div", "foot"), create("p", "keys")];
     let timer = 0;
+
     Object.assign(search, { type: "search", placeholder: "Search", ariaLabel: "Search" });
     search.addEventListener("input", () => {
         clearTimeout(timer);
-        timer = setTimeout(runSearch, TYPING_PAUSE_MS);
+        timer = setTimeout(() => change({ q: search.value }, false), TYPING_PAUSE_MS);
     });
     scheme.addEventListener("click", switchScheme);
     keys.innerHTML =
         "<kbd>/</kbd> search<br><kbd>j</kbd> <kbd>k</kbd> sections<br><kbd>t</kbd> colours";
+    foot.append(keys, scheme);
     contents.prepend(search);
-    contents.append(create("div", "foot"));
-    contents.lastElementChild?.append(keys, scheme);
+    contents.append(foot);
 }
 
+setScheme();
 addControls();
 document.addEventListener("click", followLink);
 document.addEventListener("mouseover", addTooltip);
 document.addEventListener("keydown", pressKey);
 document.addEventListener("scroll", markCurrentSection, { passive: true });
-addEventListener("hashchange", loadState);
-loadState();
+addEventListener("popstate", loadAddress);
+loadAddress();
 markCurrentSection();

@@ -94,9 +94,8 @@ static void begin(struct heap_sink *sink, const struct snapshot *snapshot)
 
     chooser->state = SKIPPING;
     if (span_ends(span_of(snapshot->metric), "Bk")) {
-        if (chooser->need != TREE_IF_ANY)
-            input_note(chooser->profile->in, 0,
-                       "metrics that count blocks, such as %s, are left out", snapshot->metric);
+        input_note(chooser->profile->in, 0, "metrics that count blocks, such as %s, are left out",
+                   snapshot->metric);
         return;
     }
     if (is_better(chooser, snapshot, &chooser->best_of_any)) {
@@ -208,7 +207,7 @@ static void close_chooser(struct heap_sink *sink)
     } else if (!chooser->has_passed && any->exists && !any->snapshot.has_tree) {
         if (chooser->need == TREE_OR_TOTAL)
             replay(chooser, &chooser->best_of_any);
-        else if (chooser->need != TREE_IF_ANY)
+        else
             input_note(chooser->profile->in, 0, "no snapshot has a tree");
     }
     chooser->view->close(chooser->view);

@@ -21,7 +21,6 @@ struct choice {
 enum tree_need {
     TREE_UNUSED,
     TREE_NEEDED,
-    TREE_IF_ANY,   /* for a view beside others, which say what is missing */
     TREE_OR_TOTAL, /* a profile without trees gives its chosen snapshot all the same */
 };
 

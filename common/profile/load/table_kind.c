@@ -10,7 +10,6 @@ static const struct {
     [TABLE_META] = {"value", "key"},
     [TABLE_DIFF] = {"old new", "delta"},
     [TABLE_SNAPSHOTS] = {"time snapshot", "total_bytes"},
-    [TABLE_HISTORY] = {"function snapshot", "held_bytes"},
     [TABLE_FILTERS] = {"filter thread", NULL},
     [TABLE_STACKS] = {"stack", NULL},
     [TABLE_EVENTS] = {"action depth", NULL},

@@ -8,7 +8,6 @@ enum table_kind {
     TABLE_META,
     TABLE_DIFF,
     TABLE_SNAPSHOTS,
-    TABLE_HISTORY, /* who holds the memory, at every snapshot */
     TABLE_FILTERS,
     TABLE_STACKS,
     TABLE_EVENTS,

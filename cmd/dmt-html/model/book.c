@@ -1,0 +1,71 @@
+#include "dmt-html/model/book.h"
+
+#include "dmt-html/model/flames.h"
+
+#include <stdio.h>
+
+/* Of the whole page. */
+enum { MOST_SCOPES = 120 };
+
+void book_open(struct book *book, const struct command *command)
+{
+    *book = (struct book){.command = command};
+    facts_open(&book->facts);
+}
+
+void book_close(struct book *book)
+{
+    book_drop_chapters(book, 0);
+    for (size_t i = 0; i < book->sheet_count; i++)
+        sheet_close(book->sheets[i]);
+    facts_close(&book->facts);
+    names_free(&book->texts);
+    free(book->sheets);
+    free(book->chapters);
+}
+
+struct sheet *book_add_sheet(struct book *book, const struct header *header)
+{
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
+    RESERVE(book->sheets, book->sheet_capacity, book->sheet_count + 1);
+    return book->sheets[book->sheet_count++] = sheet_open(header);
+}
+
+static struct span keep(struct book *book, struct span text)
+{
+    const uint32_t id = names_add(&book->texts, text);
+
+    return book->texts.items[id];
+}
+
+struct chapter *book_add_chapter(struct book *book, struct span source, struct span benchmark)
+{
+    struct chapter *chapter = chapter_open(keep(book, source), keep(book, benchmark));
+
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
+    RESERVE(book->chapters, book->capacity, book->count + 1);
+    return book->chapters[book->count++] = chapter;
+}
+
+void book_drop_chapters(struct book *book, size_t first)
+{
+    while (book->count > first)
+        chapter_close(book->chapters[--book->count]);
+}
+
+void book_finish(struct book *book)
+{
+    const struct settings *settings = book->command->settings;
+
+    facts_finish(&book->facts);
+    for (size_t i = 0; i < book->count; i++) {
+        struct chapter *chapter = book->chapters[i];
+
+        if (i)
+            snprintf(chapter->prefix, sizeof chapter->prefix, "p%zu-", i + 1);
+        if (chapter->first)
+            continue;
+        chapter_finish(chapter, settings, 1 + MOST_SCOPES / book->count);
+        draw_flames(chapter, &settings->stacks, BYTES_OF_FLAMES / book->count);
+    }
+}
