@@ -178,7 +178,9 @@ END
     for file in "$STACKS"/server.{script,periods,folded,pprof,cpuprofile,dhat} "$STACKS"/written.*; do
         echo "$file"
         xz -0 <"$file" >member && tar cf archive member
-        same "$(prof-export --quiet --to folded archive | awk '{ sum += $NF } END { printf "%.15g", sum }')" "$(stack-cat "$file" | total)"
+        stack-cat "$file" >table
+        [ "$(wc -l <table)" -gt 1 ]
+        same "$(prof-export --quiet --to folded archive | awk '{ sum += $NF } END { printf "%.15g", sum }')" "$(total <table)"
     done
 }
 
