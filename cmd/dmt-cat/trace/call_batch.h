@@ -13,12 +13,14 @@ struct ended_call {
     int64_t self, length;
 };
 
+enum { CALLS_IN_BATCH = 256 };
+
 /* Starts zeroed but for the profile, which is borrowed. */
 struct call_batch {
     struct trace *profile;
     bool has_overflow;
     size_t count;
-    struct ended_call calls[256];
+    struct ended_call calls[CALLS_IN_BATCH];
 };
 
 /* The profile is complete only after this. */

@@ -8,10 +8,12 @@
 
 #include <inttypes.h>
 
-/* For the steps of the loop over records, which the compiler would leave as calls. */
-#define HOT static inline __attribute__((always_inline))
+/* Each of so many threads has a word for every method; later ones only for those that they call. */
+enum { FIRST_RUNNERS = 64 };
 
-enum { THREADS_PER_WORD = 64 };
+/* In such a word: whether the method is on the thread's stack, and then its inclusive time there.
+ */
+enum { IS_OPEN = 1, TIME_SHIFT = 1 };
 
 struct open_call {
     uint32_t id, method;
@@ -29,15 +31,14 @@ struct runner {
     bool is_shown;
     int64_t clock, wall;      /* without wraps; only a listener or --time keeps the latter going */
     int64_t first, now;       /* the same clock, but that it stands still outside --time */
-    int64_t *inclusive;       /* by method, on this thread alone; only the first runners have it */
+    uint64_t *words;          /* by method; NULL unless it is among the first runners */
     struct open_call *frames; /* the first is (toplevel), whose id no record can have */
     size_t depth, capacity;
 };
 
 /* What the replay keeps for each method. */
 struct method_state {
-    uint64_t open_on; /* a bit for each of the first runners that has it on its stack */
-    uint32_t frame;   /* its name in the profile's stacks, or NO_ID before it is needed */
+    uint32_t frame; /* its name in the profile's stacks, or NO_ID before it is needed */
     enum frame_fate fate;
 };
 
@@ -56,10 +57,7 @@ struct replay {
 
     struct method_state *methods;
     size_t method_count, method_capacity;
-    struct pairs more_words; /* of open_on, for later runners: a method, and which word */
-    uint64_t *more_open_on;
-    size_t more_capacity;
-    struct tally more_inclusive; /* likewise: by method and runner */
+    struct tally later_words; /* by method and runner */
 };
 
 struct replay *replay_open(struct trace *profile)
@@ -71,7 +69,7 @@ struct replay *replay_open(struct trace *profile)
     replay->profile = replay->batch.profile = profile;
     replay->sink = profile->sink;
     replay->settings = profile->request->settings;
-    replay->more_inclusive.width = 1;
+    replay->later_words.width = 1;
     if (profile->request->filters)
         replay->waiting = waiting_open(profile, profile->request->filters);
     return replay;
@@ -79,11 +77,11 @@ struct replay *replay_open(struct trace *profile)
 
 static void widen_runner(const struct replay *replay, struct runner *runner, size_t old_count)
 {
-    if (runner->number >= THREADS_PER_WORD)
+    if (runner->number >= FIRST_RUNNERS)
         return;
-    runner->inclusive = erealloc(runner->inclusive, replay->method_capacity, sizeof(int64_t));
-    memset(runner->inclusive + old_count, 0,
-           (replay->method_capacity - old_count) * sizeof(int64_t));
+    runner->words = erealloc(runner->words, replay->method_capacity, sizeof *runner->words);
+    memset(runner->words + old_count, 0,
+           (replay->method_capacity - old_count) * sizeof *runner->words);
 }
 
 /* A streaming trace declares methods between its records. */
@@ -97,7 +95,7 @@ static void meet_new_methods(struct replay *replay)
         widen_runner(replay, &replay->runners[i], old_capacity);
     for (size_t i = replay->method_count; i < profile->method_count; i++)
         replay->methods[i] = (struct method_state){
-            0, NO_ID, name_fate(&replay->settings->stacks, profile->methods[i].function)};
+            NO_ID, name_fate(&replay->settings->stacks, profile->methods[i].function)};
     replay->method_count = profile->method_count;
 }
 
@@ -138,38 +136,13 @@ static struct runner *runner_of(struct replay *replay, const struct record *reco
     return &replay->runners[number];
 }
 
-static uint64_t *later_open_word(struct replay *replay, uint32_t method, uint32_t which)
-{
-    const size_t count = replay->more_words.count;
-    const uint32_t word = pairs_add(&replay->more_words, method, which);
-
-    if (word == count) {
-        RESERVE(replay->more_open_on, replay->more_capacity, count + 1);
-        replay->more_open_on[word] = 0;
-    }
-    return &replay->more_open_on[word];
-}
-
-/* The word in which open_bit tells whether the method is on the runner's stack. */
-HOT uint64_t *open_word(struct replay *replay, const struct runner *runner, uint32_t method)
-{
-    return runner->number < THREADS_PER_WORD
-               ? &replay->methods[method].open_on
-               : later_open_word(replay, method, runner->number / THREADS_PER_WORD);
-}
-
-HOT uint64_t open_bit(const struct runner *runner)
-{
-    return (uint64_t)1 << runner->number % THREADS_PER_WORD;
-}
-
-HOT int64_t *own_inclusive(struct replay *replay, const struct runner *runner, uint32_t method)
+static uint64_t *word_of(struct replay *replay, const struct runner *runner, uint32_t method)
 {
     const struct pair key = {method, runner->number};
 
-    return runner->inclusive ? &runner->inclusive[method]
-                             : tally_counts(&replay->more_inclusive,
-                                            tally_entry(&replay->more_inclusive, KEY(key)));
+    return runner->words ? &runner->words[method]
+                         : (uint64_t *)tally_counts(&replay->later_words,
+                                                    tally_entry(&replay->later_words, KEY(key)));
 }
 
 static uint32_t add_frame(struct trace *profile, const struct method *method)
@@ -195,10 +168,10 @@ static uint32_t push_stack(struct replay *replay, uint32_t stack, uint32_t metho
     return stacks_push(&profile->stacks, stack, *frame);
 }
 
-HOT void push(struct replay *replay, struct runner *runner, uint32_t id, int64_t start)
+static void push(struct replay *replay, struct runner *runner, uint32_t id, int64_t start)
 {
     const uint32_t method = trace_find_method(replay->profile, id);
-    uint64_t *open = open_word(replay, runner, method);
+    uint64_t *word = word_of(replay, runner, method);
 
     RESERVE(runner->frames, runner->capacity, runner->depth + 2);
 
@@ -213,10 +186,10 @@ HOT void push(struct replay *replay, struct runner *runner, uint32_t id, int64_t
                                 frame[-1].stack,
                                 is_kept ? (uint32_t)runner->depth : frame[-1].host,
                                 frame[-1].level + is_kept,
-                                (*open & open_bit(runner)) || is_outside ? RECURSIVE : PLAIN,
+                                (*word & IS_OPEN) || is_outside ? RECURSIVE : PLAIN,
                                 start,
                                 .wall_start = runner->wall};
-    *open |= open_bit(runner) * !is_outside;
+    *word |= is_outside ? 0 : IS_OPEN;
     if (replay->sink->needs_stacks && runner->is_shown && is_kept)
         frame->stack = push_stack(replay, frame->stack, method);
 }
@@ -240,18 +213,19 @@ static bool end_slice(struct replay *replay, const struct runner *runner,
 }
 
 /* `counted` is the part of its length that earlier calls of the method have been charged. */
-HOT void pop(struct replay *replay, struct runner *runner, int64_t counted, bool is_watched)
+static void pop(struct replay *replay, struct runner *runner, int64_t counted, bool is_watched)
 {
     const struct open_call *frame = &runner->frames[runner->depth--];
     const struct open_call *caller = &runner->frames[frame[-1].host];
     const int64_t length = runner->now - frame->start - counted;
 
-    /* Multiplying spares a branch that cannot be predicted. */
-    *open_word(replay, runner, frame->method) &= ~(open_bit(runner) * (frame->kind == PLAIN));
+    uint64_t *word = word_of(replay, runner, frame->method);
+
+    *word -= frame->kind == PLAIN ? IS_OPEN : 0;
     if (!runner->is_shown || frame->host <= runner->depth) {
         runner->frames[runner->depth].self += frame->self;
     } else if (!is_watched || end_slice(replay, runner, frame)) {
-        *own_inclusive(replay, runner, frame->method) += length * (frame->kind == PLAIN);
+        *word += frame->kind == PLAIN ? (uint64_t)length << TIME_SHIFT : 0;
         batch_add(&replay->batch, (struct ended_call){frame->method, caller->method, frame->stack,
                                                       (uint8_t)frame->kind, (uint8_t)caller->kind,
                                                       frame->self, length});
@@ -278,7 +252,7 @@ static void announce(struct replay *replay, const struct runner *runner, uint32_
 
 /* A drop by more than half the range is a wrap, which the subtraction undoes; a lesser one is -1.
  */
-HOT int64_t step_to(int64_t clock, uint32_t time)
+static int64_t step_to(int64_t clock, uint32_t time)
 {
     const uint32_t last = (uint32_t)clock, step = time - last;
 
@@ -286,8 +260,8 @@ HOT int64_t step_to(int64_t clock, uint32_t time)
 }
 
 /* Moves the runner's clocks on to the record's, and returns the time that counts. */
-HOT int64_t advance(struct replay *replay, struct runner *runner, const struct record *record,
-                    bool is_watched)
+static int64_t advance(struct replay *replay, struct runner *runner, const struct record *record,
+                       bool is_watched)
 {
     int64_t step = step_to(runner->clock, record->time);
 
@@ -316,7 +290,7 @@ static bool is_on_stack(struct replay *replay, const struct runner *runner, uint
          replay->settings->stacks.focus && i <= runner->depth && !runner->frames[i].host; i++)
         if (runner->frames[i].method == method)
             return true;
-    return *open_word(replay, runner, method) & open_bit(runner);
+    return *word_of(replay, runner, method) & IS_OPEN;
 }
 
 /* Ends the calls whose exits were lost, if `method` is below them. Returns whether it is. */
@@ -351,7 +325,9 @@ static void take_odd_exit(struct replay *replay, struct runner *runner, uint32_t
     /* The call began before the trace did, so all on its thread so far was inside it. */
     if (runner->depth == 0) {
         push(replay, runner, id, replay->sink->needs_true_starts ? runner->first : 0);
-        counted = replay->sink->needs_true_starts ? *own_inclusive(replay, runner, method) : 0;
+        counted = replay->sink->needs_true_starts
+                      ? (int64_t)(*word_of(replay, runner, method) >> TIME_SHIFT)
+                      : 0;
         runner->frames[1].wall_start = runner->frames[0].wall_start;
         runner->frames[0].self -= step;
         runner->frames[1].self += step;
@@ -371,8 +347,8 @@ static bool refuse(struct replay *replay, const char *reason)
     return false;
 }
 
-HOT bool take(struct replay *replay, struct runner *runner, const struct record *record,
-              bool is_watched)
+static bool take(struct replay *replay, struct runner *runner, const struct record *record,
+                 bool is_watched)
 {
     const uint32_t word = record->word, id = word & ~(uint32_t)ACTION_BITS;
 
@@ -402,43 +378,112 @@ HOT bool take(struct replay *replay, struct runner *runner, const struct record 
 }
 
 /*
- * How many records at the start are the runner's. Their methods lie all over memory, and are
- * fetched here, where the cache misses overlap.
+ * The methods of the first records, as far as they are the runner's. Their words lie all over
+ * memory, and are fetched here, where the cache misses overlap.
  */
 static size_t look_ahead(const struct replay *replay, const struct runner *runner,
-                         const struct record *records, size_t count)
+                         const struct record *records, size_t count, uint32_t *methods)
 {
     size_t size = 0;
 
     for (; size < count && records[size].thread == records[0].thread; size++) {
-        const uint32_t method =
+        methods[size] =
             trace_find_method(replay->profile, records[size].word & ~(uint32_t)ACTION_BITS);
-
-        __builtin_prefetch(&replay->methods[method]);
-        if (runner->inclusive)
-            __builtin_prefetch(&runner->inclusive[method]);
+        __builtin_prefetch(&runner->words[methods[size]]);
     }
     return size;
+}
+
+/*
+ * The hot loop: what `take` does when every call is shown and nobody watches, up to the first
+ * record that is unusual in any way. Entries and exits alternate at random, so it prepares for both
+ * and keeps one, without a branch. Returns how many records it took.
+ */
+static size_t take_usual(struct replay *replay, struct runner *runner, const struct record *records,
+                         size_t count)
+{
+    uint32_t methods[CALLS_IN_BATCH];
+
+    if (replay->batch.count > CALLS_IN_BATCH / 2)
+        batch_flush(&replay->batch);
+    if (count > CALLS_IN_BATCH - 1 - replay->batch.count)
+        count = CALLS_IN_BATCH - 1 - replay->batch.count;
+    if (runner->depth + count >= LIMIT_FRAMES)
+        return 0;
+    count = look_ahead(replay, runner, records, count, methods);
+    RESERVE(runner->frames, runner->capacity, runner->depth + count + 2);
+
+    /* One comparison, which without stacks never holds, and so is always predicted. */
+    const uint32_t pushing = replay->sink->needs_stacks ? ACTION_ENTER : ACTION_INVALID;
+    uint64_t *const words = runner->words;
+    struct open_call *top = &runner->frames[runner->depth];
+    struct ended_call *ended = &replay->batch.calls[replay->batch.count];
+    int64_t now = runner->now;
+    uint32_t time = (uint32_t)runner->clock;
+    size_t taken = 0;
+
+    for (; taken < count; taken++) {
+        const struct record *record = &records[taken];
+        const uint32_t action = record->word & ACTION_BITS, id = record->word - action;
+        const uint32_t step = record->time - time, method = methods[taken];
+        const uint64_t is_exit = action != ACTION_ENTER, word = words[method];
+
+        if ((step > INT32_MAX) | (action == ACTION_INVALID) | (is_exit & (id != top->id)))
+            break;
+        time += step;
+        now += step;
+        top->self += step;
+
+        const struct open_call *caller = top - is_exit;
+        const int64_t length = now - top->start;
+        const uint64_t ends_outermost = -(is_exit & (top->kind == PLAIN));
+
+        *ended = (struct ended_call){
+            method,    caller->method, top->stack, (uint8_t)top->kind, (uint8_t)caller->kind,
+            top->self, length};
+        top[1] = (struct open_call){id,
+                                    method,
+                                    top->stack,
+                                    top->host + 1,
+                                    top->level + 1,
+                                    word & IS_OPEN ? RECURSIVE : PLAIN,
+                                    .start = now};
+        words[method] =
+            (word | IS_OPEN) + (ends_outermost & (((uint64_t)length << TIME_SHIFT) - IS_OPEN));
+        if (action == pushing)
+            top[1].stack = push_stack(replay, top->stack, method);
+        ended += is_exit;
+        top += 1 - 2 * (ptrdiff_t)is_exit;
+    }
+    replay->batch.count = (size_t)(ended - replay->batch.calls);
+    replay->elapsed += now - runner->now;
+    runner->clock += now - runner->now;
+    runner->now = now;
+    runner->depth = (size_t)(top - runner->frames);
+    return taken;
 }
 
 size_t replay_records(struct replay *replay, const struct record *records, size_t count)
 {
     const bool is_watched = replay->waiting || replay->sink->event || replay->sink->slice ||
                             replay->settings->window.is_given;
+    const bool is_usual =
+        !is_watched && !replay->settings->stacks.hide && !replay->settings->stacks.focus;
     struct runner *runner = NULL;
-    size_t taken = 0, run_end = 0;
+    size_t taken = 0;
 
     /* Each record adds under 2^32, so this one test covers every sum of steps. */
     if (replay->elapsed / UINT32_MAX + (int64_t)count >= INT32_MAX)
         return refuse(replay, BEYOND_COUNT_LIMIT);
     meet_new_methods(replay);
-    for (; taken < count; taken++) {
-        if (taken == run_end) {
+    for (size_t more = 1; more && taken < count; taken += more) {
+        if (taken == 0 || records[taken].thread != records[taken - 1].thread)
             runner = runner_of(replay, &records[taken]);
-            run_end += look_ahead(replay, runner, &records[taken], count - taken);
-        }
-        if (!take(replay, runner, &records[taken], is_watched))
-            break;
+        more = is_usual && runner->is_shown && runner->words
+                   ? take_usual(replay, runner, &records[taken], count - taken)
+                   : 0;
+        if (!more)
+            more = take(replay, runner, &records[taken], is_watched);
     }
     replay->profile->records += (int64_t)taken;
     return taken;
@@ -472,7 +517,7 @@ static void finish_runner(struct replay *replay, struct runner *runner)
         input_loss(profile->in, 0, "thread %" PRId64 " became %.*s too late for --thread to see it",
                    thread->id, SPAN_QUOTE(thread->name));
     free(runner->frames);
-    free(runner->inclusive);
+    free(runner->words);
 }
 
 static bool shows_any_thread(const struct trace *profile)
@@ -504,8 +549,6 @@ void replay_close(struct replay *replay)
     pairs_free(&replay->runner_ids);
     free(replay->runners);
     free(replay->methods);
-    pairs_free(&replay->more_words);
-    free(replay->more_open_on);
-    tally_free(&replay->more_inclusive);
+    tally_free(&replay->later_words);
     free(replay);
 }
