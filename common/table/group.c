@@ -7,6 +7,9 @@
 #include "table/sums.h"
 #include "text/lex.h"
 
+/* A bit in the id of a row's numbers: the rest is their place in group->numbers. */
+#define LISTED 0x80000000U
+
 struct row_state {
     bool is_filled, is_merged, is_whole_cycle;
 };
@@ -241,16 +244,34 @@ static void pack_label(struct group *group, const struct cell *label)
         put_packed_cells(&group->number_key, label, 1);
 }
 
+/* A line's or a stack's number stands for itself. False for other numbers, which are listed. */
+static bool is_own_id(struct span numbers, uint32_t *id)
+{
+    struct cell number;
+
+    *id = NO_ID;
+    if (numbers.size == 0)
+        return true;
+    if (unpack_cells(numbers, &number, 1).size || number.kind != CELL_NUMBER ||
+        number.number.scale || (uint64_t)number.number.units >= LISTED)
+        return false;
+    *id = (uint32_t)number.number.units;
+    return true;
+}
+
 static size_t row_of(struct group *group, const struct cell *cells)
 {
     group->text_key.size = group->number_key.size = 0;
     for (size_t i = group->width; i < group->header.count; i++)
         pack_label(group,
                    group->places[i] == NO_COLUMN ? &group->source : &cells[group->places[i]]);
+
+    uint32_t numbers;
+
+    if (!is_own_id(buffer_span(&group->number_key), &numbers))
+        numbers = LISTED | names_add(&group->numbers, buffer_span(&group->number_key));
     return pairs_add(&group->rows, names_add(&group->texts, buffer_span(&group->text_key)),
-                     group->number_key.size
-                         ? names_add(&group->numbers, buffer_span(&group->number_key))
-                         : NO_ID);
+                     numbers);
 }
 
 /* The labels that would keep such rows apart. */
@@ -355,12 +376,15 @@ void group_labels(const struct group *group, size_t row, struct cell *labels)
 {
     const struct pair key = group->rows.items[row];
     const size_t count = group->header.count - group->width;
-    struct span numbers = key.second == NO_ID ? SPAN("") : group->numbers.items[key.second];
+    const bool is_listed = key.second != NO_ID && (key.second & LISTED);
+    struct span numbers = is_listed ? group->numbers.items[key.second & ~LISTED] : SPAN("");
 
     unpack_cells(group->texts.items[key.first], labels, count);
     for (size_t i = 0; i < count; i++)
-        if (is_number(&labels[i]))
+        if (is_number(&labels[i]) && is_listed)
             numbers = unpack_cells(numbers, &labels[i], 1);
+        else if (is_number(&labels[i]))
+            labels[i] = cell_count(key.second);
 }
 
 void group_row(const struct group *group, size_t row, struct cell *cells)
@@ -388,7 +412,10 @@ bool group_find(struct group *group, const struct cell *labels, size_t *row)
     for (size_t i = 0; i < group->header.count - group->width; i++)
         pack_label(group, &labels[i]);
 
-    const uint32_t numbers = names_find(&group->numbers, buffer_span(&group->number_key));
+    uint32_t numbers;
+
+    if (!is_own_id(buffer_span(&group->number_key), &numbers))
+        numbers = LISTED | names_find(&group->numbers, buffer_span(&group->number_key));
 
     *row =
         pairs_find(&group->rows, names_find(&group->texts, buffer_span(&group->text_key)), numbers);
