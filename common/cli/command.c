@@ -268,7 +268,7 @@ void command_reject(const struct command *command, const char *name, const char 
         return;
     if (!command->tool->tolerated || !is_one_of(span_of(name), command->tool->tolerated))
         usage_error("--%s needs %s", name, need);
-    diag_warning(NULL, "--%s changes nothing here: it needs %s", name, need);
+    diag_remark("--%s changes nothing here: it needs %s", name, need);
 }
 
 void command_forbid(const struct command *command, const char *names, const char *complaint)
