@@ -7,7 +7,7 @@ load helpers
     same "$(costs "$GALLERY")" "$(lines 'a.a.a|500|500|1|0' 'android.view.View.measure|300|300|1|2' \
         'a.a.a|190|750|1|0' 'com.example.Gallery.onCreate|75|390|1|0' 'a.b.<init>|60|60|1|0' \
         '(toplevel)|10|1150|0|0' '(unknown)|10|10|1|0' 'java.lang.Object.wait|5|5|1|0' \
-        'android.os.Debug.startMethodTracing|0|10|1|0')"
+'android.os.Debug.startMethodTracing|0|0|1|0')"
 }
 
 @test "names have dots, in Dalvik's spelling too, and a bare name is a function" {
@@ -115,9 +115,9 @@ load helpers
     warns 'too late for --thread' dmt-cat --thread late t
 }
 
-@test "exits on an empty stack are calls from time 0" {
+@test "exits on an empty stack are calls from the thread's first record" {
     trace 2 'exit 1 4 10' 'exit 1 8 15' 'enter 1 12 16' 'exit 1 12 18' >t
-    same "$(costs --strict t)" "$(lines 'B.b|5|15|1|0' 'C.c|2|2|1|0' '(toplevel)|1|8|0|0' 'A.a|0|10|1|0')"
+    same "$(costs --strict t)" "$(lines 'B.b|5|5|1|0' 'C.c|2|2|1|0' '(toplevel)|1|8|0|0' 'A.a|0|0|1|0')"
 }
 
 @test "a mismatched exit ends the calls above it, or is skipped" {
@@ -217,7 +217,7 @@ load helpers
     same "$(dmt-cat "$DMT/handover.txt" | pick function signature self_us incl_us)" \
         "$(lines 'Z.m|()|4|4' 'C.m|()|3|3' 'Work.step|(I)V|3|6' 'A.m|()|2|2' 'B.m|()|2|2' '(toplevel)||1|15')"
     same "$(lines A ' B.f' ' B.f' A | costs --exclude toplevel)" "$(lines 'A.m|4|6|1|0' 'B.f|2|2|1|0')"
-    same "$(lines '2 1  B' '4 1  B' '7 1 A' | costs -m A)" 'A.m|3|7|1|0'
+    same "$(lines '2 1  B' '4 1  B' '7 1 A' | costs -m A)" 'A.m|3|5|1|0'
     for fault in '3 1   B:neither enters' '3 1 B:other than the open one' '3 x:expected a time' '4294967296 1 A:too large'; do
         lines '0 1 A' '1 1 A' '2 1 A' "${fault%:*}" >t
         fails 1 't:4: ' dmt-cat t
@@ -318,10 +318,11 @@ deep() {
     contains "$(limited dmt-html t)" '<dd>100 ms'
 }
 
-@test "inclusive time that overflows is refused" {
+@test "inclusive time that overflows, as dmtracedump counts it, is refused" {
     awk 'BEGIN { for (i = 0; i < 100000; i++) printf "exit 1 4 %.0f\n", i * (2 ^ 31 - 1) % 2 ^ 32 }' | "$DMT/pack.sh" 2 >t
-    fails 1 'signed 64 bits' dmt-cat -H t
+    fails 1 'signed 64 bits' dmt-cat --report t
     [ ! -s stdout ]
+    same "$(dmt-cat --exclude toplevel t | pick incl_us)" $((99999 * (2 ** 31 - 1)))
 }
 
 @test "a name of 1 MB is kept, and control bytes in names stay text" {
