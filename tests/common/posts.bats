@@ -8,7 +8,8 @@ PRINTED=(massif-cat:snapshots,tree:massif/indexer.report
     cg-sort:functions,files,lines:cachegrind/{plain,bare,perl,callgrind,chosen,diff,edges,merged}.report
     cg-sort:functions,calls:cachegrind/{tree,inclusive}.report
     dmt-cat:functions,calls,threads:dmtrace/gallery{,-threads}.report
-    asm-hot:instructions,functions,loops:perfasm/{orders.report,digest.{stdio,stdio2,counts,group}})
+    asm-hot:instructions,functions,loops:perfasm/{orders.report,digest.{stdio,stdio2,counts,group}}
+    stack-cat:functions:stacks/server.{report,periods})
 
 # on_every_report FILTER...: it changes no row of any printed fixture, and causes no warning.
 on_every_report() {
