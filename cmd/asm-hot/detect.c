@@ -78,7 +78,7 @@ static bool is_perfasm(struct span head)
 }
 
 /* "23.37 : 1172: add", or the terminal interface's bar after a share and before a register. */
-static bool is_stdio_line(struct span line)
+static bool is_annotated_line(struct span line)
 {
     uint64_t address;
 
@@ -114,7 +114,7 @@ static bool is_perf_annotate(struct span head)
     };
 
     return head_has_any(head, phrases) || ((span_find(head, " : ") || span_find(head, " \u2502")) &&
-                                           any_line(head, SIZE_MAX, is_stdio_line));
+                                           any_line(head, SIZE_MAX, is_annotated_line));
 }
 
 static bool opens_hotspot_log(struct span line)
@@ -151,16 +151,18 @@ static bool is_objdump(struct span head)
 }
 
 #define TOOL "asm-hot"
+#define NEEDS_SAMPLES "pipe in the output of asm-hot -v functions,stacks --samples SAMPLES FILE"
 
 const struct format format_perfasm = {"a JMH perfasm report", TOOL, EVIDENCE_PHRASE, is_perfasm,
                                       NULL};
 const struct format format_perf_annotate = {"perf annotate output", TOOL, EVIDENCE_PHRASE,
                                             is_perf_annotate, NULL};
 const struct format format_hotspot_log = {"a HotSpot log", TOOL, EVIDENCE_OPENING, is_hotspot_log,
-                                          NULL};
+                                          NEEDS_SAMPLES};
 const struct format format_print_assembly = {"HotSpot's PrintAssembly output", TOOL, EVIDENCE_SHAPE,
-                                             is_print_assembly, NULL};
-const struct format format_objdump = {"an objdump listing", TOOL, EVIDENCE_SHAPE, is_objdump, NULL};
+                                             is_print_assembly, NEEDS_SAMPLES};
+const struct format format_objdump = {"an objdump listing", TOOL, EVIDENCE_SHAPE, is_objdump,
+                                      NEEDS_SAMPLES};
 
 /* clang-format off */
 const struct reader_info asm_hot_reader = {

@@ -1,7 +1,6 @@
 /* asm-hot: hot instructions, loops and inlining, from reports and from raw samples. */
 #include "asm-hot/detect.h"
 #include "asm-hot/readers.h"
-#include "asm-hot/report/report.h"
 #include "asm-hot/resolve.h"
 #include "asm-hot/samples/regions.h"
 #include "asm-hot/views.h"

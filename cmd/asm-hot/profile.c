@@ -1,7 +1,5 @@
 #include "asm-hot/profile.h"
 
-#include "text/lex.h"
-
 void asm_open(struct asm_profile *profile, const char *origin)
 {
     *profile = (struct asm_profile){.origin = origin};
@@ -25,16 +23,26 @@ uint32_t asm_add_text(struct asm_profile *profile, struct span text)
     return profile->scratch.size ? names_add(&profile->texts, buffer_span(&profile->scratch)) : 0;
 }
 
+uint32_t asm_add_format(struct asm_profile *profile, const char *format, ...)
+{
+    va_list arguments;
+
+    profile->scratch.size = 0;
+    va_start(arguments, format);
+    put_vformat(&profile->scratch, format, arguments);
+    va_end(arguments);
+    return names_add(&profile->texts, buffer_span(&profile->scratch));
+}
+
 bool asm_add_event(struct asm_profile *profile, struct span name, int64_t count)
 {
-    struct buffer numbered = {0};
-
     if (profile->event_count == LIMIT_EVENTS)
         return false;
-    put_format(&numbered, "event%zu", profile->event_count + 1);
-    profile->events[profile->event_count++] =
-        (struct asm_event){asm_add_text(profile, name.size ? name : buffer_span(&numbered)), count};
-    buffer_free(&numbered);
+
+    const uint32_t id = name.size ? asm_add_text(profile, name)
+                                  : asm_add_format(profile, "event%zu", profile->event_count + 1);
+
+    profile->events[profile->event_count++] = (struct asm_event){id, count};
     return true;
 }
 

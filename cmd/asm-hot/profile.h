@@ -13,7 +13,6 @@
 #include "base/limits.h"
 #include "cli/settings.h"
 #include "collections/names.h"
-#include "perf/event.h"
 
 #define NO_LINE SIZE_MAX
 
@@ -111,6 +110,7 @@ void asm_close(struct asm_profile *profile);
 
 /* The id of `text`, single-spaced, so that a paste gives the same names as its original. */
 uint32_t asm_add_text(struct asm_profile *profile, struct span text);
+uint32_t asm_add_format(struct asm_profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
 
 static inline struct span asm_text(const struct asm_profile *profile, uint32_t id)
 {

@@ -1,10 +1,10 @@
 #include "asm-hot/resolve.h"
 
 #include "asm-hot/scope.h"
-#include "asm-hot/tables.h"
 #include "base/diag.h"
 #include "collections/pairs.h"
 
+/* The most that printing two decimals changes a share. */
 #define ROUNDING 0.00501
 
 /* Lines by their place; the first of several wins. Starts zeroed. */
@@ -162,7 +162,7 @@ static void complete_region(struct asm_profile *profile, struct region *region)
         shares_add(profile, region->total, profile->lines[i].shares, 1);
 }
 
-/* False if that cannot be done. */
+/* Turns each symbol's own shares into the profile's. False if a sample count is missing. */
 static bool weigh_regions(struct asm_profile *profile, bool warns)
 {
     double total = 0;

@@ -13,6 +13,9 @@ enum { USUAL_MERGE_MARGIN = 32 };
  */
 void asm_finish(struct asm_profile *profile, const struct asm_request *request);
 
+/* The profile has one entry for each region. Sorts them, and adds the other tables and totals. */
+void tables_complete(struct asm_profile *profile);
+
 /* The first event's share in a region's listing, with the unplaced; `slack` bounds its rounding. */
 double listed_share(const struct asm_profile *profile, const struct region *region, double *slack);
 

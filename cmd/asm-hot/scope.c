@@ -2,7 +2,8 @@
 
 #include "text/escape.h"
 #include "text/lex.h"
-#include "text/number.h"
+
+#include <inttypes.h>
 
 /* The frames on and below one instruction, innermost first. */
 struct scope {
@@ -106,7 +107,7 @@ static uint32_t add_stack(struct asm_profile *profile, const struct region *regi
     } else {
         if (may_be_cut(profile, region, scope)) {
             put_span(stack, function);
-            put_bytes(stack, "\0" OTHER_NAME, sizeof OTHER_NAME + 1);
+            put_format(stack, "%c" OTHER_NAME "%c", FRAME_SEPARATOR, FRAME_SEPARATOR);
         }
         put_single_spaced(stack, scope->frames[left - 1].name);
     }
@@ -133,9 +134,7 @@ static uint32_t infer_function(struct asm_profile *profile, const struct region 
     }
     if (!first || first->place_type != PLACE_ADDRESS)
         return asm_add_text(profile, SPAN(UNKNOWN_NAME));
-    profile->scratch.size = 0;
-    put_address(&profile->scratch, first->place);
-    return names_add(&profile->texts, buffer_span(&profile->scratch));
+    return asm_add_format(profile, "0x%" PRIx64, first->place);
 }
 
 static struct line describe(struct asm_profile *profile, const struct region *region,

@@ -1,4 +1,5 @@
-#include "asm-hot/tables.h"
+/* perfasm's three tables, for input that has none. */
+#include "asm-hot/resolve.h"
 
 #include "collections/pairs.h"
 

@@ -73,8 +73,8 @@ static void write_row(const struct view_writer *writer, const double *shares,
     }
     for (size_t i = 0; i < events && !writer->is_sum && !has_placed; i++)
         cells[i] = share_at(shares, events) > 0 ? cell_empty() : cells[i];
-    for (size_t i = 0; i < label_count; i++)
-        cells[count++] = labels[i];
+    memcpy(&cells[count], labels, label_count * sizeof *labels);
+    count += label_count;
     cells[count++] = cell_text(writer->benchmark);
     cells[count++] = cell_text(writer->profile->source);
     memcpy(&cells[count], writer->jump, sizeof writer->jump);
@@ -85,7 +85,6 @@ static void write_instructions(struct view_writer *writer)
 {
     const struct asm_profile *profile = writer->profile;
 
-    writer->decimals = PRINTED_DECIMALS;
     for (size_t r = 0; r < profile->region_count; r++) {
         const struct region *region = &profile->regions[r];
 
@@ -109,11 +108,16 @@ static void write_instructions(struct view_writer *writer)
     }
 }
 
+static struct cell function_cell(const struct view_writer *writer, uint32_t id)
+{
+    return id ? text_cell(writer, id) : cell_string(OTHER_NAME);
+}
+
 static void write_region(const struct view_writer *writer, const double *shares, struct label label,
                          const struct label *range, int64_t number)
 {
     const struct cell labels[] = {
-        label.function ? text_cell(writer, label.function) : cell_string(OTHER_NAME),
+        function_cell(writer, label.function),
         text_cell(writer, label.compiler),
         range->has_range ? cell_address(range->start) : cell_empty(),
         range->has_range ? cell_address(range->end) : cell_empty(),
@@ -173,10 +177,8 @@ static void write_sums(const struct view_writer *writer, struct tally *sums, siz
 {
     for (uint32_t i = 0; i < tally_size(sums); i++) {
         const struct pair key = tally_pair(sums, i);
-        const struct cell labels[] = {
-            key.first ? text_cell(writer, key.first) : cell_string(OTHER_NAME),
-            text_cell(writer, key.second),
-        };
+        const struct cell labels[] = {function_cell(writer, key.first),
+                                      text_cell(writer, key.second)};
 
         write_row(writer, tally_shares(sums, i), labels, label_count);
     }
@@ -227,7 +229,6 @@ static void write_inlined(struct view_writer *writer)
 {
     struct tally sums = sum_listings(writer->profile, false);
 
-    writer->is_sum = true;
     write_sums(writer, &sums, 1);
 }
 
@@ -246,7 +247,6 @@ static void write_loop(const struct loop *loop, void *context)
 
 static void write_loops(struct view_writer *writer)
 {
-    writer->is_sum = true;
     for (size_t i = 0; i < writer->profile->region_count; i++)
         loops_find(writer->profile, &writer->profile->regions[i], write_loop, writer);
 }
@@ -262,8 +262,7 @@ static void add_totals(const struct asm_profile *profile, double *totals)
     }
 }
 
-/* What no listing shows is left on the root, which folding turns into (other). */
-/* The cell is empty for the samples that no listing holds. */
+/* What no listing shows has the empty stack, which folding turns into (other). */
 static void add_stack(const struct view_writer *writer, struct stacks *stacks, struct cell stack,
                       const double *shares)
 {
@@ -305,7 +304,6 @@ static void write_stacks(struct view_writer *writer)
     struct stack_cursor cursor;
     int64_t total;
 
-    writer->is_sum = true;
     stacks_open(&stacks, writer->profile->event_count + 1);
     fill_stacks(writer, &stacks);
     if (!stacks_fold(&stacks, &writer->settings->stacks, &total))
@@ -387,12 +385,15 @@ void write_views(const struct asm_profile *profile, const struct settings *setti
         if (!view_is_chosen(&views[i]))
             continue;
 
-        struct view_writer writer = {settings,
-                                     profile,
-                                     open_view(profile, &views[i], settings),
-                                     buffer_span(&benchmark),
-                                     profile->is_computed ? SUMMED_DECIMALS : PRINTED_DECIMALS,
-                                     .is_sum = false};
+        struct view_writer writer = {
+            settings,
+            profile,
+            open_view(profile, &views[i], settings),
+            buffer_span(&benchmark),
+            .decimals =
+                profile->is_computed && i != INSTRUCTIONS ? SUMMED_DECIMALS : PRINTED_DECIMALS,
+            .is_sum = i == INLINED || i == LOOPS || i == STACKS,
+        };
 
         if (i != META)
             rows_set_total(writer.rows, (struct decimal){100, 0});

@@ -1,7 +1,6 @@
 /* gprof-flat: gmon.out files and gprof reports as tables, or as gprof's report. */
 #include "gprof-flat/detect.h"
-#include "gprof-flat/gmon/reader.h"
-#include "gprof-flat/gmon/writer.h"
+#include "gprof-flat/gmon/file.h"
 #include "gprof-flat/printed/reader.h"
 
 #include "base/diag.h"
@@ -68,7 +67,7 @@ static void set_style(const struct option_spec *option, const char *value)
     set_choice(option, value ? value : "auto");
 }
 
-/* It also undoes the shared --demangle. */
+/* It also undoes the shared --demangle, which is the first of its group. */
 static void keep_mangling(const struct option_spec *option, const char *value)
 {
     (void)option;
@@ -91,15 +90,15 @@ static struct view views[] = {
     {0},
 };
 
-static const struct option_group address_options = {"Symbols", (const struct option_spec[]){
+static const struct option_group rule_options = {"Symbols", (const struct option_spec[]){
     {"symbols", 0, "WHICH", "all, or only those that gprof keeps (the default for --report)",
      set_choice, .target = &symbol_rule, .choices = "all gprof"},
-    {"load-address", 0, "ADDRESS", "where the executable was loaded, if gmon.out holds run-time "
-     "addresses", set_address, .target = &load_address},
     {0},
 }};
 
-static const struct option_group name_options = {"Symbols", (const struct option_spec[]){
+static const struct option_group executable_options = {"Symbols", (const struct option_spec[]){
+    {"load-address", 0, "ADDRESS", "where the executable was loaded, if gmon.out holds run-time "
+     "addresses", set_address, .target = &load_address},
     {"display-unused-functions", 'z', NULL, "also list functions with neither time nor calls",
      set_flag, .target = &request.with_unused},
     {"no-demangle", 0, NULL, "leave C++ and Rust names as the executable has them",
@@ -149,8 +148,8 @@ static const struct tool gprof_flat = {
     "gprof-flat", "[PROGRAM] [FILE]...",
     "Turn gmon.out files and gprof reports into tables.",
     (const struct option_group *const[]){
-        &view_options, &table_options, &sort_options, &filter_options, &address_options,
-        &name_options, &symbol_options, &substitution_options,
+        &view_options, &table_options, &sort_options, &filter_options, &rule_options,
+&executable_options, &symbol_options, &substitution_options,
         &report_options, &input_options, &general_options, NULL},
     views,
     .examples = (const struct example[]){
@@ -165,7 +164,7 @@ static const struct tool gprof_flat = {
 static const struct tool gprof = {
     "gprof", "[PROGRAM [GMON]...]", "Print the flat profile and the call graph of a program.",
     .groups = (const struct option_group *const[]){
-        &gprof_options, &name_options, &link_options, NULL},
+        &gprof_options, &executable_options, &link_options, NULL},
 };
 /* clang-format on */
 

@@ -28,13 +28,16 @@ unsigned request_parts(const struct gprof_request *request, unsigned present, st
 struct span *request_names(const struct gprof_request *request, const struct gprof_graph *graph,
                            struct arena *arena);
 
-struct printed_report;
-
 /* `files` names the gmon.out files that were summed. */
 void graph_tabulate(const struct gprof_graph *graph, const struct gprof_request *request,
                     const struct executable *executable, const struct names *files);
 void graph_report(const struct gprof_graph *graph, const struct gprof_request *request,
                   const struct executable *executable, struct span source);
+/* The call graph in that report. `names` is by node. Call it outside any job. */
+void write_call_graph(const struct gprof_graph *graph, const struct span *names, bool with_unused);
+
+struct printed_report;
+
 void listing_tabulate(const struct printed_report *listing, const struct gprof_request *request);
 void listing_report(const struct printed_report *listing, const struct gprof_request *request);
 

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static bool refuse(const struct elf_file *file, const char *reason)
@@ -13,7 +14,7 @@ static bool refuse(const struct elf_file *file, const char *reason)
     return false;
 }
 
-bool elf_file_refuse(const struct elf_file *file)
+static bool refuse_damaged(const struct elf_file *file)
 {
     const int error = elf_errno();
 
@@ -42,22 +43,49 @@ static bool read_segments(struct elf_file *file)
     return true;
 }
 
+static bool read_header(struct elf_file *file)
+{
+    elf_version(EV_CURRENT);
+    file->elf = elf_begin(file->descriptor, ELF_C_READ_MMAP, NULL);
+    return elf_kind(file->elf) == ELF_K_ELF && gelf_getehdr(file->elf, &file->header);
+}
+
+static bool is_linked(const struct elf_file *file)
+{
+    return file->header.e_type == ET_EXEC || file->header.e_type == ET_DYN;
+}
+
+bool is_linked_elf(const char *path)
+{
+    struct stat status;
+
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+
+    struct elf_file file = {path, .descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC)};
+    const bool is_found = read_header(&file) && is_linked(&file);
+
+    elf_file_close(&file);
+    return is_found;
+}
+
 bool elf_file_open(struct elf_file *file, const struct real_file *real)
 {
+    Elf_Scn *first = NULL;
+    GElf_Shdr header;
+
     *file = (struct elf_file){.name = real->name};
     file->descriptor = real->descriptor < 0 ? open(real->path, O_RDONLY | O_CLOEXEC)
                                             : fcntl(real->descriptor, F_DUPFD_CLOEXEC, 0);
     if (file->descriptor < 0)
         return refuse(file, strerror(errno));
-    elf_version(EV_CURRENT);
-    file->elf = elf_begin(file->descriptor, ELF_C_READ_MMAP, NULL);
-    if (elf_kind(file->elf) != ELF_K_ELF || !gelf_getehdr(file->elf, &file->header))
-        return elf_file_refuse(file);
-    if (file->header.e_type != ET_EXEC && file->header.e_type != ET_DYN)
+    if (!read_header(file))
+        return refuse_damaged(file);
+    if (!is_linked(file))
         return refuse(file, "this is an object or core file, not a linked executable");
     /* libelf shows no sections at all when their table lies beyond the end of the file. */
-    if (!read_segments(file) || (file->header.e_shoff && !elf_nextscn(file->elf, NULL)))
-        return elf_file_refuse(file);
+    if (!read_segments(file) || (file->header.e_shoff && !elf_next_section(file, &first, &header)))
+        return refuse_damaged(file);
     return true;
 }
 
@@ -76,14 +104,18 @@ struct span elf_contents(Elf_Scn *section)
     return data && data->d_buf ? (struct span){data->d_buf, data->d_size} : (struct span){0};
 }
 
+bool elf_next_section(const struct elf_file *file, Elf_Scn **section, GElf_Shdr *header)
+{
+    *section = elf_nextscn(file->elf, *section);
+    return *section && gelf_getshdr(*section, header);
+}
+
 static Elf_Scn *find_section(const struct elf_file *file, GElf_Word type, GElf_Shdr *header)
 {
-    Elf_Scn *section = NULL;
-
-    while ((section = elf_nextscn(file->elf, section)))
-        if (gelf_getshdr(section, header) && header->sh_type == type)
-            break;
-    return section;
+    for (Elf_Scn *section = NULL; elf_next_section(file, &section, header);)
+        if (header->sh_type == type)
+            return section;
+    return NULL;
 }
 
 static struct elf_symbol describe(const struct elf_file *file, const GElf_Sym *entry,
@@ -117,7 +149,7 @@ bool elf_file_visit_symbols(const struct elf_file *file, GElf_Word table_type,
     const size_t size = gelf_fsize(file->elf, ELF_T_SYM, 1, EV_CURRENT);
 
     if (!entries || !strings.size || span_end(strings)[-1] || entries->d_size / size > INT_MAX)
-        return elf_file_refuse(file);
+        return refuse_damaged(file);
     for (int i = 0; i < (int)(entries->d_size / size); i++) {
         GElf_Sym entry;
         Elf32_Word section = SHN_UNDEF;
@@ -125,7 +157,7 @@ bool elf_file_visit_symbols(const struct elf_file *file, GElf_Word table_type,
         if (!gelf_getsymshndx(entries, table_type == SHT_SYMTAB ? large_numbers : NULL, i, &entry,
                               &section) ||
             entry.st_name >= strings.size)
-            return elf_file_refuse(file);
+            return refuse_damaged(file);
 
         struct elf_symbol found = describe(file, &entry, strings);
 

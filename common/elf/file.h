@@ -21,14 +21,17 @@ struct elf_file {
     int descriptor;
 };
 
+/* Whether the path leads to a regular file that is an executable or library. Says nothing. */
+bool is_linked_elf(const char *path);
+
 /* False, after a message, unless it is linked and sound. Close it either way. */
 bool elf_file_open(struct elf_file *file, const struct real_file *real);
 
 /* Takes one that is all zeros too. */
 void elf_file_close(struct elf_file *file);
 
-/* Says that the file is damaged, and returns false. */
-bool elf_file_refuse(const struct elf_file *file);
+/* Steps to the section after `*section`, or from NULL to the first. False after the last. */
+bool elf_next_section(const struct elf_file *file, Elf_Scn **section, GElf_Shdr *header);
 
 /* Empty if the file lacks the contents, as one that keeps only debugging information does. */
 struct span elf_contents(Elf_Scn *section);

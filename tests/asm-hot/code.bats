@@ -54,3 +54,11 @@ instructions() {
     # The jump of an outer loop leads above an inner one, so it is no part of it.
     same_rows <(asm-hot --quiet -v loops nested | pick length) <(seq 6000 -2 2)
 }
+
+@test "samples in a kernel module do not fail the run" {
+    many_functions
+    cc -c many.c -o module.ko
+    for _ in {1..10}; do printf '0xffffffffc0001000\t%s\n' "$PWD/module.ko"; done >>samples
+    asm-hot -v functions --samples samples many >rows
+    contains "$(pick samples_pct compiler <rows)" '33.3333|module.ko'
+}

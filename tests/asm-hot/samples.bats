@@ -206,6 +206,8 @@ record() {
 @test "an input in the wrong place says where it belongs" {
     fails 1 'name it with --samples' asm-hot "$SCRIPT"
     fails 1 'name those with --samples' asm-hot "$LOG"
+    fails 1 'pipe in the output of asm-hot -v functions,stacks --samples' prof-tree "$LOG"
+    contains "$(asm-hot -v functions,stacks --samples "$SCRIPT" "$LOG" | prof-tree)" 'shop.Orders::total'
     fails 1 'leave out --samples' asm-hot --samples "$SCRIPT" "$REPORT"
     fails 1 'belongs among the operands' asm-hot --samples "$LOG" "$SCRIPT"
     printf 'PERFILE2' >perf.data

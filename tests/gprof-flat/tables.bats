@@ -128,6 +128,8 @@ TIMES=$(printf '%s\n' 'emit|0.40|0.40|4' 'parse.isra.0|0.30|0.60|5' 'parse|0.20|
     forge gnu gmon.out 'histogram 69632 69888 64 100' 'hit 50 40' 'arc 69640 69828 3'
     fails 1 'run-time addresses' gprof-flat prog
     same "$(times --load-address 0x10000 prog)" 'emit|0.40|0.40|3'
+    fails 1 'need the right --load-address' "$LINKS/gprof" prog
+    contains "$("$LINKS/gprof" -p --load-address 0x10000 prog)" '0.40        3   133.33   133.33  emit'
     fails 2 'a hexadecimal address' gprof-flat --load-address high prog
 }
 

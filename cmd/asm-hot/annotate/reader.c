@@ -4,6 +4,7 @@
 #include "asm-hot/annotate/grammar.h"
 #include "asm-hot/resolve.h"
 #include "paste/looks.h"
+#include "perf/event.h"
 #include "table/write/screen.h"
 #include "text/lex.h"
 

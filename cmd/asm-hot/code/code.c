@@ -1,14 +1,9 @@
 #include "asm-hot/code/code.h"
 #include "asm-hot/detect.h"
 
-#include "asm-hot/samples/locate.h"
 #include "base/diag.h"
 #include "base/jobs.h"
 #include "format/walk.h"
-
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static struct native_code *add_native(struct code *code, struct object *object)
 {
@@ -148,33 +143,16 @@ static struct site_group *choose_group(const struct asm_profile *profile,
     return best;
 }
 
-/* The path comes from the samples, and may name anything. */
-static bool is_elf_file(const char *path)
-{
-    struct stat status;
-    char magic[4];
-
-    if (path[0] != '/' || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return false;
-
-    const int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-
-    if (descriptor < 0)
-        return false;
-
-    const bool is_elf = read(descriptor, magic, sizeof magic) == sizeof magic &&
-                        format_elf.recognise((struct span){magic, sizeof magic});
-
-    close(descriptor);
-    return is_elf;
-}
-
+/* The path comes from the samples, and may name anything: a kernel module, a map, "[vdso]". */
 static void open_library(struct code *code, struct site_group *group)
 {
     const struct span path = asm_text(code->jvm.samples->profile, group->sites->path);
+
+    if (!span_starts(path, "/") || !is_linked_elf(path.data))
+        return;
+
     struct native_code *native =
-        is_elf_file(path.data) ? add_native(code, object_from_executable(real_file_from_path(path)))
-                               : NULL;
+        add_native(code, object_from_executable(real_file_from_path(path)));
 
     if (native)
         match(code, native, group, false);

@@ -32,4 +32,15 @@ const struct block *code_find(struct code *code, const struct sample_site *site,
 
 void code_free(struct code *code);
 
+/* locate.c: the share, 0 to 1, of the sites' first event that the object's symbols account for. */
+double object_fit(const struct object *object, const struct asm_profile *profile,
+                  const struct sample_site *sites, size_t count);
+
+/*
+ * Gives the sites, which are of one path and sorted by address, their places in the object. Returns
+ * false, and changes nothing, if its symbols show that it is not the file that was sampled.
+ */
+bool locate_sites(const struct object *object, struct asm_profile *profile,
+                  struct sample_site *sites, size_t count);
+
 #endif

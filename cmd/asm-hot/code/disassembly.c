@@ -4,12 +4,13 @@
 #include "text/demangle.h"
 #include "text/lex.h"
 #include "text/number.h"
+#include "text/suffix.h"
 
 bool parse_symbol_line(struct span line, uint64_t *address, struct span *name)
 {
-    if (!lex_hex(&line, address) || !lex_literal(&line, " <") || !span_ends(line, ">:"))
+    if (!lex_hex(&line, address) || !lex_literal(&line, " <") || !cut_literal(&line, ">:"))
         return false;
-    *name = span_take(line, line.size - strlen(">:"));
+    *name = line;
     return true;
 }
 
@@ -58,7 +59,8 @@ static void take_position(struct disassembly *disassembly, struct span line)
     }
     disassembly->outermost = disassembly->callers.size;
     disassembly->outermost_line = number;
-    put_frame(&disassembly->callers, span_take(name, name.size - span_ends(name, ")")), number);
+    cut_literal(&name, ")");
+    put_frame(&disassembly->callers, name, number);
 }
 
 /* As HotSpot does, the scope is written once, at the end of its run of instructions. */
@@ -106,7 +108,6 @@ static void take_instruction(struct disassembly *disassembly, uint64_t address, 
 
 void disassembly_take(struct disassembly *disassembly, struct span line)
 {
-    const size_t suffix_size = span_ends(line, "():") ? strlen("():") : strlen(":");
     struct span name;
     uint64_t address;
 
@@ -116,8 +117,8 @@ void disassembly_take(struct disassembly *disassembly, struct span line)
         disassembly->callers.size = 0;
     } else if (is_blank(lex_peek(line)) || parse_symbol_line(line, &address, &name)) {
         return;
-    } else if (span_ends(line, ":")) {
-        buffer_set(&disassembly->function, span_take(line, line.size - suffix_size));
+    } else if (cut_literal(&line, "():") || cut_literal(&line, ":")) {
+        buffer_set(&disassembly->function, line);
         disassembly->line = 0;
     } else {
         take_position(disassembly, line);

@@ -1,8 +1,9 @@
-/* Turns objdump's lines into HotSpot's, with what -l and --inlines say as scope comments. */
+/* Runs objdump, and turns its lines into HotSpot's, with what -l and --inlines say as scopes. */
 #ifndef ASM_HOT_CODE_DISASSEMBLY_H
 #define ASM_HOT_CODE_DISASSEMBLY_H
 
 #include "asm-hot/code/block.h"
+#include "elf/file.h"
 
 /* Starts zeroed. */
 struct disassembly {
@@ -31,5 +32,12 @@ void disassembly_take(struct disassembly *disassembly, struct span line);
 void disassembly_end_block(struct disassembly *disassembly, struct blocks *blocks);
 
 void disassembly_free(struct disassembly *disassembly);
+
+/*
+ * Adds a block for each of the ranges, which rise and do not overlap, in one run of objdump. A
+ * range's name is what its scopes call the outermost frame.
+ */
+void objdump_ranges(const struct real_file *file, const struct elf_file *elf,
+                    const struct symbol *ranges, size_t count, struct blocks *blocks);
 
 #endif

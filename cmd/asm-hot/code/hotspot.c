@@ -1,6 +1,7 @@
 #include "asm-hot/code/hotspot.h"
 
 #include "asm-hot/code/heading.h"
+#include "collections/tally.h"
 #include "paste/clean.h"
 #include "text/lex.h"
 
@@ -23,42 +24,33 @@ struct log_reader {
     size_t writer_capacity;
 
     struct heading heading;
-    bool awaits_range;    /* the heading is a summary, whose range follows */
-    bool has_elements;    /* summaries only repeat those */
-    bool is_open;         /* the log has begun its <tty> and not closed it */
-    struct names methods; /* with the number of their compilations in `versions` */
-    int64_t *versions;
-    size_t version_capacity;
-    struct buffer cleaned, title;
+    bool awaits_range;     /* the heading is a summary, whose range follows */
+    bool has_elements;     /* summaries only repeat those */
+    bool is_open;          /* the log has begun its <tty> and not closed it */
+    struct tally versions; /* how often each method has been compiled */
+    struct buffer cleaned;
 };
 
 static int64_t next_version(struct log_reader *reader)
 {
-    const size_t known = reader->methods.count;
-    const uint32_t id = names_add(&reader->methods, buffer_span(&reader->heading.identity));
+    const uint32_t method = tally_entry(&reader->versions, buffer_span(&reader->heading.identity));
 
-    if (id == known) {
-        RESERVE(reader->versions, reader->version_capacity, known + 1);
-        reader->versions[id] = 0;
-    }
-    return ++reader->versions[id];
+    return ++*tally_counts(&reader->versions, method);
 }
 
 static struct label make_label(struct log_reader *reader, int64_t version)
 {
+    struct asm_profile *profile = reader->profile;
     const struct heading *heading = &reader->heading;
-    const struct span function =
-        clean_text(buffer_span(&heading->function), true, &reader->cleaned);
+    struct label label = {.compiler = asm_add_text(profile, buffer_span(&heading->compiler))};
 
-    buffer_set(&reader->title, function);
+    label.function = label.title =
+        asm_add_text(profile, clean_text(buffer_span(&heading->function), true, &reader->cleaned));
     if (version)
-        put_format(&reader->title, ", version %" PRId64 ", compile id %" PRId64, version,
-                   heading->compile_id);
-    return (struct label){
-        .compiler = asm_add_text(reader->profile, buffer_span(&heading->compiler)),
-        .function = asm_add_text(reader->profile, function),
-        .title = asm_add_text(reader->profile, buffer_span(&reader->title)),
-    };
+        label.title =
+            asm_add_format(profile, "%s, version %" PRId64 ", compile id %" PRId64,
+                           asm_text(profile, label.function).data, version, heading->compile_id);
+    return label;
 }
 
 static size_t first_site(const struct log_reader *reader, uint64_t address)
@@ -257,7 +249,8 @@ static uint64_t take_lines(struct log_reader *reader, struct span lines)
 
 void hotspot_read(struct input *in, struct jvm_code *code)
 {
-    struct log_reader reader = {.code = code, .profile = code->samples->profile};
+    struct log_reader reader = {
+        .code = code, .profile = code->samples->profile, .versions.width = 1};
 
     switch_writer(&reader, SPAN(""));
     for (struct span lines; input_lines(in, &lines);)
@@ -269,10 +262,8 @@ void hotspot_read(struct input *in, struct jvm_code *code)
         buffer_free(&reader.writers[i].block.text);
     }
     free(reader.writers);
-    free(reader.versions);
+    tally_free(&reader.versions);
     names_free(&reader.writer_ids);
-    names_free(&reader.methods);
     heading_free(&reader.heading);
     buffer_free(&reader.cleaned);
-    buffer_free(&reader.title);
 }

@@ -2,9 +2,8 @@
  * objdump takes one range of addresses, and is slow both to start and to find lines. But it skips
  * zeros, so for several ranges it is given a copy of the file without the code between them.
  */
-#include "asm-hot/code/objdump.h"
-
 #include "asm-hot/code/disassembly.h"
+
 #include "io/process.h"
 
 #include <inttypes.h>
@@ -16,8 +15,8 @@ static struct span find_code(const struct elf_file *elf, struct span image, uint
 {
     GElf_Shdr header;
 
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf->elf, section));)
-        if (gelf_getshdr(section, &header) && elf_is_code(&header) && header.sh_addr <= start &&
+    for (Elf_Scn *section = NULL; elf_next_section(elf, &section, &header);)
+        if (elf_is_code(&header) && header.sh_addr <= start &&
             end - header.sh_addr <= header.sh_size && header.sh_offset < image.size &&
             header.sh_size < image.size - header.sh_offset)
             return span_take(span_drop(image, header.sh_offset + (start - header.sh_addr)),
@@ -54,9 +53,8 @@ static bool has_debug_link(const struct elf_file *elf)
     GElf_Shdr header;
 
     elf_getshdrstrndx(elf->elf, &names);
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf->elf, section));) {
-        const char *name =
-            gelf_getshdr(section, &header) ? elf_strptr(elf->elf, names, header.sh_name) : NULL;
+    for (Elf_Scn *section = NULL; elf_next_section(elf, &section, &header);) {
+        const char *name = elf_strptr(elf->elf, names, header.sh_name);
 
         if (name && strcmp(name, ".gnu_debuglink") == 0)
             return true;

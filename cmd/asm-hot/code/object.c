@@ -1,7 +1,6 @@
 #include "asm-hot/code/object.h"
 
 #include "asm-hot/code/disassembly.h"
-#include "asm-hot/code/objdump.h"
 #include "base/diag.h"
 #include "text/lex.h"
 

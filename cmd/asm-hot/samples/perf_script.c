@@ -2,6 +2,7 @@
 #include "asm-hot/samples/samples.h"
 
 #include "perf/event.h"
+#include "perf/formats.h"
 #include "perf/script.h"
 #include "text/lex.h"
 

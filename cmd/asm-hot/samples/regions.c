@@ -1,12 +1,8 @@
 #include "asm-hot/samples/regions.h"
-#include "asm-hot/detect.h"
 
 #include "asm-hot/code/code.h"
 #include "asm-hot/resolve.h"
-#include "asm-hot/tables.h"
 #include "base/diag.h"
-#include "format/walk.h"
-#include "text/number.h"
 
 #include <inttypes.h>
 #include <poll.h>
@@ -204,18 +200,6 @@ static void add_regions(struct region_builder *builder, bool needs_listings)
                      "no region is hot enough to be listed; lower --hot-threshold");
 }
 
-static uint32_t add_figure(struct asm_profile *profile, double value, int decimals)
-{
-    struct buffer text = {0};
-
-    put_fixed(&text, value, 0, decimals);
-
-    const uint32_t id = asm_add_text(profile, buffer_span(&text));
-
-    buffer_free(&text);
-    return id;
-}
-
 /* Without a listing to make, code only improves the names: a pipe gets a moment to bring it. */
 static bool has_code_on_input(void)
 {
@@ -251,45 +235,24 @@ static void build(struct region_builder *builder, const char *const *operands, s
     free(may_be_hot);
     code_locate(&builder->code, builder->hot_count);
     profile->source = span_of(builder->samples.source);
-    profile->threshold = add_figure(profile, 100 * sampling->hot_threshold, 2);
-    profile->skipped_seconds = add_figure(profile, (double)sampling->window.delay_ms / 1000, 3);
+    profile->threshold = asm_add_format(profile, "%.2f", 100 * sampling->hot_threshold);
+    profile->skipped_seconds =
+        asm_add_format(profile, "%.3f", (double)sampling->window.delay_ms / 1000);
     profile->is_computed = true;
     add_regions(builder, request->needs_listings);
     tables_complete(profile);
     asm_finish(profile, request);
 }
 
-static void refuse_code(struct input *in, void *unused)
-{
-    (void)unused;
-    input_error_at(in, 0,
-                   "this is code, which belongs among the operands; --samples takes perf.data, "
-                   "perf script text or a table");
-}
-
 void read_sampled(const struct sampling *sampling, const char *const *operands, size_t count,
                   const struct asm_request *request)
 {
-    static const struct reader readers[] = {
-        {&format_perf_data, read_perf},
-        {&format_perf_script, read_perf},
-        {&format_loose_perf_script, read_perf},
-        {&format_bare_perf_script, read_perf},
-        {&format_tsv, read_sample_table},
-        {&format_loose_tsv, read_sample_table},
-        {&format_hotspot_log, refuse_code},
-        {&format_objdump, refuse_code},
-        {&format_elf, refuse_code},
-        {0},
-    };
-    struct region_builder builder = {.sampling = sampling};
+    struct region_builder builder = {
+        sampling,
+        .samples = {&builder.profile, &request->settings->input, .window = sampling->window}};
 
     asm_open(&builder.profile, "samples");
-    builder.samples.profile = &builder.profile;
-    builder.samples.window = sampling->window;
-    builder.samples.input = &request->settings->input;
-    walk(&sampling->path, 1, builder.samples.input, readers, &builder.samples);
-    samples_close(&builder.samples);
+    samples_read(&builder.samples, sampling->path);
     if (builder.samples.site_count)
         build(&builder, operands, count, request);
     else if (diag_status() == STATUS_DONE)

@@ -2,6 +2,7 @@
 #include "asm-hot/samples/samples.h"
 
 #include "table/read/tsv.h"
+#include "text/suffix.h"
 
 struct sample_columns {
     int address, function, object;
@@ -12,8 +13,8 @@ struct sample_columns {
 static bool add_cost(struct sample_columns *layout, struct sampled_addresses *samples, int column,
                      struct span name)
 {
-    if (span_ends(name, "_pct") && name.size > strlen("_pct"))
-        name.size -= strlen("_pct");
+    if (!span_is(name, "_pct"))
+        cut_literal(&name, "_pct");
 
     const int event = samples_event(samples, name);
 
@@ -32,9 +33,9 @@ static bool find_layout(struct sample_columns *layout, struct input *in,
     bool fits = true;
 
     *layout = (struct sample_columns){
-        .address = header_find(header, SPAN("address")),
-        .function = header_find(header, SPAN("function")),
-        .object = header_find(header, SPAN("object")),
+        .address = header_column(header, "address"),
+        .function = header_column(header, "function"),
+        .object = header_column(header, "object"),
     };
     if (layout->address == NO_COLUMN) {
         input_error_at(in, 0, "the table has no column address; cg-sort -v instructions has one");

@@ -1,6 +1,9 @@
 #include "asm-hot/samples/samples.h"
 
+#include "asm-hot/detect.h"
 #include "base/jobs.h"
+#include "format/walk.h"
+#include "perf/formats.h"
 
 void samples_begin_input(struct sampled_addresses *samples, const struct input *in)
 {
@@ -75,7 +78,7 @@ static int compare_addresses(const void *first, const void *second)
     return (a->symbol > b->symbol) - (a->symbol < b->symbol);
 }
 
-void samples_close(struct sampled_addresses *samples)
+static void settle_sites(struct sampled_addresses *samples)
 {
     struct asm_profile *profile = samples->profile;
     size_t kept = 0, columns[LIMIT_EVENTS] = {0};
@@ -107,6 +110,33 @@ void samples_close(struct sampled_addresses *samples)
     names_free(&samples->keys);
 }
 
+static void refuse_code(struct input *in, void *unused)
+{
+    (void)unused;
+    input_error_at(in, 0,
+                   "this is code, which belongs among the operands; --samples takes perf.data, "
+                   "perf script text or a table");
+}
+
+void samples_read(struct sampled_addresses *samples, const char *path)
+{
+    static const struct reader readers[] = {
+        {&format_perf_data, read_perf},
+        {&format_perf_script, read_perf},
+        {&format_loose_perf_script, read_perf},
+        {&format_bare_perf_script, read_perf},
+        {&format_tsv, read_sample_table},
+        {&format_loose_tsv, read_sample_table},
+        {&format_hotspot_log, refuse_code},
+        {&format_objdump, refuse_code},
+        {&format_elf, refuse_code},
+        {0},
+    };
+
+    walk(&path, 1, samples->input, readers, samples);
+    settle_sites(samples);
+}
+
 size_t sites_lower_bound(const struct sample_site *sites, size_t count, uint64_t place)
 {
     size_t low = 0;
@@ -127,7 +157,6 @@ void samples_free(struct sampled_addresses *samples)
     free(samples->source);
     free(samples->sites);
     free(samples->cell_counts);
-    names_free(&samples->keys);
     names_free(&samples->events);
     pairs_free(&samples->cells);
 }

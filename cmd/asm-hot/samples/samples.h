@@ -5,7 +5,6 @@
 #include "asm-hot/profile.h"
 
 #include "collections/pairs.h"
-#include "perf/formats.h"
 
 /* A sampled address. Its text is the profile's. */
 struct sample_site {
@@ -13,7 +12,7 @@ struct sample_site {
     uint32_t path, symbol;  /* as recorded; may be 0 */
     uint64_t symbol_offset; /* these two are NO_OFFSET unless recorded */
     uint64_t file_offset;
-    double *counts; /* for each event; set by samples_close */
+    double *counts; /* for each event; set once all are read */
 
     /* What the code says of it. */
     struct label label;
@@ -34,8 +33,8 @@ static inline bool window_is_all(const struct window *window)
     return window->delay_ms == 0 && window->length_ms == UINT64_MAX;
 }
 
-/* Starts zeroed, but for the first two members. */
 struct sampled_addresses {
+    /* The caller sets these three; the rest starts zeroed. */
     struct asm_profile *profile;
     const struct input_settings *input;
     struct window window;
@@ -53,7 +52,10 @@ struct sampled_addresses {
     struct decimal totals[LIMIT_EVENTS];
 };
 
-/* Readers for format/walk.h; their context is the samples. */
+/* Reads the file, gives the sites their counts and labels, and sorts them by address. */
+void samples_read(struct sampled_addresses *samples, const char *path);
+
+/* Its readers, for format/walk.h; their context is the samples. */
 void read_perf(struct input *in, void *context);
 void read_sample_table(struct input *in, void *context);
 
@@ -69,9 +71,6 @@ uint32_t samples_site(struct sampled_addresses *samples, struct span key, bool *
 /* False if the event's total overflows. */
 bool samples_count(struct sampled_addresses *samples, uint32_t site, int event,
                    struct decimal count);
-
-/* Ends the reading: gives the sites their counts and labels, and sorts them by address. */
-void samples_close(struct sampled_addresses *samples);
 
 /* The first site at or above `place`, among sites that are sorted by it. */
 size_t sites_lower_bound(const struct sample_site *sites, size_t count, uint64_t place);

@@ -2,7 +2,6 @@
 
 #include "base/diag.h"
 #include "format/format.h"
-#include "io/files/temporary.h"
 #include "unpack/decode.h"
 
 #include <sys/stat.h>
@@ -37,35 +36,27 @@ static void find_start(struct executable *executable)
     executable->shift = executable->start - lowest;
 }
 
-static void add_code(struct executable *executable, Elf_Scn *section, const GElf_Shdr *header,
-                     bool is_x86)
-{
-    const uint64_t start = header->sh_addr + executable->shift;
-
-    if (start < executable->code_start)
-        executable->code_start = start;
-    if (start + header->sh_size > executable->code_end)
-        executable->text_end = executable->code_end = start + header->sh_size;
-    if (is_x86 && header->sh_size > executable->x86_code.size) {
-        executable->x86_code = elf_contents(section);
-        executable->x86_code_start = start;
-    }
-}
-
-static bool read_sections(struct executable *executable)
+static void find_code(struct executable *executable)
 {
     const GElf_Half machine = executable->file.header.e_machine;
+    GElf_Shdr header;
 
     executable->code_start = UINT64_MAX;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(executable->file.elf, section));) {
-        GElf_Shdr header;
+    for (Elf_Scn *section = NULL; elf_next_section(&executable->file, &section, &header);) {
+        const uint64_t start = header.sh_addr + executable->shift;
 
-        if (!gelf_getshdr(section, &header))
-            return elf_file_refuse(&executable->file);
-        if (elf_is_code(&header))
-            add_code(executable, section, &header, machine == EM_X86_64 || machine == EM_386);
+        if (!elf_is_code(&header))
+            continue;
+        if (start < executable->code_start)
+            executable->code_start = start;
+        if (start + header.sh_size > executable->code_end)
+            executable->text_end = executable->code_end = start + header.sh_size;
+        if ((machine == EM_X86_64 || machine == EM_386) &&
+            header.sh_size > executable->x86_code.size) {
+            executable->x86_code = elf_contents(section);
+            executable->x86_code_start = start;
+        }
     }
-    return true;
 }
 
 static void take_symbol(const struct elf_symbol *entry, void *context)
@@ -108,8 +99,8 @@ bool executable_open(struct executable *executable, const char *path)
     executable->machine = (struct machine){identity[EI_CLASS] == ELFCLASS64 ? 8 : 4,
                                            identity[EI_DATA] == ELFDATA2MSB};
     find_start(executable);
-    if (!read_sections(executable) ||
-        !elf_file_visit_symbols(&executable->file, SHT_SYMTAB, take_symbol, executable))
+    find_code(executable);
+    if (!elf_file_visit_symbols(&executable->file, SHT_SYMTAB, take_symbol, executable))
         return false;
     symbols_settle(&executable->symbols, executable->rule);
     if (!executable->symbols.count)

@@ -1,4 +1,5 @@
-#include "gprof-flat/gmon/match_check.h"
+/* Whether a gmon.out was written by this executable. It names no program, so clues must do. */
+#include "gprof-flat/gmon/file.h"
 
 #include <inttypes.h>
 

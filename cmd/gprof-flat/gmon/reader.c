@@ -1,7 +1,6 @@
-#include "gprof-flat/gmon/reader.h"
+#include "gprof-flat/gmon/file.h"
 
 #include "base/limits.h"
-#include "gprof-flat/gmon/match_check.h"
 #include "text/lex.h"
 
 #include <inttypes.h>

@@ -18,7 +18,7 @@ void symspecs_add(struct symspecs *symspecs, struct symspec symspec)
 
 static struct function_pattern parse(struct span text)
 {
-    const char *colon = memrchr(text.data, ':', text.size);
+    const char *colon = span_find_last_byte(text, ':');
     struct function_pattern pattern = {0};
 
     if (colon) {

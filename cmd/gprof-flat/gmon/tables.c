@@ -15,7 +15,7 @@ struct tabulator {
     struct arena arena;
 };
 
-/* With as many of the decimals as fit; unknown without a histogram. */
+/* With as many of the decimals as fit, less trailing zeros; unknown without a histogram. */
 static struct decimal round_time(const struct tabulator *tabulator, double samples, int decimals)
 {
     struct decimal time = NO_FIGURE;
@@ -24,11 +24,6 @@ static struct decimal round_time(const struct tabulator *tabulator, double sampl
          scale--)
         if (decimal_from_double(&time, samples / tabulator->rate, scale))
             break;
-    return time;
-}
-
-static struct decimal trim(const struct tabulator *tabulator, struct decimal time)
-{
     while (time.scale > tabulator->sample_decimals && time.units % 10 == 0)
         time = (struct decimal){time.units / 10, time.scale - 1};
     return time;
@@ -36,7 +31,7 @@ static struct decimal trim(const struct tabulator *tabulator, struct decimal tim
 
 static struct cell time_cell(const struct tabulator *tabulator, double samples, int decimals)
 {
-    return cell_figure(trim(tabulator, round_time(tabulator, samples, decimals)));
+    return cell_figure(round_time(tabulator, samples, decimals));
 }
 
 static struct function_row row_of(const struct tabulator *tabulator, uint32_t id)
@@ -80,7 +75,9 @@ static void add_functions(const struct tabulator *tabulator)
 
 static struct decimal graph_total(const struct tabulator *tabulator)
 {
-    return cell_number((struct cell[]){time_cell(tabulator, tabulator->graph->graph_total, 0)});
+    const struct decimal total = round_time(tabulator, tabulator->graph->graph_total, 0);
+
+    return is_known(total) ? total : (struct decimal){0, 0};
 }
 
 static void add_entries(const struct tabulator *tabulator)
@@ -111,7 +108,7 @@ static void add_calls(const struct tabulator *tabulator)
 
         calls[arc] = (struct gprof_call){ends.first, ends.second, arcs->counts[arc], NO_FIGURE};
         if (!graph_is_inner(graph, ends.first, ends.second))
-            calls[arc].inclusive = trim(tabulator, round_time(tabulator, samples, TIME_DECIMALS));
+            calls[arc].inclusive = round_time(tabulator, samples, TIME_DECIMALS);
     }
     rows_set_total_of(tabulator->views.calls, 1, graph_total(tabulator));
     views_add_calls(&tabulator->views, tabulator->names, graph->function_count, calls, arcs->count);

@@ -1,8 +1,7 @@
 /* A count that is too large for its field goes into several records, which every reader adds up. */
-#include "gprof-flat/gmon/writer.h"
+#include "gprof-flat/gmon/file.h"
 
 #include "base/diag.h"
-#include "gprof-flat/gmon/reader.h"
 #include "io/files/atomic_file.h"
 #include "io/output.h"
 

@@ -1,5 +1,5 @@
-/* It is nearly all of a large report, so runs of entries are laid out side by side. */
-#include "gprof-flat/report/call_graph.h"
+/* The call graph is nearly all of a large report, so runs of entries are laid out in parallel. */
+#include "gprof-flat/request.h"
 
 #include "base/jobs.h"
 #include "collections/sort.h"

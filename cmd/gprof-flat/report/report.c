@@ -1,7 +1,6 @@
 /* The report of gprof -b, from a recording. */
 #include "collections/sort.h"
 #include "gprof-flat/gmon/source_map.h"
-#include "gprof-flat/report/call_graph.h"
 #include "gprof-flat/report/layout.h"
 #include "gprof-flat/request.h"
 #include "io/output.h"

@@ -1,9 +1,11 @@
 /*
+ * From the addresses at which a program ran to those that its file has.
+ *
  * A recorded mapping gives a site's place at once. Else its symbol does: code is loaded at a whole
  * number of pages from its address in the file, so the last twelve bits stay the same. A site with
  * neither was moved as far as its nearest neighbour.
  */
-#include "asm-hot/samples/locate.h"
+#include "asm-hot/code/code.h"
 
 #include "text/demangle.h"
 #include "text/shorten.h"
@@ -11,7 +13,7 @@
 enum { PAGE_MASK = 0xfff };
 
 /* The object's symbols by a name that perf, Callgrind and objdump agree on. */
-struct index {
+struct symbol_index {
     const struct object *object;
     const struct asm_profile *profile;
     struct names stems;
@@ -22,7 +24,7 @@ struct index {
 
 enum verdict { SAYS_NOTHING, FITS, CONTRADICTS };
 
-static struct span stem_of(struct index *index, struct span name)
+static struct span stem_of(struct symbol_index *index, struct span name)
 {
     const char *version = span_find_byte(name, '@');
 
@@ -34,9 +36,11 @@ static struct span stem_of(struct index *index, struct span name)
     return buffer_span(&index->stem);
 }
 
-static struct index index_open(const struct object *object, const struct asm_profile *profile)
+static struct symbol_index index_open(const struct object *object,
+                                      const struct asm_profile *profile)
 {
-    struct index index = {object, profile, .next = ecalloc(object->symbols.count, sizeof(size_t))};
+    struct symbol_index index = {object, profile,
+                                 .next = ecalloc(object->symbols.count, sizeof(size_t))};
 
     for (size_t i = 0; i < object->symbols.count; i++) {
         const size_t known = index.stems.count;
@@ -50,7 +54,7 @@ static struct index index_open(const struct object *object, const struct asm_pro
     return index;
 }
 
-static void index_close(struct index *index)
+static void index_close(struct symbol_index *index)
 {
     names_free(&index->stems);
     free(index->first);
@@ -85,7 +89,7 @@ static int count_places(const struct symbol *symbol, const struct sample_site *s
     return symbol_covers(symbol, *place) + symbol_covers(symbol, *place + PAGE_MASK + 1);
 }
 
-static enum verdict find_by_symbol(struct index *index, const struct sample_site *site,
+static enum verdict find_by_symbol(struct symbol_index *index, const struct sample_site *site,
                                    uint64_t *place)
 {
     const uint32_t stem =
@@ -117,7 +121,7 @@ static enum verdict find_by_symbol(struct index *index, const struct sample_site
 double object_fit(const struct object *object, const struct asm_profile *profile,
                   const struct sample_site *sites, size_t count)
 {
-    struct index index = index_open(object, profile);
+    struct symbol_index index = index_open(object, profile);
     double fitting = 0, total = 0;
 
     for (size_t i = 0; i < count; i++) {
@@ -141,16 +145,16 @@ struct placement_guess {
 /* Returns false if more sites contradict the object than confirm it. */
 static bool find_directly(const struct object *object, const struct asm_profile *profile,
                           const struct sample_site *sites, size_t count,
-                          struct placement_guess *findings)
+                          struct placement_guess *guesses)
 {
-    struct index index = index_open(object, profile);
+    struct symbol_index index = index_open(object, profile);
     double balance = 0;
 
     for (size_t i = 0; i < count; i++) {
-        const enum verdict verdict = find_by_symbol(&index, &sites[i], &findings[i].place);
+        const enum verdict verdict = find_by_symbol(&index, &sites[i], &guesses[i].place);
 
-        findings[i].is_found =
-            find_by_mapping(object, &sites[i], &findings[i].place) || verdict == FITS;
+        guesses[i].is_found =
+            find_by_mapping(object, &sites[i], &guesses[i].place) || verdict == FITS;
         balance += (sites[i].counts[0] + 1) * ((verdict == FITS) - (verdict == CONTRADICTS));
     }
     index_close(&index);
@@ -165,26 +169,20 @@ static bool holds_code_at(const struct object *object, uint64_t place)
     return object_symbol_at(object, place) != NULL;
 }
 
-static void try_shift(const struct object *object, const struct sample_site *site, uint64_t shift,
-                      struct placement_guess *finding)
-{
-    if (!finding->is_found && holds_code_at(object, site->address - shift))
-        *finding = (struct placement_guess){site->address - shift, true};
-}
-
 /* Each process has its own shift. One that is another's leads outside the object. */
 static void find_by_neighbours(const struct object *object, const struct sample_site *sites,
-                               size_t count, struct placement_guess *findings)
+                               size_t count, struct placement_guess *guesses)
 {
     uint64_t shift = 0;
 
     for (size_t i = count; i--;)
-        shift = findings[i].is_found ? sites[i].address - findings[i].place : shift;
+        shift = guesses[i].is_found ? sites[i].address - guesses[i].place : shift;
     for (size_t i = 0; i < 2 * count; i++) {
         const size_t at = i < count ? i : 2 * count - 1 - i;
 
-        try_shift(object, &sites[at], shift, &findings[at]);
-        shift = findings[at].is_found ? sites[at].address - findings[at].place : shift;
+        if (!guesses[at].is_found && holds_code_at(object, sites[at].address - shift))
+            guesses[at] = (struct placement_guess){sites[at].address - shift, true};
+        shift = guesses[at].is_found ? sites[at].address - guesses[at].place : shift;
     }
 }
 
@@ -197,7 +195,8 @@ static void name_site(const struct object *object, struct asm_profile *profile,
 
     if (!site->path)
         site->label.compiler = asm_add_text(profile, span_of(object->own_name));
-    if (symbol && (!site->symbol || span_is(recorded, "[unknown]") || span_is(recorded, "???"))) {
+    if (symbol &&
+        (!site->symbol || span_is(recorded, "[unknown]") || span_is(recorded, UNKNOWN_NAME))) {
         scratch->size = 0;
         put_demangled(scratch, span_of(symbol->name));
         site->label.function = site->label.title = asm_add_text(profile, buffer_span(scratch));
@@ -207,19 +206,19 @@ static void name_site(const struct object *object, struct asm_profile *profile,
 bool locate_sites(const struct object *object, struct asm_profile *profile,
                   struct sample_site *sites, size_t count)
 {
-    struct placement_guess *findings = ecalloc(count, sizeof *findings);
-    const bool is_same_file = find_directly(object, profile, sites, count, findings);
+    struct placement_guess *guesses = ecalloc(count, sizeof *guesses);
+    const bool is_same_file = find_directly(object, profile, sites, count, guesses);
     struct buffer scratch = {0};
 
-    find_by_neighbours(object, sites, count, findings);
+    find_by_neighbours(object, sites, count, guesses);
     for (size_t i = 0; i < count && is_same_file; i++) {
-        if (findings[i].is_found) {
-            sites[i].place = findings[i].place;
+        if (guesses[i].is_found) {
+            sites[i].place = guesses[i].place;
             sites[i].is_located = true;
             name_site(object, profile, &sites[i], &scratch);
         }
     }
     buffer_free(&scratch);
-    free(findings);
+    free(guesses);
     return is_same_file;
 }

@@ -1,4 +1,5 @@
-#include "asm-hot/report/report.h"
+/* A profile in perfasm's layout, which perfasm/ reads back. */
+#include "asm-hot/views.h"
 
 #include "draw/arrows.h"
 #include "io/output.h"
@@ -70,11 +71,6 @@ static void print_cells(struct printer *printer, const double *shares)
     }
 }
 
-static void end_line(struct buffer *out)
-{
-    put_char(out, '\n');
-}
-
 /* Fills up what is in `piece` with dots. */
 static void print_rule(struct printer *printer)
 {
@@ -82,7 +78,7 @@ static void print_rule(struct printer *printer)
 
     put_repeated(&printer->piece, '.', RULE_WIDTH - printer->piece.size);
     print_piece(printer, style);
-    end_line(printer->out);
+    put_char(printer->out, '\n');
 }
 
 static bool has_unplaced(const struct asm_profile *profile)
@@ -102,11 +98,11 @@ static void print_columns(const struct printer *printer)
         put_text(printer->out, profile, profile->events[i].name);
         if (profile->events[i].count != UNKNOWN)
             put_format(printer->out, " (%" PRId64 " events)", profile->events[i].count);
-        end_line(printer->out);
+        put_char(printer->out, '\n');
     }
     if (has_unplaced(profile))
         put_string(printer->out, " A value marked ? has lost its column: it may be any event's.\n");
-    end_line(printer->out);
+    put_char(printer->out, '\n');
 }
 
 static void print_head(const struct printer *printer)
@@ -118,7 +114,7 @@ static void print_head(const struct printer *printer)
         print_field(printer, "# Parameters: ", profile->parameters, "\n\n");
     }
     put_string(printer->out, "Secondary result \"");
-    put_text(printer->out, profile, profile->benchmark);
+    print_field(printer, "", profile->benchmark, "");
     put_string(printer->out, ":asm\":\n");
     print_field(printer, "PrintAssembly processed: ", profile->address_lines,
                 " total address lines.\n");
@@ -193,7 +189,7 @@ static void print_line(struct printer *printer, struct gutter *gutter, size_t in
         put_string(printer->out, "  ");
     put_escaped(&printer->piece, comment, ESCAPE_TERMINAL);
     print_piece(printer, STYLE_DIM);
-    end_line(printer->out);
+    put_char(printer->out, '\n');
 }
 
 static int address_digits(const struct asm_profile *profile, const struct region *region)
@@ -246,7 +242,7 @@ static void print_region(struct printer *printer, const struct region *region)
         print_cells(printer, region->total);
         put_format(printer->out, "<total for region %" PRId64 ">\n", region->number);
     }
-    end_line(printer->out);
+    put_char(printer->out, '\n');
 }
 
 /* Whether the entry is in `table` and gets a row; `seen` counts the named ones so far. */
@@ -283,7 +279,7 @@ static void print_entry(struct printer *printer, const struct table_entry *entry
         printer->piece.size = 0;
         print_field(printer, "  ", entry->label.title, "");
     }
-    end_line(printer->out);
+    put_char(printer->out, '\n');
 }
 
 static void print_table(struct printer *printer, enum table_name table)
@@ -313,7 +309,7 @@ static void print_table(struct printer *printer, enum table_name table)
             print_rule(printer);
         print_entry(printer, entry, width);
     }
-    end_line(printer->out);
+    put_char(printer->out, '\n');
 }
 
 void write_report(const struct asm_profile *profile, const struct settings *settings)
