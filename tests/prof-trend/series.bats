@@ -74,7 +74,7 @@ load ../runs
 }
 
 @test "the result is the same for every -j" {
-    runs nights f $(seq 100 140) && runs nights g $(seq 41 | sed 's/^.$/500/; s/^..$/700/')
+    runs nights f {100..140} && runs nights g 500 500 500 500 700 700 700 700
     same_rows <(prof-trend -j1 -v steps,growth,series nights) <(prof-trend -j4 -v steps,growth,series nights)
 }
 
