@@ -267,7 +267,7 @@ static struct question question_for(const struct command *command, const struct 
         .options = {"qualified", has_view ? NULL : "snapshot=all",
                     /* A reader may refuse this where there are no functions. */
                     !has_view || command_lists(command, "view", "functions") ? "inclusive" : NULL,
-                    may_fold ? "fold-beyond=100000" : NULL, may_fold ? "min-share=0.005" : NULL}};
+                    may_fold ? "fold-beyond=100000" : NULL, may_fold ? "min-share=0.05" : NULL}};
 }
 
 void load_operands(struct book *book)
