@@ -2,6 +2,8 @@
 
 enum {
     DIFF,
+    RUNS,
+    STEPS,
     HEAP,
     LISTING,
     FLAME,
@@ -20,6 +22,10 @@ enum {
 static const struct page_section known[] = {
     [DIFF] = {"diff", "Changes", "New minus old. What did not change is left out.",
         put_table, .place = BEFORE_SCOPE},
+    [RUNS] = {"runs", "Runs", "A dashed line marks a lasting step, at the first run that has it.",
+        put_run_chart, .place = BEFORE_SCOPE},
+    [STEPS] = {"steps", "Steps", "Lasting changes between the medians of two levels. Noise and a "
+        "single bad run are none.", put_table, .place = BEFORE_SCOPE},
     [HEAP] = {"heap", "Memory over time",
         "The line is all memory. A column is a detailed snapshot, split by who allocated it. "
         "A click shows that snapshot below.", put_heap_chart, .place = BEFORE_SCOPE},
@@ -125,7 +131,7 @@ static bool is_shown(const struct chapter *chapter, const struct slice *slice)
 {
     const enum table_kind kind = slice->sheet->kind;
 
-    if (kind == TABLE_CALLS && chapter->first->index.count)
+    if (is_of_steps(&slice->sheet->header) || (kind == TABLE_CALLS && chapter->first->index.count))
         return true;
     return slice == chapter->of[kind] && kind != TABLE_SNAPSHOTS && kind != TABLE_LOOPS &&
            (kind != TABLE_FILTERS || chapter->of[TABLE_THREADS]);
@@ -143,6 +149,10 @@ static void add_other(struct contents *contents, const struct chapter *chapter,
         section.anchor = "inlined";
         section.title = "Inlined methods";
     }
+    if (slice_has(slice, "delta first last")) {
+        section.anchor = "growth";
+        section.title = "Growth";
+    }
     if (kind == TABLE_DIFF)
         add_diff(contents, slice);
     else
@@ -156,6 +166,10 @@ struct contents contents_of(const struct chapter *chapter, const struct page_sco
 
     if (of[TABLE_DIFF])
         add_diff(&contents, of[TABLE_DIFF]);
+    add_if(&contents, chapter->runs.run_count, RUNS, NULL);
+    for (size_t i = 0; i < chapter->slice_count; i++)
+        add_if(&contents, is_of_steps(&chapter->slices[i].sheet->header), STEPS,
+               &chapter->slices[i]);
     add_if(&contents, chapter->has_timeline, HEAP, of[TABLE_SNAPSHOTS]);
     add_if(&contents, of[TABLE_INSTRUCTIONS], LISTING, of[TABLE_INSTRUCTIONS]);
     add_if(&contents, of[TABLE_DIFF] ? scope->flame.size != 0 : scope->down != NULL, FLAME, NULL);
@@ -176,6 +190,8 @@ const char *chapter_description(const struct chapter *chapter)
 
     if (chapter->of[TABLE_DIFF])
         return "Comparison";
+    if (chapter->runs.run_count)
+        return "Series of runs";
     if (chapter->is_trace)
         return "Method trace";
     if (chapter->of[TABLE_SNAPSHOTS] || span_ends(cost, "bytes"))

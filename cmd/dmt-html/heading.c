@@ -39,7 +39,7 @@ void put_page_title(struct buffer *out, const struct book *book, const char *tit
 {
     if (title)
         put_text(out, span_of(title));
-    else if (book->count == 1)
+    else if (book->count == 1 || book->chapters[0]->runs.run_count)
         put_chapter_name(out, book->chapters[0]);
     else
         put_format(out, "%zu profiles", book->count);

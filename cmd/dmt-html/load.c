@@ -1,6 +1,6 @@
 #include "dmt-html/load.h"
 
-#include "text/lex.h"
+#include "dmt-html/trend.h"
 
 /* Beyond this many, one table with a source column is easier to read than a chapter for each. */
 enum { MOST_CHAPTERS = 64 };
@@ -39,7 +39,7 @@ static enum table_kind use_of(const struct header *header)
 
     if (kind == TABLE_META || kind == TABLE_CALLS)
         return kind;
-    if (header->columns[0].role != ROLE_COST)
+    if (header->columns[0].role != ROLE_COST || header_column(header, "delta") == 0)
         return TABLE_OTHER;
     if (kind == TABLE_FUNCTIONS || (kind == TABLE_LINES && header_has(header, "file function")))
         return is_by_part || header_has(header, "thread") ? TABLE_OTHER : kind;
@@ -76,7 +76,7 @@ static void add_empty_sheet(struct chapter *chapter, const struct sheet *sheet, 
 
     if (use_of(&sheet->header) == TABLE_FUNCTIONS && !functions->sheet && !chapter->division)
         functions->sheet = sheet;
-    else if (sheet->kind == TABLE_DIFF || is_alone)
+    else if (header_column(&sheet->header, "delta") == 0 || is_alone)
         chapter_slice(chapter, sheet);
 }
 
@@ -85,7 +85,13 @@ static void end_batch(struct page_loader *loader)
 {
     struct book *book = loader->book;
     struct table_batch *batch = &loader->batch;
-    const bool is_whole = !loader->side && (!batch->profiles.count || !wants_chapters(loader));
+    bool is_trend = false;
+
+    for (size_t i = batch->first_sheet; i < book->sheet_count && !loader->source->probe.reader; i++)
+        is_trend |= is_trend_sheet(book->sheets[i]);
+
+    const bool is_whole =
+        !loader->side && (!batch->profiles.count || is_trend || !wants_chapters(loader));
 
     if (is_whole && batch->table_count) {
         book_drop_chapters(book, batch->first_chapter);
@@ -103,6 +109,8 @@ static void end_batch(struct page_loader *loader)
                 add_all_rows(book->chapters[i], sheet, !is_whole && batch->profiles.count > 1);
         }
     }
+    if (is_whole && is_trend)
+        add_trend_of_tables(book, book->chapters[batch->first_chapter]);
     buffer_free(&batch->origin);
     names_free(&batch->profiles);
     *batch = (struct table_batch){.first_chapter = book->count, .first_sheet = book->sheet_count};
@@ -273,13 +281,21 @@ static struct question question_for(const struct command *command, const struct 
 void load_operands(struct book *book)
 {
     const struct command *command = book->command;
+    const struct reader_info *reader = NULL;
+    bool are_alike = true;
     struct source source;
 
     source_start(&source, command, KEPT_BY_PAGE);
-    for (size_t i = 0; i == 0 || i < command->operand_count; i++)
-        if (source_open(&source, command->operand_count ? command->operands[i] : "-"))
-            load(book, NULL, &source, question_for(command, &source));
+    for (size_t i = 0; i == 0 || i < command->operand_count; i++) {
+        if (!source_open(&source, command->operand_count ? command->operands[i] : "-"))
+            continue;
+        are_alike &= source.probe.reader && (!reader || reader == source.probe.reader);
+        reader = source.probe.reader;
+        load(book, NULL, &source, question_for(command, &source));
+    }
     source_finish(&source);
+    if (are_alike)
+        add_trend_of_profiles(book);
 }
 
 void load_side(struct book *book, struct chapter *chapter, const char *operand,

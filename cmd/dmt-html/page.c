@@ -227,7 +227,8 @@ static size_t fixed_size(const struct book *book)
     size_t size = sizeof style + sizeof script;
 
     for (size_t i = 0; i < book->count; i++) {
-        size += book->chapters[i]->flame_names.json.size;
+        size += book->chapters[i]->flame_names.json.size +
+                book->chapters[i]->flame_names.places_json.size;
         for (size_t j = 0; j < book->chapters[i]->chosen_count; j++)
             size += book->chapters[i]->chosen[j]->flame.size;
     }

@@ -12,7 +12,7 @@ enum { MESSAGE_SIZE = 4096, ESCAPED_BYTE_SIZE = 4 };
 
 static const char *program_name = "profpipe";
 static enum warning_policy warnings;
-static bool failed, gate_exceeded, progress_shown;
+static bool failed, gate_exceeded, progress_shown, muted;
 static void (*exit_hook)(void);
 
 void diag_open(const char *program)
@@ -24,6 +24,11 @@ void diag_open(const char *program)
 void diag_set_policy(enum warning_policy policy)
 {
     warnings = policy;
+}
+
+void diag_mute(bool mutes)
+{
+    muted = mutes;
 }
 
 const char *diag_program(void)
@@ -91,6 +96,9 @@ void diag_error(const char *format, ...)
 {
     va_list arguments;
 
+    if (muted)
+        return;
+
     va_start(arguments, format);
     say(&failed, NULL, "", format, arguments);
     va_end(arguments);
@@ -100,6 +108,8 @@ void diag_warning(const char *place, const char *format, ...)
 {
     va_list arguments;
 
+    if (muted)
+        return;
     va_start(arguments, format);
     if (warnings == WARNINGS_FAIL)
         say(&failed, place, "", format, arguments);

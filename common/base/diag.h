@@ -17,6 +17,9 @@ void diag_open(const char *program);
 void diag_set_policy(enum warning_policy policy);
 const char *diag_program(void);
 
+/* While an input is read a second time, errors and warnings are neither shown nor counted. */
+void diag_mute(bool mutes);
+
 /* The run goes on, and ends with status 1. */
 void diag_error(const char *format, ...) PRINTF_LIKE(1, 2);
 

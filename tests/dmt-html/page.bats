@@ -415,3 +415,29 @@ load helpers
     fails 1 "dmt-cat is needed for this" ./dmt-html "$GALLERY"
     fails 1 "dmt-cat is needed for this" ./dmt-html -d "$GALLERY" "$GALLERY"
 }
+
+@test "an archive of runs gets a chart, and prof-trend's steps" {
+    "$FIXTURES/trend/stage.sh"
+    dmt-html --strict nights.tar.zst >page
+    same "$(anchors <page | cut -d' ' -f1-3)" 'runs steps flame'
+    same "$(rows steps <page | tr -d ,+% | sed 's/ *|/|/g')" "$(prof-trend nights.tar.zst | pick delta before after change_pct function source)"
+    # The ninth of twelve runs.
+    same "$(grep -o 'class="step" x1="[^"]*' page | sort -u)" 'class="step" x1="72.73%'
+    contains "$(section runs <page)" 'is the sum of all runs'
+    mkdir heaps && for run in 1 2 3; do cp "$HEAP" heaps/$run; done && : >heaps/4
+    same "$(dmt-html --quiet heaps | anchors | cut -d' ' -f1-3)" 'all-runs all-steps heap'
+}
+
+@test "prof-trend's tables get that chart, and no shares" {
+    "$FIXTURES/trend/stage.sh"
+    prof-trend -v series nights | dmt-html >page
+    same "$(rows steps <page | tr -d ,+ | cut -d'|' -f1)" "$(prof-trend -m '^\(all\)$' nights | pick delta)"
+    same "$(headings functions <page)" 'Ir|Function|Source'
+    contains "$(section runs <page)" 'class="step" x1="72.73%'
+    prof-trend nights | dmt-html >page
+    same "$(anchors <page) $(section runs <page | grep -c '^<li ')" "runs steps $(prof-trend -H nights | wc -l)"
+    same "$(prof-trend -v series server.massif | dmt-html | anchors)" 'runs steps functions'
+    same "$(prof-trend -v growth nights | dmt-html | anchors)" growth
+    same "$(prof-diff --runs main branch | dmt-html | cards | cut -d' ' -f1-2 | sed -n 1p | tr -d ,)" \
+        "Old total|$(cg-sort main/1.out | total)"
+}

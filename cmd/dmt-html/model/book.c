@@ -47,6 +47,22 @@ struct chapter *book_add_chapter(struct book *book, struct span source, struct s
     return book->chapters[book->count++] = chapter;
 }
 
+struct chapter *book_chapter_for_runs(struct book *book)
+{
+    const struct command *command = book->command;
+
+    if (book->count > 1) {
+        struct chapter *chapter = book_add_chapter(
+            book, span_of(command->operand_count == 1 ? command->operands[0] : "All runs"),
+            SPAN(""));
+
+        memmove(book->chapters + 1, book->chapters, (book->count - 1) * sizeof(struct chapter *));
+        book->chapters[0] = chapter;
+        strcpy(chapter->prefix, "all-");
+    }
+    return book->chapters[0];
+}
+
 void book_drop_chapters(struct book *book, size_t first)
 {
     while (book->count > first)
@@ -58,11 +74,11 @@ void book_finish(struct book *book)
     const struct settings *settings = book->command->settings;
 
     facts_finish(&book->facts);
-    for (size_t i = 0; i < book->count; i++) {
+    for (size_t i = 0, number = 0; i < book->count; i++) {
         struct chapter *chapter = book->chapters[i];
 
-        if (i)
-            snprintf(chapter->prefix, sizeof chapter->prefix, "p%zu-", i + 1);
+        if (!*chapter->prefix && number++)
+            snprintf(chapter->prefix, sizeof chapter->prefix, "p%zu-", number);
         if (chapter->first)
             continue;
         chapter_finish(chapter, settings, 1 + MOST_SCOPES / book->count);

@@ -23,6 +23,9 @@ void book_close(struct book *book);
 struct sheet *book_add_sheet(struct book *book, const struct header *header);
 struct chapter *book_add_chapter(struct book *book, struct span source, struct span benchmark);
 
+/* The only chapter, or else a new one before the others. */
+struct chapter *book_chapter_for_runs(struct book *book);
+
 /* Closes the chapters from this one on. */
 void book_drop_chapters(struct book *book, size_t first);
 

@@ -21,6 +21,7 @@ void chapter_close(struct chapter *chapter)
     names_free(&chapter->labels);
     names_free(&chapter->more_functions);
     code_map_close(&chapter->code);
+    run_chart_close(&chapter->runs);
     flame_names_free(&chapter->flame_names);
     buffer_free(&chapter->anchor);
     free(chapter->slices);

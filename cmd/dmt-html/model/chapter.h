@@ -3,6 +3,7 @@
 #define DMT_HTML_MODEL_CHAPTER_H
 
 #include "dmt-html/model/code.h"
+#include "dmt-html/model/runs.h"
 #include "dmt-html/model/scope.h"
 #include "draw/flame.h"
 
@@ -21,6 +22,8 @@ struct chapter {
     size_t scope_capacity;
     const char *cost;   /* that they take, or NULL for the first */
     bool is_comparison; /* its scope is the new side's, and is there for the views alone */
+
+    struct run_chart runs;
 
     /* These are set by chapter_finish. */
     struct page_scope *first;   /* that the page opens with; a snapshot may be set before */

@@ -143,7 +143,8 @@ void draw_flames(struct chapter *chapter, const struct stack_settings *settings,
     used = chapter->first->flame.size;
     for (size_t i = 0; i < chapter->chosen_count; i++) {
         struct page_scope *scope = chapter->chosen[i];
-        const size_t taken = used + chapter->flame_names.json.size;
+        const size_t taken =
+            used + chapter->flame_names.json.size + chapter->flame_names.places_json.size;
 
         if (scope == chapter->first)
             continue;

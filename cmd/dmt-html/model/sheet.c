@@ -2,6 +2,7 @@
 
 #include "base/diag.h"
 #include "base/limits.h"
+#include "collections/names.h"
 #include "collections/sort.h"
 
 #include <math.h>
@@ -52,6 +53,19 @@ bool slice_is_blank(const struct slice *slice, int column)
     return true;
 }
 
+const struct cell *slice_total_row(const struct slice *slice)
+{
+    const struct header *header = &slice->sheet->header;
+    int label = 0;
+
+    while (label + 1 < (int)header->count && header->columns[label].role != ROLE_LABEL)
+        label++;
+    for (size_t i = 0; i < slice->count; i++)
+        if (span_is(cell_text_at(slice->rows[i], label), ALL_NAME))
+            return slice->rows[i];
+    return NULL;
+}
+
 bool slice_adds_up(const struct slice *slice)
 {
     const struct header *header = &slice->sheet->header;
@@ -60,7 +74,7 @@ bool slice_adds_up(const struct slice *slice)
         if (cell_number(slice->rows[i]).units < 0)
             return false;
     return header->columns[0].role == ROLE_COST && !table_rows_overlap(header) &&
-           slice_is_constant(slice, slice_column(slice, "snapshot"));
+           !slice_total_row(slice) && slice_is_constant(slice, slice_column(slice, "snapshot"));
 }
 
 struct cell slice_sum(const struct slice *slice, int column)

@@ -61,6 +61,9 @@ static inline bool slice_has(const struct slice *slice, const char *names)
 bool slice_is_constant(const struct slice *slice, int column);
 bool slice_is_blank(const struct slice *slice, int column);
 
+/* The row of the function (all), which stands beside its parts; or NULL. */
+const struct cell *slice_total_row(const struct slice *slice);
+
 /* Whether column 1 holds costs, none negative, that add up to something meaningful. */
 bool slice_adds_up(const struct slice *slice);
 

@@ -12,7 +12,8 @@ static bool says_nothing(const struct slice *slice, int column)
     if (span_is(name, "unplaced_pct"))
         return slice_sum(slice, column).number.units == 0;
     return slice_is_blank(slice, column) ||
-           (is_one_of(name, "source benchmark") && slice_is_constant(slice, column));
+           (is_one_of(name, "source benchmark") && slice_is_constant(slice, column) &&
+            !is_of_steps(&slice->sheet->header));
 }
 
 /* Behind many events, the function would be off the screen. */

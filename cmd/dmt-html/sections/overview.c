@@ -132,13 +132,18 @@ static const char *trend_of(struct cell change)
     return sign > 0 ? "grew" : sign ? "shrank" : "";
 }
 
+static void put_cost(struct buffer *out, struct cell cost, const struct sheet *diff)
+{
+    if (diff->compared)
+        put_headline(out, cost, diff->compared);
+    else
+        put_value(out, cost);
+}
+
 static void put_delta(struct buffer *out, struct cell change, const struct sheet *diff)
 {
-    put_string(out, diff->compared && cell_number(&change).units > 0 ? "+" : "");
-    if (diff->compared)
-        put_headline(out, change, diff->compared);
-    else
-        put_signed(out, change);
+    put_string(out, cell_number(&change).units > 0 ? "+" : "");
+    put_cost(out, change, diff);
 }
 
 static void put_change_card(struct buffer *out, const char *title, const struct sheet *diff,
@@ -152,27 +157,26 @@ static void put_change_card(struct buffer *out, const char *title, const struct 
     close_card(out);
 }
 
-/* The totals were found apart from the rows, and are shown only if the two agree. */
-static void put_net_change(struct buffer *out, const struct slice *diff)
+static void put_net_change(struct buffer *out, const struct sheet *sheet, struct cell net,
+                           const struct cell *totals)
 {
-    const struct sheet *sheet = diff->sheet;
-    const struct cell net = slice_sum(diff, 0);
-    struct cell end = sheet->totals[0];
+    struct cell end = totals[0];
 
     sum_add(&end, net);
 
-    const bool has_totals = end.kind && cell_compare(&end, &sheet->totals[1]) == 0;
+    /* The totals were found apart from the rows, and are shown only if the two agree. */
+    const bool has_totals = end.kind && cell_compare(&end, &totals[1]) == 0;
 
     for (size_t i = 0; i < COUNT_OF(sheet->totals) && has_totals; i++) {
         open_card(out, i ? "New total" : "Old total", "");
-        put_headline(out, sheet->totals[i], sheet->compared);
+        put_cost(out, totals[i], sheet);
         close_card(out);
     }
     open_card(out, has_totals ? "Net change" : "Sum of these rows", trend_of(net));
     put_delta(out, net, sheet);
-    if (has_totals && cell_number(&sheet->totals[0]).units) {
+    if (has_totals && cell_number(&totals[0]).units) {
         put_string(out, cell_number(&net).units > 0 ? " <small>+" : " <small>");
-        put_percent(out, percent_of(net, sheet->totals[0]));
+        put_percent(out, percent_of(net, totals[0]));
         put_string(out, "</small>");
     }
     close_card(out);
@@ -182,6 +186,15 @@ static void put_change_cards(struct buffer *out, const struct slice *diff)
 {
     struct cell sums[] = {cell_count(0), cell_count(0)};
     int64_t rows[] = {0, 0};
+    const struct cell *all = slice_total_row(diff);
+
+    /* The medians of several runs do not add, and have a row for their total instead. */
+    if (all) {
+        put_net_change(
+            out, diff->sheet, *all,
+            (const struct cell[]){all[slice_column(diff, "old")], all[slice_column(diff, "new")]});
+        return;
+    }
 
     for (size_t i = 0; i < diff->count; i++) {
         const int64_t sign = cell_number(diff->rows[i]).units;
@@ -189,7 +202,7 @@ static void put_change_cards(struct buffer *out, const struct slice *diff)
         sum_add(&sums[sign < 0], *diff->rows[i]);
         rows[sign < 0] += sign != 0;
     }
-    put_net_change(out, diff);
+    put_net_change(out, diff->sheet, slice_sum(diff, 0), diff->sheet->totals);
     put_change_card(out, "Grew", diff->sheet, sums[0], rows[0]);
     put_change_card(out, "Shrank", diff->sheet, sums[1], rows[1]);
 }

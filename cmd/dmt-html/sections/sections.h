@@ -10,7 +10,7 @@ typedef void section_writer(struct page_writer *page, const struct slice *slice)
 section_writer put_table; /* any table, with shares and links where it can have them */
 section_writer put_inclusive, put_cycles, put_classes, put_method_names;
 section_writer put_threads; /* `slice` may be NULL */
-section_writer put_flame, put_heap_chart, put_assembly;
+section_writer put_flame, put_heap_chart, put_run_chart, put_assembly;
 
 /* The headline figures. */
 void put_chapter_overview(struct page_writer *page);

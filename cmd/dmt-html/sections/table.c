@@ -133,11 +133,11 @@ void put_table(struct page_writer *page, const struct slice *slice)
         .so_far = cell_count(0),
         .is_ranking = is_ranking,
         .is_percent = first->role == ROLE_COST && span_ends(span_of(first->name), "_pct"),
-        .is_change = kind == TABLE_DIFF,
+        .is_change = slice_column(slice, "delta") == 0,
         .function = slice_column(slice, "function"),
         .calls = is_ranking ? slice_column(slice, "calls") : NO_COLUMN,
         .recursive_calls = slice_column(slice, "recursive_calls"),
-        .change = kind == TABLE_DIFF ? slice_column(slice, "change_pct") : NO_COLUMN,
+        .change = slice_column(slice, "change_pct"),
         .snapshot = slice_column(slice, "snapshot"),
     };
 
