@@ -7,10 +7,10 @@
 /* Other producers' names hold quotes for other reasons. */
 enum context_syntax { CONTEXTS_NONE, CONTEXTS_DEPTH, CONTEXTS_ALL };
 
-/* Ids in the profile's names. The name may be NESTED. The stack is NO_NAME unless a tally needs it.
- */
+/* Ids in the profile's names. */
 struct context {
-    uint32_t name, stack;
+    uint32_t name;  /* may be NESTED */
+    uint32_t stack; /* NO_NAME unless a tally needs it */
 };
 
 /* Cuts the name as the request says, and renames each function in it. */

@@ -1,6 +1,7 @@
 #include "cg-sort/detect.h"
 
 #include "cli/option.h"
+#include "collections/names.h"
 #include "format/registry.h"
 #include "text/lex.h"
 
@@ -15,9 +16,9 @@ static bool is_callgrind(struct span head)
     for (int i = 0; i < MOST_HEADER_LINES && lex_line(&head, &line); i++) {
         if (span_starts(line, "# callgrind format") || span_starts(line, "creator: callgrind"))
             return true;
+        /* In YAML, a list or nothing follows. */
         if (lex_literal(&line, "events:"))
-            return span_trim(line).size &&
-                   !strchr("[{", span_trim(line).data[0]); /* or it is YAML */
+            return span_trim(line).size && !strchr("[{", span_trim(line).data[0]);
         if (span_starts(line, "time_unit:") || span_starts(line, "snapshot="))
             return false;
         is_in_command |= span_starts(line, "cmd:");
@@ -41,7 +42,7 @@ static bool names_a_function(struct span word)
         !(is_letter(word.data[0]) || strchr("_?(<", word.data[0]) || span_starts(word, "0x")))
         return false;
     if (!point)
-        return span_is(file, "???");
+        return span_is(file, UNKNOWN_NAME);
     file = span_between(point + 1, span_end(file));
     return lex_run(&file, LOWER_CASE "CS+").size && file.size == 0;
 }

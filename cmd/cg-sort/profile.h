@@ -123,8 +123,7 @@ void cg_close(struct cg_profile *profile);
 /* Starts the input's next profile or report, the first too. */
 void cg_begin(struct cg_profile *profile);
 
-/* Takes names separated by blanks, at the start of a part. False, after an error, if they won't do.
- */
+/* Takes names separated by blanks, at the start of a part. False after an error. */
 bool cg_set_events(struct cg_profile *profile, struct span names);
 
 /* Delivers the part, and empties the tallies for the next. */
@@ -136,6 +135,15 @@ void cg_describe(struct cg_profile *profile, struct span key, struct span value)
 static inline struct span cg_text(const struct cg_profile *profile, uint32_t name)
 {
     return profile->names.items[name & ~NESTED];
+}
+
+/* The key of a tally by struct cg_site. */
+static inline struct cg_site cg_site_at(const struct tally *sites, uint32_t entry)
+{
+    struct cg_site site;
+
+    tally_key(sites, entry, &site);
+    return site;
 }
 
 static inline void cg_show_record(const struct cg_profile *profile, const struct cg_record *record)

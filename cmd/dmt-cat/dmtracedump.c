@@ -11,10 +11,10 @@
 
 #include <unistd.h>
 
-enum { USUAL_THRESHOLD = 20, MOST_ARGUMENTS = 8 };
+enum { USUAL_THRESHOLD = 20 };
 
 static bool wants_page, wants_records;
-static const char *filters_path, *old_path, *script_prefix;
+static const char *filters_path, *old_path;
 static struct graph_options graph = {.threshold = USUAL_THRESHOLD};
 
 /* Like dmtracedump, this takes a number outside 0 to 99 for the default. */
@@ -36,8 +36,7 @@ static const struct option_group options = {"Options", (const struct option_spec
      set_string, &old_path, .offer = OFFER_FILES},
     {NULL, 'f', "FILE", "measure time in, and waiting for, the methods listed there",
      set_string, &filters_path, .offer = OFFER_FILES},
-    {NULL, 's', "PREFIX", "ignored: the page needs no other file",
-     set_string, .target = &script_prefix},
+    {NULL, 's', "PREFIX", .help = "ignored: the page needs no other file"},
     {NULL, 'g', "PNG", "also draw the call graph, with Graphviz",
      set_string, &graph.path, .offer = OFFER_FILES},
     {NULL, 't', "P", "draw callees with at least P% of their caller's time (default 20)",
@@ -54,20 +53,17 @@ static const struct tool dmtracedump = {
 
 static void write_page(const char *path)
 {
-    const char *argv[MOST_ARGUMENTS] = {"dmt-html"};
-    size_t count = 1;
+    struct words argv = {0};
 
-    if (filters_path) {
-        argv[count++] = "--filters";
-        argv[count++] = filters_path;
-    }
-    if (old_path) {
-        argv[count++] = "--diff";
-        argv[count++] = old_path;
-    }
-    argv[count++] = "--";
-    argv[count] = path;
-    process_run(PROCESS_SIBLING, path, argv, STDIN_FILENO, output());
+    words_add(&argv, "dmt-html");
+    if (filters_path)
+        words_add(&argv, "--filters=%s", filters_path);
+    if (old_path)
+        words_add(&argv, "--diff=%s", old_path);
+    words_add(&argv, "--");
+    words_add(&argv, "%s", path);
+    process_run(PROCESS_SIBLING, path, argv.items, STDIN_FILENO, output());
+    words_free(&argv);
 }
 
 static bool write_difference(const char *cost, const char *path)
@@ -77,14 +73,6 @@ static bool write_difference(const char *cost, const char *path)
         "prof-diff", "--by=function,signature", cost, format, "--", old_path, path, NULL};
 
     return process_run(PROCESS_SIBLING, path, argv, STDIN_FILENO, output());
-}
-
-static void write_differences(const char *path)
-{
-    if (write_difference("--cost=self_us", path)) {
-        put_char(output(), '\n');
-        write_difference("--cost=incl_us", path);
-    }
 }
 
 static void present(const struct trace *profile)
@@ -116,8 +104,9 @@ int link_main(int argc, char **argv)
         diag_set_policy(WARNINGS_DROPPED); /* the page's reader has given the warnings */
         if (graph.path && !old_path && diag_status() == STATUS_DONE)
             read_inputs(command, request, NULL, NULL);
-    } else {
-        write_differences(command->operands[0]);
+    } else if (write_difference("--cost=self_us", command->operands[0])) {
+        put_char(output(), '\n');
+        write_difference("--cost=incl_us", command->operands[0]);
     }
     return command_finish();
 }

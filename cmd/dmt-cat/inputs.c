@@ -1,6 +1,6 @@
 #include "dmt-cat/inputs.h"
-#include "dmt-cat/detect.h"
 
+#include "dmt-cat/detect.h"
 #include "dmt-cat/filters.h"
 #include "dmt-cat/mapping.h"
 #include "format/walk.h"

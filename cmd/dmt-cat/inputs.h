@@ -5,9 +5,7 @@
 #include "cli/command.h"
 #include "dmt-cat/profile.h"
 
-/*
- * Completes the request with the files at these paths, which may be NULL, and reads the operands.
- */
+/* Adds the files at these paths, which may be NULL, to the request; and reads the operands. */
 void read_inputs(const struct command *command, struct trace_request request,
                  const char *filters_path, const char *mapping_path);
 

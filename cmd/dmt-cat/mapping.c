@@ -7,15 +7,14 @@
 #define AMBIGUOUS (NO_ID - 1)
 
 /* Names are kept as their ids among the mapping's words. */
-struct class
-{
+struct mapped_class {
     uint32_t name, file; /* the original ones; the file may be NO_ID */
 };
 
 struct name_mapping {
     struct names words;
     struct pairs short_classes; /* a short name, and 0 */
-    struct class *classes;
+    struct mapped_class *classes;
     size_t class_capacity;
     struct pairs short_methods; /* a class, and a short name */
     struct pairs keys;          /* one of those, and its signature or NO_ID for any */
@@ -131,7 +130,8 @@ static void take_class(struct mapping_reader *reader, struct span name, struct s
     keep_member(reader);
     reader->class = pairs_add(&mapping->short_classes, names_add(&mapping->words, short_name), 0);
     RESERVE(mapping->classes, mapping->class_capacity, mapping->short_classes.count);
-    mapping->classes[reader->class] = (struct class){names_add(&mapping->words, name), NO_ID};
+    mapping->classes[reader->class] =
+        (struct mapped_class){names_add(&mapping->words, name), NO_ID};
 }
 
 /* The string that follows `key` in a line of JSON, as a word; NO_ID if there is none. */

@@ -70,12 +70,12 @@ static void add_calls(struct trace *profile, struct rows *rows)
     for (size_t i = 0; i < profile->arc_ends.count; i++) {
         const struct method *caller = &profile->methods[profile->arc_ends.items[i].first];
         const struct method *callee = &profile->methods[profile->arc_ends.items[i].second];
-        const struct call_total *tallies = profile->arcs[i].by_callee;
+        const struct call_total *totals = profile->arcs[i].by_callee;
 
         rows_add(rows, (const struct cell[]){
-                           cell_if_known(tallies[PLAIN].calls),
-                           cell_if_known(tallies[PLAIN].time),
-                           cell_if_known(tallies[RECURSIVE].calls),
+                           cell_if_known(totals[PLAIN].calls),
+                           cell_if_known(totals[PLAIN].time),
+                           cell_if_known(totals[RECURSIVE].calls),
                            cell_text(caller->function),
                            cell_text(callee->function),
                            cell_text(caller->name.signature),
@@ -137,7 +137,6 @@ static void add_stacks(struct trace *profile, struct rows *rows)
 
     /* The total is the profile's, which fits. */
     stacks_fold(&profile->stacks, &profile->request->settings->stacks, &total);
-
     stack_cursor_open(&cursor, &profile->stacks);
     for (size_t i = 0; i < profile->thread_ids.count; i++) {
         const struct thread *thread = &profile->threads[i];
@@ -220,26 +219,29 @@ static void close_views(struct trace_sink *sink)
         [FILTERS] = add_filters,     [STACKS] = add_stacks, [META] = add_meta,
     };
     struct views_sink *tables = (struct views_sink *)sink;
-
-    const struct table_settings *chosen = &tables->profile->request->settings->tables;
+    struct trace *profile = tables->profile;
+    const struct table_settings *chosen = &profile->request->settings->tables;
+    const struct decimal total = {profile->total, 0};
 
     for (size_t place = 0; place < chosen->view_count; place++) {
         const size_t i = (size_t)(chosen->views[place] - views);
+        struct rows *rows = tables->rows[i];
 
-        if (tables->rows[i] && (i == FUNCTIONS || i == THREADS || i == STACKS) &&
-            tables->profile->total != UNKNOWN)
-            rows_set_total(tables->rows[i], (struct decimal){tables->profile->total, 0});
-        if (tables->rows[i] && i == CALLS && tables->profile->total != UNKNOWN)
-            rows_set_total_of(tables->rows[i], 1, (struct decimal){tables->profile->total, 0});
-        if (tables->rows[i] && adders[i] && !tables->profile->is_void)
-            adders[i](tables->profile, tables->rows[i]);
-        rows_close(tables->rows[i]);
+        if (!rows)
+            continue;
+        if (profile->total != UNKNOWN && i == CALLS)
+            rows_set_total_of(rows, 1, total);
+        else if (profile->total != UNKNOWN && (i == FUNCTIONS || i == THREADS || i == STACKS))
+            rows_set_total(rows, total);
+        if (adders[i] && !profile->is_void)
+            adders[i](profile, rows);
+        rows_close(rows);
     }
     free(tables);
 }
 
 /* Why the input cannot give this view, or NULL if it can. */
-static const char *lack(const struct trace *profile, const struct view *view)
+static const char *what_is_missing(const struct trace *profile, const struct view *view)
 {
     if (!profile->is_printed)
         return view == &views[FILTERS] && !profile->request->filters
@@ -259,8 +261,9 @@ struct trace_sink *views_sink(struct trace *profile)
     struct views_sink *tables = ecalloc(1, sizeof *tables);
     const struct settings *settings = profile->request->settings;
     /* Among several views, one that the input cannot give is an empty table. */
-    const char *fault =
-        settings->tables.view_count == 1 ? lack(profile, settings->tables.views[0]) : NULL;
+    const char *fault = settings->tables.view_count == 1
+                            ? what_is_missing(profile, settings->tables.views[0])
+                            : NULL;
 
     if (profile->is_printed && profile->request->threads &&
         (view_is_chosen(&views[FUNCTIONS]) || view_is_chosen(&views[CALLS])))

@@ -11,7 +11,7 @@ bool is_placeholder(struct span text)
 
 static struct span unless_unknown(struct span text)
 {
-    return span_is(text, "???") ? SPAN("") : text;
+    return span_is(text, UNKNOWN_NAME) ? SPAN("") : text;
 }
 
 /* The parenthesis that the text's last one closes, if a blank or nothing comes before it. */
@@ -53,7 +53,7 @@ static bool parse_location(struct heap_frame *frame, struct span inside)
         return true;
     }
     /* heaptrack names an object without the "in". */
-    if (!is_object && lex_peek(inside) != '/' && !span_is(inside, "???") &&
+    if (!is_object && lex_peek(inside) != '/' && !span_is(inside, UNKNOWN_NAME) &&
         !span_find(inside, ".so"))
         return false;
     frame->object = unless_unknown(inside);

@@ -4,8 +4,6 @@
 #include "massif-cat/views/choose.h"
 #include "massif-cat/views/views.h"
 
-#include "base/diag.h"
-#include "base/memory.h"
 #include "format/walk.h"
 
 enum { SNAPSHOTS, FUNCTIONS, STACKS, TREE, LINES, META };
@@ -93,27 +91,33 @@ static const struct tool ms_print = {
 };
 /* clang-format on */
 
+static struct heap_sink *open_view(struct heap_profile *profile, size_t view, struct rows *rows)
+{
+    static const enum sample_table tables[] = {
+        [FUNCTIONS] = BY_FUNCTION, [STACKS] = BY_STACK, [LINES] = BY_LINE};
+    const struct choice all = {.rule = CHOOSE_ALL}, largest = {.rule = CHOOSE_MAX};
+
+    switch (view) {
+    case SNAPSHOTS:
+        return choose(profile, has_choice ? choice : all, TREE_UNUSED,
+                      snapshots_view(profile, rows));
+    case TREE:
+        return choose(profile, has_choice ? choice : all, TREE_NEEDED, tree_view(profile, rows));
+    case META:
+        return meta_view(profile, rows);
+    default:
+        return choose(profile, has_choice ? choice : largest, TREE_OR_TOTAL,
+                      holders_view(profile, rows, tables[view]));
+    }
+}
+
+/* Meta closes after the views of holders, since it says which snapshot they chose. */
 static void attach_views(struct heap_profile *profile)
 {
-    static const struct {
-        struct heap_sink *(*open)(struct heap_profile *profile, struct rows *rows);
-        enum tree_need need;
-        struct choice usual;
-    } makers[] = {
-        [SNAPSHOTS] = {snapshots_view, TREE_UNUSED, {.rule = CHOOSE_ALL}},
-        [FUNCTIONS] = {functions_view, TREE_OR_TOTAL, {.rule = CHOOSE_MAX}},
-        [STACKS] = {stacks_view, TREE_OR_TOTAL, {.rule = CHOOSE_MAX}},
-        [TREE] = {tree_view, TREE_NEEDED, {.rule = CHOOSE_ALL}},
-        [LINES] = {lines_view, TREE_OR_TOTAL, {.rule = CHOOSE_MAX}},
-    };
-
-    for (size_t i = 0; i < COUNT_OF(makers); i++)
+    for (size_t i = 0; views[i].name; i++)
         if (view_is_chosen(&views[i]))
             profile->sinks[profile->sink_count++] =
-                choose(profile, has_choice ? choice : makers[i].usual, makers[i].need,
-                       makers[i].open(profile, rows_open(&views[i], NULL)));
-    if (view_is_chosen(&views[META]))
-        profile->sinks[profile->sink_count++] = meta_view(profile, rows_open(&views[META], NULL));
+                open_view(profile, i, rows_open(&views[i], NULL));
 }
 
 static void attach_report(struct heap_profile *profile)
@@ -131,11 +135,10 @@ int main(int argc, char **argv)
     };
     const bool is_link = command_is_named(argv, ms_print.name);
     const struct command *command = command_start(is_link ? &ms_print : &massif_cat, argc, argv);
-    struct heap_request request = {command->settings, is_link || command_has(command, "report")
-                                                          ? attach_report
-                                                          : attach_views};
+    const bool is_report = is_link || command_has(command, "report");
+    struct heap_request request = {command->settings, is_report ? attach_report : attach_views};
 
-    if (request.attach == attach_report)
+    if (is_report)
         command_forbid(command,
                        "top sort snapshot match exclude where own " STACK_OPTIONS " " NAME_OPTIONS,
                        "cannot be combined with --report");

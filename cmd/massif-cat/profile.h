@@ -1,4 +1,4 @@
-/* A heap profile as it streams from a reader (raw.c, printed.c) to the sinks that use it. */
+/* A heap profile as it streams from a reader (raw.c, printed/) to the sinks that use it. */
 #ifndef MASSIF_CAT_PROFILE_H
 #define MASSIF_CAT_PROFILE_H
 
@@ -79,5 +79,11 @@ void snapshot_name_metric(struct snapshot *snapshot, struct span root_text);
 /* The readers, for format/walk.h; `request` is a struct heap_request. */
 void read_raw(struct input *in, void *request);
 void read_printed(struct input *in, void *request);
+
+/* A massif.out in a post. */
+void read_pasted_profile(struct input *in, const struct heap_request *request);
+
+/* An excerpt may start and end anywhere: that is a loss, and no error. */
+void read_massif(struct input *in, const struct heap_request *request, bool is_excerpt);
 
 #endif

@@ -3,7 +3,6 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
-#include "massif-cat/printed/pasted_file.h"
 #include "text/lex.h"
 
 #include <inttypes.h>

@@ -58,8 +58,8 @@ static void put_target(struct buffer *out, const struct callgrind_sums *sums)
 
 static void put_next_item(struct buffer *out, bool is_first)
 {
-    put_string(out, is_first ? "" : "\n");
-    put_repeated(out, ' ', is_first ? 0 : LABEL_WIDTH);
+    if (!is_first)
+        put_format(out, "\n%*s", LABEL_WIDTH, "");
 }
 
 static void put_choices(struct callgrind_page *page)

@@ -15,8 +15,10 @@ struct callgrind_options {
     int tree;
 };
 
-/* The command's operands after the first are sources to list. Writes nothing if the sums are empty
- * or have failed. Finishes them first. */
+/*
+ * Finishes the sums, and writes nothing if they are empty or have failed. The command's operands
+ * after the first are sources to list.
+ */
 void callgrind_report_write(struct callgrind_sums *sums, const struct callgrind_options *options);
 
 #endif

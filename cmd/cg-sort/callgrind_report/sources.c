@@ -118,11 +118,12 @@ static void put_listing(struct source_lister *lister)
 {
     struct callgrind_page *page = lister->page;
     struct line_cursor *lines = &lister->lines;
-    struct line_cursor first;
 
-    begin_columns(page);
-    for (line_cursor_open(lines, &page->sums->lines, lister->file), first = *lines; lines->has_line;
-         line_cursor_advance(lines))
+    line_cursor_open(lines, &page->sums->lines, lister->file);
+
+    const struct line_cursor first = *lines;
+
+    for (begin_columns(page); lines->has_line; line_cursor_advance(lines))
         widen_columns(page, lines->counts);
     put_column_heads(page);
     put_string(&page->text, "\n\n");

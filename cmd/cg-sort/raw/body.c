@@ -3,14 +3,12 @@
 #include "cg-sort/raw/name_ids.h"
 #include "cg-sort/raw/scan.h"
 
-#include "text/lex.h"
-
 enum { MOST_COMPLAINTS = 10 };
 
 struct cg_reader {
     struct cg_profile *profile;
     struct cg_header head;
-    struct name_ids aliases;
+    struct name_ids ids;
     struct cg_site site;
     uint32_t last_fl;          /* NO_ID before the first */
     struct cg_function callee; /* NO_ID for a home or object that the next call leaves out */
@@ -36,7 +34,7 @@ static uint32_t resolve(struct cg_reader *reader, enum name_kind kind, struct sp
 {
     struct context meaning;
 
-    if (!name_ids_resolve(&reader->aliases, reader->profile, kind, reader->head.contexts, text,
+    if (!name_ids_resolve(&reader->ids, reader->profile, kind, reader->head.contexts, text,
                           &meaning))
         complain(reader, "a name's id was never defined", text);
     if (stack)
@@ -44,7 +42,8 @@ static uint32_t resolve(struct cg_reader *reader, enum name_kind kind, struct sp
     return meaning.name;
 }
 
-static void note_idle(struct cg_reader *reader)
+/* cg_annotate lists a name even if no cost follows it. */
+static void list_without_cost(struct cg_reader *reader)
 {
     static const int64_t nothing[LIMIT_EVENTS];
     struct cg_profile *profile = reader->profile;
@@ -70,7 +69,7 @@ static void take_fl(struct cg_reader *reader, struct span text)
     reader->site.file = reader->site.function.home = reader->last_fl;
     if (reader->profile->dialect == DIALECT_CACHEGRIND)
         set_unnamed(reader);
-    note_idle(reader);
+    list_without_cost(reader);
     cg_show_record(reader->profile, &(struct cg_record){RECORD_FILE, .site = &reader->site});
 }
 
@@ -83,7 +82,7 @@ static void take_fn(struct cg_reader *reader, struct span text)
     if (reader->last_fl != NO_ID)
         site->file = reader->last_fl;
     site->function.home = site->file;
-    note_idle(reader);
+    list_without_cost(reader);
     cg_show_record(reader->profile, &(struct cg_record){RECORD_FUNCTION, .site = site});
 }
 
@@ -104,7 +103,7 @@ static void take_calls(struct cg_reader *reader, struct span text, struct span l
                  is_digit(lex_peek(text)) ? BEYOND_COUNT_LIMIT : "expected a count of calls", line);
     reader->next_cost = CALL_COST;
     if (reader->profile->dialect == DIALECT_CACHEGRIND)
-        head_note_callgrind(&reader->head);
+        cg_header_note_callgrind(&reader->head);
 }
 
 /* "key=value". Names on call and jump lines must be read too, since they may define ids. */
@@ -235,12 +234,10 @@ static const char *parse_cost_line(struct cg_reader *reader, struct span text, u
     return fault;
 }
 
-/* Each cost line is the base of the next one's relative positions; Valgrind skips those of calls.
- */
+/* Relative positions count from the last cost line; in Valgrind's files, the last own cost. */
 static void take_cost_line(struct cg_reader *reader, struct span line)
 {
     uint64_t positions[MOST_POSITIONS + 1] = {0};
-
     const char *fault = parse_cost_line(reader, line, positions);
 
     if (fault && (reader->profile->width || !reader->head.has_damage))
@@ -285,7 +282,7 @@ static void take_line(struct cg_reader *reader, struct span line)
         reader->next_cost = OWN_COST;
     if (is_body && take_specification(reader, line))
         return;
-    if (!head_take(&reader->head, line))
+    if (!cg_header_take(&reader->head, line))
         complain(reader, "not a line of this format", line);
     if (reader->report != reader->profile->in->report)
         reset_context(reader);
@@ -302,6 +299,7 @@ static uint64_t mode_of(const struct cg_reader *reader)
                : 0;
 }
 
+/* A run of cost lines, as one sum. */
 static void take_plain_costs(struct cg_reader *reader, struct piece *piece)
 {
     struct cg_profile *profile = reader->profile;
@@ -375,7 +373,7 @@ void read_raw(struct input *in, const struct cg_request *request)
     struct pieces *pieces = pieces_open(in, scan_ahead);
 
     reader->profile = cg_open(in, request);
-    head_open(&reader->head, reader->profile);
+    cg_header_open(&reader->head, reader->profile);
     reset_context(reader);
     for (struct piece piece; pieces_next(pieces, mode_of(reader), &piece);)
         take_piece(reader, piece);
@@ -384,9 +382,9 @@ void read_raw(struct input *in, const struct cg_request *request)
         input_error(in, "the file is cut off after a calls= line");
         reader->head.has_damage = true;
     }
-    head_finish(&reader->head);
+    cg_header_finish(&reader->head);
     cg_close(reader->profile);
-    name_ids_free(&reader->aliases);
+    name_ids_free(&reader->ids);
     lines_free(&reader->run);
     free(reader);
 }

@@ -1,9 +1,8 @@
 #include "cg-sort/raw/header.h"
 
-#include "text/lex.h"
-
 #include <inttypes.h>
 
+/* Those up to EVENT are about a whole profile, and the next ones about a part. */
 enum header_key {
     VERSION,
     CREATOR,
@@ -77,7 +76,7 @@ static bool set_positions(struct cg_header *head, struct span names)
     return count && names.size == 0;
 }
 
-static void judge_dialect(struct cg_header *head)
+static void choose_dialect(struct cg_header *head)
 {
     const unsigned own_keys =
         1U << CMD | 1U << DESC | 1U << EVENTS | 1U << SUMMARY | 1U << OTHER_KEY;
@@ -90,10 +89,10 @@ static void judge_dialect(struct cg_header *head)
         head->contexts = is_cachegrind || has_key(head, CREATOR) ? CONTEXTS_NONE : CONTEXTS_DEPTH;
 }
 
-void head_note_callgrind(struct cg_header *head)
+void cg_header_note_callgrind(struct cg_header *head)
 {
     head->keys_seen |= 1U << CALLGRIND_LINE;
-    judge_dialect(head);
+    choose_dialect(head);
 }
 
 static void begin_profile(struct cg_header *head)
@@ -102,10 +101,10 @@ static void begin_profile(struct cg_header *head)
     head->creator = BY_OTHER;
     cg_begin(head->profile);
     set_positions(head, SPAN("line"));
-    judge_dialect(head);
+    choose_dialect(head);
 }
 
-void head_open(struct cg_header *head, struct cg_profile *profile)
+void cg_header_open(struct cg_header *head, struct cg_profile *profile)
 {
     *head = (struct cg_header){.profile = profile};
     begin_profile(head);
@@ -178,7 +177,7 @@ static void check_part(const struct cg_header *head)
         input_error(profile->in, "the file is cut off before its summary: line");
 }
 
-void head_finish(struct cg_header *head)
+void cg_header_finish(struct cg_header *head)
 {
     if (!head->has_damage && !head->profile->has_overflowed &&
         !head->profile->request->settings->input.head_only)
@@ -199,19 +198,19 @@ static bool is_closed(const struct cg_header *head)
 /* Files joined with cat, and Xdebug's appended runs. */
 static void next_profile(struct cg_header *head)
 {
-    head_finish(head);
+    cg_header_finish(head);
     begin_profile(head);
 }
 
 /* Headers may stand anywhere, so only one that cannot be about the costs above it ends them. */
-static void cross_border(struct cg_header *head, enum header_key key)
+static void end_part_before(struct cg_header *head, enum header_key key)
 {
     const bool is_repeated = key <= CMD && key != POSITIONS && has_key(head, key);
 
     if (!head->has_body && !is_closed(head))
         return;
     if (key == PART || key == THREAD || key == EVENTS || (key == POSITIONS && is_closed(head)))
-        head_finish(head);
+        cg_header_finish(head);
     else if (is_repeated || (key <= EVENT && is_closed(head)))
         next_profile(head);
 }
@@ -255,20 +254,20 @@ static void take_value(struct cg_header *head, enum header_key key, struct span 
 static void take_header(struct cg_header *head, enum header_key key, struct span name,
                         struct span value)
 {
-    cross_border(head, key);
+    end_part_before(head, key);
     head->keys_seen |= 1U << key;
     head->is_in_command = key == CMD && !head->profile->width;
     lex_blanks(&value);
     take_value(head, key, value);
-    judge_dialect(head);
+    choose_dialect(head);
     cg_describe(head->profile, name, span_trim(value));
     cg_show_record(head->profile, &(struct cg_record){RECORD_HEADER, name, .value = value});
 }
 
-bool head_take(struct cg_header *head, struct span line)
+bool cg_header_take(struct cg_header *head, struct span line)
 {
     struct span value = line;
-    const struct span name = lex_run(&value, "abcdefghijklmnopqrstuvwxyz_-");
+    const struct span name = lex_run(&value, LOWER_CASE "_-");
     const bool is_header = name.size && lex_char(&value, ':');
     enum header_key key = VERSION;
 
@@ -283,7 +282,7 @@ bool head_take(struct cg_header *head, struct span line)
                span_starts(line, "# callgrind format")) {
         if (head->has_body || is_closed(head))
             next_profile(head);
-        head_note_callgrind(head);
+        cg_header_note_callgrind(head);
     } else {
         return line.data[0] == '#';
     }

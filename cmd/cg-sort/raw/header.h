@@ -27,16 +27,16 @@ struct cg_header {
     struct declared summary, totals;
 };
 
-void head_open(struct cg_header *head, struct cg_profile *profile);
+void cg_header_open(struct cg_header *head, struct cg_profile *profile);
 
 /* Takes a header, a comment or a banner; may end a part. False if the line is none of these. */
-bool head_take(struct cg_header *head, struct span line);
+bool cg_header_take(struct cg_header *head, struct span line);
 
 /* For a line that Cachegrind never writes. */
-void head_note_callgrind(struct cg_header *head);
+void cg_header_note_callgrind(struct cg_header *head);
 
 /* Checks and delivers the last part. */
-void head_finish(struct cg_header *head);
+void cg_header_finish(struct cg_header *head);
 
 /* The format's numbers are decimal or hex, wherever they stand. */
 static inline bool lex_raw_number(struct span *cursor, int64_t *number)

@@ -2,8 +2,6 @@
 
 #include "cg-sort/raw/header.h"
 
-#include "text/lex.h"
-
 enum { SMALL_IDS = 1 << 19 };
 
 struct alias {
@@ -53,12 +51,11 @@ static void define(struct alias_table *table, int64_t id, struct alias alias)
 }
 
 /* --compress-mangled writes a context as the ids of its functions: "(4)'2'(3)". */
-static struct span expand(struct name_ids *aliases, const struct cg_profile *profile,
-                          struct span text)
+static struct span expand(struct name_ids *ids, const struct cg_profile *profile, struct span text)
 {
-    const struct alias_table *functions = &aliases->tables[NAME_OF_FUNCTION];
+    const struct alias_table *functions = &ids->tables[NAME_OF_FUNCTION];
 
-    aliases->expanded.size = 0;
+    ids->expanded.size = 0;
     while (text.size) {
         struct span frame = lex_until(&text, '\''), rest = frame;
         int64_t id;
@@ -67,38 +64,36 @@ static struct span expand(struct name_ids *aliases, const struct cg_profile *pro
 
         if (known)
             frame = cg_text(profile, known->spelling);
-        put_span(&aliases->expanded, frame);
-        put_string(&aliases->expanded, text.size ? "'" : "");
-        if (aliases->expanded.size > LIMIT_LINE_BYTES) {
+        put_span(&ids->expanded, frame);
+        put_string(&ids->expanded, text.size ? "'" : "");
+        if (ids->expanded.size > LIMIT_LINE_BYTES) {
             input_error(profile->in, BEYOND_LINE_LIMIT);
             return SPAN(UNKNOWN_NAME);
         }
     }
-    return buffer_span(&aliases->expanded);
+    return buffer_span(&ids->expanded);
 }
 
-static struct alias interpret(struct name_ids *aliases, struct cg_profile *profile,
-                              enum name_kind kind, enum context_syntax syntax, struct span text)
+static struct alias interpret(struct name_ids *ids, struct cg_profile *profile, enum name_kind kind,
+                              enum context_syntax syntax, struct span text)
 {
     if (kind != NAME_OF_FUNCTION)
         return (struct alias){{cg_file(profile, text), NO_NAME}, NO_NAME};
     if (syntax == CONTEXTS_ALL && text.size > 1 && text.data[0] == '(' && is_digit(text.data[1]))
-        return (struct alias){context_parse(profile, expand(aliases, profile, text), syntax),
-                              NO_NAME};
+        return (struct alias){context_parse(profile, expand(ids, profile, text), syntax), NO_NAME};
 
     const struct context meaning = context_parse(profile, text, syntax);
 
-    if (syntax != CONTEXTS_ALL || span_find_byte(text, '\''))
-        return (struct alias){meaning, meaning.name};
-    return (struct alias){meaning, renamer_is_active(&profile->renamer)
-                                       ? names_add(&profile->names, text)
-                                       : meaning.name};
+    const bool is_renamed = syntax == CONTEXTS_ALL && renamer_is_active(&profile->renamer) &&
+                            !span_find_byte(text, '\'');
+
+    return (struct alias){meaning, is_renamed ? names_add(&profile->names, text) : meaning.name};
 }
 
-bool name_ids_resolve(struct name_ids *aliases, struct cg_profile *profile, enum name_kind kind,
+bool name_ids_resolve(struct name_ids *ids, struct cg_profile *profile, enum name_kind kind,
                       enum context_syntax syntax, struct span text, struct context *meaning)
 {
-    struct alias_table *table = &aliases->tables[kind];
+    struct alias_table *table = &ids->tables[kind];
     struct span name = text;
     int64_t id = 0;
 
@@ -115,16 +110,12 @@ bool name_ids_resolve(struct name_ids *aliases, struct cg_profile *profile, enum
         *meaning = known->meaning;
         return true;
     }
-
     if (!defines)
         name = text;
-    if (!profile->request->is_for_report)
-        lex_blanks(&name);
 
     /* Only cg_annotate's report has to keep the blanks that an editor left around a name. */
-    const struct alias alias =
-        interpret(aliases, profile, kind, syntax,
-                  profile->request->is_for_report ? name : span_trim_end(name));
+    const struct alias alias = interpret(ids, profile, kind, syntax,
+                                         profile->request->is_for_report ? name : span_trim(name));
 
     if (defines)
         define(table, id, alias);
@@ -132,12 +123,12 @@ bool name_ids_resolve(struct name_ids *aliases, struct cg_profile *profile, enum
     return defines || !is_bare_id;
 }
 
-void name_ids_free(struct name_ids *aliases)
+void name_ids_free(struct name_ids *ids)
 {
     for (size_t i = 0; i < NAME_KINDS; i++) {
-        free(aliases->tables[i].small);
-        free(aliases->tables[i].large);
-        pairs_free(&aliases->tables[i].large_ids);
+        free(ids->tables[i].small);
+        free(ids->tables[i].large);
+        pairs_free(&ids->tables[i].large_ids);
     }
-    buffer_free(&aliases->expanded);
+    buffer_free(&ids->expanded);
 }

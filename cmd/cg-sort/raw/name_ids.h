@@ -20,9 +20,9 @@ struct name_ids {
  * What the text after "fn=" or the like stands for. False if it refers to an id that was never
  * defined; the reference is then taken for a name.
  */
-bool name_ids_resolve(struct name_ids *aliases, struct cg_profile *profile, enum name_kind kind,
+bool name_ids_resolve(struct name_ids *ids, struct cg_profile *profile, enum name_kind kind,
                       enum context_syntax syntax, struct span text, struct context *meaning);
 
-void name_ids_free(struct name_ids *aliases);
+void name_ids_free(struct name_ids *ids);
 
 #endif

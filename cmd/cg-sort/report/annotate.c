@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 
+/* The rows of the closing summary. */
 enum fate {
     LINE_KNOWN,
     LINE_UNKNOWN,
@@ -136,13 +137,12 @@ static void warn_if_newer(struct annotator *annotator)
 /* Leaves the text in annotator->source if the fate is LINE_KNOWN. */
 static enum fate read_originals(struct annotator *annotator)
 {
-    const struct command *command = annotator->page->options->command;
+    const struct include_folder *folders = annotator->page->options->command->settings->includes;
 
     for (size_t i = 0; i < annotator->original_count; i++) {
         struct source_file *source = i ? &annotator->rival : &annotator->source;
 
-        if (!source_file_read(source, annotator->originals[i].original,
-                              command->settings->includes))
+        if (!source_file_read(source, annotator->originals[i].original, folders))
             return UNREADABLE;
         if (!span_equal(buffer_span(&source->text), buffer_span(&annotator->source.text)))
             return NOT_IDENTICAL;

@@ -2,7 +2,6 @@
 #ifndef CG_SORT_REPORT_PAGE_H
 #define CG_SORT_REPORT_PAGE_H
 
-#include "cg-sort/line_list.h"
 #include "cg-sort/profile.h"
 
 enum { LABEL_WIDTH = 18 };

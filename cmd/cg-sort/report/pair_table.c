@@ -20,9 +20,8 @@ struct pair_table {
 
 static struct pair oriented(const struct pair_table *table, uint32_t entry)
 {
-    struct pair key;
+    const struct pair key = tally_pair(&table->page->sums->pairs, entry);
 
-    tally_key(&table->page->sums->pairs, entry, &key);
     return table->is_by_file ? key : (struct pair){key.second, key.first};
 }
 
@@ -73,7 +72,7 @@ static int compare_counts(const struct cg_report *page, const int64_t *a, const 
     return 0;
 }
 
-/* Names fall too. */
+/* Ties go by name, from Z to A. */
 static int compare_members(const void *first, const void *second, void *page)
 {
     const struct pair_member *a = first, *b = second;

@@ -7,26 +7,26 @@
 enum { PAIR_TALLY, LINE_TALLY };
 
 /* One profile being added. */
-struct posting {
+struct addition {
     struct report_totals *sums;
     const struct cg_profile *profile;
     uint32_t file, own_file; /* the last site's, in the profile and in the sums */
 };
 
-static uint32_t own_name(struct posting *posting, uint32_t name)
+static uint32_t own_name(struct addition *addition, uint32_t name)
 {
-    const bool is_unknown = name == NO_NAME && posting->profile->dialect != DIALECT_CACHEGRIND;
+    const bool is_unknown = name == NO_NAME && addition->profile->dialect != DIALECT_CACHEGRIND;
 
-    return names_add(&posting->sums->names,
-                     is_unknown ? SPAN(UNKNOWN_NAME) : cg_text(posting->profile, name));
+    return names_add(&addition->sums->names,
+                     is_unknown ? SPAN(UNKNOWN_NAME) : cg_text(addition->profile, name));
 }
 
 /* Sites come in runs from one file. */
-static uint32_t own_file(struct posting *posting, uint32_t file)
+static uint32_t own_file(struct addition *addition, uint32_t file)
 {
-    if (file != posting->file)
-        posting->own_file = own_name(posting, posting->file = file);
-    return posting->own_file;
+    if (file != addition->file)
+        addition->own_file = own_name(addition, addition->file = file);
+    return addition->own_file;
 }
 
 static void add_run(struct report_totals *sums, const struct cg_profile *profile)
@@ -41,65 +41,65 @@ static void add_run(struct report_totals *sums, const struct cg_profile *profile
         arena_copy(arena, buffer_span(&profile->descriptions)), has_time, time};
 }
 
-static bool add_sites(struct posting *posting, size_t tally)
+static bool add_sites(struct addition *addition, size_t tally)
 {
-    struct report_totals *sums = posting->sums;
-    const struct tally *sites = &posting->profile->sites[tally];
+    struct report_totals *sums = addition->sums;
+    const struct tally *sites = &addition->profile->sites[tally];
     bool fits = true;
 
     for (uint32_t entry = 0; entry < tally_size(sites) && fits; entry++) {
-        struct cg_site site;
+        const struct cg_site site = cg_site_at(sites, entry);
 
-        tally_key(sites, entry, &site);
         if (tally == PAIR_TALLY &&
             !counts_add(sums->totals, tally_counts(sites, entry), sites->width))
             return false;
-        if (!filter_keeps_function(&posting->profile->request->settings->filter,
-                                   cg_text(posting->profile, site.function.name)))
+        if (!filter_keeps_function(&addition->profile->request->settings->filter,
+                                   cg_text(addition->profile, site.function.name)))
             continue;
 
-        const struct pair key = {own_file(posting, site.file),
-                                 tally == PAIR_TALLY ? own_name(posting, site.function.name) : 0};
+        const struct pair key = {own_file(addition, site.file),
+                                 tally == PAIR_TALLY ? own_name(addition, site.function.name) : 0};
 
         if (tally == PAIR_TALLY)
             fits = tally_add(&sums->pairs, KEY(key), tally_counts(sites, entry));
         else
             fits = tally_add(&sums->files, KEY(key.first), tally_counts(sites, entry)) &&
                    lines_add_list(&sums->lines, key.first,
-                                  &posting->profile->lines[tally].items[entry]);
+                                  &addition->profile->lines[tally].items[entry]);
     }
     return fits;
 }
 
-static const char *post(struct posting *posting)
+/* Returns what is wrong, or NULL. */
+static const char *add_profile(struct addition *addition)
 {
-    const struct cg_profile *profile = posting->profile;
+    const struct cg_profile *profile = addition->profile;
     bool fits = true;
 
     if (profile->is_inclusive)
         return "a report of inclusive costs cannot be printed as one of own costs";
-    if (!events_take(&posting->sums->events, &posting->sums->names, profile))
+    if (!events_take(&addition->sums->events, &addition->sums->names, profile))
         return "the events differ from those of the first input; only tables can join them";
-    posting->sums->pairs.width = posting->sums->lines.width = posting->sums->files.width =
+    addition->sums->pairs.width = addition->sums->lines.width = addition->sums->files.width =
         profile->width;
     if (profile->parts_done == 0)
-        add_run(posting->sums, profile);
+        add_run(addition->sums, profile);
     for (size_t i = 0; i < profile->request->tally_count; i++)
-        fits = fits && add_sites(posting, i);
+        fits = fits && add_sites(addition, i);
     for (size_t i = 0; i < profile->originals.count; i++)
-        pairs_add(&posting->sums->originals, own_name(posting, profile->originals.items[i].first),
-                  own_name(posting, profile->originals.items[i].second));
+        pairs_add(&addition->sums->originals, own_name(addition, profile->originals.items[i].first),
+                  own_name(addition, profile->originals.items[i].second));
     return fits ? NULL : BEYOND_COUNT_LIMIT;
 }
 
 static void deliver(const struct cg_profile *profile, void *target)
 {
-    struct posting posting = {target, profile, .file = NO_ID};
-    const char *fault = post(&posting);
+    struct addition addition = {target, profile, .file = NO_ID};
+    const char *fault = add_profile(&addition);
 
     if (fault)
         input_error_at(profile->in, 0, "%s", fault);
-    posting.sums->has_failed |= fault != NULL;
+    addition.sums->has_failed |= fault != NULL;
 }
 
 void totals_open(struct report_totals *sums, const struct settings *settings, bool keeps_lines,
@@ -131,10 +131,7 @@ void totals_close(struct report_totals *sums)
 
 static bool negate(int64_t *counts, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        if (__builtin_sub_overflow(0, counts[i], &counts[i]))
-            return false;
-    return true;
+    return counts_multiply(counts, count, 1, 0, -1);
 }
 
 static void check(struct report_totals *sums, bool fits)

@@ -11,10 +11,9 @@ struct derivation {
     struct group *sums; /* by all labels; to it, the inclusive costs are plain ones */
     size_t name_count;  /* a function, or a caller and a callee */
 
-    /* The current table. */
-    struct header
-        header;  /* own costs unless it is of calls, inclusive costs, names, other labels */
-    int *places; /* of those in the table of stacks */
+    /* The current table: own costs (but for calls), inclusive costs, names, other labels. */
+    struct header header;
+    int *places; /* of those columns in the table of stacks */
     size_t first_inclusive, first_name;
     int stack_column;
     struct cell *cells;

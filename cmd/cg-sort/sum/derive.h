@@ -1,5 +1,4 @@
-/* Functions or calls from a table of stacks. Each counts once in a stack, however often it recurs.
- */
+/* Functions or calls from a table of stacks. One that recurs in a stack counts once. */
 #ifndef CG_SORT_SUM_DERIVE_H
 #define CG_SORT_SUM_DERIVE_H
 

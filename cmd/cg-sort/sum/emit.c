@@ -36,10 +36,11 @@ static void make_header(struct emitter *emitter)
         header_add(header, SPAN("calls"));
     add_costs(header, profile,
               is_view(summary, CALLS) || profile->is_inclusive ? ROLE_INCLUSIVE : ROLE_COST);
-    if (shows_inclusive(summary) && !profile->is_inclusive)
+    if (shows_inclusive(summary) && !profile->is_inclusive) {
         add_costs(header, profile, ROLE_INCLUSIVE);
-    if (shows_inclusive(summary) && !profile->is_inclusive && is_view(summary, FUNCTIONS))
-        header_add_event(header, "", SPAN("calls"), "");
+        if (is_view(summary, FUNCTIONS))
+            header_add_event(header, "", SPAN("calls"), "");
+    }
     emitter->cost_count = header->count;
     for (enum cg_label label = 0; label < LABEL_COUNT; label++) {
         if (has_label(summary, label) ||
@@ -67,10 +68,12 @@ static void set_counts(struct emitter *emitter, size_t first, const int64_t *cou
         emitter->cells[first + i] = counts ? cell_count(counts[i]) : cell_empty();
 }
 
-static void set_labels(const struct emitter *emitter, struct cell *cells)
+/* Call once the counts and the values are set. */
+static void add_row(struct emitter *emitter)
 {
     for (size_t i = emitter->cost_count; i < emitter->header.count; i++)
-        cells[i] = emitter->values[emitter->label_columns[i - emitter->cost_count]];
+        emitter->cells[i] = emitter->values[emitter->label_columns[i - emitter->cost_count]];
+    summary_add(emitter->summary, emitter->cells, emitter->cells);
 }
 
 static void add_site(struct emitter *emitter, const struct cg_site *site, unsigned facets)
@@ -87,8 +90,7 @@ static void add_site(struct emitter *emitter, const struct cg_site *site, unsign
     values[LINE] = site->line ? cell_count(site->line) : cell_empty();
     values[ADDRESS] = profile->has_addresses ? cell_address(site->address) : cell_empty();
     values[STACK] = cell_stack(cg_text(profile, site->stack));
-    set_labels(emitter, emitter->cells);
-    summary_add(emitter->summary, emitter->cells, emitter->cells);
+    add_row(emitter);
 }
 
 static void emit_sites(struct emitter *emitter, unsigned facets)
@@ -118,9 +120,8 @@ static void emit_lines(struct emitter *emitter, const struct cg_graph *graph, un
     const size_t width = emitter->profile->width;
 
     for (uint32_t entry = 0; entry < tally_size(&graph->lines); entry++) {
-        struct cg_site site;
+        const struct cg_site site = cg_site_at(&graph->lines, entry);
 
-        tally_key(&graph->lines, entry, &site);
         set_counts(emitter, 0, cg_line_self(graph, entry), width);
         set_counts(emitter, width, cg_line_inclusive(graph, entry), width);
         add_site(emitter, &site, facets);
@@ -153,9 +154,8 @@ static void emit_functions(struct emitter *emitter, const struct cg_graph *owner
     }
     set_counts(emitter, width, NULL, width + 1);
     for (uint32_t entry = 0; entry < tally_size(emitter->sites) && (facets & FACET_FILE); entry++) {
-        struct cg_site site;
+        const struct cg_site site = cg_site_at(emitter->sites, entry);
 
-        tally_key(emitter->sites, entry, &site);
         set_counts(emitter, 0, tally_counts(emitter->sites, entry), width);
         if (site.file != site.function.home)
             add_site(emitter, &site, facets);
@@ -178,8 +178,7 @@ static void emit_calls(struct emitter *emitter, const struct cg_graph *owner)
         set_counts(emitter, 1,
                    graph->calls[arc].has_costs ? callgraph_call_costs(graph, arc) : NULL,
                    graph->width);
-        set_labels(emitter, emitter->cells);
-        summary_add(emitter->summary, emitter->cells, emitter->cells);
+        add_row(emitter);
     }
     /* The costs of calls are shares of a total that this table does not hold. */
     for (size_t i = 0; i < graph->width && graph->arcs.count; i++) {

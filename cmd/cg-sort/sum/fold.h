@@ -1,8 +1,7 @@
-/* --min-share, applied to stacks once they have been summed over all inputs. */
+/* --min-share and --max-depth, applied to stacks once they have been summed over all inputs. */
 #ifndef CG_SORT_SUM_FOLD_H
 #define CG_SORT_SUM_FOLD_H
 
-#include "table/filter.h"
 #include "table/frames.h"
 #include "table/group.h"
 

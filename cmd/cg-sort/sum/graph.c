@@ -24,14 +24,6 @@ static struct cg_call call_at(const struct cg_graph *graph, uint32_t entry)
     return call;
 }
 
-static struct cg_site site_at(const struct tally *sites, uint32_t entry)
-{
-    struct cg_site site;
-
-    tally_key(sites, entry, &site);
-    return site;
-}
-
 /* Xdebug 2 never names a callee's file. */
 static void fill(struct cg_graph *owner, const struct tally *sites)
 {
@@ -40,7 +32,8 @@ static void fill(struct cg_graph *owner, const struct tally *sites)
 
     for (uint32_t i = 0; i < tally_size(sites); i++)
         callgraph_add(
-            graph, callgraph_self(graph, callgraph_list(graph, key_of(site_at(sites, i).function))),
+            graph,
+            callgraph_self(graph, callgraph_list(graph, key_of(cg_site_at(sites, i).function))),
             tally_counts(sites, i));
     for (uint32_t i = 0; i < tally_size(calls); i++)
         callgraph_list(graph, key_of(call_at(owner, i).caller));
@@ -79,7 +72,7 @@ static void cost_cycle_members(struct cg_graph *owner)
     int64_t *sums = ecalloc(graph->function_count, graph->width * sizeof *sums);
 
     for (uint32_t i = 0; i < tally_size(&profile->nested); i++) {
-        const uint32_t id = callgraph_list(graph, key_of(site_at(&profile->nested, i).function));
+        const uint32_t id = callgraph_list(graph, key_of(cg_site_at(&profile->nested, i).function));
 
         subtract(graph, &sums[id * graph->width], tally_counts(&profile->nested, i));
     }
@@ -218,7 +211,7 @@ const int64_t *cg_line_inclusive(const struct cg_graph *graph, uint32_t entry)
     if (!*line_costs(graph, entry, LINE_COSTS))
         return line_costs(graph, entry, WITH_CALLS);
     return graph->profile->has_levels &&
-                   !graph->is_merged[site_at(&graph->lines, entry).function.name] &&
+                   !graph->is_merged[cg_site_at(&graph->lines, entry).function.name] &&
                    *outermost >= *line_costs(graph, entry, WITH_CALLS)
                ? outermost
                : NULL;

@@ -9,17 +9,15 @@ static bool holds_more(const struct cg_profile *profile, const struct tally *sit
                        uint32_t rival)
 {
     const int64_t *ours = tally_counts(sites, entry), *theirs = tally_counts(sites, rival);
-    struct cg_site site, rival_site;
+    const uint32_t file = cg_site_at(sites, entry).function.home;
+    const uint32_t rival_file = cg_site_at(sites, rival).function.home;
 
-    tally_key(sites, entry, &site);
-    tally_key(sites, rival, &rival_site);
-    if ((site.function.home == NO_NAME) != (rival_site.function.home == NO_NAME))
-        return site.function.home != NO_NAME;
+    if ((file == NO_NAME) != (rival_file == NO_NAME))
+        return file != NO_NAME;
     for (size_t i = 0; i < profile->width; i++)
         if (count_magnitude(ours[i]) != count_magnitude(theirs[i]))
             return count_magnitude(ours[i]) > count_magnitude(theirs[i]);
-    return span_compare(cg_text(profile, site.function.home),
-                        cg_text(profile, rival_site.function.home)) < 0;
+    return span_compare(cg_text(profile, file), cg_text(profile, rival_file)) < 0;
 }
 
 uint32_t *homes_find(const struct cg_profile *profile, const struct tally *sites)
@@ -29,11 +27,7 @@ uint32_t *homes_find(const struct cg_profile *profile, const struct tally *sites
     for (size_t name = 0; name < profile->names.count; name++)
         homes[name] = NO_ID;
     for (uint32_t entry = 0; entry < tally_size(sites); entry++) {
-        struct cg_site site;
-
-        tally_key(sites, entry, &site);
-
-        uint32_t *home = &homes[site.function.name];
+        uint32_t *home = &homes[cg_site_at(sites, entry).function.name];
 
         if (*home == NO_ID || holds_more(profile, sites, entry, *home))
             *home = entry;
@@ -44,11 +38,8 @@ uint32_t *homes_find(const struct cg_profile *profile, const struct tally *sites
 struct cg_function home_of(const uint32_t *homes, const struct cg_profile *profile,
                            const struct tally *sites, uint32_t name)
 {
-    struct cg_site home = {.function.name = name};
-
-    if (!span_is(cg_text(profile, name), OTHER_NAME))
-        tally_key(sites, homes[name], &home);
-    return home.function;
+    return span_is(cg_text(profile, name), OTHER_NAME) ? (struct cg_function){.name = name}
+                                                       : cg_site_at(sites, homes[name]).function;
 }
 
 void note_cost_away_from_home(const struct cg_profile *profile, const struct tally *sites,
@@ -58,9 +49,8 @@ void note_cost_away_from_home(const struct cg_profile *profile, const struct tal
     int64_t cost = 0;
 
     for (uint32_t entry = 0; entry < tally_size(sites) && !profile->is_inclusive; entry++) {
-        struct cg_site site;
+        struct cg_site site = cg_site_at(sites, entry);
 
-        tally_key(sites, entry, &site);
         if (homes)
             site.function = home_of(homes, profile, sites, site.function.name);
         if (site.file != site.function.home &&
@@ -70,9 +60,9 @@ void note_cost_away_from_home(const struct cg_profile *profile, const struct tal
     }
     if (cost)
         input_note(profile->in, 0,
-                   "--where file= leaves out %" PRId64
-                   " %.*s on lines of those files, in functions "
-                   "that are listed under others; cg-sort --by function goes by each line's file",
+                   "--where file= leaves out %" PRId64 " %.*s on lines of those files, in "
+                   "functions that are listed under others; cg-sort --by function goes by each "
+                   "line's file",
                    cost, SPAN_QUOTE(cg_text(profile, profile->events[0])));
     free(homes);
 }

@@ -74,6 +74,11 @@ static void sort_rows(struct sorting *sorting, uint32_t *rows, size_t count)
     free(sorting->labels);
 }
 
+static bool is_below(const struct sorting *sorting, uint32_t row, struct decimal least)
+{
+    return decimal_compare_magnitude(cost_of(sorting, row, sorting->keys->items[0]), least) < 0;
+}
+
 /* The best rows so far are sorted with one batch of the others at a time, to spare memory. */
 void order_rows(const struct group *group, const struct column_list *keys, uint32_t *rows,
                 size_t count, uint64_t top)
@@ -84,8 +89,7 @@ void order_rows(const struct group *group, const struct column_list *keys, uint3
 
     for (size_t next = 0, kept = 0; next < count && wanted;) {
         for (; next < count && kept < 2 * wanted + LEAST_BATCH; next++)
-            if (decimal_compare_magnitude(cost_of(&sorting, rows[next], keys->items[0]), least) >=
-                0)
+            if (!is_below(&sorting, rows[next], least))
                 rows[kept++] = rows[next];
         sort_rows(&sorting, rows, kept);
         kept = wanted;

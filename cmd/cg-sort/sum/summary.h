@@ -1,6 +1,4 @@
-/*
- * One view's table, summed over all inputs: filtered, grouped, and at the end sorted and written.
- */
+/* One view's table, summed over all inputs: filtered, grouped, and then sorted and written. */
 #ifndef CG_SORT_SUM_SUMMARY_H
 #define CG_SORT_SUM_SUMMARY_H
 

@@ -80,16 +80,19 @@ void summaries_open(struct summaries *tables, const struct command *command,
 static void check_stack_options(const struct summaries *tables)
 {
     static const char *const need = "stacks, as -v stacks has";
+    const bool wants_everything = tables->command->settings->wants_everything;
     bool has_rows = false, has_stacks = false;
 
     for (const struct summary *summary = tables->summaries;
          summary < tables->summaries + tables->count; summary++) {
         has_rows |= summary->group != NULL;
         has_stacks |= summary->is_of_stacks;
-        if (summary->group && !summary->is_of_stacks)
+        if (summary->group && !summary->is_of_stacks && !wants_everything)
             command_reject(tables->command, "focus", need);
     }
-    if (has_rows && !has_stacks) {
+    if (wants_everything && !has_stacks) {
+        command_reject(tables->command, "focus", "stacks; record with --separate-callers=N");
+    } else if (has_rows && !has_stacks) {
         command_reject(tables->command, "hide", need);
         command_reject(tables->command, "min-share", need);
         command_reject(tables->command, "max-depth", need);
@@ -98,17 +101,9 @@ static void check_stack_options(const struct summaries *tables)
 
 void summaries_close(struct summaries *tables)
 {
-    const struct settings *settings = tables->command->settings;
-    bool has_stacks = false;
-
-    for (size_t i = 0; i < tables->count; i++)
-        has_stacks |= tables->summaries[i].is_of_stacks;
-    if (!settings->wants_everything)
-        check_stack_options(tables);
-    else if (!has_stacks)
-        command_reject(tables->command, "focus", "stacks; record with --separate-callers=N");
+    check_stack_options(tables);
     for (size_t i = 0; i < tables->count; i++) {
-        if ((!settings->stacks.focus || tables->summaries[i].is_of_stacks) &&
+        if ((!tables->command->settings->stacks.focus || tables->summaries[i].is_of_stacks) &&
             !tables->summaries[i].choices->is_unsummed)
             summary_write(&tables->summaries[i]);
         summary_free(&tables->summaries[i]);

@@ -1,10 +1,9 @@
 /* The last step of a summary: --show, --threshold and --sort. */
 #include "cg-sort/sum/fold.h"
 #include "cg-sort/sum/order.h"
-#include "cg-sort/sum/summary.h"
+#include "cg-sort/sum/views.h"
 
 #include "base/diag.h"
-#include "cg-sort/sum/views.h"
 #include "format/registry.h"
 #include "table/write/rows.h"
 #include "table/write/table.h"
@@ -101,9 +100,8 @@ static double whole_of(const struct summary *summary, size_t column)
     int own = (int)column;
     double largest = 0;
 
-    if (header->columns[column].role == ROLE_INCLUSIVE && lex_literal(&name, INCLUSIVE) &&
-        (own = header_find(header, name)) == NO_COLUMN)
-        own = find_prefixed(header, "self_", name);
+    if (header->columns[column].role == ROLE_INCLUSIVE && lex_literal(&name, INCLUSIVE))
+        own = header_cost(header, name.data);
     if (own != NO_COLUMN && header->columns[own].role == ROLE_COST)
         return summary_total(summary, (size_t)own);
     for (size_t row = 0; row < group_row_count(summary->group); row++) {
@@ -181,6 +179,7 @@ static struct rows *open_rows(const struct summary *summary, const struct column
     return rows;
 }
 
+/* A consumer that asks for every view gets only the costliest lines. */
 static bool is_capped(const struct summary *summary)
 {
     return summary->settings->wants_everything && !summary->choices->has_view &&
@@ -196,7 +195,6 @@ static void write_rows(struct summary *summary, const struct column_list *shown,
     struct cell *all = ecalloc(group_header(group)->count, sizeof *all);
     struct cell *cells = ecalloc(shown->count, sizeof *cells);
     struct rows *rows = open_rows(summary, shown);
-
     const uint64_t top =
         is_capped(summary) ? MOST_LINES_OF_EVERYTHING : summary->settings->tables.top;
 

@@ -114,57 +114,57 @@ static int compare_inclusive(const void *first, const void *second)
     return order ? order : compare_times(b->name_rank, a->name_rank);
 }
 
-static const struct report_entry **sorted(const struct report_columns *listing,
+static const struct report_entry **sorted(const struct trace_report *report,
                                           int (*compare)(const void *, const void *))
 {
-    const size_t count = listing->profile->method_count;
+    const size_t count = report->profile->method_count;
     const struct report_entry **order = ecalloc(count, sizeof(const struct report_entry *));
 
     for (size_t i = 0; i < count; i++)
-        order[i] = &listing->entries[i];
+        order[i] = &report->entries[i];
     qsort(order, count, sizeof(const struct report_entry *), compare);
     return order;
 }
 
-static void make_entries(struct report_columns *listing)
+static void make_entries(struct trace_report *report)
 {
-    const struct trace *profile = listing->profile;
+    const struct trace *profile = report->profile;
     struct buffer label = {0};
 
-    listing->entries = ecalloc(profile->method_count, sizeof *listing->entries);
+    report->entries = ecalloc(profile->method_count, sizeof *report->entries);
     for (size_t i = 0; i < profile->method_count; i++) {
-        struct report_entry *entry = &listing->entries[i];
+        struct report_entry *entry = &report->entries[i];
 
         label.size = 0;
         *entry = (struct report_entry){&profile->methods[i], &profile->costs[i],
                                        .index = profile->methods[i].id};
         entry->class_size = put_method_name(&label, &entry->method->name);
-        entry->label = arena_copy(&listing->labels, buffer_span(&label));
+        entry->label = arena_copy(&report->labels, buffer_span(&label));
     }
     buffer_free(&label);
 }
 
-void listing_open(struct report_columns *listing, const struct trace *profile, struct buffer *out)
+void trace_report_open(struct trace_report *report, const struct trace *profile, struct buffer *out)
 {
-    *listing = (struct report_columns){profile, .out = out};
-    make_entries(listing);
+    *report = (struct trace_report){profile, .out = out};
+    make_entries(report);
 
-    const struct report_entry **by_name = sorted(listing, compare_names);
+    const struct report_entry **by_name = sorted(report, compare_names);
 
     for (uint32_t rank = 0; rank < profile->method_count; rank++)
-        listing->entries[by_name[rank] - listing->entries].name_rank = rank;
+        report->entries[by_name[rank] - report->entries].name_rank = rank;
     free(by_name);
-    listing->by_self = sorted(listing, compare_self);
-    listing->by_inclusive = sorted(listing, compare_inclusive);
+    report->by_self = sorted(report, compare_self);
+    report->by_inclusive = sorted(report, compare_inclusive);
     /* A printed report keeps its indices, which count methods that it does not show. */
     for (uint32_t rank = 0; rank < profile->method_count && !profile->is_printed; rank++)
-        listing->entries[listing->by_inclusive[rank] - listing->entries].index = rank;
+        report->entries[report->by_inclusive[rank] - report->entries].index = rank;
 }
 
-void listing_close(struct report_columns *listing)
+void trace_report_close(struct trace_report *report)
 {
-    free(listing->entries);
-    free(listing->by_self);
-    free(listing->by_inclusive);
-    arena_free(&listing->labels);
+    free(report->entries);
+    free(report->by_self);
+    free(report->by_inclusive);
+    arena_free(&report->labels);
 }

@@ -14,7 +14,7 @@ struct report_entry {
     size_t class_size;  /* of the label's start, with its dot */
 };
 
-struct report_columns {
+struct trace_report {
     const struct trace *profile;
     struct buffer *out;
     struct report_entry *entries; /* by method */
@@ -22,9 +22,10 @@ struct report_columns {
     struct arena labels;
 };
 
-/* The profile is borrowed until listing_close. */
-void listing_open(struct report_columns *listing, const struct trace *profile, struct buffer *out);
-void listing_close(struct report_columns *listing);
+/* The profile is borrowed until trace_report_close. */
+void trace_report_open(struct trace_report *report, const struct trace *profile,
+                       struct buffer *out);
+void trace_report_close(struct trace_report *report);
 
 /* As strcmp, with the greater time first. */
 static inline int compare_times(int64_t a, int64_t b)
@@ -49,8 +50,8 @@ void put_section_start(struct buffer *out);
 size_t put_method_name(struct buffer *out, const struct method_name *name);
 
 /* The sections, but for the first. */
-void put_inclusive_section(const struct report_columns *listing);
-void put_thread_section(const struct report_columns *listing);
-void put_group_sections(const struct report_columns *listing);
+void put_inclusive_section(const struct trace_report *report);
+void put_thread_section(const struct trace_report *report);
+void put_group_sections(const struct trace_report *report);
 
 #endif

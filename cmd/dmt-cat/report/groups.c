@@ -6,7 +6,7 @@
 enum method_grouping { BY_CLASS, BY_METHOD };
 enum { RULE_WIDTH = 45 };
 
-/* Its members are a chain of places in the listing's by_self. */
+/* Its members are a chain of places in the report's by_self. */
 struct method_group {
     struct span name;
     const struct method *hottest;
@@ -53,14 +53,13 @@ static int compare_groups(const void *first, const void *second)
     return order ? order : compare_times(b->hottest->id, a->hottest->id);
 }
 
-static struct groups make_groups(const struct report_columns *listing,
-                                 enum method_grouping grouping)
+static struct groups make_groups(const struct trace_report *report, enum method_grouping grouping)
 {
-    const size_t count = listing->profile->method_count;
+    const size_t count = report->profile->method_count;
     struct groups groups = {.next_member = ecalloc(count, sizeof *groups.next_member)};
 
     for (size_t place = 0; place < count; place++) {
-        const struct report_entry *entry = listing->by_self[place];
+        const struct report_entry *entry = report->by_self[place];
         const struct method_name *name = &entry->method->name;
 
         if (name->method.size && entry->cost->self != UNKNOWN)
@@ -83,14 +82,14 @@ static void put_shares_and_calls(struct buffer *out, int64_t part, int64_t sum, 
     put_char(out, ' ');
 }
 
-static void put_members(const struct report_columns *listing, const struct groups *groups,
+static void put_members(const struct trace_report *report, const struct groups *groups,
                         const struct method_group *group, enum method_grouping grouping)
 {
-    struct buffer *out = listing->out;
+    struct buffer *out = report->out;
     int64_t sum = 0;
 
     for (size_t i = 0, place = group->first; i < group->count; i++) {
-        const struct report_entry *entry = listing->by_self[place];
+        const struct report_entry *entry = report->by_self[place];
 
         sum += entry->cost->self;
         put_figure(out, entry->cost->self, 9);
@@ -105,11 +104,11 @@ static void put_members(const struct report_columns *listing, const struct group
     }
 }
 
-static void put_section(const struct report_columns *listing, enum method_grouping grouping,
+static void put_section(const struct trace_report *report, enum method_grouping grouping,
                         const char *head)
 {
-    struct groups groups = make_groups(listing, grouping);
-    struct buffer *out = listing->out;
+    struct groups groups = make_groups(report, grouping);
+    struct buffer *out = report->out;
     int64_t sum = 0;
 
     put_section_start(out);
@@ -121,23 +120,23 @@ static void put_section(const struct report_columns *listing, enum method_groupi
         put_repeated(out, '-', RULE_WIDTH);
         put_char(out, '\n');
         put_figure(out, group->self, 9);
-        put_shares_and_calls(out, group->self, sum, listing->profile->total, group->calls);
+        put_shares_and_calls(out, group->self, sum, report->profile->total, group->calls);
         put_escaped(out, group->name, ESCAPE_TERMINAL);
         put_char(out, '\n');
-        put_members(listing, &groups, group, grouping);
+        put_members(report, &groups, group, grouping);
     }
     names_free(&groups.names);
     free(groups.items);
     free(groups.next_member);
 }
 
-void put_group_sections(const struct report_columns *listing)
+void put_group_sections(const struct trace_report *report)
 {
-    put_section(listing, BY_CLASS,
+    put_section(report, BY_CLASS,
                 "\nExclusive elapsed time for each class, summed over all the methods\n"
                 "in the class.\n\n"
                 "   Cycles %/total Cumul.%  Calls+Recur  Class\n");
-    put_section(listing, BY_METHOD,
+    put_section(report, BY_METHOD,
                 "\nExclusive elapsed time for each method, summed over all the classes\n"
                 "that contain a method with the same name.\n\n"
                 "   Cycles %/total Cumul.%  Calls+Recur  Method\n");

@@ -1,63 +1,22 @@
 /* The report's inclusive profile: a block for each method, between its callers and its callees. */
 #include "dmt-cat/report/columns.h"
 
+#include "profile/cycles.h"
+
 enum relation { CALLERS, CALLEES, SIDES };
 enum { RULE_WIDTH = 52, INDENT = 15, INDEX_WIDTH = 6, RECURSION_MARK_WIDTH = 25 };
 
 struct relative {
     const struct report_entry *entry;
-    struct call_total tally;
+    struct call_total total;
     enum call_kind kind;
 };
 
-/* All blocks' rows in one array: those of list N lie from starts[N] to starts[N + 1]. */
-struct relative_lists {
-    struct relative *relatives;
-    size_t *starts;
+struct relatives {
+    struct lists arcs[SIDES]; /* by method */
+    struct relative *rows;    /* of one side of the current block */
+    size_t count, capacity;
 };
-
-static size_t list_of(size_t method, enum relation side)
-{
-    return method * SIDES + side;
-}
-
-/* Counts each list's rows, or, once there is room, fills each list from its end. */
-static void place_arcs(struct relative_lists *lists, const struct report_columns *listing)
-{
-    const struct trace *profile = listing->profile;
-
-    for (size_t i = 0; i < profile->arc_ends.count; i++) {
-        const struct pair ends = profile->arc_ends.items[i];
-
-        for (enum call_kind kind = PLAIN; kind < CALL_KINDS; kind++) {
-            const struct relative rows[SIDES] = {
-                {&listing->entries[ends.first], profile->arcs[i].by_callee[kind], kind},
-                {&listing->entries[ends.second], profile->arcs[i].by_caller[kind], kind}};
-            size_t *const starts[SIDES] = {&lists->starts[list_of(ends.second, CALLERS)],
-                                           &lists->starts[list_of(ends.first, CALLEES)]};
-
-            for (enum relation side = CALLERS; side < SIDES; side++) {
-                if (rows[side].tally.calls > 0 && lists->relatives)
-                    lists->relatives[--*starts[side]] = rows[side];
-                else if (rows[side].tally.calls > 0)
-                    ++*starts[side];
-            }
-        }
-    }
-}
-
-static struct relative_lists make_lists(const struct report_columns *listing)
-{
-    const size_t count = listing->profile->method_count * SIDES;
-    struct relative_lists lists = {NULL, ecalloc(count + 1, sizeof *lists.starts)};
-
-    place_arcs(&lists, listing);
-    for (size_t i = 1; i <= count; i++)
-        lists.starts[i] += lists.starts[i - 1];
-    lists.relatives = ecalloc(lists.starts[count], sizeof *lists.relatives);
-    place_arcs(&lists, listing);
-    return lists;
-}
 
 static int compare_relatives(const void *first, const void *second)
 {
@@ -65,8 +24,8 @@ static int compare_relatives(const void *first, const void *second)
 
     if (a->kind != b->kind)
         return a->kind == PLAIN ? -1 : 1;
-    if (a->tally.time != b->tally.time)
-        return compare_times(a->tally.time, b->tally.time);
+    if (a->total.time != b->total.time)
+        return compare_times(a->total.time, b->total.time);
     return compare_times(b->entry->name_rank, a->entry->name_rank);
 }
 
@@ -91,32 +50,54 @@ static void put_relative(struct buffer *out, const struct relative *relative,
 
     put_repeated(out, ' ', INDENT);
     if (relative->kind == PLAIN) {
-        put_share(out, relative->tally.time, subject->cost->inclusive, 5, 1);
+        put_share(out, relative->total.time, subject->cost->inclusive, 5, 1);
         put_string(out, "% ");
     } else {
         put_repeated(out, ' ', strlen("100.0% "));
     }
     put_index(out, relative->entry, INDEX_WIDTH);
     put_char(out, ' ');
-    put_calls(out, relative->tally.calls, '/', all_calls(callee->cost));
-    put_time_and_name(out, relative->tally.time, relative->entry);
+    put_calls(out, relative->total.calls, '/', all_calls(callee->cost));
+    put_time_and_name(out, relative->total.time, relative->entry);
 }
 
-static void put_relatives(const struct report_columns *listing, const struct relative_lists *lists,
+static void find_relatives(struct relatives *found, const struct trace_report *report,
+                           uint32_t method, enum relation side)
+{
+    const struct trace *profile = report->profile;
+
+    found->count = 0;
+    for (uint32_t i = 0; i < list_size(&found->arcs[side], method); i++) {
+        const uint32_t arc = list_of(&found->arcs[side], method)[i];
+        const struct pair ends = profile->arc_ends.items[arc];
+        const struct call_total *totals =
+            side == CALLERS ? profile->arcs[arc].by_callee : profile->arcs[arc].by_caller;
+
+        RESERVE(found->rows, found->capacity, found->count + CALL_KINDS);
+        for (enum call_kind kind = PLAIN; kind < CALL_KINDS; kind++)
+            if (totals[kind].calls > 0)
+                found->rows[found->count++] =
+                    (struct relative){&report->entries[side == CALLERS ? ends.first : ends.second],
+                                      totals[kind], kind};
+    }
+    if (found->count)
+        qsort(found->rows, found->count, sizeof *found->rows, compare_relatives);
+}
+
+static void put_relatives(const struct trace_report *report, struct relatives *relatives,
                           const struct report_entry *subject, enum relation side)
 {
-    const size_t list = list_of((size_t)(subject - listing->entries), side);
-    struct relative *rows = lists->relatives + lists->starts[list];
-    const size_t count = lists->starts[list + 1] - lists->starts[list];
+    find_relatives(relatives, report, (uint32_t)(subject - report->entries), side);
 
-    qsort(rows, count, sizeof *rows, compare_relatives);
-    for (size_t i = 0; i < count; i++) {
+    const struct relative *rows = relatives->rows;
+
+    for (size_t i = 0; i < relatives->count; i++) {
         if (rows[i].kind == RECURSIVE && (i == 0 || rows[i - 1].kind == PLAIN)) {
-            put_repeated(listing->out, ' ', INDENT);
-            put_repeated(listing->out, '+', RECURSION_MARK_WIDTH);
-            put_char(listing->out, '\n');
+            put_repeated(report->out, ' ', INDENT);
+            put_repeated(report->out, '+', RECURSION_MARK_WIDTH);
+            put_char(report->out, '\n');
         }
-        put_relative(listing->out, &rows[i], subject, side);
+        put_relative(report->out, &rows[i], subject, side);
     }
 }
 
@@ -138,26 +119,30 @@ static void put_subject(struct buffer *out, const struct report_entry *entry, in
     put_char(out, '\n');
 }
 
-void put_inclusive_section(const struct report_columns *listing)
+void put_inclusive_section(const struct trace_report *report)
 {
-    const struct relative_lists lists = make_lists(listing);
-    struct buffer *out = listing->out;
+    const struct pairs *arcs = &report->profile->arc_ends;
+    const size_t count = report->profile->method_count;
+    struct relatives relatives = {.arcs = {arcs_by_callee(count, arcs->items, arcs->count),
+                                           arcs_by_caller(count, arcs->items, arcs->count)}};
+    struct buffer *out = report->out;
 
     put_section_start(out);
     put_string(out, "\nInclusive elapsed times for each method and its parents and children,\n"
                     "sorted by inclusive time.\n\n"
                     "index  %/total %/self  index     calls         usecs name\n");
-    for (size_t i = 0; i < listing->profile->method_count; i++) {
-        const struct report_entry *entry = listing->by_inclusive[i];
+    for (size_t i = 0; i < count; i++) {
+        const struct report_entry *entry = report->by_inclusive[i];
 
         if (entry->cost->inclusive <= 0)
             break;
         put_repeated(out, '-', RULE_WIDTH);
         put_char(out, '\n');
-        put_relatives(listing, &lists, entry, CALLERS);
-        put_subject(out, entry, listing->profile->total);
-        put_relatives(listing, &lists, entry, CALLEES);
+        put_relatives(report, &relatives, entry, CALLERS);
+        put_subject(out, entry, report->profile->total);
+        put_relatives(report, &relatives, entry, CALLEES);
     }
-    free(lists.relatives);
-    free(lists.starts);
+    lists_free(&relatives.arcs[CALLERS]);
+    lists_free(&relatives.arcs[CALLEES]);
+    free(relatives.rows);
 }

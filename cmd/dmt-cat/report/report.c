@@ -9,10 +9,10 @@ struct whole_profile_sink {
     void (*present)(const struct trace *profile);
 };
 
-static void put_exclusive_section(const struct report_columns *listing)
+static void put_exclusive_section(const struct trace_report *report)
 {
-    const struct trace *profile = listing->profile;
-    struct buffer *out = listing->out;
+    const struct trace *profile = report->profile;
+    struct buffer *out = report->out;
     int64_t sum = 0;
 
     put_section_start(out);
@@ -21,8 +21,8 @@ static void put_exclusive_section(const struct report_columns *listing)
     put_string(out, "\n\nExclusive elapsed times for each method, not including time spent in\n"
                     "children, sorted by exclusive time.\n\n"
                     "    Usecs  self %  sum %  Method\n");
-    for (size_t i = 0; i < profile->method_count && listing->by_self[i]->cost->self > 0; i++) {
-        const struct report_entry *entry = listing->by_self[i];
+    for (size_t i = 0; i < profile->method_count && report->by_self[i]->cost->self > 0; i++) {
+        const struct report_entry *entry = report->by_self[i];
 
         sum += entry->cost->self;
         put_figure(out, entry->cost->self, 9);
@@ -40,16 +40,16 @@ static void put_exclusive_section(const struct report_columns *listing)
 
 void put_report(struct buffer *out, const struct trace *profile)
 {
-    struct report_columns listing;
+    struct trace_report report;
 
-    listing_open(&listing, profile, out);
-    put_exclusive_section(&listing);
-    put_inclusive_section(&listing);
+    trace_report_open(&report, profile, out);
+    put_exclusive_section(&report);
+    put_inclusive_section(&report);
     /* Only the dmtracedump that had filters printed threads. */
     if (profile->filter_count || (profile->is_printed && profile->thread_ids.count))
-        put_thread_section(&listing);
-    put_group_sections(&listing);
-    listing_close(&listing);
+        put_thread_section(&report);
+    put_group_sections(&report);
+    trace_report_close(&report);
 }
 
 static void close_whole(struct trace_sink *sink)

@@ -99,15 +99,15 @@ static void put_waits(struct buffer *out, const struct trace *profile,
     }
 }
 
-void put_thread_section(const struct report_columns *listing)
+void put_thread_section(const struct trace_report *report)
 {
-    const struct trace *profile = listing->profile;
+    const struct trace *profile = report->profile;
     const struct thread_list list = list_threads(profile);
 
-    put_section_start(listing->out);
-    put_thread_table(listing->out, profile, &list);
+    put_section_start(report->out);
+    put_thread_table(report->out, profile, &list);
     for (size_t i = 0; i < profile->filter_count; i++)
         if (profile->filters[i].can_wait)
-            put_waits(listing->out, profile, &list, i);
+            put_waits(report->out, profile, &list, i);
     free(list.threads);
 }

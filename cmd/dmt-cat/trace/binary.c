@@ -52,8 +52,8 @@ static bool take_version(struct binary_reader *reader, uint32_t field)
 {
     struct trace *profile = &reader->profile;
 
-    profile->is_streaming |= (field & STREAMING_FLAG) == STREAMING_FLAG;
-    profile->version = (field & STREAMING_FLAG) == STREAMING_FLAG ? field ^ STREAMING_FLAG : field;
+    profile->is_streaming = (field & STREAMING_FLAG) == STREAMING_FLAG;
+    profile->version = profile->is_streaming ? field ^ STREAMING_FLAG : field;
     profile->format = profile->is_streaming ? "streaming trace" : "trace";
     if (profile->version >= 1 + profile->is_streaming && profile->version <= NEWEST_VERSION)
         return true;
@@ -73,6 +73,7 @@ static bool take_layout(struct binary_reader *reader, struct span header)
         version < 3 ? reader->time_at + time_size : read_u16(header.data + RECORD_SIZE_AT);
     if (reader->record_size < reader->time_at + time_size)
         return refuse(reader, "the header's record size is too small to hold a record");
+
     const bool is_dual = reader->profile.has_both_clocks =
         reader->record_size >= reader->time_at + 2 * time_size && reader->key.clock != WALL_TIME;
 

@@ -1,4 +1,5 @@
-#include "massif-cat/printed/pasted_file.h"
+/* A massif.out in a post: which lines are the file's. */
+#include "massif-cat/profile.h"
 
 #include "paste/raw_file.h"
 #include "text/lex.h"

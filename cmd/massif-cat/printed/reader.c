@@ -6,7 +6,6 @@
 #include "massif-cat/detect.h"
 #include "massif-cat/frame.h"
 #include "massif-cat/printed/grammar.h"
-#include "massif-cat/printed/pasted_file.h"
 #include "massif-cat/printed/tree_depth.h"
 #include "paste/join.h"
 #include "text/lex.h"

@@ -1,6 +1,4 @@
-/*
- * The arithmetic is in doubles and in ms_print's order, because its rounding shows in the picture.
- */
+/* The report's graph. It computes in doubles and in ms_print's order, since the rounding shows. */
 #include "massif-cat/report/report.h"
 
 #include "base/memory.h"

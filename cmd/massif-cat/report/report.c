@@ -265,8 +265,8 @@ static void put_snapshot_list(struct buffer *out, const struct heap_report *repo
     put_string(out, "]\n\n");
 }
 
-/* Returns the peak's number, and flags the snapshot at that position instead, as ms_print does. */
-static int64_t place_peak(const struct heap_report *report)
+/* Returns the peak's number. ms_print takes that for a position, and flags the snapshot there. */
+static int64_t unflag_peak(const struct heap_report *report)
 {
     int64_t peak = UNKNOWN;
 
@@ -286,7 +286,7 @@ static void close_report(struct heap_sink *sink)
 
     if (report->snapshot_count) {
         struct buffer *out = output(), list = {0};
-        const int64_t peak = place_peak(report);
+        const int64_t peak = unflag_peak(report);
 
         put_snapshot_list(&list, report, peak);
         if (!report->profile->is_printed && peak >= 0 && peak < (int64_t)report->snapshot_count)

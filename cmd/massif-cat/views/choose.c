@@ -6,9 +6,7 @@
 
 #include <inttypes.h>
 
-/*
- * A snapshot that may turn out to be the chosen one. Its nodes are spooled, each before its text.
- */
+/* One that may turn out to be the chosen one. Its nodes are spooled, each before its text. */
 struct held_snapshot {
     bool exists;
     struct snapshot snapshot;
@@ -34,7 +32,6 @@ bool choice_parse(struct choice *choice, const char *text)
                                         [CHOOSE_PEAK] = "peak",
                                         [CHOOSE_FIRST] = "first",
                                         [CHOOSE_LAST] = "last"};
-    static const char *const metrics[] = {"curB", "totB", "totFdB"};
     struct span rest = span_of(text);
 
     for (choice->rule = CHOOSE_ALL; choice->rule < CHOOSE_NUMBER; choice->rule++)
@@ -44,10 +41,7 @@ bool choice_parse(struct choice *choice, const char *text)
         return rest.size == 0;
     choice->rule = CHOOSE_METRIC;
     choice->metric = text;
-    for (size_t i = 0; i < COUNT_OF(metrics); i++)
-        if (strcmp(text, metrics[i]) == 0)
-            return true;
-    return false;
+    return is_one_of(rest, "curB totB totFdB");
 }
 
 static bool is_better(const struct chooser *chooser, const struct snapshot *snapshot,

@@ -115,8 +115,8 @@ static void close_view(struct heap_sink *sink)
     free(view);
 }
 
-static struct heap_sink *holders_view(struct heap_profile *profile, struct rows *rows,
-                                      enum sample_table table)
+struct heap_sink *holders_view(struct heap_profile *profile, struct rows *rows,
+                               enum sample_table table)
 {
     struct holders_view *view = emalloc(sizeof *view);
 
@@ -124,19 +124,4 @@ static struct heap_sink *holders_view(struct heap_profile *profile, struct rows 
         (struct holders_view){{begin, take_node, end, close_view}, profile, rows, .table = table};
     samples_open(&view->samples, profile->settings, 1, 1U << table);
     return &view->sink;
-}
-
-struct heap_sink *functions_view(struct heap_profile *profile, struct rows *rows)
-{
-    return holders_view(profile, rows, BY_FUNCTION);
-}
-
-struct heap_sink *lines_view(struct heap_profile *profile, struct rows *rows)
-{
-    return holders_view(profile, rows, BY_LINE);
-}
-
-struct heap_sink *stacks_view(struct heap_profile *profile, struct rows *rows)
-{
-    return holders_view(profile, rows, BY_STACK);
 }

@@ -8,8 +8,7 @@
 struct heap_sink *snapshots_view(struct heap_profile *profile, struct rows *rows);
 struct heap_sink *tree_view(struct heap_profile *profile, struct rows *rows);
 struct heap_sink *meta_view(struct heap_profile *profile, struct rows *rows);
-struct heap_sink *functions_view(struct heap_profile *profile, struct rows *rows);
-struct heap_sink *lines_view(struct heap_profile *profile, struct rows *rows);
-struct heap_sink *stacks_view(struct heap_profile *profile, struct rows *rows);
+struct heap_sink *holders_view(struct heap_profile *profile, struct rows *rows,
+                               enum sample_table table);
 
 #endif
