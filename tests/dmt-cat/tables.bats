@@ -252,6 +252,13 @@ waits() {
     same "$(waits t)" "$(lines 'Dots|main|0|4|0' 'Slashes|main|0|4|0')"
 }
 
+@test "filters name methods as they were before renaming" {
+    trace 2 'method 16 x/y/Z f ()V' 'enter 1 16 0' 'exit 1 16 4' 'enter 1 4 9' >t
+    lines '*Class' x.y.Z '*Method' 'x.y.Z.f()' >filters
+    same "$(dmt-cat -v filters -f filters --mod-funcname 's/^x.y.//' -w thread=main t | pick filter exec_us)" \
+        "$(lines 'Class|4' 'Method|4')"
+}
+
 @test "a bad filter file stops the run" {
     fails 1 'needs --filters' dmt-cat -v filters "$GALLERY"
     same "$(dmt-cat -H -v filters,threads "$GALLERY" | grep -c .)" 3

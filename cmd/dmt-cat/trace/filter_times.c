@@ -63,10 +63,10 @@ static struct filter_terms terms_of(struct waiting *waiting, uint32_t wanted)
     for (; waiting->method_count <= wanted; waiting->method_count++) {
         const struct method *method = &waiting->profile->methods[waiting->method_count];
 
-        buffer_set(&waiting->scratch, method->function);
+        buffer_set(&waiting->scratch, method->declared);
         put_string(&waiting->scratch, "()");
         waiting->methods[waiting->method_count] = (struct filter_terms){
-            names_find(terms, span_take(method->function, method->name.class.size)),
+            names_find(terms, span_take(method->declared, method->name.class.size)),
             names_find(terms, buffer_span(&waiting->scratch))};
     }
     return waiting->methods[wanted];
