@@ -124,7 +124,7 @@ const struct reader_info cg_sort_reader = {
     (const struct format *const[]){&format_callgrind, &format_cg_report, NULL},
     PROVIDES_STACKS | PROVIDES_CALLS | PROVIDES_LINES | MAY_LACK_STACKS,
     .all_views = "meta,functions,calls,files,stacks,lines",
-    .takes = "inclusive by unsummed fold-beyond " STACK_OPTIONS,
+    .takes = "inclusive by unsummed call-objects fold-beyond " STACK_OPTIONS,
     .options = (const struct option_spec[]){
         {"keep-contexts", 0, NULL, .help = "Callgrind: tell f'2 and f'caller from f"},
         {0},

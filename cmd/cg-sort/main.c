@@ -51,6 +51,7 @@ static const struct option_group sum_options = {"Sums", (const struct option_spe
     {"inclusive", 0, NULL, "add each function's or line's cost with its callees",
      set_flag, .target = &choices.is_inclusive},
     {"unsummed", 0, NULL, NULL, set_flag, .target = &choices.is_unsummed},
+    {"call-objects", 0, NULL, NULL, set_flag, .target = &choices.has_call_objects},
     {0},
 }};
 

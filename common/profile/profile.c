@@ -178,7 +178,9 @@ void profile_load(struct profile *profile, struct source *source, const char *op
     if (!source_open(source, operand))
         return;
 
-    const struct question question = question_for(profile, source);
+    struct question question = question_for(profile, source);
+
+    question.options[2] = profile->request.wants_objects ? "call-objects" : NULL;
 
     profile->operand.name = source->probe.path;
     profile->has_locations |= question.options[0] != NULL;

@@ -29,11 +29,11 @@ struct profile_request {
     const char *cost; /* a column's name; NULL for the first */
     enum profile_need need;
     struct selection selection;
-    uint64_t max_depth;    /* of the stacks that a graph is made of; 0 for any */
-    bool hides;            /* --hide was given */
-    bool wants_objects;    /* else namesakes that differ only there are one, as they are to calls */
-    bool wants_locations;  /* files and lines, where a reader has them */
-    bool wants_qualifiers; /* in the frames, where a reader has them */
+    uint64_t max_depth;             /* of the stacks that a graph is made of; 0 for any */
+    bool hides;                     /* --hide was given */
+    bool wants_objects;             /* else namesakes that differ only there are one */
+    bool wants_locations;           /* files and lines, where a reader has them */
+    bool wants_qualifiers;          /* in the frames, where a reader has them */
     struct row_sink *function_sink; /* gets the table of functions, if frames are not qualified */
     bool is_optional;               /* faults then go unreported */
 };

@@ -37,6 +37,10 @@ void profile_find_columns(struct profile *profile, const struct header *header, 
     if (profile->table.part == CALL_PART) {
         profile->table.ends[0] = find_function(header, "caller", "caller_signature", "caller_file");
         profile->table.ends[1] = find_function(header, "callee", "callee_signature", "callee_file");
+        if (profile->request.wants_objects) {
+            profile->table.ends[0].object = header_column(header, "caller_object");
+            profile->table.ends[1].object = header_column(header, "callee_object");
+        }
     } else {
         profile->table.ends[0] = find_function(header, "function", "signature", "file");
         if (profile->request.wants_objects)

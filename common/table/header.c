@@ -8,7 +8,7 @@ static const char *const known_names[] = {
     [MEANS_NUMBER] = "bytes calls recursive_calls delta old new wait_us exec_us during_us",
     [MEANS_TEXT] = ("file object source kind time_unit caller_file callee_file instruction inlined "
                     "compiler benchmark signature class method caller_signature callee_signature "
-                    "filter action key value thread"),
+                    "filter action key value thread caller_object callee_object"),
     [MEANS_FUNCTION] = "function caller callee",
     [MEANS_STACK] = "stack",
     [MEANS_ADDRESS] = "address start_address end_address landing_address jump_address",

@@ -5,7 +5,7 @@
 
 #define IDENTITY                                                                                   \
     "function signature file object caller callee caller_file callee_file "                        \
-    "caller_signature callee_signature"
+    "caller_signature callee_signature caller_object callee_object"
 
 /* The labels that say more about a function, and nothing about when it ran. */
 #define DETAILS "class method cycle index text basis"

@@ -260,6 +260,13 @@ annotated() {
     fails 1 '--separate-callers' prof-export --to svg profile
 }
 
+@test "a call goes to the namesake in its own object" {
+    lines 'version: 1' 'events: Ir' 'ob=ld.so' 'fl=???' 'fn=start' '0 5' 'cfn=malloc' 'calls=1 0' '0 7' 'fn=malloc' '0 7' \
+        'ob=libc.so' 'fn=work' '0 1' 'cfn=malloc' 'calls=2 0' '0 90' 'fn=malloc' '0 90' >profile
+    same "$(prof-export --to callgrind profile | cg-sort --inclusive -m malloc | pick object calls)" \
+        "$(lines 'libc.so|2' 'ld.so|1')"
+}
+
 @test "gprof's seconds become milliseconds, and a whole cycle is not counted twice" {
     lines 'Flat profile:' '' 'Each sample counts as 0.01 seconds.' '  %   cumulative   self              self     total' \
         ' time   seconds   seconds    calls  ms/call  ms/call  name' ' 100.00      0.25     0.25        1   250.00   250.00  work' >report

@@ -174,6 +174,8 @@ static void emit_calls(struct emitter *emitter, const struct cg_graph *owner)
         emitter->values[CALLEE] = function_cell(emitter, callee.name);
         emitter->values[CALLER_FILE] = name_cell(emitter, caller.home);
         emitter->values[CALLEE_FILE] = name_cell(emitter, callee.home);
+        emitter->values[CALLER_OBJECT] = name_cell(emitter, caller.object);
+        emitter->values[CALLEE_OBJECT] = name_cell(emitter, callee.object);
         set_counts(emitter, 0, &graph->calls[arc].count.value, 1);
         set_counts(emitter, 1,
                    graph->calls[arc].has_costs ? callgraph_call_costs(graph, arc) : NULL,
@@ -219,6 +221,9 @@ static void emit_rows(struct emitter *emitter, unsigned facets)
 void emit(struct summary *summary, const struct cg_profile *profile, size_t tally)
 {
     const unsigned facets = plan_facets(summary);
+    const char *labels = has_label(summary, CALLER_OBJECT)
+                             ? "caller,callee,caller_file,callee_file,caller_object,callee_object"
+                             : view_labels(summary->view);
 
     if (!plan_can_be_met(summary, profile, facets))
         return;
@@ -230,7 +235,7 @@ void emit(struct summary *summary, const struct cg_profile *profile, size_t tall
     emitter->values[PART] = cell_if_known(profile->part);
     emitter->values[SOURCE] = cell_text(profile->in->source);
     make_header(emitter);
-    if (summary_begin_table(summary, &emitter->header, view_labels(summary->view), profile->in)) {
+    if (summary_begin_table(summary, &emitter->header, labels, profile->in)) {
         summary->is_from_profiles = true;
         emit_rows(emitter, facets);
         summary_end_table(summary);

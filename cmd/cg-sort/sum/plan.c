@@ -14,6 +14,8 @@ static const struct {
     {"callee", 0},
     {"caller_file", 0},
     {"callee_file", 0},
+    {"caller_object", 0},
+    {"callee_object", 0},
     {"thread", 0},
     {"part", 0},
     {"source", 0},
@@ -46,6 +48,8 @@ bool has_label(const struct summary *summary, enum cg_label label)
     const bool is_of_calls = label >= CALLER && label <= CALLEE_FILE;
     const bool is_filtered = filter_on_names(&summary->settings->filter);
 
+    if (label == CALLER_OBJECT || label == CALLEE_OBJECT)
+        return is_view(summary, CALLS) && summary->choices->has_call_objects;
     /* Without these, a function's rows from two parts of one file would be taken for namesakes. */
     if (summary->choices->is_unsummed && (label == THREAD || label == PART) &&
         (shows_inclusive(summary) || is_view(summary, CALLS)))

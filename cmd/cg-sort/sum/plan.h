@@ -15,6 +15,8 @@ enum cg_label {
     CALLEE,
     CALLER_FILE,
     CALLEE_FILE,
+    CALLER_OBJECT,
+    CALLEE_OBJECT,
     THREAD,
     PART,
     SOURCE,

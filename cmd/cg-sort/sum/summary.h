@@ -12,8 +12,9 @@ struct choices {
     const char *by, *sort, *show;
     double threshold; /* percent */
     bool is_inclusive, has_inclusive_lines, keeps_contexts;
-    bool has_view;    /* -v was given */
-    bool is_unsummed; /* for a consumer of series: rows stream, with their source */
+    bool has_view;         /* -v was given */
+    bool is_unsummed;      /* for a consumer of series: rows stream, with their source */
+    bool has_call_objects; /* for a consumer of graphs, which must tell namesakes apart */
 };
 
 /* Starts zeroed, but for the first three members. Touched only with the turn. */
