@@ -10,6 +10,8 @@
  */
 enum { LONGEST_CHAIN = 8 };
 
+enum { FETCHED_AHEAD = 8 };
+
 /* The root is nobody's child, so 0 means none. */
 struct stack_link {
     uint32_t frame, first_child, next_sibling;
@@ -287,26 +289,36 @@ bool stacks_fold(struct stacks *stacks, const struct stack_settings *settings, i
     return fits;
 }
 
+/* Laid out beforehand, the nodes can be fetched ahead, as they could not by following links. */
 void stack_cursor_open(struct stack_cursor *cursor, const struct stacks *stacks)
 {
-    const size_t count = stacks->nodes.count;
+    const uint32_t count = (uint32_t)stacks->nodes.count;
+    uint32_t *sizes = ecalloc(count, sizeof *sizes), *ends = ecalloc(count, sizeof *ends);
+    uint32_t *order = ecalloc(count + FETCHED_AHEAD, sizeof *order), roots_end = 0;
 
-    *cursor = (struct stack_cursor){.stacks = stacks,
-                                    .first_child = ecalloc(count, sizeof(uint32_t)),
-                                    .next_sibling = ecalloc(count, sizeof(uint32_t))};
-    /* Only branches that lead to a cost are linked. The root is nobody's child, so 0 means none. */
-    for (uint32_t node = (uint32_t)count - 1; node > STACKS_ROOT; node--) {
-        if (!is_root(stacks, node) && (cursor->first_child[node] || has_cost(stacks, node))) {
-            cursor->next_sibling[node] = cursor->first_child[parent_of(stacks, node)];
-            cursor->first_child[parent_of(stacks, node)] = node;
-        }
+    for (uint32_t node = count; node-- > 0;) {
+        sizes[node] += sizes[node] || is_root(stacks, node) || has_cost(stacks, node);
+        if (!is_root(stacks, node))
+            sizes[parent_of(stacks, node)] += sizes[node];
     }
+    for (uint32_t node = 0; node < count; node++) {
+        uint32_t *place = is_root(stacks, node) ? &roots_end : &ends[parent_of(stacks, node)];
+
+        if (sizes[node])
+            order[*place] = node;
+        ends[node] = *place + 1;
+        *place += sizes[node];
+    }
+    *cursor = (struct stack_cursor){stacks, .order = order, .ends = ends, .sizes = sizes};
+    stack_cursor_restart(cursor, STACKS_ROOT);
 }
 
 void stack_cursor_restart(struct stack_cursor *cursor, uint32_t root)
 {
     cursor->node = root;
     cursor->frames.size = 0;
+    cursor->end = cursor->ends[root];
+    cursor->next = cursor->end - cursor->sizes[root] + 1;
 }
 
 static struct span name_of(const struct stacks *stacks, uint32_t node)
@@ -363,22 +375,25 @@ bool stack_cursor_next(struct stack_cursor *cursor)
 {
     cursor->shared = cursor->frames.size;
     do {
-        uint32_t next = cursor->first_child[cursor->node];
-
-        while (!next && !is_root(cursor->stacks, cursor->node)) {
-            next = cursor->next_sibling[cursor->node];
-            leave(cursor);
-        }
-        if (!next)
+        if (cursor->next == cursor->end)
             return false;
-        enter(cursor, next);
+
+        const uint32_t later = cursor->order[cursor->next + FETCHED_AHEAD];
+        const uint32_t node = cursor->order[cursor->next++];
+
+        __builtin_prefetch(&cursor->stacks->nodes.items[later]);
+        __builtin_prefetch(stacks_costs(cursor->stacks, later));
+        while (cursor->node != parent_of(cursor->stacks, node))
+            leave(cursor);
+        enter(cursor, node);
     } while (!has_cost(cursor->stacks, cursor->node));
     return true;
 }
 
 void stack_cursor_close(struct stack_cursor *cursor)
 {
-    free(cursor->first_child);
-    free(cursor->next_sibling);
+    free(cursor->order);
+    free(cursor->ends);
+    free(cursor->sizes);
     buffer_free(&cursor->frames);
 }

@@ -111,7 +111,11 @@ struct stack_cursor {
     uint32_t node;
     struct buffer frames; /* the node's stack, for cell_stack */
     size_t shared;        /* bytes at its start that the stack before had too */
-    uint32_t *first_child, *next_sibling;
+
+    uint32_t *order; /* each root, then those of its nodes that lead to a cost */
+    uint32_t *ends;  /* by node: the place after its subtree there */
+    uint32_t *sizes; /* of that subtree */
+    uint32_t next, end;
 };
 
 /* Fold first. The stacks must not change during the pass. */

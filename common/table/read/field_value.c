@@ -94,7 +94,7 @@ static struct span unquote(struct span field, struct buffer *storage)
 }
 
 /* Eight bytes at a time: stacks are most of the bytes in any table that has them. */
-static void put_plain_stack(struct buffer *out, struct span text)
+struct cell decode_plain_stack(struct span text, struct buffer *out)
 {
     const uint64_t ones = UINT64_MAX / 255, lows = ones * 127;
     char *to = buffer_reserve(out, text.size);
@@ -113,6 +113,7 @@ static void put_plain_stack(struct buffer *out, struct span text)
     for (; at < text.size; at++)
         to[at] = (char)(text.data[at] == ';' ? FRAME_SEPARATOR : text.data[at]);
     out->size += text.size;
+    return cell_stack((struct span){to, text.size});
 }
 
 struct cell decode_label(struct span field, enum column_meaning meaning, enum escape_style style,
@@ -124,7 +125,7 @@ struct cell decode_label(struct span field, enum column_meaning meaning, enum es
     if (style == ESCAPE_CSV && text.size > 1 && span_find_byte(SPAN("=+-@'"), text.data[1]))
         lex_char(&text, '\'');
     if (meaning == MEANS_STACK && !span_find_byte(text, '\\'))
-        put_plain_stack(storage, lex_take(&text, text.size));
+        return decode_plain_stack(text, storage);
     while (meaning == MEANS_STACK && span_find_byte(text, ';')) {
         put_unescaped(storage, lex_until(&text, ';'), style);
         put_char(storage, FRAME_SEPARATOR);

@@ -23,4 +23,7 @@ struct cell decode_plain_label(struct span field, enum column_meaning meaning);
 struct cell decode_label(struct span field, enum column_meaning meaning, enum escape_style style,
                          struct buffer *storage);
 
+/* The same for a stack without escapes, whose text is added to `out`. */
+struct cell decode_plain_stack(struct span text, struct buffer *out);
+
 #endif

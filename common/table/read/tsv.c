@@ -17,7 +17,7 @@ struct tsv {
     struct header header;
     struct buffer header_line, next_header_line;
     enum { BEFORE_TABLES, IN_TABLE, AT_NEXT_HEADER, AT_END } state;
-    bool header_has_moved, is_after_gap, has_plain_rows;
+    bool header_has_moved, is_after_gap;
     bool has_padding; /* a space follows each comma */
     uint64_t bad_rows;
     struct span *fields;
@@ -133,8 +133,6 @@ const struct header *tsv_next_table(struct tsv *tsv)
     tsv->is_after_gap = false;
     tsv->fields = erealloc(tsv->fields, tsv->header.count, sizeof *tsv->fields);
     tsv->cells = erealloc(tsv->cells, tsv->header.count, sizeof *tsv->cells);
-    tsv->has_plain_rows =
-        tsv->separator == '\t' && header_find(&tsv->header, SPAN("stack")) == NO_COLUMN;
     tsv->has_padding =
         tsv->separator != '\t' &&
         span_find(buffer_span(&tsv->header_line), (const char[]){tsv->separator, ' ', '\0'});
@@ -217,13 +215,16 @@ static bool take_plain_row(struct tsv *tsv, struct span record)
     const struct column *columns = tsv->header.columns;
     struct cell *cells = tsv->cells;
 
-    if (!tsv->has_plain_rows || !split_plain_line(record, tsv->fields, tsv->header.count))
+    if (tsv->separator != '\t' || !split_plain_line(record, tsv->fields, tsv->header.count))
         return false;
+    tsv->decoded.size = 0;
     for (size_t i = 0; i < tsv->header.count; i++) {
         struct span field = tsv->fields[i], rest = field;
         int64_t count = 0;
 
-        if (columns[i].role == ROLE_LABEL)
+        if (columns[i].meaning == MEANS_STACK)
+            cells[i] = decode_plain_stack(field, &tsv->decoded);
+        else if (columns[i].role == ROLE_LABEL)
             cells[i] = columns[i].meaning < MEANS_STACK
                            ? cell_text(field)
                            : decode_plain_label(field, columns[i].meaning);
