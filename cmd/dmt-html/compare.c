@@ -56,10 +56,10 @@ static void add_profiles(struct book *book, struct chapter *chapter,
     struct chapter *old = chapter_open(SPAN(""), SPAN(""));
 
     old->is_comparison = true;
-    old->cost = chapter->cost = cost.data;
+    book->cost = cost.data;
     load_scope(book, old, &sides[OLD]);
     load_scope(book, chapter, &sides[NEW]);
-    if (old->first->down && chapter->first->down &&
+    if (book->has_cost && old->first->down && chapter->first->down &&
         old->first->down->measure.scale == chapter->first->down->measure.scale)
         draw_differential_flame(chapter, old->first, &book->command->settings->stacks,
                                 command_has(book->command, "normalize"));

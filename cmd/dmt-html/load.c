@@ -1,5 +1,6 @@
 #include "dmt-html/load.h"
 
+#include "base/diag.h"
 #include "dmt-html/trend.h"
 
 /* Beyond this many, one table with a source column is easier to read than a chapter for each. */
@@ -23,7 +24,9 @@ struct page_loader {
     struct buffer scratch;
 
     /* About the current table. */
-    const struct header *header;
+    struct header header; /* with the chosen cost first */
+    int cost_column;      /* where that was */
+    struct cell *cells;   /* room for a row in that order, before and after renaming */
     uint64_t table;
     enum table_kind kind; /* TABLE_OTHER unless it goes into the model, or is the meta table */
     struct sheet *sheet;  /* NULL if only the model needs its rows */
@@ -127,9 +130,47 @@ static struct sheet *sheet_for(struct page_loader *loader, const struct header *
     return book_add_sheet(book, header);
 }
 
-static bool begin(struct row_sink *sink, const struct source *source, const struct header *header)
+/* All that follows takes a table's first column for its cost. Counts of calls will not do. */
+static const struct header *put_cost_first(struct page_loader *loader, const struct header *given)
+{
+    const char *name = loader->book->cost;
+    const int cost = name ? header_cost(given, name) : NO_COLUMN;
+    const bool is_found = cost != NO_COLUMN && given->columns[cost].role == ROLE_COST &&
+                          given->columns[0].role == ROLE_COST &&
+                          !span_ends(span_of(name), "calls") &&
+                          table_kind(given) != TABLE_SNAPSHOTS;
+
+    header_free(&loader->header);
+    loader->header = header_copy(given);
+    loader->cost_column = is_found ? cost : 0;
+    loader->cells = erealloc(loader->cells, 2 * given->count, sizeof *loader->cells);
+    loader->book->has_cost |= is_found;
+
+    struct column *columns = loader->header.columns;
+    const struct column first = columns[0];
+
+    columns[0] = columns[loader->cost_column];
+    columns[loader->cost_column] = first;
+    return &loader->header;
+}
+
+static const struct cell *reorder(const struct page_loader *loader, const struct cell *row,
+                                  size_t slot)
+{
+    struct cell *copy = loader->cells + slot * loader->header.count;
+
+    if (!loader->cost_column)
+        return row;
+    memcpy(copy, row, loader->header.count * sizeof *row);
+    copy[0] = row[loader->cost_column];
+    copy[loader->cost_column] = row[0];
+    return copy;
+}
+
+static bool begin(struct row_sink *sink, const struct source *source, const struct header *given)
 {
     struct page_loader *loader = (struct page_loader *)sink;
+    const struct header *header = put_cost_first(loader, given);
     struct table_batch *batch = &loader->batch;
     const enum table_kind kind = loader->kind = use_of(header);
 
@@ -140,7 +181,6 @@ static bool begin(struct row_sink *sink, const struct source *source, const stru
     batch->has_functions |= kind == TABLE_FUNCTIONS;
     batch->has_picture |=
         header_has(header, "instruction") || header_has(header, "total_bytes time");
-    loader->header = header;
     loader->table++;
     loader->sheet = kind == TABLE_STACKS || (kind == TABLE_CALLS && batch->has_functions)
                         ? NULL
@@ -192,7 +232,7 @@ static void pass_on(const struct page_loader *loader, struct relay *relay, const
                     const struct cell *unrenamed)
 {
     if (relay->table != loader->table)
-        relay->takes_rows = relay->sink->begin(relay->sink, loader->source, loader->header);
+        relay->takes_rows = relay->sink->begin(relay->sink, loader->source, &loader->header);
     relay->table = loader->table;
     if (relay->takes_rows)
         relay->sink->add(relay->sink, cells, unrenamed);
@@ -227,6 +267,10 @@ static struct slice *add_to_scope(struct page_loader *loader, struct chapter *ch
 static void add(struct row_sink *sink, const struct cell *cells, const struct cell *unrenamed)
 {
     struct page_loader *loader = (struct page_loader *)sink;
+
+    cells = reorder(loader, cells, 0);
+    unrenamed = reorder(loader, unrenamed, 1);
+
     const bool is_kept = loader->sheet && loader->source->is_chosen &&
                          (!loader->on_stacks.is_active || filter_keeps(&loader->on_stacks, cells));
     const struct cell *row = is_kept ? sheet_add(loader->sheet, cells) : NULL;
@@ -258,6 +302,8 @@ static void load(struct book *book, struct chapter *side, struct source *source,
     end_batch(&loader);
     filter_close(&loader.on_stacks);
     buffer_free(&loader.scratch);
+    header_free(&loader.header);
+    free(loader.cells);
     source_close(source);
 }
 
@@ -285,6 +331,7 @@ void load_operands(struct book *book)
     bool are_alike = true;
     struct source source;
 
+    book->cost = command_has(command, "cost") ? command_value(command, "cost") : NULL;
     source_start(&source, command, KEPT_BY_PAGE);
     for (size_t i = 0; i == 0 || i < command->operand_count; i++) {
         if (!source_open(&source, command->operand_count ? command->operands[i] : "-"))
@@ -294,6 +341,8 @@ void load_operands(struct book *book)
         load(book, NULL, &source, question_for(command, &source));
     }
     source_finish(&source);
+    if (book->cost && !book->has_cost && diag_status() == STATUS_DONE)
+        usage_error("--cost: the input has no cost %s that a page can be made of", book->cost);
     if (are_alike)
         add_trend_of_profiles(book);
 }

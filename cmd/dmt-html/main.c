@@ -15,6 +15,8 @@ static const struct option_group page_options = {"Page", (const struct option_sp
      set_string, .target = &page.title},
     {"top", 'n', "N", "the first N rows of each table (default: as many as fit in 5 MB)",
      set_count, .target = &page.top},
+    {"cost", 0, "NAME", "the column to show, or to compare (default: the first)",
+      .offer = OFFER_COSTS},
     {"source", 0, NULL, "put the source of each function's hot lines into the page",
      set_flag, .target = &page.has_source},
     {0},
@@ -23,8 +25,6 @@ static const struct option_group page_options = {"Page", (const struct option_sp
 static const struct option_group diff_options = {"Comparison", (const struct option_spec[]){
     {"diff", 'd', "OLD", "show what changed from OLD to FILE, as prof-diff does",
      set_string, &old_profile, .offer = OFFER_FILES},
-    {"cost", 0, "NAME", "the column to compare (default: the first)",
-      .offer = OFFER_COSTS},
     {"by", 0, "A,B", "the labels that rows pair up by", .offer = OFFER_LABELS},
     {"normalize", 0, NULL, .help = "scale OLD to the total of FILE"},
     {0},
@@ -70,7 +70,7 @@ static void load(struct book *book, const struct command *command)
     if (!page.has_source)
         command_forbid(command, "include", "needs --source");
     if (!old_profile) {
-        command_forbid(command, "cost by normalize", "needs --diff");
+        command_forbid(command, "by normalize", "needs --diff");
         load_operands(book);
     } else if (command->operand_count > 1) {
         usage_error("--diff compares OLD with one other profile");

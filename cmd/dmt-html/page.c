@@ -102,6 +102,9 @@ static void put_section(struct page_writer *page, const struct page_section *sec
         put_string(out, page->chapter->division == BY_THREAD ? " <small>of thread "
                                                              : " <small>at snapshot ");
         put_text(out, page->scope->label);
+        put_string(out, has_lower_bounds(page) && section->write != put_flame
+                            ? ": lower bounds, as small stacks were folded"
+                            : "");
         put_string(out, "</small>");
     }
     put_string(out, "</h2>\n");

@@ -110,7 +110,7 @@ load helpers
 
 @test "a thread says so when a reader has folded its stacks" {
     awk 'BEGIN {
-        print "thread 1 a\nthread 2 b\nenter 1 4 0\nexit 1 4 900000"
+        print "thread 1 a\nthread 2 b\nenter 1 4 0\nexit 1 4 400000"
         for (i = 0; i < 400; i++) print "method", 4 * i, "C", "m" i, "()V"
         for (i = 0; i < 400; i++) {
             print "enter 2", 4 * i, t++
@@ -340,7 +340,7 @@ load helpers
     fails 1 "missing" dmt-html -d missing "$GALLERY"
     [ ! -s stdout ]
     fails 2 "one other profile" dmt-html -d a b c
-    fails 2 "--cost needs --diff" dmt-html --cost calls "$GALLERY"
+    fails 2 "--by needs --diff" dmt-html --by class "$GALLERY"
     fails 2 "standard input" dmt-html -d - </dev/null
 }
 
@@ -440,4 +440,20 @@ load helpers
     same "$(prof-trend -v growth nights | dmt-html | anchors)" growth
     same "$(prof-diff --runs main branch | dmt-html | cards | cut -d' ' -f1-2 | sed -n 1p | tr -d ,)" \
         "Old total|$(cg-sort main/1.out | total)"
+}
+
+@test "--cost chooses the event of the flame graph, the tables and the views" {
+    lines 'events: Ir Dr' fl=a.c fn=main '1 10 1' cfn=f 'calls=1 5' '2 30 8' fn=f '5 30 8' >callgrind.out
+    dmt-html --cost Dr callgrind.out >page
+    same "$(flame <page)" "$(lines '9 (all)' '9 main' '8 main;f')"
+    same "$(rows inclusive <page | cut -d'|' -f1-3)" "$(lines '9|100.00%|1' '8|88.89%|8')"
+    same "$(view main <page | tail -1)" '8|0|a.c:2'
+    same "$(dmt-html --cost Dr -d <(cat callgrind.out) callgrind.out | anchors)" diff
+    fails 2 'no cost calls' dmt-html --cost calls callgrind.out
+}
+
+@test "calls that cost more than the whole get no figure for their share" {
+    lines 'events: Ir' fl=a.c fn=main '1 10' cfn=f 'calls=1 5' '2 900' fn=f '5 30' | dmt-html --quiet >page
+    same "$(rows inclusive <page | sed -n 1p | cut -d'|' -f1,2)" '910|>100%'
+    contains "$(section inclusive <page)" 'some calls cost more'
 }

@@ -7,6 +7,8 @@
 /* It must not move until it is closed. */
 struct book {
     const struct command *command;
+    const char *cost; /* the column that tables are to have first, or NULL */
+    bool has_cost;    /* some table had it */
     struct facts facts;
     struct names texts; /* that name the chapters */
     struct sheet **sheets;

@@ -38,8 +38,7 @@ static struct page_scope *add_scope(struct chapter *chapter, struct span label)
     /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
     RESERVE(chapter->scopes, chapter->scope_capacity, count + 1);
     if (id == count)
-        chapter->scopes[id] =
-            scope_open(id, chapter->labels.items[id], chapter->cost, !chapter->is_comparison);
+        chapter->scopes[id] = scope_open(id, chapter->labels.items[id], !chapter->is_comparison);
     return chapter->scopes[id];
 }
 

@@ -20,7 +20,6 @@ struct chapter {
     struct names labels;        /* of the scopes; the first is "" */
     struct page_scope **scopes; /* by label */
     size_t scope_capacity;
-    const char *cost;   /* that they take, or NULL for the first */
     bool is_comparison; /* its scope is the new side's, and is there for the views alone */
 
     struct run_chart runs;

@@ -4,11 +4,10 @@
 
 #include <math.h>
 
-struct page_scope *scope_open(uint32_t id, struct span label, const char *cost,
-                              bool qualifies_frames)
+struct page_scope *scope_open(uint32_t id, struct span label, bool qualifies_frames)
 {
-    const struct profile_request request = {cost, NEEDS_GRAPH, .wants_objects = true,
-                                            .is_optional = true};
+    const struct profile_request request = {
+        .need = NEEDS_GRAPH, .wants_objects = true, .is_optional = true};
     struct page_scope *scope = ecalloc(1, sizeof *scope);
 
     scope->id = id;

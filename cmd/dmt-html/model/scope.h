@@ -37,9 +37,8 @@ struct page_scope {
     struct buffer flame; /* as JSON */
 };
 
-/* `cost` is NULL for the first. It is borrowed, as is the label. */
-struct page_scope *scope_open(uint32_t id, struct span label, const char *cost,
-                              bool qualifies_frames);
+/* The label is borrowed. */
+struct page_scope *scope_open(uint32_t id, struct span label, bool qualifies_frames);
 void scope_close(struct page_scope *scope);
 
 /* Before it is finished: its cost, to choose among scopes by. */

@@ -75,7 +75,7 @@ static void put_cycle_view(struct page_writer *page, uint32_t cycle)
     put_value(page->out, cost);
     put_unit(page->out, page->scope->cost);
     put_string(page->out, ", or ");
-    put_percent(page->out, percent_of(cost, page->scope->total));
+    put_share(page->out, percent_of(cost, page->scope->total));
     put_string(page->out, ".</p>");
     put_calls(page, "Entered by", rows.callers, rows.caller_count, cost);
     put_calls(page, "Members, by their own cost", rows.members, rows.member_count, cost);

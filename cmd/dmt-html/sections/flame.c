@@ -6,7 +6,7 @@ static const char *remark_on(const struct page_scope *scope)
     if (scope->has_negative_costs)
         return "A flame graph cannot show negative costs.";
     if (!scope->flame.size)
-        return "Nothing was recorded.";
+        return "There is no cost to draw.";
     if (scope->is_flat)
         return "The profile has no calls, so each function stands alone.";
     if (scope->down == &scope->graph)

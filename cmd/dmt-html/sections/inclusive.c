@@ -20,7 +20,7 @@ void put_inclusive_fields(struct page_writer *page, uint32_t function)
     put_value(page->out, cost);
     open_bar_field(page->out, is_bound ? 0 : share);
     put_string(page->out, is_bound ? AT_MOST : "");
-    put_percent(page->out, share);
+    put_share(page->out, share);
 }
 
 void put_own_calls_field(struct page_writer *page, uint32_t function)
@@ -61,6 +61,11 @@ void put_inclusive(struct page_writer *page, const struct slice *slice)
     const bool has_calls = slice_has(slice, "calls");
     struct list list = {.page = page};
 
+    if (index->count &&
+        percent_of(index_inclusive(index, *index->ranked), page->scope->total) >= 100.005)
+        put_string(page->out,
+                   "<p class=\"note\">In this profile, some calls cost more than all own costs "
+                   "add up to.</p>\n");
     list_cost_heading(&list, "incl_");
     list_heading(&list, SPAN("Share"), NULL);
     list_cost_heading(&list, "self_");

@@ -91,16 +91,24 @@ void put_value_field(struct buffer *out, struct cell value)
     put_value(out, value);
 }
 
+void put_share(struct buffer *out, double percent)
+{
+    if (percent >= 100.005)
+        put_string(out, "&gt;100%");
+    else
+        put_percent(out, percent);
+}
+
 void put_percent_field(struct buffer *out, double percent)
 {
     put_string(out, "<td>");
-    put_percent(out, percent);
+    put_share(out, percent);
 }
 
 void put_share_field(struct buffer *out, double percent)
 {
     open_bar_field(out, percent);
-    put_percent(out, percent);
+    put_share(out, percent);
 }
 
 void put_calls_field(struct buffer *out, struct cell calls, struct cell recursive_calls)

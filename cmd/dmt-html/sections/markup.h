@@ -27,6 +27,9 @@ void put_column_title(struct buffer *out, const char *column);
 double percent_of(struct cell part, struct cell whole);
 void put_percent(struct buffer *out, double percent);
 
+/* A part cannot be more than the whole, so where the input says that it is, this has no figure. */
+void put_share(struct buffer *out, double percent);
+
 /* Opens a table's cell, which needs no closing, with a bar behind it `percent` of its width long.
  */
 void open_bar_field(struct buffer *out, double percent);

@@ -88,7 +88,7 @@ static void put_snapshot_note(const struct page_writer *page)
 
 static void put_thread_note(const struct page_writer *page)
 {
-    if (page->chapter->division != BY_THREAD || !page->scope->id || !page->scope->folded)
+    if (!has_lower_bounds(page))
         return;
     put_string(page->out, "<p class=\"alert\">The profile has too many stacks for one page, and ");
     put_percent(page->out, percent_of(index_cost(&page->scope->index, page->scope->folded),
@@ -121,7 +121,8 @@ void put_scope_overview(struct page_writer *page)
     put_count_card(page->out, chapter->is_trace ? "Methods" : "Functions", &scope->function_rows);
     put_count_card(page->out, "Threads", scope->id ? NULL : chapter->of[TABLE_THREADS]);
     put_count_card(page->out, "Instructions", chapter->of[TABLE_INSTRUCTIONS]);
-    put_hottest_card(page);
+    if (!has_lower_bounds(page))
+        put_hottest_card(page);
     put_string(page->out, "</dl>\n");
 }
 

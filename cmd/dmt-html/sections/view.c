@@ -39,6 +39,10 @@ static void put_heading(struct page_writer *page, uint32_t function)
     put_code(page->out, name.object);
     put_cycle_link(page, index_cycle(index, function));
     put_string(page->out, "</p>");
+    if (page->chapter->is_comparison)
+        put_string(page->out, "<p class=\"note\">In the new profile:</p>");
+    if (has_lower_bounds(page))
+        put_string(page->out, "<p class=\"note\">Lower bounds:</p>");
     if (entry->row_count > 1)
         put_format(page->out,
                    "<p class=\"note\">%u functions have this name. Their calls cannot be told "

@@ -20,4 +20,10 @@ struct page_writer {
     struct buffer scratch;
 };
 
+/* Whether the current scope's tables were made of stacks of which some were folded. */
+static inline bool has_lower_bounds(const struct page_writer *page)
+{
+    return page->chapter->division == BY_THREAD && page->scope->id && page->scope->folded;
+}
+
 #endif

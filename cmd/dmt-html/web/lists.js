@@ -9,7 +9,7 @@ const MORE_ROWS = 100;
  * @returns {number | bigint | undefined}
  */
 function numberKey(text) {
-    const bare = text.replace(/[,%≤]/g, "");
+    const bare = text.replace(/[,%≤>]/g, "");
 
     if (/^[-+]?\d+(\+\d+)?$/.test(bare)) {
         return bare.split(/(?<=\d)\+/).reduce((sum, part) => sum + BigInt(part), 0n);

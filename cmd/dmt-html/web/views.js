@@ -91,7 +91,8 @@ class Panel {
             this.opener = document.activeElement;
         }
         this.markup = markup;
-        this.body.innerHTML = markup;
+        // Without its id, which the browser would scroll to.
+        this.body.innerHTML = markup.replace(/^<article[^>]*/, "<article");
         this.root.hidden = !markup;
         this.root.scrollTop = 0;
 
