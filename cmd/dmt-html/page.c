@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-/* A page is to stay under 5 MB, and one of FULL_PAGE is not worth writing again for more rows. */
-enum { LARGEST_PAGE = 4950000, AIMED_PAGE = 4750000, FULL_PAGE = 4200000 };
+/* A page is to stay under 5 MB, and one of FULL_PAGE is written again only to make it whole. */
+enum { LARGEST_PAGE = 4950000, AIMED_PAGE = 4750000, FULL_PAGE = 3700000 };
 enum { FIRST_TRY = 300, FEWEST_ROWS = 5, FEWEST_DETAILS = 12, ROWS_PER_DETAIL = 25 };
 
 static const unsigned char style[] = {
@@ -206,14 +206,14 @@ static void put_draft(struct draft *draft)
 {
     struct buffer *out = draft->page.out;
 
-    draft->page.is_cut = false;
+    draft->page.left_out = 0;
     put_head(draft);
     put_navigation(out, draft->book);
     put_string(out, "<main>\n");
     put_losses(out, draft->book);
     for (size_t i = 0; i < draft->book->count; i++)
         put_chapter(draft, draft->book->chapters[i]);
-    if (draft->page.is_cut && draft->settings->top == UINT64_MAX)
+    if (draft->page.left_out && draft->settings->top == UINT64_MAX)
         put_string(
             out,
             "<p class=\"note\">The smallest rows were left out to keep this page under 5 MB. "
@@ -254,9 +254,12 @@ static void fit_draft(struct draft *draft)
         const double rows = (double)draft->rows, size = (double)text->size;
         const double row_size = fmax((size - last_size) / (rows - last_rows), 1);
         const double wanted = rows + (AIMED_PAGE - size) / row_size;
+        const bool is_worth_more =
+            size < FULL_PAGE ||
+            (size < AIMED_PAGE && wanted >= rows + (double)draft->page.left_out);
 
         if (size > LARGEST_PAGE ? rows == FEWEST_ROWS
-                                : !draft->page.is_cut || !may_grow || size > FULL_PAGE)
+                                : !draft->page.left_out || !may_grow || !is_worth_more)
             return;
         may_grow &= size <= LARGEST_PAGE;
         draft->rows =

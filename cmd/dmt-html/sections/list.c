@@ -56,7 +56,7 @@ void list_close(struct list *list)
 void put_left_out(struct page_writer *page, size_t count, const char *what)
 {
     if (count) {
-        page->is_cut = true;
+        page->left_out = count > page->left_out ? count : page->left_out;
         put_string(page->out, "<p class=\"note\">Left out of this page: ");
         put_value(page->out, cell_count((int64_t)count));
         put_format(page->out, " more %s.</p>", what);

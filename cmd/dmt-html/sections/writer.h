@@ -13,7 +13,7 @@ struct page_writer {
 
     uint64_t rows;    /* the most of a table. A function has a view if its place is below this. */
     uint64_t details; /* the most callers, callees or lines of a view */
-    bool is_cut;      /* something was left out for either */
+    size_t left_out;  /* for either: the most items that one list lacks */
 
     /* Names would be most of a large page. While this is set, views.js fills them in. */
     bool is_terse;
