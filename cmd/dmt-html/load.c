@@ -321,7 +321,8 @@ static struct question question_for(const struct command *command, const struct 
         .options = {"qualified", has_view ? NULL : "snapshot=all",
                     /* A reader may refuse this where there are no functions. */
                     !has_view || command_lists(command, "view", "functions") ? "inclusive" : NULL,
-                    may_fold ? "fold-beyond=100000" : NULL, may_fold ? "min-share=0.05" : NULL}};
+                    may_fold ? "fold-beyond=100000" : NULL, may_fold ? "min-share=0.05" : NULL,
+                    has_view ? NULL : "call-objects"}};
 }
 
 void load_operands(struct book *book)
@@ -357,8 +358,8 @@ void load_side(struct book *book, struct chapter *chapter, const char *operand,
     source_start(&source, book->command, KEPT_BY_PAGE " cost by view snapshot strict");
     if (source_open(&source, operand))
         load(book, chapter, &source,
-             (struct question){
-                 .options = {"quiet", "inclusive", snapshot.size ? option.data : NULL}});
+             (struct question){.options = {"quiet", "inclusive", "call-objects",
+                                           snapshot.size ? option.data : NULL}});
     source_mark_applied(&source, "match exclude where thread own time hide focus");
     source_finish(&source);
     buffer_free(&option);

@@ -457,3 +457,9 @@ load helpers
     same "$(rows inclusive <page | sed -n 1p | cut -d'|' -f1,2)" '910|>100%'
     contains "$(section inclusive <page)" 'some calls cost more'
 }
+
+@test "a call goes to the namesake in its own object" {
+    lines 'events: Ir' ob=ld.so fl=??? fn=malloc '0 5' ob=libc.so fn=malloc '0 20' \
+        ob=app fn=load cob=ld.so cfn=malloc 'calls=1 0' '0 5' fn=work cob=libc.so cfn=malloc 'calls=1 0' '0 20' | dmt-html >page
+    same "$(view malloc <page | grep -E '^malloc| app$')" "$(lines 'malloc libc.so' '20|80.00%|1|work app' 'malloc ld.so' '5|20.00%|1|load app')"
+}
