@@ -1,7 +1,7 @@
 /* A trace's methods, summed by class or by bare name. Each group has a view of its members. */
 #include "dmt-html/sections/sections.h"
 
-struct method_group {
+struct summed_group {
     struct span name;
     struct cell self, calls, recursive_calls;
     uint32_t size, first, last; /* places in the slice, the costliest first */
@@ -12,12 +12,12 @@ struct grouping {
     const struct slice *slice;
     const char *by;
     int calls, recursive_calls;
-    struct method_group *groups;
+    struct summed_group *groups;
     size_t count;
     uint32_t *next; /* by place */
 };
 
-static void add_member(struct grouping *grouping, struct method_group *group, uint32_t place)
+static void add_member(struct grouping *grouping, struct summed_group *group, uint32_t place)
 {
     const struct cell *row = grouping->slice->rows[place];
 
@@ -31,7 +31,7 @@ static void add_member(struct grouping *grouping, struct method_group *group, ui
 
 static int compare_groups(const void *left, const void *right)
 {
-    const struct method_group *a = left, *b = right;
+    const struct summed_group *a = left, *b = right;
     const int order = cell_compare(&b->self, &a->self);
 
     return order ? order : span_compare(a->name, b->name);
@@ -57,7 +57,7 @@ static void gather(struct grouping *grouping)
 
         if (grouping->count < keys.count)
             grouping->groups[grouping->count++] =
-                (struct method_group){name, zero, zero, zero, .first = place};
+                (struct summed_group){name, zero, zero, zero, .first = place};
         add_member(grouping, &grouping->groups[group], place);
     }
     qsort(grouping->groups, grouping->count, sizeof *grouping->groups, compare_groups);
@@ -74,7 +74,7 @@ static bool group_has_view(const struct grouping *grouping, size_t group)
 static void put_group(const struct grouping *grouping, size_t number, struct cell so_far)
 {
     struct page_writer *page = grouping->page;
-    const struct method_group *group = &grouping->groups[number];
+    const struct summed_group *group = &grouping->groups[number];
 
     put_string(page->out, "<tr>");
     put_value_field(page->out, group->self);
@@ -93,7 +93,7 @@ static void put_group(const struct grouping *grouping, size_t number, struct cel
 static void put_members(const struct grouping *grouping, size_t number)
 {
     struct page_writer *page = grouping->page;
-    const struct method_group *group = &grouping->groups[number];
+    const struct summed_group *group = &grouping->groups[number];
     uint32_t shown = 0;
 
     open_view(page, grouping->by, number);
