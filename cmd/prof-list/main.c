@@ -1,8 +1,6 @@
 /* prof-list: a function's source, with the cost of each line. */
 #include "prof-list/listing.h"
 
-#include "base/diag.h"
-
 enum { USUAL_FUNCTIONS = 5 };
 
 static uint64_t context = 3;
@@ -25,7 +23,7 @@ static const struct tool prof_list = {
     "cost.",
     (const struct option_group *const[]){
         &view_options, &table_options, &listing_options, &source_options, &filter_options,
-        &stack_options, &symbol_options, &substitution_options, &cost_options, &reader_options, &tsv_options,
+&frame_options, &symbol_options, &substitution_options, &cost_options, &reader_options, &tsv_options,
         &input_options, &general_options, NULL},
     views,
     .examples = (const struct example[]){
@@ -45,7 +43,6 @@ int main(int argc, char **argv)
     struct line_table lines;
     struct source source;
 
-    command_forbid(command, "min-share max-depth", "is about stacks, and prof-list lists lines");
     source_start(&source, command, "view");
     line_table_open(&lines, command_has(command, "cost") ? command_value(command, "cost") : NULL);
     for (size_t i = 0; i == 0 || i < command->operand_count; i++)

@@ -82,15 +82,26 @@ static void add_peek(struct rows *rows, const struct peek *peek, uint32_t focus)
                        });
 }
 
+static bool can_peek(const struct profile *profile)
+{
+    if (profile->basis == STACK_PART)
+        return true;
+    if (!profile->graph.arcs.count)
+        diag_error(NO_CALLS);
+    else if (profile->is_filtered)
+        diag_error("rows of a call graph cannot be filtered out; --focus picks its functions");
+    return profile->graph.arcs.count && !profile->is_filtered;
+}
+
 void write_peek(const struct view *view, const struct profile *profile,
                 const struct stack_settings *settings)
 {
     const struct callgraph *graph = &profile->graph;
 
-    if (!graph->arcs.count) {
-        diag_error(NO_CALLS);
+    const struct stack_settings focus = {.focus = settings->focus}; /* hidden frames are gone */
+
+    if (!can_peek(profile))
         return;
-    }
 
     struct rows *rows = open_rows(view, profile);
     struct sort_key *order = ecalloc(graph->function_count, sizeof *order);
@@ -98,7 +109,7 @@ void write_peek(const struct view *view, const struct profile *profile,
     size_t count = 0;
 
     for (uint32_t id = 0; id < graph->function_count; id++)
-        if (name_fate(settings, name_of(profile, id)) == FRAME_KEPT)
+        if (name_fate(&focus, name_of(profile, id)) == FRAME_KEPT)
             order[count++] =
                 (struct sort_key){~count_magnitude(*callgraph_weight(graph, id)), .item = id};
     sort_keys(order, count);

@@ -36,7 +36,8 @@ static int64_t *join_calls(struct flow *flow, const struct profile *profile)
         count_add(&amount->cost, *callgraph_call_costs(graph, arc));
         amount->is_proven = (edge == count || amount->is_proven) && graph->calls[arc].has_costs &&
                             !profile->has_estimated_calls;
-        counts[edge] += call_count(&graph->calls[arc]).value % INT32_MAX + 1;
+        const int64_t calls = call_count(&graph->calls[arc]).value;
+        counts[edge] += calls < 1 ? 1 : calls < INT32_MAX ? calls : INT32_MAX;
     }
     return counts;
 }

@@ -66,6 +66,7 @@ extern const struct option_group view_options;         /* -v */
 extern const struct option_group table_options;        /* --format -H -n */
 extern const struct option_group filter_options;       /* -m --exclude -w */
 extern const struct option_group stack_options;        /* --hide --focus --min-share --max-depth */
+extern const struct option_group frame_options;        /* just --hide and --focus */
 extern const struct option_group own_options;          /* --own */
 extern const struct option_group time_options;         /* --time */
 extern const struct option_group sort_options;         /* --sort */

@@ -108,6 +108,11 @@ static void set_head_only(const struct option_spec *option, const char *value)
 /* clang-format off */
 #define OWN_OPTION {"own", 0, "RE", "charge costs to the innermost frame whose file or object matches", \
     set_pattern, &settings.stacks.own, .offer = OFFER_LOCATIONS}
+#define FRAME_OPTIONS \
+    {"hide", 0, "RE", "charge matching frames to their callers", \
+     set_pattern, &settings.stacks.hide, .offer = OFFER_FUNCTIONS}, \
+    {"focus", 0, "RE", "keep the stacks with a matching frame, from there inwards", \
+     set_pattern, &settings.stacks.focus, .offer = OFFER_FUNCTIONS}
 #define TIME_OPTION {"time", 0, "A,B", "only what lies between these times, as in 1.5s,2s or 200ms,", \
     .set = set_window}
 
@@ -163,13 +168,9 @@ const struct option_group filter_options = {"Filters", (const struct option_spec
 }};
 
 const struct option_group stack_options = {"Filters", (const struct option_spec[]){
-    {"hide", 0, "RE", "charge matching frames to their callers",
-     set_pattern, &settings.stacks.hide, .offer = OFFER_FUNCTIONS},
-    {"focus", 0, "RE", "keep the stacks with a matching frame, from there inwards",
-     set_pattern, &settings.stacks.focus, .offer = OFFER_FUNCTIONS},
+    FRAME_OPTIONS,
     {"min-share", 0, "P", "fold stacks with under P% of the total into (other)",
      set_percent, .target = &settings.stacks.min_share},
-    
     {"max-depth", 0, "N", "in stacks, fold what lies below N frames into (other)",
      set_count, .target = &settings.stacks.max_depth},
     {"locations", 0, NULL, NULL, set_flag, .target = &settings.stacks.has_locations},
@@ -178,6 +179,7 @@ const struct option_group stack_options = {"Filters", (const struct option_spec[
     {0},
 }};
 
+const struct option_group frame_options = {"Filters", (const struct option_spec[]){FRAME_OPTIONS, {0}}};
 const struct option_group own_options = {"Filters", (const struct option_spec[]){OWN_OPTION, {0}}};
 const struct option_group time_options = {"Filters", (const struct option_spec[]){TIME_OPTION, {0}}};
 

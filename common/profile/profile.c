@@ -164,8 +164,8 @@ static void end_operand(struct profile *profile, const struct source *source)
         profile_refuse(profile, profile->request.need != NEEDS_STACKS
                                     ? "no table of functions, calls or stacks"
                                 : source->probe.reader
-                                    ? "the profile has no stacks; " HOW_TO_RECORD
-                                    : "no table has a stack column; " HOW_TO_RECORD);
+                                    ? "the profile has no stacks; " HOW_TO_ESTIMATE
+                                    : "no table has a stack column; " HOW_TO_ESTIMATE);
     for (size_t part = 0; part < PART_COUNT; part++) {
         profile->is_missed[part] |= has_costs && !labels[part].size;
         labels[part].size = 0;
@@ -192,8 +192,8 @@ void profile_load(struct profile *profile, struct source *source, const char *op
                     (struct row_sink *const[]){&profile->sink, &profile->facts.sink,
                                                profile->request.function_sink, NULL});
     else
-        profile_refuse(profile, "%s records no stacks; " HOW_TO_RECORD,
-                       source->probe.reader->subject);
+        profile_refuse(profile, "%s records no stacks; %s", source->probe.reader->subject,
+                       source_provides(source, PROVIDES_CALLS) ? HOW_TO_ESTIMATE : HOW_TO_RECORD);
     end_operand(profile, source);
     profile->operand.name = operand;
     source_close(source);

@@ -10,7 +10,7 @@
 
 #define NO_CALLS                                                                                   \
     "the profile has neither stacks nor calls; record them with valgrind --tool=callgrind, with "  \
-    "perf record -g, or by compiling with -pg"
+    "perf record -g, or by compiling with -pg, and write a table with -v functions,calls"
 
 /* For source_start: the options that a profile and its trees apply themselves. */
 #define KEPT_BY_PROFILE "focus min-share max-depth"

@@ -191,15 +191,10 @@ static void add_call(struct profile *profile, const struct cell *cells)
 
 static bool may_add(struct profile *profile, const struct cell *cells)
 {
-    static const char *const advice[] = {
-        [OTHER_SNAPSHOT] = "pick one, with --snapshot or --where snapshot=RE",
-        [OTHER_DEPTH] = "pick one, with --where depth=RE",
-        [OTHER_SHARES] = "pick one, as FILE#N or with --where source=RE or benchmark=RE",
-    };
     const enum objection objection = sum_rules_admit(&profile->rules, &profile->provenance, cells);
 
     if (objection)
-        profile_refuse(profile, "%s; %s", objection_text(objection), advice[objection]);
+        profile_refuse(profile, "%s; %s", objection_text(objection), objection_advice(objection));
     return !profile->is_refused;
 }
 

@@ -4,9 +4,8 @@
 
 #include "profile/profile.h"
 
-#define HOW_TO_RECORD                                                                              \
-    "prof-export --estimate guesses them from a call graph. Or record them, as valgrind "          \
-    "--tool=callgrind --separate-callers=100 does"
+#define HOW_TO_RECORD "record them with perf record -g, or Callgrind's --separate-callers=100"
+#define HOW_TO_ESTIMATE "prof-export --estimate guesses them from a call graph. Or " HOW_TO_RECORD
 
 /* Fills in profile->table, whose part and self cost are set. The source is borrowed meanwhile. */
 void profile_find_columns(struct profile *profile, const struct header *header, struct span source);

@@ -18,7 +18,7 @@ struct group {
     const char *by;
     struct header header; /* `width` costs, then the labels */
     size_t width;
-    bool has_failed;
+    bool has_fixed_labels, has_failed;
 
     /*
      * A row's labels are packed in two parts: the numbers among them, and the others with a 0 in
@@ -46,6 +46,14 @@ struct group *group_open(const char *by)
     struct group *group = ecalloc(1, sizeof *group);
 
     group->by = by;
+    return group;
+}
+
+struct group *group_open_fixed(const char *by)
+{
+    struct group *group = group_open(by);
+
+    group->has_fixed_labels = true;
     return group;
 }
 
@@ -304,7 +312,9 @@ bool group_add(struct group *group, const struct cell *cells, const struct cell 
     state->is_filled = true;
     state->is_whole_cycle = is_cycle;
     group->has_failed = objection || !add_costs(group, row, cells);
-    if (objection)
+    if (objection && group->has_fixed_labels)
+        input_error(group->in, "%s; %s", objection_text(objection), objection_advice(objection));
+    else if (objection)
         input_error(group->in, "%s; keep %s in --by", objection_text(objection),
                     labels_to_keep(group, objection));
     else if (group->has_failed && group->in)

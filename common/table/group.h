@@ -23,6 +23,8 @@ struct group;
 
 /* `by` is labels separated by commas, or NULL for all of the first table's but source. */
 struct group *group_open(const char *by);
+/* The same for a tool whose user cannot choose the labels, and so is not told to. */
+struct group *group_open_fixed(const char *by);
 void group_close(struct group *group);
 
 /*

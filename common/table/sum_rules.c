@@ -33,15 +33,25 @@ bool rows_have_total(const struct header *header)
              (header_has(header, "source") || header_has(header, "benchmark")));
 }
 
+static const struct {
+    const char *text, *advice;
+} objections[] = {
+    [OTHER_SNAPSHOT] = {"different snapshots of one profile do not add up",
+                        "pick one with --where snapshot=RE"},
+    [OTHER_DEPTH] = {"different depths of one tree do not add up",
+                     "pick one with --where depth=RE"},
+    [OTHER_SHARES] = {"shares of different reports do not add up",
+                      "pick one as FILE#N, or with --where source=RE or benchmark=RE"},
+};
+
 const char *objection_text(enum objection objection)
 {
-    static const char *const texts[] = {
-        [OTHER_SNAPSHOT] = "different snapshots of one profile do not add up",
-        [OTHER_DEPTH] = "different depths of one tree do not add up",
-        [OTHER_SHARES] = "shares of different reports do not add up",
-    };
+    return objections[objection].text;
+}
 
-    return texts[objection];
+const char *objection_advice(enum objection objection)
+{
+    return objections[objection].advice;
 }
 
 /* Watches those of the columns that the table has and `kept`, if given, lacks. */

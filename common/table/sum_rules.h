@@ -20,8 +20,9 @@ bool rows_have_total(const struct header *header);
 
 enum objection { NO_OBJECTION, OTHER_SNAPSHOT, OTHER_DEPTH, OTHER_SHARES };
 
-/* "different ... do not add up" */
+/* "different ... do not add up", and how to choose rows that do. */
 const char *objection_text(enum objection objection);
+const char *objection_advice(enum objection objection);
 
 enum { MOST_WATCHED = 16 };
 

@@ -26,6 +26,8 @@ prepare() {
     same "$(prof-export --to folded --max-depth 2 stacks)" "$(lines 'main;emit;(other) 35' 'main;parse 10' 'main;parse;(other) 30')"
     same "$(prof-export --to callgrind --focus parse stacks | cg-sort | pick function n)" "$(lines 'lex|30' 'parse|10')"
     fails 1 'stacks' prof-export --to dot --focus a graph
+    cg-sort -v functions,calls graph >table
+    fails 1 'need stacks; record them' prof-export --to dot --focus a table
 }
 
 @test "--diff gives both costs, of stacks that came and went too" {

@@ -63,5 +63,9 @@ rows() {
     fails 1 'lines of these functions are unknown' prof-list -m library prof
     fails 1 'write one with -v lines' prof-list <(cg-sort prof)
     warns "--match 'nothing' matches nothing" prof-list -m nothing prof
-    fails 2 'about stacks' prof-list --max-depth 2 prof
+    massif-cat -v lines --snapshot all "$FIXTURES/massif/indexer.out" >snapshots
+    fails 1 'pick one with --where snapshot=RE' prof-list snapshots
+    snapshot=$(pick snapshot <snapshots | tail -1)
+    same "$(prof-list --quiet -m . -w "snapshot=^$snapshot$" snapshots | total)" \
+        "$(cg-sort -w "snapshot=^$snapshot$" -w line=. snapshots | total)"
 }

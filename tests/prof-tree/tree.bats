@@ -92,6 +92,20 @@ outline() {
     same "$(prof-tree -v peek --focus shared --min-share 30 graph | pick function incl_Ir | sed -n 2p)" '(other)|25'
 }
 
+@test "peek applies a filter or refuses it" {
+    fails 1 '--focus picks its functions' prof-tree -v peek --focus shared --exclude leaf graph
+    same "$(prof-tree -v peek --focus parse --exclude lex stacks | pick role function incl_bytes)" \
+        "$(lines 'caller|main|10' 'self|parse|10')"
+    same "$(prof-tree -v peek --focus main --exclude 'parse|emit' stacks | pick role incl_bytes)" 'self|5'
+    prof-tree -v peek --focus parse --hide lex stacks >stdout 2>stderr
+    same "$(pick role incl_bytes <stdout | grep self)$(<stderr)" 'self|60'
+}
+
+@test "calls without costs share a function by their counts" {
+    lines 'n|function' '0|a' '0|b' '100|shared' '' 'calls|caller|callee' '1|a|shared' '9|b|shared' | tr '|' '\t' >counted
+    same "$(outline counted)" '(all)=100 .b~90 ..shared~90 .a~10 ..shared~10'
+}
+
 @test "a question that cannot be answered says why" {
     fails 1 'record them with valgrind --tool=callgrind' prof-tree "$CG/cachegrind.out"
     fails 1 'record them with' prof-tree -v peek --focus . "$CG/cachegrind.out"

@@ -76,7 +76,7 @@ void line_table_open(struct line_table *table, const char *cost)
 {
     *table = (struct line_table){{begin, add, .takes_all_rows = true},
                                  .cost = cost ? span_duplicate(span_of(cost)) : NULL,
-                                 .group = group_open("function,file,line")};
+                                 .group = group_open_fixed("function,file,line")};
 }
 
 void line_table_close(struct line_table *table)
