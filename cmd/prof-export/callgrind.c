@@ -90,8 +90,7 @@ static void put_line(struct callgrind_writer *writer, struct source_line line, i
     put_cost(writer, " ", cost);
 }
 
-/* The cost at its lines, and what they leave at line 0. Lines that cost more are a namesake's too.
- */
+/* The cost at its lines, and the rest at line 0. If the lines cost more, a namesake shares them. */
 static void put_lines(struct callgrind_writer *writer, struct source_line unknown, int64_t calls,
                       int64_t cost)
 {

@@ -11,15 +11,8 @@ struct timeline {
     struct names threads;   /* a process and its tid, or else its thread's name */
     struct buffer key;
     bool has_table, has_begun;
-    int duration, start, function, signature, tid, thread, source;
+    int duration, start, function, tid, thread, source;
 };
-
-static void put_text(struct buffer *out, const char *before, struct span text)
-{
-    put_string(out, before);
-    put_escaped(out, text, ESCAPE_JSON);
-    put_char(out, '"');
-}
 
 static void open_event(struct timeline *timeline, const char *phase, size_t pid,
                        const struct cell *tid)
@@ -39,8 +32,8 @@ static void put_name_event(struct timeline *timeline, const char *kind, size_t p
                            const struct cell *tid, struct span name)
 {
     open_event(timeline, "{\"ph\":\"M\",\"pid\":", pid, tid);
-    put_text(output(), ",\"name\":\"", span_of(kind));
-    put_text(output(), ",\"args\":{\"name\":\"", name);
+    put_json_string(output(), ",\"name\":", span_of(kind));
+    put_json_string(output(), ",\"args\":{\"name\":", name);
     put_string(output(), "}}");
 }
 
@@ -52,7 +45,7 @@ static size_t introduce(struct timeline *timeline, const struct cell *cells, str
     const bool has_tid = timeline->tid != NO_COLUMN && cells[timeline->tid].kind == CELL_NUMBER;
     const struct span name = cell_text_at(cells, timeline->thread);
 
-    buffer_set(&timeline->key, (struct span){(const char *)&process, sizeof process});
+    buffer_set(&timeline->key, KEY(process));
     if (has_tid)
         put_packed_cells(&timeline->key, &cells[timeline->tid], 1);
     else
@@ -78,7 +71,6 @@ static bool begin(struct row_sink *sink, const struct source *source, const stru
     timeline->duration = header_column(header, "incl_us");
     timeline->start = header_column(header, "start_us");
     timeline->function = header_column(header, "function");
-    timeline->signature = header_column(header, "signature");
     timeline->tid = header_column(header, "tid");
     timeline->thread = header_column(header, "thread");
     timeline->source = header_column(header, "source");
@@ -103,7 +95,7 @@ static void add(struct row_sink *sink, const struct cell *cells, const struct ce
     put_cell(out, &cells[timeline->start], ESCAPE_JSON);
     put_string(out, ",\"dur\":");
     put_cell(out, &cells[timeline->duration], ESCAPE_JSON);
-    put_text(out, ",\"name\":\"", cell_text_at(cells, timeline->function));
+    put_json_string(out, ",\"name\":", cell_text_at(cells, timeline->function));
     put_char(out, '}');
 }
 
@@ -127,7 +119,7 @@ void write_chrome(const struct command *command)
 
     source_start(&source, command, NULL);
     for (size_t i = 0; i == 0 || i < command->operand_count; i++) {
-        if (source_open(&source, command->operand_count ? command->operands[i] : "-")) {
+        if (source_open(&source, command->operands[i])) {
             add_operand(&timeline, &source);
             source_close(&source);
         }

@@ -33,8 +33,7 @@ static struct span *escape_frames(const struct call_tree *tree, struct arena *ar
 void write_folded(const struct document *document)
 {
     const struct call_tree *tree = document->tree;
-    size_t *lengths =
-        ecalloc((size_t)tree->height + 1, sizeof *lengths); /* of the path, by depth */
+    size_t *lengths = ecalloc(tree->height + 1UL, sizeof *lengths); /* of the path, by depth */
     struct buffer path = {0}, *out = output();
     struct arena arena = {0};
     struct span *frames = escape_frames(tree, &arena);

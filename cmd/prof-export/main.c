@@ -78,11 +78,9 @@ static const struct target *choose_target(const char *file)
     if (chosen_target != UNCHOSEN)
         return &targets[chosen_target];
     for (size_t i = 0; i < COUNT_OF(targets) && file; i++) {
-        const struct span name = span_of(file);
 
         for (struct span rest = span_of(targets[i].suffixes); rest.size;) {
-            const struct span suffix = lex_word(&rest);
-
+            const struct span name = span_of(file), suffix = lex_word(&rest);
             if (name.size > suffix.size &&
                 span_equal(span_drop(name, name.size - suffix.size), suffix))
                 return &targets[i];
@@ -116,8 +114,8 @@ static void export_graph(const struct target *target, struct profile *profile,
 }
 
 /* `old` is NULL unless there is a diff. */
-static bool grow_tree(struct call_tree *tree, struct profile *profile, struct profile *old,
-                      struct tree_request request)
+static bool build_tree(struct call_tree *tree, struct profile *profile, struct profile *old,
+                       struct tree_request request)
 {
     return old ? profile_tree_against(tree, profile, old, &request)
                : profile_tree(tree, profile, &request);
@@ -128,7 +126,7 @@ static void export_tree(const struct target *target, struct profile *profile, st
 {
     struct call_tree tree;
 
-    if (!grow_tree(&tree, profile, old, request))
+    if (!build_tree(&tree, profile, old, request))
         return;
     document.tree = &tree;
     document.has_locations = profile->has_locations;
@@ -144,7 +142,7 @@ static void export_flame(struct profile *profile, struct profile *old, struct do
     struct call_tree bottom_up = {0};
 
     if (inverts &&
-        !grow_tree(&bottom_up, profile, old, flame_request(BOTTOM_UP, &document.folding)))
+        !build_tree(&bottom_up, profile, old, flame_request(BOTTOM_UP, &document.folding)))
         return;
     document.bottom_up = inverts ? &bottom_up : NULL;
     export_tree(&targets[SVG], profile, old, document, flame_request(TOP_DOWN, &document.folding));
@@ -157,7 +155,7 @@ static void export_profile(const struct command *command, const struct target *t
 {
     const struct stack_settings settings = command->settings->stacks;
     const bool has_min_share = command_has(command, "min-share");
-    const bool is_stdin = command->operand_count == 0 || strcmp(command->operands[0], "-") == 0;
+    const bool is_stdin = strcmp(command->operands[0], "-") == 0;
     struct buffer title = {0};
 
     put_string(&title, is_stdin ? "standard input" : command->operands[0]);
@@ -240,8 +238,7 @@ static void check_usage(const struct command *command, const struct target *targ
         command_forbid(command, "estimate invert", "needs a format that holds stacks, such as svg");
     if (target == &targets[CHROME])
         command_forbid(command, "cost clock min-share max-depth", "does not apply to a timeline");
-    if (old_operand && strcmp(old_operand, "-") == 0 &&
-        (!command->operand_count || strcmp(command->operands[0], "-") == 0))
+    if (old_operand && strcmp(old_operand, "-") == 0 && strcmp(command->operands[0], "-") == 0)
         usage_error("standard input can be only one of the two profiles");
 }
 

@@ -5,14 +5,6 @@
 #include "text/escape.h"
 #include "text/number.h"
 
-static void put_json_string(struct buffer *out, const char *before, struct span text)
-{
-    put_string(out, before);
-    put_char(out, '"');
-    put_escaped(out, text, ESCAPE_JSON);
-    put_char(out, '"');
-}
-
 static void put_frames(struct buffer *out, const struct call_tree *tree)
 {
     for (uint32_t i = 0; i < tree->frame_count; i++) {
@@ -23,8 +15,7 @@ static void put_frames(struct buffer *out, const struct call_tree *tree)
 
 static void put_samples(struct buffer *out, const struct call_tree *tree)
 {
-    size_t *lengths =
-        ecalloc((size_t)tree->height + 1, sizeof *lengths); /* of the path, by depth */
+    size_t *lengths = ecalloc(tree->height + 1UL, sizeof *lengths); /* of the path, by depth */
     struct buffer path = {0};
     const char *opening = "\n[";
 

@@ -44,9 +44,9 @@ int main(int argc, char **argv)
     struct source source;
 
     source_start(&source, command, "view");
-    line_table_open(&lines, command_has(command, "cost") ? command_value(command, "cost") : NULL);
+    line_table_open(&lines, command_value_or_null(command, "cost"));
     for (size_t i = 0; i == 0 || i < command->operand_count; i++)
-        line_table_load(&lines, &source, command->operand_count ? command->operands[i] : "-");
+        line_table_load(&lines, &source, command->operands[i]);
     source_finish(&source);
     if (line_table_finish(&lines))
         write_listing(views, &lines, command, context,

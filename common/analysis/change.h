@@ -26,13 +26,10 @@ struct cell change_percent(const struct change *change);
 /* For people: +1,234 (+5.67%), or +1,234 (new) */
 void put_change(struct buffer *out, const struct change *change);
 
-/* For a message: the labels of the row that changed. Of long ones only the end, as a stack's says
- * more. */
+/* A row's labels for a message. Long ones keep their end, where a stack says most. */
 void put_labels(struct buffer *out, const struct cell *labels, size_t count);
 
-/*
- * Multiplies by `to` / `from`, which is not 0, rounding to the longer decimals. False on overflow.
- */
+/* Multiplies by `to` / `from` (not 0), rounding to the longer decimals. False on overflow. */
 bool rescale(struct decimal *value, struct decimal from, struct decimal to);
 
 /* Whether `part` is more than `percent` of the magnitude of `whole`, which has its decimals. */

@@ -36,8 +36,7 @@ void check_sides(const struct command *command, const char *old, const char *new
 /* Whether the command leaves rows out, so that they are not all of the profile. */
 bool filters_rows(const struct command *command);
 
-/* Takes --cost, --by, --view and --snapshot from the command. It must not move until it is closed.
- */
+/* Takes --cost, --by, --view and --snapshot from the command. It must not move until closed. */
 void comparison_open(struct comparison *comparison, const struct command *command, const char *old,
                      const char *new);
 void comparison_close(struct comparison *comparison);

@@ -5,7 +5,7 @@
 static const double least_share = 0.001;
 
 /* Some of a flow node's cost, which has reached a node of the stacks and is still to be spread. */
-struct visit_to_make {
+struct pending_visit {
     uint32_t node, flow_node;
     uint64_t depth;
     struct amount amount;
@@ -24,7 +24,7 @@ struct estimator {
     uint32_t *reached, reached_count;
     bool *is_reached;
     uint32_t *hidden, hidden_count; /* in the order that cost flows */
-    struct visit_to_make *visits;
+    struct pending_visit *visits;
     size_t visit_count, visit_capacity;
 };
 
@@ -155,7 +155,7 @@ static void plan_visit(struct estimator *estimator, uint32_t node, uint64_t dept
     RESERVE(estimator->visits, estimator->visit_capacity, estimator->visit_count + 1);
     if (callee != NO_ID)
         estimator->visits[estimator->visit_count++] =
-            (struct visit_to_make){callee, id, depth + 1, amount};
+            (struct pending_visit){callee, id, depth + 1, amount};
 }
 
 /* What has arrived becomes the node's callees. Hidden ones keep their own cost for it. */
@@ -285,7 +285,7 @@ void estimate_open(struct estimate *estimate, const struct profile *profile,
     find_fates(&estimator);
     start(&estimator);
     for (settle(&estimator, STACKS_ROOT, 0); estimator.visit_count;) {
-        const struct visit_to_make visit = estimator.visits[--estimator.visit_count];
+        const struct pending_visit visit = estimator.visits[--estimator.visit_count];
 
         *stacks_costs(&estimate->stacks, visit.node) +=
             spread(&estimator, visit.flow_node, visit.amount);

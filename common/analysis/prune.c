@@ -36,8 +36,7 @@ static bool is_chosen(const struct function *function)
     return function->is_listed && !function->is_left_out;
 }
 
-/* A chosen call keeps both its ends. A filter that cannot test calls chooses those of its
- * functions. */
+/* A chosen call keeps both its ends. Where a filter cannot test calls, their ends decide. */
 static void keep_chosen(struct callgraph *graph, bool *is_kept)
 {
     bool tests_functions = false, tests_calls = false;

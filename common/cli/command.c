@@ -181,7 +181,7 @@ const struct command *command_start(const struct tool *tool, int argc, char **ar
     memory_keep_freed();
     jobs_set_limit(settings->jobs);
     output_open(settings->output, (enum color_choice)settings->color);
-    tables_open(&settings->tables, &settings->filter, &settings->names);
+    tables_open((struct table_setup){&settings->tables, &settings->filter, &settings->names});
     if (!settings->quiet)
         progress_start();
     return &current;
@@ -218,19 +218,20 @@ int command_finish(void)
 
 bool command_is_named(char *const *argv, const char *name)
 {
-    const char *slash = argv[0] ? strrchr(argv[0], '/') : NULL;
-
-    return argv[0] && strcmp(slash ? slash + 1 : argv[0], name) == 0;
+    return argv[0] && span_is(base_name(span_of(argv[0])), name);
 }
 
-static const struct option_spec *find_given(const struct command *command, struct span name)
+static bool is_option(const struct argument *argument, struct span name)
 {
-    for (size_t i = 0; i < command->argument_count; i++) {
-        const struct option_spec *option = command->arguments[i].option;
+    return argument->option && argument->option->name && span_is(name, argument->option->name);
+}
 
-        if (option && option->name && span_is(name, option->name))
-            return option;
-    }
+/* The last one that is this option, or NULL. */
+static const struct argument *find_given(const struct command *command, struct span name)
+{
+    for (size_t i = command->argument_count; i-- > 0;)
+        if (is_option(&command->arguments[i], name))
+            return &command->arguments[i];
     return NULL;
 }
 
@@ -239,26 +240,24 @@ bool command_has(const struct command *command, const char *name)
     return find_given(command, span_of(name)) != NULL;
 }
 
+const char *command_value_or_null(const struct command *command, const char *name)
+{
+    const struct argument *given = find_given(command, span_of(name));
+
+    return given ? given->value : NULL;
+}
+
 const char *command_value(const struct command *command, const char *name)
 {
-    for (size_t i = command->argument_count; i-- > 0;) {
-        const struct option_spec *option = command->arguments[i].option;
-
-        if (option && option->name && strcmp(option->name, name) == 0)
-            return command->arguments[i].value;
-    }
-    return "";
+    return command_has(command, name) ? command_value_or_null(command, name) : "";
 }
 
 bool command_lists(const struct command *command, const char *name, const char *word)
 {
-    for (size_t i = 0; i < command->argument_count; i++) {
-        const struct option_spec *option = command->arguments[i].option;
-
-        if (option && option->name && strcmp(option->name, name) == 0 &&
+    for (size_t i = 0; i < command->argument_count; i++)
+        if (is_option(&command->arguments[i], span_of(name)) &&
             list_has(command->arguments[i].value, word))
             return true;
-    }
     return false;
 }
 
@@ -274,9 +273,8 @@ void command_reject(const struct command *command, const char *name, const char 
 void command_forbid(const struct command *command, const char *names, const char *complaint)
 {
     for (struct span rest = span_of(names); rest.size;) {
-        const struct option_spec *option = find_given(command, lex_word(&rest));
-
-        if (option)
-            usage_error("--%s %s", option->name, complaint);
+        const struct argument *given = find_given(command, lex_word(&rest));
+        if (given)
+            usage_error("--%s %s", given->option->name, complaint);
     }
 }

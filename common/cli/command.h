@@ -21,8 +21,7 @@ struct tool {
      */
     const struct view *views;
     const struct example *examples; /* ends with {0}; may be NULL */
-    /* Options that scripts may give where they change nothing, and that only warn there; or NULL.
-     */
+    /* Options that only warn where they change nothing, as scripts give them there; or NULL. */
     const char *tolerated;
 };
 
@@ -40,7 +39,7 @@ struct command {
     const struct tool *tool;
     const struct settings *settings;
     const char *invoked_as; /* argv[0] */
-    const char **operands;
+    const char **operands;  /* if there is none, the first is "-" all the same */
     size_t operand_count;
     struct argument *arguments;
     size_t argument_count;
@@ -61,14 +60,14 @@ bool command_is_named(char *const *argv, const char *name);
 /* Whether the option with this long name was given. */
 bool command_has(const struct command *command, const char *name);
 
-/* The last value given for the option with this long name, or "". */
+/* The last value given for that option; without one, "" or NULL. */
 const char *command_value(const struct command *command, const char *name);
+const char *command_value_or_null(const struct command *command, const char *name);
 
 /* Whether any value of that option is a list that has the word. */
 bool command_lists(const struct command *command, const char *name, const char *word);
 
-/* A usage error if any of the options `names` (separated by spaces) was given: "--X `complaint`".
- */
+/* A usage error, "--X `complaint`", if any of `names` (separated by spaces) was given. */
 void command_forbid(const struct command *command, const char *names, const char *complaint);
 
 /* An option that was given changes nothing: a warning if the tool tolerates it, else bad usage. */

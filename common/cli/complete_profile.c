@@ -42,15 +42,15 @@ static bool is_reader(const struct completion *completion)
 }
 
 /* A consumer sorts its own table. Its other options are about the reader's. */
-static bool wants_own_columns(const struct value_query *question)
+static bool wants_own_columns(const struct value_query *query)
 {
-    return question->kind == OFFER_COLUMNS && question->completion->tool->views &&
-           !is_reader(question->completion);
+    return query->kind == OFFER_COLUMNS && query->completion->tool->views &&
+           !is_reader(query->completion);
 }
 
-static void offer_column(const struct value_query *question, const struct column *column)
+static void offer_column(const struct value_query *query, const struct column *column)
 {
-    const enum offer kind = question->kind;
+    const enum offer kind = query->kind;
     const bool is_label = column->role == ROLE_LABEL;
     struct buffer word = {0};
 
@@ -61,13 +61,12 @@ static void offer_column(const struct value_query *question, const struct column
     else if (kind == OFFER_SELF_COSTS && column->role == ROLE_COST &&
              !is_one_of(span_of(column->name), "calls recursive_calls"))
         put_string(&word, cost_name(column->name));
-    offer(question->completion, buffer_span(&word), span_of(is_label ? "label" : "cost"));
+    offer(query->completion, buffer_span(&word), span_of(is_label ? "label" : "cost"));
     buffer_free(&word);
 }
 
 /* A cost that no row has is of no use: Cachegrind knows no inclusive ones. */
-static void offer_columns(struct value_query *question, struct tsv *tsv,
-                          const struct header *header)
+static void offer_columns(struct value_query *query, struct tsv *tsv, const struct header *header)
 {
     bool *is_filled = ecalloc(header->count, sizeof *is_filled);
     int rows = 0;
@@ -77,24 +76,24 @@ static void offer_columns(struct value_query *question, struct tsv *tsv,
             is_filled[i] |= cells[i].kind != CELL_EMPTY;
     for (size_t i = 0; i < header->count; i++)
         if (is_filled[i] || !rows || header->columns[i].role == ROLE_LABEL)
-            offer_column(question, &header->columns[i]);
+            offer_column(query, &header->columns[i]);
     free(is_filled);
 }
 
-static void add_candidate(struct value_query *question, struct candidate candidate)
+static void add_candidate(struct value_query *query, struct candidate candidate)
 {
-    const size_t count = question->names.count;
+    const size_t count = query->names.count;
 
-    if (is_invented(candidate.name) || names_add(&question->names, candidate.name) < count)
+    if (is_invented(candidate.name) || names_add(&query->names, candidate.name) < count)
         return;
-    RESERVE(question->candidates, question->capacity, count + 1);
-    question->candidates[count] = (struct candidate){
-        question->names.items[count], arena_copy(&question->names.arena, candidate.description),
+    RESERVE(query->candidates, query->capacity, count + 1);
+    query->candidates[count] = (struct candidate){
+        query->names.items[count], arena_copy(&query->names.arena, candidate.description),
         candidate.is_function};
 }
 
 /* Each value is described by its first row's main cost. */
-static void gather_cells(struct value_query *question, struct tsv *tsv, const struct header *header)
+static void gather_cells(struct value_query *query, struct tsv *tsv, const struct header *header)
 {
     struct buffer value = {0}, description = {0};
     const struct cell *cells;
@@ -104,8 +103,8 @@ static void gather_cells(struct value_query *question, struct tsv *tsv, const st
         if (cells[0].kind == CELL_NUMBER)
             put_rounded(&description, cells[0].number, header->columns[0].name);
         for (size_t i = 0; i < header->count; i++)
-            if (is_one_of(span_of(header->columns[i].name), question->columns))
-                add_candidate(question,
+            if (is_one_of(span_of(header->columns[i].name), query->columns))
+                add_candidate(query,
                               (struct candidate){cell_plain_text(&cells[i], &value),
                                                  buffer_span(&description),
                                                  header->columns[i].meaning == MEANS_FUNCTION});
@@ -115,29 +114,29 @@ static void gather_cells(struct value_query *question, struct tsv *tsv, const st
 }
 
 /* The middle of a word counts only if no word starts with what was typed. */
-static void offer_candidates(struct value_query *question)
+static void offer_candidates(struct value_query *query)
 {
-    struct completion *completion = question->completion;
-    const enum fit last = question->is_anchored ? FIT_START : FIT_ANYWHERE;
+    struct completion *completion = query->completion;
+    const enum fit last = query->is_anchored ? FIT_START : FIT_ANYWHERE;
 
-    for (enum fit fit = question->is_anchored ? FIT_START : FIT_WORD;
+    for (enum fit fit = query->is_anchored ? FIT_START : FIT_WORD;
          fit <= last && !completion->offered.count; fit++)
-        for (size_t i = 0; i < question->names.count; i++)
-            offer_pattern(completion, question->candidates[i], fit);
+        for (size_t i = 0; i < query->names.count; i++)
+            offer_pattern(completion, query->candidates[i], fit);
 }
 
 static void offer_table(struct input *in, void *context)
 {
-    struct value_query *question = context;
+    struct value_query *query = context;
     struct tsv *tsv = tsv_open(in, NULL);
     const struct header *header = tsv_next_table(tsv);
 
-    if (header && question->columns)
-        gather_cells(question, tsv, header);
-    else if (header && wants_own_columns(question))
-        buffer_set(&question->cost, span_of(header->columns[header_main_cost(header)].name));
+    if (header && query->columns)
+        gather_cells(query, tsv, header);
+    else if (header && wants_own_columns(query))
+        buffer_set(&query->cost, span_of(header->columns[header_main_cost(header)].name));
     else if (header)
-        offer_columns(question, tsv, header);
+        offer_columns(query, tsv, header);
     tsv_close(tsv);
 }
 
@@ -153,21 +152,21 @@ static void offer_lines(struct completion *completion, struct input *in)
     }
 }
 
-static void put_question(struct words *words, const struct reader_info *reader,
-                         const struct value_query *question)
+static void put_query(struct words *words, const struct reader_info *reader,
+                      const struct value_query *query)
 {
-    const struct completion *completion = question->completion;
-    const char *view = question->view;
+    const struct completion *completion = query->completion;
+    const char *view = query->view;
 
     if (!view && (is_reader(completion) || !completion->has_own_views))
         view = completion_value(completion, "view");
     words_add(words, "--head-only");
     if (view || !is_reader(completion))
         words_add(words, "--view=%s", view ? view : "functions");
-    if (question->kind == OFFER_SNAPSHOTS)
+    if (query->kind == OFFER_SNAPSHOTS)
         words_add(words, "--where=kind=detailed|peak");
     /* A consumer asks for these by itself when --cost names one. */
-    if (question->kind == OFFER_COSTS && !view && !is_reader(completion) &&
+    if (query->kind == OFFER_COSTS && !view && !is_reader(completion) &&
         is_one_of(SPAN("inclusive"), reader->takes))
         words_add(words, "--inclusive");
     for (size_t i = 0; i < completion->option_count; i++) {
@@ -182,26 +181,26 @@ static void put_question(struct words *words, const struct reader_info *reader,
         words_add(words, "%s", completion->operands[i]);
 }
 
-static void ask(const struct reader_info *info, struct value_query *question)
+static void ask(const struct reader_info *info, struct value_query *query)
 {
-    struct completion *completion = question->completion;
+    struct completion *completion = query->completion;
     const char *tool = info->tool;
     struct words words = {0};
     struct process reader;
 
     words_add(&words, "%s", tool);
-    if (question->kind == OFFER_VIEWS) {
+    if (query->kind == OFFER_VIEWS) {
         words_add(&words, "--complete");
         words_add(&words, "0");
         words_add(&words, "--view=");
     } else {
-        put_question(&words, info, question);
+        put_query(&words, info, query);
     }
     if (process_start(&reader, PROCESS_SIBLING, tool, words.items, -1)) {
-        if (question->kind == OFFER_VIEWS)
+        if (query->kind == OFFER_VIEWS)
             offer_lines(completion, reader.output);
         else
-            offer_table(reader.output, question);
+            offer_table(reader.output, query);
         process_abandon(&reader);
     }
     words_free(&words);
@@ -209,20 +208,19 @@ static void ask(const struct reader_info *info, struct value_query *question)
 
 struct member_listing {
     struct traversal traversal;
-    struct value_query *question;
+    struct value_query *query;
 };
 
 static void add_member(struct traversal *traversal, struct input *in, bool is_member)
 {
     if (is_member)
-        add_candidate(((struct member_listing *)traversal)->question,
+        add_candidate(((struct member_listing *)traversal)->query,
                       (struct candidate){.name = member_name(traversal->path, in->name)});
 }
 
-static void gather_members(struct value_query *question, const char *path)
+static void gather_members(struct value_query *query, const char *path)
 {
-    struct member_listing listing = {{path, &head_only, LOOK_SILENTLY, .visit = add_member},
-                                     question};
+    struct member_listing listing = {{path, &head_only, LOOK_SILENTLY, .visit = add_member}, query};
 
     traverse_path(&listing.traversal, false);
 }
@@ -238,31 +236,31 @@ static void keep_files(struct completion *completion)
     completion->operand_count = kept;
 }
 
-static void answer(struct value_query *question)
+static void answer(struct value_query *query)
 {
-    struct completion *completion = question->completion;
+    struct completion *completion = query->completion;
     struct probe probe;
 
-    if (question->kind == OFFER_MEMBERS) {
+    if (query->kind == OFFER_MEMBERS) {
         for (size_t i = 0; i < completion->operand_count; i++)
-            gather_members(question, completion->operands[i]);
+            gather_members(query, completion->operands[i]);
     } else if (is_reader(completion)) {
-        ask(reader_named(completion->tool->name), question);
+        ask(reader_named(completion->tool->name), query);
     } else if (probe_open(&probe, completion->operands[0], &head_only)) {
         if (probe.reader)
-            ask(probe.reader, question);
-        else if (question->kind != OFFER_VIEWS)
-            probe_read_tables(&probe, offer_table, question);
+            ask(probe.reader, query);
+        else if (query->kind != OFFER_VIEWS)
+            probe_read_tables(&probe, offer_table, query);
         probe_close(&probe);
     }
 }
 
 /* A view's COST is the chosen one, or the profile's first, and its LABELS are those of --by. */
-static void declare_column(struct header *header, struct value_query *question, struct span name)
+static void declare_column(struct header *header, struct value_query *query, struct span name)
 {
-    const char *by = completion_value(question->completion, "by");
-    const char *chosen = completion_value(question->completion, "cost");
-    const char *cost = cost_name(chosen ? chosen : buffer_string(&question->cost));
+    const char *by = completion_value(query->completion, "by");
+    const char *chosen = completion_value(query->completion, "cost");
+    const char *cost = cost_name(chosen ? chosen : buffer_string(&query->cost));
     struct buffer word = {0};
 
     if (span_is(name, "LABELS")) {
@@ -278,24 +276,24 @@ static void declare_column(struct header *header, struct value_query *question, 
     buffer_free(&word);
 }
 
-static void offer_declared_columns(struct value_query *question)
+static void offer_declared_columns(struct value_query *query)
 {
-    const struct view *chosen = question->completion->tool->views;
-    const char *name = completion_value(question->completion, "view");
+    const struct view *chosen = query->completion->tool->views;
+    const char *name = completion_value(query->completion, "view");
     struct header header = {0};
 
     for (const struct view *view = chosen; view->name; view++)
         if (name && strcmp(name, view->name) == 0)
             chosen = view;
     for (struct span rest = span_of(chosen->columns); rest.size;)
-        declare_column(&header, question, lex_word(&rest));
+        declare_column(&header, query, lex_word(&rest));
     for (size_t i = 0; i < header.count; i++)
-        offer_column(question, &header.columns[i]);
+        offer_column(query, &header.columns[i]);
     header_free(&header);
 }
 
 /* What stands before the name that is being typed stays: "COLUMN=", other alternatives, "^". */
-static void form_question(struct value_query *question)
+static void form_query(struct value_query *query)
 {
     static const struct {
         const char *view, *columns;
@@ -305,23 +303,23 @@ static void form_question(struct value_query *question)
         [OFFER_SNAPSHOTS] = {"snapshots", "snapshot"},
         [OFFER_THREADS] = {"threads", "thread"},
     };
-    struct span *typed = &question->completion->typed;
+    struct span *typed = &query->completion->typed;
     const size_t size = typed->size;
 
-    question->view = sources[question->kind].view;
-    question->columns = sources[question->kind].columns;
-    if (question->kind == OFFER_CONDITIONS && span_find_byte(*typed, '='))
-        question->columns = arena_copy(&question->names.arena, lex_until(typed, '=')).data;
+    query->view = sources[query->kind].view;
+    query->columns = sources[query->kind].columns;
+    if (query->kind == OFFER_CONDITIONS && span_find_byte(*typed, '='))
+        query->columns = arena_copy(&query->names.arena, lex_until(typed, '=')).data;
     while (span_find_byte(*typed, '|'))
         lex_until(typed, '|');
-    question->is_anchored = lex_char(typed, '^') || question->kind == OFFER_SNAPSHOTS;
+    query->is_anchored = lex_char(typed, '^') || query->kind == OFFER_SNAPSHOTS;
     lex_char(typed, '(');
-    question->completion->lead.size += size - typed->size;
+    query->completion->lead.size += size - typed->size;
 }
 
 void offer_from_profile(struct completion *completion, enum offer kind)
 {
-    struct value_query question = {completion, .kind = kind};
+    struct value_query query = {completion, .kind = kind};
     const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
 
     /* Messages about a profile that is read only in part would land in the line being typed. */
@@ -330,14 +328,14 @@ void offer_from_profile(struct completion *completion, enum offer kind)
     close(nowhere);
     jobs_set_limit(1);
     keep_files(completion);
-    form_question(&question);
+    form_query(&query);
     if (completion->operand_count)
-        answer(&question);
-    offer_candidates(&question);
-    if (wants_own_columns(&question) || (is_reader(completion) && completion->tool->views &&
-                                         !completion->offered.count && !question.columns))
-        offer_declared_columns(&question);
-    names_free(&question.names);
-    free(question.candidates);
-    buffer_free(&question.cost);
+        answer(&query);
+    offer_candidates(&query);
+    if (wants_own_columns(&query) || (is_reader(completion) && completion->tool->views &&
+                                      !completion->offered.count && !query.columns))
+        offer_declared_columns(&query);
+    names_free(&query.names);
+    free(query.candidates);
+    buffer_free(&query.cost);
 }

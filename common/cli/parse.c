@@ -85,6 +85,7 @@ void parse_arguments(struct command *command, int argc, char **argv)
     command->arguments = ecalloc(most_arguments, sizeof *command->arguments);
     command->operands = ecalloc((size_t)argc + 1, sizeof *command->operands);
 
+    command->operands[0] = "-";
     optind = 0;
     for (int first = 1, code;
          argc && (code = getopt_long(argc, argv, syntax.letters, syntax.long_options, NULL)) != -1;

@@ -1,6 +1,4 @@
-/*
- * Distinct pairs of numbers, numbered from 0 in order of first appearance: arcs, tree nodes, keys.
- */
+/* Distinct pairs of numbers, such as arcs, numbered from 0 in order of first appearance. */
 #ifndef COLLECTIONS_PAIRS_H
 #define COLLECTIONS_PAIRS_H
 

@@ -62,11 +62,3 @@ bool counts_multiply(int64_t *counts, size_t rows, size_t width, size_t at, int6
         overflows |= __builtin_mul_overflow(counts[i], factor, &counts[i]);
     return !overflows;
 }
-
-bool counts_are_zero(const int64_t *counts, size_t width)
-{
-    for (size_t i = 0; i < width; i++)
-        if (counts[i])
-            return false;
-    return true;
-}

@@ -69,6 +69,12 @@ bool counts_subtract(int64_t *sums, const int64_t *counts, size_t width);
 void counts_insert(int64_t *counts, size_t rows, size_t width, size_t at);
 bool counts_multiply(int64_t *counts, size_t rows, size_t width, size_t at, int64_t factor);
 
-bool counts_are_zero(const int64_t *counts, size_t width);
+static inline bool counts_are_zero(const int64_t *counts, size_t width)
+{
+    for (size_t i = 0; i < width; i++)
+        if (counts[i])
+            return false;
+    return true;
+}
 
 #endif

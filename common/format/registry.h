@@ -18,8 +18,7 @@ enum capability {
     MAY_LACK_STACKS = 64, /* an input may have just calls; and those say more than its stacks */
 };
 
-/* Asked for everything, a reader lists only so many source lines, the costliest with their calls.
- */
+/* Asked for everything, a reader lists only this many source lines: the costliest with calls. */
 enum { MOST_LINES_OF_EVERYTHING = 20000 };
 
 struct reader_info {

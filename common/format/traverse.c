@@ -215,11 +215,6 @@ static void start_task(struct task *task)
         run_task(task);
 }
 
-static bool is_same_file(const struct stat *a, const struct stat *b)
-{
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
 static bool is_output(const struct input_settings *settings, const char *path)
 {
     struct stat member, output;
@@ -229,7 +224,7 @@ static bool is_output(const struct input_settings *settings, const char *path)
     return stat(path, &member) == 0 &&
            (settings->output ? stat(settings->output, &output) : fstat(STDOUT_FILENO, &output)) ==
                0 &&
-           is_same_file(&member, &output);
+           member.st_dev == output.st_dev && member.st_ino == output.st_ino;
 }
 
 static bool start_folder_member(const char *path, void *context)

@@ -56,7 +56,7 @@ static const struct reader *choose_reader(struct input *in, const struct operand
     return NULL;
 }
 
-static void state(const struct input *in, const char *key, const char *value)
+static void add_meta(const struct input *in, const char *key, const char *value)
 {
     struct rows *meta = value ? rows_open(chosen_view("meta"), NULL) : NULL;
 
@@ -65,9 +65,9 @@ static void state(const struct input *in, const char *key, const char *value)
     rows_close(meta);
 }
 
-static void state_loss(struct input *in)
+static void add_loss_to_meta(struct input *in)
 {
-    state(in, META_INCOMPLETE, in->loss);
+    add_meta(in, META_INCOMPLETE, in->loss);
 }
 
 static void read_profile(struct traversal *traversal, struct input *in, bool is_member)
@@ -75,9 +75,9 @@ static void read_profile(struct traversal *traversal, struct input *in, bool is_
     struct operand *operand = (struct operand *)traversal;
     const struct reader *reader = choose_reader(in, operand);
 
-    in->end_report = state_loss;
+    in->end_report = add_loss_to_meta;
     if (is_member && (!reader || in->format == &format_empty))
-        state(in, META_SKIPPED, in->format ? in->format->description : "not a profile");
+        add_meta(in, META_SKIPPED, in->format ? in->format->description : "not a profile");
     if (reader) {
         operand->has_fitting_member = true;
         in->wanted_report = operand->wanted_report;

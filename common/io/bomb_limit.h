@@ -1,6 +1,6 @@
 /*
  * How many bytes may still be unpacked from one file. All the inputs inside it share that, on any
- * thread, because layers of compression and of archives multiply. Private to io/.
+ * thread, because layers of compression and of archives multiply.
  */
 #ifndef IO_BOMB_LIMIT_H
 #define IO_BOMB_LIMIT_H

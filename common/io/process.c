@@ -126,7 +126,7 @@ static void report_status(const struct process *process, int status)
                    said.size ? ": " : "", SPAN_QUOTE(said));
 }
 
-static int await(struct process *process)
+static int wait_for(struct process *process)
 {
     int status;
 
@@ -139,13 +139,13 @@ static int await(struct process *process)
 
 void process_abandon(struct process *process)
 {
-    await(process);
+    wait_for(process);
     close_messages(process);
 }
 
 bool process_finish(struct process *process)
 {
-    const int status = await(process);
+    const int status = wait_for(process);
 
     if (WIFSIGNALED(status))
         diag_error("%s: %s died: %s", process->subject, process->name, strsignal(WTERMSIG(status)));

@@ -92,8 +92,7 @@ void callgraph_add_call(struct callgraph *graph, struct pair ends, const struct 
 /* Finds the cycles, and the inclusive costs that were not given, but for those of their members. */
 void callgraph_finish(struct callgraph *graph);
 
-/* Once finished: makes a recursive call's costs unknown where they count some twice, or are
- * unknown. */
+/* Once finished: makes a recursive call's costs unknown where they must count some twice. */
 void callgraph_bound_recursion(struct callgraph *graph);
 
 /* Once finished: whether the callee can lead back to the caller. */
@@ -119,8 +118,7 @@ static inline int64_t *callgraph_call_costs(const struct callgraph *graph, uint3
     return &graph->call_costs[arc * graph->width];
 }
 
-/* Once finished: the inclusive costs of the function's whole cycle; or its own, if it is in none.
- */
+/* Once finished: the inclusive costs of the function's cycle, or its own if it is in none. */
 static inline int64_t *callgraph_cycle_costs(const struct callgraph *graph, uint32_t function)
 {
     return &graph->cycle_costs[graph->cycles.of_node[function] * graph->width];

@@ -1,5 +1,4 @@
-/* Which tables of which operands make the profile. rows.c adds their rows, and finish.c joins them.
- */
+/* Chooses the tables that make the profile. rows.c adds their rows, and finish.c joins them. */
 #include "profile/profile.h"
 
 #include "profile/load/table_kind.h"
@@ -71,7 +70,7 @@ struct profile_request profile_request_for(const struct command *command, enum p
     const struct settings *settings = command->settings;
 
     return (struct profile_request){
-        command_has(command, "cost") ? command_value(command, "cost") : NULL, need,
+        command_value_or_null(command, "cost"), need,
         .selection = {settings->stacks.focus, settings->filter.match, settings->filter.exclude},
         .max_depth = settings->stacks.max_depth, .hides = settings->stacks.hide != NULL};
 }
@@ -126,7 +125,7 @@ static struct question question_for_stacks(const struct profile_request *request
         return question;
     if (request->wants_locations && source_provides(source, PROVIDES_LINES))
         question.options[0] = "locations";
-    else if (request->wants_qualifiers && source->probe.reader && source_takes(source, "qualified"))
+    else if (request->wants_qualifiers && source_takes(source, "qualified"))
         question.options[1] = "qualified";
     else if (request->function_sink && source_provides(source, PROVIDES_LINES | PROVIDES_CALLS))
         question =
@@ -204,6 +203,7 @@ void profile_load_all(struct profile *profile, struct source *source)
     const struct command *command = source->command;
 
     for (size_t i = 0; i == 0 || i < command->operand_count; i++)
-        profile_load(profile, source, command->operand_count ? command->operands[i] : "-");
-    profile->is_filtered |= source_filters_functions(source);
+        profile_load(profile, source, command->operands[i]);
+    profile->is_filtered |=
+        filter_on_names(&source->on_functions) || source->on_functions.conditions;
 }

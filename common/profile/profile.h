@@ -55,13 +55,12 @@ struct profile {
     bool is_refused;
 
     /* These are whole after profile_finish. */
-    enum profile_part basis; /* the tables that gave the self costs */
-    int64_t whole;           /* what shares are of, whichever rows were chosen */
-    struct callgraph graph;  /* if it is needed */
-    struct tally lines;      /* by struct source_line, if locations are wanted */
-    int64_t
-        *own_costs;   /* by function: as the graph's, but a callee without a block has its calls' */
-    bool is_filtered; /* some of the graph is not chosen */
+    enum profile_part basis;  /* the tables that gave the self costs */
+    int64_t whole;            /* what shares are of, whichever rows were chosen */
+    struct callgraph graph;   /* if it is needed */
+    struct tally lines;       /* by struct source_line, if locations are wanted */
+    int64_t *own_costs;       /* by function; an unlisted callee's is that of the calls to it */
+    bool is_filtered;         /* some of the graph is not chosen */
     bool has_estimated_calls; /* their costs are the callees', shared out by the counts of calls */
 
     struct callgraph calls;     /* between the keys as the table has them */

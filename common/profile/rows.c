@@ -53,8 +53,7 @@ void profile_find_columns(struct profile *profile, const struct header *header, 
 
 static void multiply_by_ten(struct profile *profile, int64_t *costs, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        profile->graph.has_overflowed |= __builtin_mul_overflow(costs[i], 10, &costs[i]);
+    profile->graph.has_overflowed |= !counts_multiply(costs, count, 1, 0, 10);
 }
 
 void profile_rescale(struct profile *profile, int scale)
@@ -63,8 +62,8 @@ void profile_rescale(struct profile *profile, int scale)
         multiply_by_ten(profile, profile->stacks.costs, profile->stacks.nodes.count);
         multiply_by_ten(profile, profile->calls.call_costs, profile->calls.arcs.count);
         multiply_by_ten(profile, profile->named_lines.counts, tally_size(&profile->named_lines));
-        for (uint32_t i = 0; i < profile->graph.function_count; i++)
-            multiply_by_ten(profile, callgraph_self(&profile->graph, i), 2);
+        multiply_by_ten(profile, profile->graph.function_costs.counts,
+                        profile->graph.function_count * profile->graph.function_costs.width);
     }
 }
 

@@ -211,10 +211,7 @@ static bool is_root(const struct stacks *stacks, uint32_t node)
 
 static bool has_cost(const struct stacks *stacks, uint32_t node)
 {
-    for (size_t i = 0; i < stacks->width; i++)
-        if (stacks_costs(stacks, node)[i])
-            return true;
-    return false;
+    return !counts_are_zero(stacks_costs(stacks, node), stacks->width);
 }
 
 uint32_t stacks_push_other(struct stacks *stacks, uint32_t node)

@@ -43,9 +43,7 @@ struct span cell_plain_text(const struct cell *cell, struct buffer *scratch)
     return buffer_span(scratch);
 }
 
-/*
- * Each cell is its kind, its scale and one word (the value, or the size of the text that follows).
- */
+/* A cell is its kind, its scale and one word: the value, or the size of the text that follows. */
 enum { PACKED_HEAD_SIZE = 2 + sizeof(uint64_t) };
 
 void put_packed_cells(struct buffer *out, const struct cell *cells, size_t count)

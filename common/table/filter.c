@@ -23,15 +23,6 @@ const char *filter_on_names(const struct filter_settings *settings)
     return settings->match ? "match" : settings->exclude ? "exclude" : NULL;
 }
 
-const char *filter_missing_column(const struct filter_settings *settings,
-                                  const struct header *header)
-{
-    for (const struct condition *where = settings->conditions; where; where = where->next)
-        if (header_column(header, where->column) == NO_COLUMN)
-            return where->column;
-    return NULL;
-}
-
 void filter_open(struct filter *filter, const struct filter_settings *settings,
                  const struct header *header)
 {

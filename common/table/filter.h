@@ -38,10 +38,6 @@ bool filter_keeps_function(const struct filter_settings *settings, struct span n
 /* "match" or "exclude" if one of those was given, else NULL. */
 const char *filter_on_names(const struct filter_settings *settings);
 
-/* A column that --where names and the header lacks, or NULL. */
-const char *filter_missing_column(const struct filter_settings *settings,
-                                  const struct header *header);
-
 /* Whether --match and --exclude have anything to test in such rows. */
 bool header_has_functions(const struct header *header);
 

@@ -1,5 +1,4 @@
-/* Which frames of a stack are kept: --own, --hide and --focus. They see the names after renaming.
- */
+/* Which frames of a stack are kept: --own, --hide and --focus. They follow renaming. */
 #ifndef TABLE_FRAMES_H
 #define TABLE_FRAMES_H
 

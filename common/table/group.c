@@ -80,10 +80,8 @@ static bool is_default_label(const struct column *column)
 
 static void add_label(struct header *labels, struct span name)
 {
-    if (header_find(labels, name) == NO_COLUMN) {
-        header_add(labels, name);
-        labels->columns[labels->count - 1].role = ROLE_LABEL;
-    }
+    if (header_find(labels, name) == NO_COLUMN)
+        header_add_label(labels, name);
 }
 
 static struct header choose_labels(const char *by, const struct header *table)

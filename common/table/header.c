@@ -102,12 +102,16 @@ void header_add_all(struct header *header, const char *names)
     }
 }
 
+void header_add_label(struct header *header, struct span name)
+{
+    header_add(header, name);
+    header->columns[header->count - 1].role = ROLE_LABEL;
+}
+
 void header_add_labels(struct header *header, const struct header *other, size_t first)
 {
-    for (size_t i = first; i < other->count; i++) {
-        header_add(header, span_of(other->columns[i].name));
-        header->columns[header->count - 1].role = ROLE_LABEL;
-    }
+    for (size_t i = first; i < other->count; i++)
+        header_add_label(header, span_of(other->columns[i].name));
 }
 
 struct header header_for_cost(const char *names, const char *cost)
@@ -164,11 +168,13 @@ bool header_has(const struct header *header, const char *names)
 
 int header_cost(const struct header *header, const char *name)
 {
-    for (int i = 0; i < (int)header->count && header_column(header, name) == NO_COLUMN; i++)
+    const int exact = header_column(header, name);
+
+    for (int i = 0; i < (int)header->count && exact == NO_COLUMN; i++)
         if (header->columns[i].role == ROLE_COST &&
             list_has(cost_name(name), cost_name(header->columns[i].name)))
             return i;
-    return header_column(header, name);
+    return exact;
 }
 
 int header_inclusive(const struct header *header, const char *cost)

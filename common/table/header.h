@@ -28,6 +28,12 @@ struct column {
     enum column_meaning meaning;
 };
 
+/* A cost of any kind, or a ratio. */
+static inline bool holds_numbers(const struct column *column)
+{
+    return column->role != ROLE_LABEL;
+}
+
 /* Starts zeroed, and owns its names. */
 struct header {
     struct column *columns;
@@ -42,7 +48,8 @@ void header_add(struct header *header, struct span name);
 /* Adds each of the names, separated by spaces, but for a view's EVENTS, COST and SHARES. */
 void header_add_all(struct header *header, const char *names);
 
-/* Adds the columns of `other` from `first` on, as labels whatever their names. */
+/* Add a label, whatever its name; and the columns of `other` from `first` on, likewise. */
+void header_add_label(struct header *header, struct span name);
 void header_add_labels(struct header *header, const struct header *other, size_t first);
 
 /* A view's columns, in which COST stands for this name. The caller frees the header. */

@@ -1,6 +1,4 @@
-/*
- * --demangle, --short-names, --mod-funcname and --mod-filename, applied in that order.
- */
+/* --demangle, --short-names, --mod-funcname and --mod-filename, applied in that order. */
 #ifndef TABLE_RENAME_H
 #define TABLE_RENAME_H
 

@@ -194,8 +194,9 @@ static const struct report_state *note_report(struct sum_rules *rules, const str
     return report;
 }
 
-static enum objection object(const struct sum_rules *rules, const struct report_state *report,
-                             const struct provenance *sum, const struct provenance *row)
+static enum objection find_objection(const struct sum_rules *rules,
+                                     const struct report_state *report,
+                                     const struct provenance *sum, const struct provenance *row)
 {
     const bool is_same = sum->report == row->report;
 
@@ -221,7 +222,7 @@ enum objection sum_rules_admit(struct sum_rules *rules, struct provenance *sum,
         watched_id(rules, &rules->snapshot, cells, SPAN("")),
         watched_id(rules, &rules->depth, cells, SPAN("")),
     };
-    const enum objection why = object(rules, note_report(rules, &row), sum, &row);
+    const enum objection why = find_objection(rules, note_report(rules, &row), sum, &row);
 
     *sum = row;
     return why;

@@ -1,5 +1,4 @@
-/* Rows of exact sums. Most sums are small, so each takes four bytes, and a large one has more
- * aside. */
+/* Rows of exact sums. Most are small and take four bytes; the large ones are kept aside. */
 #ifndef TABLE_SUMS_H
 #define TABLE_SUMS_H
 

@@ -129,6 +129,14 @@ void put_escaped(struct buffer *out, struct span text, enum escape_style style)
     put_text(out, text, style);
 }
 
+void put_json_string(struct buffer *out, const char *before, struct span text)
+{
+    put_string(out, before);
+    put_char(out, '"');
+    put_text(out, text, ESCAPE_JSON);
+    put_char(out, '"');
+}
+
 /* Takes whole words from the start of a stack, for as long as TSV changes only their separators. */
 static void put_plain_frames(struct buffer *out, struct span *stack)
 {

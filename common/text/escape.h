@@ -18,6 +18,9 @@ enum escape_style {
 
 void put_escaped(struct buffer *out, struct span text, enum escape_style style);
 
+/* Writes `before` as it is, and then the text as a JSON string. */
+void put_json_string(struct buffer *out, const char *before, struct span text);
+
 /* In memory, a stack is its frames from the outermost in, with this byte between them. */
 #define FRAME_SEPARATOR '\0'
 

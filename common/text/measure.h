@@ -11,8 +11,7 @@ const char *cost_name(const char *column);
 /* Whether two columns hold one cost, as self_us and incl_us do. */
 bool is_same_cost(const char *column, const char *other);
 
-/* Whether the column holds bytes or times. Only then, put_scaled rounds one and returns its unit.
- */
+/* Whether the column holds bytes or times. If so, put_scaled rounds one and returns its unit. */
 bool has_unit(const char *column);
 const char *put_scaled(struct buffer *out, struct decimal cost, const char *column);
 

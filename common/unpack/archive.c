@@ -177,8 +177,7 @@ static struct archive_entry *next_entry(struct archive_reader *reader)
     return NULL;
 }
 
-/* From the front, libarchive passes over a damaged header without a word, and reads deleted ones.
- */
+/* From the front, libarchive silently skips a damaged header, and reads deleted members. */
 static void check_zip_end(struct archive_reader *reader)
 {
     const int listed = zip_member_count(buffer_span(&reader->tail));

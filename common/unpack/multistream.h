@@ -1,6 +1,6 @@
 /*
  * What gzip, xz and bzip2 share: any number of members, each complete in itself, and the zeros that
- * padding leaves after them. Private to io/.
+ * padding leaves after them. Private to unpack/.
  */
 #ifndef UNPACK_MULTISTREAM_H
 #define UNPACK_MULTISTREAM_H

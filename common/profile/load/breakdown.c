@@ -5,7 +5,7 @@
 #include "text/lex.h"
 
 /* Addresses move from build to build, so functions that have no other name make one row. */
-static struct span pooled(struct span name)
+static struct span pool_unnamed(struct span name)
 {
     struct span rest = name;
     uint64_t address;
@@ -19,14 +19,13 @@ void breakdown_terms_open(struct breakdown_terms *terms, const char *cost, const
     put_string(&terms->cost, cost ? cost : "");
     put_string(&terms->by, by ? by : "");
     stacks_open(&terms->stacks, 1);
-    terms->stacks.rename = pooled;
+    terms->stacks.rename = pool_unnamed;
 }
 
 void breakdown_terms_of(struct breakdown_terms *terms, const struct command *command)
 {
-    breakdown_terms_open(terms,
-                         command_has(command, "cost") ? command_value(command, "cost") : NULL,
-                         command_has(command, "by") ? command_value(command, "by") : NULL);
+    breakdown_terms_open(terms, command_value_or_null(command, "cost"),
+                         command_value_or_null(command, "by"));
 }
 
 void breakdown_terms_close(struct breakdown_terms *terms)
@@ -75,16 +74,6 @@ struct question breakdown_question(struct breakdown_terms *terms, const struct s
     return question;
 }
 
-bool table_has_homes(const struct header *header)
-{
-    return table_kind(header) == TABLE_FUNCTIONS && header_has(header, "file object");
-}
-
-static bool is_cost(const struct column *column)
-{
-    return column->role != ROLE_LABEL;
-}
-
 static void settle_terms(struct breakdown_terms *terms, const struct header *header)
 {
     if (!terms->has_cost)
@@ -113,12 +102,11 @@ static void project(struct breakdown *breakdown, const struct header *header, in
     for (int i = 0; i < (int)header->count; i++) {
         const struct column *column = &header->columns[i];
 
-        if (i == cost ||
-            (is_cost(column) && !list_has(buffer_string(&breakdown->terms->by), column->name)))
+        if (i == cost || (holds_numbers(column) &&
+                          !list_has(buffer_string(&breakdown->terms->by), column->name)))
             continue;
         breakdown->places[own->count] = i;
-        header_add(own, span_of(column->name));
-        own->columns[own->count - 1].role = ROLE_LABEL;
+        header_add_label(own, span_of(column->name));
     }
 }
 
@@ -138,11 +126,12 @@ static bool begin(struct row_sink *sink, const struct source *source, const stru
     }
     settle_terms(terms, header);
     breakdown->source = source;
-    breakdown->has_homes = table_has_homes(header);
+    breakdown->has_homes =
+        table_kind(header) == TABLE_FUNCTIONS && header_has(header, "file object");
     breakdown->source_column = header_column(header, "source");
     breakdown->snapshot_column = header_column(header, "snapshot");
     breakdown->costs.size = 0;
-    put_columns(&breakdown->costs, header, ", ", is_cost);
+    put_columns(&breakdown->costs, header, ", ", holds_numbers);
 
     const int cost = header_cost(header, buffer_string(&terms->cost));
 
@@ -150,7 +139,7 @@ static bool begin(struct row_sink *sink, const struct source *source, const stru
     if (breakdown->snapshot != UNKNOWN && breakdown->snapshot_column == NO_COLUMN) {
         usage_error("%s: in a table, --snapshot A,B needs two numbers and a snapshot column",
                     source->probe.path);
-    } else if (cost == NO_COLUMN || !is_cost(&header->columns[cost])) {
+    } else if (cost == NO_COLUMN || !holds_numbers(&header->columns[cost])) {
         diag_error("%s: no cost %s to compare; it has %s", breakdown->name,
                    buffer_string(&terms->cost),
                    breakdown->costs.size ? buffer_string(&breakdown->costs) : "none");
@@ -201,7 +190,7 @@ static void add(struct row_sink *sink, const struct cell *cells, const struct ce
         if (header->columns[i].meaning == MEANS_STACK)
             named[i] = stack_number(breakdown, &named[i]);
         else if (named[i].kind == CELL_TEXT && header->columns[i].meaning == MEANS_FUNCTION)
-            named[i].text = pooled(named[i].text);
+            named[i].text = pool_unnamed(named[i].text);
     }
     breakdown->has_failed = !group_add(breakdown->group, named, given);
     if (breakdown->has_failed && header_has(header, "benchmark"))

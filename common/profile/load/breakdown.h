@@ -50,9 +50,6 @@ struct breakdown {
 /* Makes the stacks among a row's `labels` text again, which lasts until the next call. */
 void breakdown_spell_stacks(const struct breakdown *breakdown, struct cell *labels);
 
-/* Whether such a table has a row for each function, under one file. */
-bool table_has_homes(const struct header *header);
-
 /* Borrows the terms and the name. */
 void breakdown_open(struct breakdown *breakdown, struct breakdown_terms *terms, const char *name);
 void breakdown_close(struct breakdown *breakdown);

@@ -4,6 +4,7 @@
 #include "format/walk.h"
 #include "profile/load/table_kind.h"
 #include "text/lex.h"
+#include "text/suffix.h"
 
 uint32_t note_source(struct names *sources, const struct cell *cells, int column)
 {
@@ -94,13 +95,8 @@ void facts_close(struct facts *facts)
 /* Takes a separator and a number off the end of a name, if they are there. */
 static struct span without_number(struct span name, char separator)
 {
-    struct span rest = name;
-
-    while (rest.size && is_digit(rest.data[rest.size - 1]))
-        rest.size--;
-    return rest.size < name.size && rest.size && rest.data[rest.size - 1] == separator
-               ? span_take(rest, rest.size - 1)
-               : name;
+    cut_count(&name, separator, &(int64_t){0});
+    return name;
 }
 
 static struct span pattern_of(struct buffer *pattern, struct span name)

@@ -26,8 +26,7 @@ static void project(struct line_table *table, const struct header *header, int c
     for (int i = 0; i < (int)header->count; i++) {
         if (header->columns[i].role == ROLE_LABEL) {
             table->places[own->count] = i;
-            header_add(own, span_of(header->columns[i].name));
-            own->columns[own->count - 1].role = ROLE_LABEL;
+            header_add_label(own, span_of(header->columns[i].name));
         }
     }
 }

@@ -89,12 +89,6 @@ void source_forbid_folding(const struct source *source);
 /* The consumer sees to these options, whatever the open operand turns out to hold. */
 void source_mark_applied(struct source *source, const char *names);
 
-/* Whether any filter is about a function's names, file or object. */
-static inline bool source_filters_functions(const struct source *source)
-{
-    return filter_on_names(&source->on_functions) || source->on_functions.conditions;
-}
-
 /*
  * `sinks` ends with NULL. A reader may be asked again; a table can be read only once. Returns false
  * if something was lost, which has been reported and fails the run.

@@ -51,11 +51,6 @@ static void enter_part(struct series_loader *loader, struct span source, int64_t
                              NO_ID, .costs = loader->other_costs};
 }
 
-static bool is_cost(const struct column *column)
-{
-    return column->role != ROLE_LABEL;
-}
-
 /* A table without the cost is read all the same, for the names of its runs. */
 static bool begin(struct row_sink *sink, const struct source *source, const struct header *header)
 {
@@ -71,7 +66,7 @@ static bool begin(struct row_sink *sink, const struct source *source, const stru
     loader->other_costs = NO_ID;
     if (breakdown->group && header_cost(header, buffer_string(&breakdown->terms->cost)) < 0) {
         loader->scratch.size = 0;
-        put_columns(&loader->scratch, header, ", ", is_cost);
+        put_columns(&loader->scratch, header, ", ", holds_numbers);
         loader->other_costs = names_add(&loader->texts, buffer_span(&loader->scratch));
         return true;
     }

@@ -96,19 +96,13 @@ static struct span unquote(struct span field, struct buffer *storage)
 /* Eight bytes at a time: stacks are most of the bytes in any table that has them. */
 struct cell decode_plain_stack(struct span text, struct buffer *out)
 {
-    const uint64_t ones = UINT64_MAX / 255, lows = ones * 127;
     char *to = buffer_reserve(out, text.size);
     size_t at = 0;
 
     _Static_assert(FRAME_SEPARATOR == 0, "a semicolon is cleared");
-    for (uint64_t word; at + sizeof word <= text.size; at += sizeof word) {
-        memcpy(&word, text.data + at, sizeof word);
-
-        const uint64_t unlike = word ^ ones * ';';
-        const uint64_t semicolons = ~(((unlike & lows) + lows) | unlike | lows) >> 7;
-
-        word ^= semicolons * ';';
-        memcpy(to + at, &word, sizeof word);
+    for (; at + WORD_SIZE <= text.size; at += WORD_SIZE) {
+        const uint64_t word = word_load(text.data + at);
+        word_store(to + at, word ^ word_matches(word, ';') * ';');
     }
     for (; at < text.size; at++)
         to[at] = (char)(text.data[at] == ';' ? FRAME_SEPARATOR : text.data[at]);

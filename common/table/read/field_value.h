@@ -8,9 +8,7 @@
 /* An exact number, or empty. */
 bool decode_number(struct span field, struct cell *cell);
 
-/*
- * Completes "'FIELD' ..." for a field that decode_number refused, or that must not have decimals.
- */
+/* Completes "'FIELD' ..." for a field that decode_number refused, or that must be whole. */
 const char *why_not_a_number(struct span field);
 
 /* Also true of numbers that decode_number refuses, so that those are reported, not made labels. */

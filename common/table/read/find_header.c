@@ -52,8 +52,7 @@ static void skip_title(struct header_search *search)
     search->header_has_moved = false;
 }
 
-/* Finds the first header, wherever sort has put it. Rows before it are left to be read. */
-static bool find_header(struct header_search *search)
+bool find_first_header(struct header_search *search)
 {
     size_t offset = 0, rows_before = 0;
     bool found = false;
@@ -73,13 +72,7 @@ static bool find_header(struct header_search *search)
             break;
         rows_before += has_fields && !is_empty_row(line, search->separator);
     }
+    if (found)
+        skip_title(search);
     return found;
-}
-
-bool find_first_header(struct header_search *search)
-{
-    if (!find_header(search))
-        return false;
-    skip_title(search);
-    return true;
 }

@@ -11,8 +11,7 @@
 
 struct tsv;
 
-/* Both are borrowed until tsv_close. `columns` names those of a table without a header, or is NULL.
- */
+/* Both are borrowed until tsv_close. `columns` is NULL unless the table has no header. */
 struct tsv *tsv_open(struct input *in, const char *columns);
 
 /*

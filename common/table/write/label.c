@@ -231,14 +231,10 @@ static struct look *find_looks(struct labels *labels)
     for (size_t i = 0; i < labels->keys.count; i++) {
         struct fitted_label *item = &labels->items[i];
         struct look *look = &looks[item->look = names_add(&shown, buffer_span(&item->shown))];
-        size_t same = 0;
 
         if (!look->first.size)
             *look = (struct look){item->identity, .common = item->identity.size};
-        while (same < look->common && same < item->identity.size &&
-               look->first.data[same] == item->identity.data[same])
-            same++;
-        look->common = same;
+        look->common = span_shared_size(span_take(look->first, look->common), item->identity);
         look->is_ambiguous |= !span_equal(look->first, item->identity);
     }
     for (size_t i = 0; i < labels->keys.count; i++) {

@@ -40,8 +40,7 @@ static void start_renaming(struct rows *rows)
 {
     static const struct rename_settings none;
 
-    renamer_open(&rows->renamer,
-                 rows->view->flags & VIEW_RENAMED ? table_names(rows->table) : &none);
+    renamer_open(&rows->renamer, rows->view->flags & VIEW_RENAMED ? tables_setup()->names : &none);
     if (!renamer_is_active(&rows->renamer) || !is_ranked(rows->view))
         return;
     rows->merged = group_open(GROUP_BY_ALL);
@@ -84,6 +83,7 @@ struct rows *rows_open(const struct view *view, const struct header *header)
     if (!view_is_chosen(view))
         return NULL;
 
+    const struct table_settings *settings = tables_setup()->settings;
     struct rows *rows = ecalloc(1, sizeof *rows);
 
     rows->view = view;
@@ -93,16 +93,14 @@ struct rows *rows_open(const struct view *view, const struct header *header)
     else
         header_add_all(&rows->header, view->columns);
     if (!(view->flags & VIEW_FILTERED))
-        filter_open(&rows->filter, table_filter(rows->table), &rows->header);
+        filter_open(&rows->filter, tables_setup()->filter, &rows->header);
     start_renaming(rows);
-    rows->ranking = (struct ranking){&rows->header, table_settings(rows->table)->top, true,
-                                     .sort = table_settings(rows->table)->sort,
+    rows->ranking = (struct ranking){&rows->header, settings->top, true, .sort = settings->sort,
                                      .note_count = note_count(table_format())};
     if (rows->ranking.note_count)
         rows->noted = ecalloc(rows->header.count + NOTE_COUNT, sizeof *rows->noted);
-    rows->stack.column = table_settings(rows->table)->shortens_stacks
-                             ? header_column(&rows->header, "stack")
-                             : NO_COLUMN;
+    rows->stack.column =
+        settings->shortens_stacks ? header_column(&rows->header, "stack") : NO_COLUMN;
     if (rows->stack.column != NO_COLUMN)
         rows->stack.row = ecalloc(rows->header.count + NOTE_COUNT, sizeof *rows->stack.row);
     rows_set_subject(rows, find_subject(&rows->header, rows->ranking.sort));
@@ -146,8 +144,7 @@ static size_t cell_count_with_notes(const struct rows *rows)
     return rows->header.count + rows->ranking.note_count;
 }
 
-/* As SHARED:REST. Spelled out, the stacks of a recursion would grow with the square of its depth.
- */
+/* As SHARED:REST. In full, a recursion's stacks would grow with the square of its depth. */
 static const struct cell *shorten_stack(struct rows *rows, const struct cell *cells)
 {
     struct buffer *text = &rows->stack.text;

@@ -28,8 +28,7 @@ void put_styled(struct buffer *out, struct span text, const char *style);
 /* Fills `width` columns, a `fraction` of them (of either sign) with a bar. */
 void put_bar(struct buffer *out, double fraction, size_t width, const char *style);
 
-/* Fills `width` columns with the course of a series, which is the bytes of doubles. NaN is a gap.
- */
+/* Fills `width` columns with a series, given as the bytes of doubles. NaN is a gap. */
 void put_sparkline(struct buffer *out, struct span series, size_t width, const char *style);
 
 #endif

@@ -18,9 +18,6 @@ struct section {
 
 struct table {
     const struct view *view;
-    const struct table_settings *settings;
-    const struct filter_settings *filter;
-    const struct rename_settings *names;
     struct names headers; /* of the sections, in the order met */
     struct section **sections, *current;
     size_t section_capacity;
@@ -35,13 +32,15 @@ static struct table tables[MOST_VIEWS];
 static size_t table_count;
 static enum table_format chosen_format;
 
-void tables_open(const struct table_settings *settings, const struct filter_settings *filter,
-                 const struct rename_settings *names)
+static struct table_setup setup;
+
+void tables_open(struct table_setup given)
 {
-    table_count = settings->view_count;
+    setup = given;
+    table_count = setup.settings->view_count;
     for (size_t i = 0; i < table_count; i++)
-        tables[i] = (struct table){settings->views[i], settings, filter, .names = names};
-    chosen_format = (enum table_format)settings->format;
+        tables[i] = (struct table){.view = setup.settings->views[i]};
+    chosen_format = (enum table_format)setup.settings->format;
     if (chosen_format == AS_DEFAULT)
         chosen_format = output_is_terminal() ? AS_TERMINAL : AS_TSV;
 }
@@ -67,19 +66,9 @@ const struct view *chosen_view(const char *name)
     return NULL;
 }
 
-const struct table_settings *table_settings(const struct table *table)
+const struct table_setup *tables_setup(void)
 {
-    return table->settings;
-}
-
-const struct rename_settings *table_names(const struct table *table)
-{
-    return table->names;
-}
-
-const struct filter_settings *table_filter(const struct table *table)
-{
-    return table->filter;
+    return &setup;
 }
 
 enum table_format table_format(void)
@@ -96,7 +85,7 @@ static void put_gap(struct buffer *out)
 /* Whether --sort or --top holds the rows back, to put them in another order. */
 static bool is_ranked_again(const struct table *table, const struct header *header)
 {
-    const struct table_settings *settings = table->settings;
+    const struct table_settings *settings = setup.settings;
 
     return settings->sort || (settings->top != UINT64_MAX && !(table->view->flags & VIEW_SORTED) &&
                               header->columns[0].role != ROLE_LABEL);
@@ -116,11 +105,11 @@ static void begin_writer(struct table *table, const struct header *header)
         table->view,
         header,
         out,
-        table->settings->sort,
-        .has_header = !table->settings->no_header,
+        setup.settings->sort,
+        .has_header = !setup.settings->no_header,
         .is_reordered = is_ranked_again(table, header),
         .is_filtered = !(table->view->flags & VIEW_FILTERED) &&
-                       (filter_on_names(table->filter) || table->filter->conditions)};
+                       (filter_on_names(setup.filter) || setup.filter->conditions)};
     writer_begin(&table->writer, table_format());
 }
 
@@ -143,7 +132,7 @@ static void add_row(struct table *table, const struct cell *cells, struct decima
 {
     if (is_ranked_again(table, &table->current->header))
         ranking_add(&table->current->top, cells, total);
-    else if (table->row_count++ < table->settings->top)
+    else if (table->row_count++ < setup.settings->top)
         write_row(table, &table->current->header, cells, total);
 }
 
@@ -172,9 +161,9 @@ void table_add(struct table *table, const struct cell *cells, size_t count, stru
 }
 
 /* Among several views, each is sorted by those of the columns that it has. */
-static void check_sort(const struct table *table, const struct header *header, struct buffer *line)
+static void check_sort(const struct header *header, struct buffer *line)
 {
-    for (struct span rest = span_of(table->settings->sort); rest.size && table_count == 1;) {
+    for (struct span rest = span_of(setup.settings->sort); rest.size && table_count == 1;) {
         const struct span name = lex_until(&rest, ',');
 
         if (header_find(header, name) == NO_COLUMN)
@@ -196,8 +185,8 @@ static void choose_section(void *target, struct span payload)
 
     const uint32_t id = names_add(&table->headers, buffer_span(&line));
 
-    if (table->settings->sort)
-        check_sort(table, &header, &line);
+    if (setup.settings->sort)
+        check_sort(&header, &line);
     buffer_free(&line);
     if (id < count) {
         header_free(&header);
@@ -206,7 +195,7 @@ static void choose_section(void *target, struct span payload)
 
         section->header = header;
         section->top =
-            (struct ranking){&section->header, table->settings->top, .sort = table->settings->sort,
+            (struct ranking){&section->header, setup.settings->top, .sort = setup.settings->sort,
                              .note_count = note_count(chosen_format)};
         section->unpacked = ecalloc(header.count + NOTE_COUNT, sizeof *section->unpacked);
         /* NOLINTNEXTLINE(bugprone-sizeof-expression): pointers, since a section must not move */
@@ -245,7 +234,7 @@ static void write_held_rows(struct table *table)
     }
     /* A header alone says "no rows", which is not true of input that could not be read. */
     if (!table->writer.header && diag_status() != STATUS_FAILED &&
-        (table->sections || !table->settings->are_optional)) {
+        (table->sections || !setup.settings->are_optional)) {
         if (!table->sections)
             use_declared_header(table);
         begin_writer(table, &table->current->header);

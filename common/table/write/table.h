@@ -1,5 +1,4 @@
-/* Each chosen view's one table, which all inputs add to. Tools use it through table/write/rows.h.
- */
+/* Each chosen view's one table, which all inputs add to through table/write/rows.h. */
 #ifndef TABLE_WRITE_TABLE_H
 #define TABLE_WRITE_TABLE_H
 
@@ -10,17 +9,19 @@
 
 struct table;
 
-/* Makes a table for each chosen view. All three are borrowed until tables_finish. */
-void tables_open(const struct table_settings *settings, const struct filter_settings *filter,
-                 const struct rename_settings *names);
+/* What all tables are written by. Each part is borrowed until tables_finish. */
+struct table_setup {
+    const struct table_settings *settings;
+    const struct filter_settings *filter;
+    const struct rename_settings *names;
+};
+
+/* Makes a table for each chosen view. */
+void tables_open(struct table_setup given);
+const struct table_setup *tables_setup(void);
 
 /* NULL unless the view was chosen. */
 struct table *table_of(const struct view *view);
-
-/* What tables_open was given for its rows. */
-const struct table_settings *table_settings(const struct table *table);
-const struct rename_settings *table_names(const struct table *table);
-const struct filter_settings *table_filter(const struct table *table);
 
 /*
  * These two take effect in input order. A header unlike the last one starts another table. `count`
