@@ -141,7 +141,7 @@ drive() {
 }
 
 @test "values follow from the profile, before or after the cursor" {
-    same "$(offers massif-cat massif.out.zst --snapshot '')" "$(trees) max peak last all"
+    same "$(offers massif-cat massif.out.zst --snapshot '')" "$(trees) max peak first last all"
     same "$(offers prof-diff massif.out --snapshot 2,p)" 2,peak
     same "$(offers massif-cat massif.out -w kind=p)" 'kind=plain kind=peak'
     same "$(offers massif-cat runs.tar.zst --member runs/2026-01-05)" runs/2026-01-05.out

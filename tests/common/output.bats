@@ -116,7 +116,7 @@ functions() {
 
 @test "patterns go by characters, and by bytes in a name that is not UTF-8" {
     printf 'bytes\tfunction\n4\té\n2\ta\351b\n1\taéb\n' >table
-    for pattern in '^\W$' '^\D$' '^\S$' '^.$' '^\x{e9}$' '^[é\x{100}]$'; do
+    for pattern in '^\w$' '^\D$' '^\S$' '^.$' '^\x{e9}$' '^[é\x{100}]$'; do
         same "$(cg-sort -m "$pattern" table | total)" 4
     done
     same "$(cg-sort -m '^a.b$' table | total)" 3
