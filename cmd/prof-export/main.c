@@ -92,9 +92,9 @@ static const struct target *choose_target(const char *file)
 static void write_document(const struct target *target, struct document document, uint64_t largest,
                            bool has_overflowed)
 {
-    document.whole = target->needs_whole_costs ? measure_as_whole(document.measure)
-                                               : (struct whole_measure){.factor = 1};
-    if (has_overflowed || largest > (uint64_t)(INT64_MAX / document.whole.factor))
+    document.whole = measure_as_whole(document.measure);
+    if (has_overflowed ||
+        (target->needs_whole_costs && largest > (uint64_t)(INT64_MAX / document.whole.factor)))
         diag_error(BEYOND_COUNT_LIMIT);
     else
         target->write(&document);
