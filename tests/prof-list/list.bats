@@ -22,6 +22,11 @@ rows() {
     same "$(rows -n 2 prof)" "$(lines '60|60|10|line 10' '20|20|12|line 12')"
 }
 
+@test "a function's own file comes before a header that costs more" {
+    sed -i 's/^1 14$/1 1400/' prof
+    same "$(prof-list -I moved -m work prof | pick file | uniq | xargs)" '/build/p.c /build/p.h'
+}
+
 @test "context lines have no costs, are not repeated, and end with the file" {
     same "$(prof-list -I moved -m work prof | pick line | xargs)" '7 8 9 10 11 12 13 14 15 17 18 19 20 21 22 23 1 2 3 4'
     same "$(rows -m main --context 1 prof)" "$(lines '||1|line 1' '4|4|2|line 2' '0|100|3|line 3' '||4|line 4')"

@@ -5,6 +5,8 @@
 #include "collections/tally.h"
 #include "profile/load/table_kind.h"
 
+#include "text/lex.h"
+
 #include <math.h>
 
 #define HOW_TO_RECORD "compile with -g, and record with Valgrind, perf, pprof or -pg"
@@ -151,6 +153,15 @@ static uint32_t weigh(struct tally *tally, struct span key, const struct costed_
     return entry;
 }
 
+/* No table says where a function is defined, but what is inlined mostly comes from headers. */
+static bool is_header(struct span file)
+{
+    const char *dot = span_find_last_byte(file, '.');
+
+    return span_find(file, "/include/") || span_starts(file, "/rustc/") ||
+           (dot && is_one_of(span_between(dot, span_end(file)), ".h .hh .hpp .hxx .inl .tcc"));
+}
+
 static void order_lines(struct line_table *table, const struct costed_line *lines, size_t count)
 {
     struct tally functions = {.width = 2}, files = {.width = 2};
@@ -166,11 +177,16 @@ static void order_lines(struct line_table *table, const struct costed_line *line
 
     uint32_t *function_ranks = rank_entries(&functions), *file_ranks = rank_entries(&files);
 
-    for (uint32_t i = 0; i < count; i++)
-        if (tally_shares(&functions, (uint32_t)order[i].major)[INCLUSIVE] > 0)
-            order[table->count++] = (struct sort_key){
-                (uint64_t)function_ranks[order[i].major] << 32 | file_ranks[order[i].minor],
-                (uint64_t)lines[i].line, i};
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t function = (uint32_t)order[i].major, file = (uint32_t)order[i].minor;
+        const uint64_t comes_late =
+            is_header(lines[i].file) || tally_shares(&files, file)[INCLUSIVE] <= 0;
+
+        if (tally_shares(&functions, function)[INCLUSIVE] > 0)
+            order[table->count++] = (struct sort_key){(uint64_t)function_ranks[function] << 32 |
+                                                          comes_late << 31 | file_ranks[file],
+                                                      (uint64_t)lines[i].line, i};
+    }
     sort_keys(order, table->count);
     table->lines = ecalloc(table->count, sizeof *table->lines);
     for (size_t i = 0; i < table->count; i++) {

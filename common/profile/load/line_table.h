@@ -19,7 +19,7 @@ struct line_table {
     struct decimal whole; /* of all rows, chosen or not */
     /*
      * After line_table_finish: the lines of the functions that have any. By rank; then by file, the
-     * costliest first; then by line.
+     * costliest first but headers last; then by line.
      */
     struct costed_line *lines;
     size_t count;
