@@ -192,16 +192,21 @@ static void remark_on_patterns(const struct settings *settings)
     const struct {
         const char *name;
         const struct pattern *pattern;
-    } options[] = {{"match", settings->filter.match},
-                   {"focus", settings->stacks.focus},
-                   {"own", settings->stacks.own},
-                   {"hide", settings->stacks.hide}};
+        const char *advice;
+    } options[] = {
+        {"match", settings->filter.match, ""},
+        {"focus", settings->stacks.focus, ""},
+        {"own", settings->stacks.own,
+         "; Massif and DHAT record a file's folder only under valgrind --fullpath-after=$PWD/"},
+        {"hide", settings->stacks.hide, ""},
+    };
 
     for (size_t i = 0; i < COUNT_OF(options) && !settings->input.head_only; i++)
         if (pattern_has_missed(options[i].pattern))
-            diag_remark("--%s '%s' matches nothing in %s", options[i].name,
+            diag_remark("--%s '%s' matches nothing in %s%s", options[i].name,
                         command_value(&current, options[i].name),
-                        current.operand_count == 1 ? current.operands[0] : "the input");
+                        current.operand_count == 1 ? current.operands[0] : "the input",
+                        options[i].advice);
 }
 
 int command_finish(void)
