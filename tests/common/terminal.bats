@@ -141,3 +141,10 @@ shared_callee() {
     same "$(sed -E 's/^(.).* ([29]  )/\1\2/; s/return std.*…$/return…/' drawn)" \
         "$(lines 'h · a.c' '*2      if (a)' '  ⋮' ' 9          return…')"
 }
+
+@test "the costliest lines keep their file where room is short" {
+    shared_callee
+    sed -i 's/^fn=leaf/fl=b.c\n&/' profile
+    for _ in {1..9}; do echo "$STRING"; done | tee a.c >b.c
+    same "$(drawn 80 prof-list --quiet -H -n 2 profile | awk '{ print $NF }' | xargs)" 'b.c a.c'
+}

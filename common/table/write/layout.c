@@ -67,8 +67,9 @@ static enum rank rank(const struct layout *layout, size_t i)
                    : MINOR_NUMBER;
     if (is_called(layout, i, "length line thread"))
         return is_called(layout, i, "line") && (int)i < layout->name_column ? IDENTIFYING : USEFUL;
-    /* The labels before the name are what the rows are rows of. */
+    /* The labels before the name are what the rows are rows of, and a line needs its file. */
     if ((int)i < layout->name_column ||
+        (is_called(layout, i, "file") && header_has(layout->header, "line")) ||
         is_called(layout, i, "start_address end_address snapshot source"))
         return IDENTIFYING;
     return column->meaning == MEANS_UNKNOWN || is_called(layout, i, "benchmark") ? USEFUL
