@@ -1,7 +1,7 @@
 /* gprof-flat: gmon.out files and gprof reports as tables, or as gprof's report. */
 #include "gprof-flat/detect.h"
 #include "gprof-flat/gmon/file.h"
-#include "gprof-flat/printed/reader.h"
+#include "gprof-flat/request.h"
 
 #include "base/diag.h"
 #include "base/jobs.h"

@@ -38,7 +38,10 @@ void write_call_graph(const struct gprof_graph *graph, const struct span *names,
 
 struct printed_report;
 
-void listing_tabulate(const struct printed_report *listing, const struct gprof_request *request);
-void listing_report(const struct printed_report *listing, const struct gprof_request *request);
+/* Hands each report in the input to one of the other two. */
+void read_printed(struct input *in, const struct gprof_request *request);
+
+void printed_tabulate(const struct printed_report *report, const struct gprof_request *request);
+void reprint(const struct printed_report *report, const struct gprof_request *request);
 
 #endif

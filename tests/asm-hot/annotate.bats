@@ -65,7 +65,7 @@ samples_in() {
     cat "$ASM/digest.group" "$ASM/digest.stdio" >both
     same "$(asm-hot -v functions 'both#2' | pick function)" "$(lines digest fold)"
     warns 'first event' asm-hot -v functions <(cat "$ASM/digest.group" "$ASM/digest.group")
-    warns 'not one value for each event' asm-hot <(sed '/imul/s/^ *[0-9.]*//' "$ASM/digest.group")
+    warns 'values do not match the events' asm-hot <(sed '/imul/s/^ *[0-9.]*//' "$ASM/digest.group")
 }
 
 @test "recent and old spellings" {

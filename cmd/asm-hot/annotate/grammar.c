@@ -1,6 +1,7 @@
 #include "asm-hot/annotate/grammar.h"
 
 #include "text/lex.h"
+#include "text/suffix.h"
 
 /* Takes blanks, the bar and the arrows. Returns whether an arrow marked a jump, call or return. */
 static bool lex_drawing(struct span *cursor)
@@ -17,8 +18,8 @@ static bool lex_drawing(struct span *cursor)
 
 static struct span without_scroll_bar(struct span text)
 {
-    while (span_ends(text, "\u2592") || span_ends(text, "\u25c6"))
-        text = span_trim_end(span_take(text, text.size - strlen("\u2592")));
+    while (cut_literal(&text, "\u2592") || cut_literal(&text, "\u25c6"))
+        text = span_trim_end(text);
     return text;
 }
 
@@ -46,10 +47,10 @@ static bool parse_symbol(struct span text, struct annotation *parsed)
 
     lex_blanks(&text);
     lex_literal(&text, "0x");
-    if (!lex_hex(&text, &address) || !lex_keywords(&text, "<") || !span_ends(text, ">:"))
+    if (!lex_hex(&text, &address) || !lex_keywords(&text, "<") || !cut_literal(&text, ">:"))
         return false;
     parsed->place = address;
-    parsed->rest = span_take(text, text.size - strlen(">:"));
+    parsed->rest = text;
     return true;
 }
 
@@ -126,8 +127,7 @@ static bool lex_ipc(struct span *cursor)
     return cursor->size < size;
 }
 
-/* Counters and prose have a number before words too, but no register, address or list of operands.
- */
+/* Counters and prose have a number before words too, but no register, address or operand list. */
 static bool has_operands(struct span text)
 {
     struct span code = instruction_split(text).code;

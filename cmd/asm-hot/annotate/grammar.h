@@ -13,8 +13,7 @@ enum annotation_kind {
     ANNOTATION_SYMBOL,
     ANNOTATION_SOURCE,
     ANNOTATION_INSTRUCTION,
-    ANNOTATION_DOUBTFUL, /* a value or a label before mere words: an instruction only in a listing
-                          */
+    ANNOTATION_DOUBTFUL, /* a value or label before mere words; counts only within a listing */
     ANNOTATION_BARE,     /* an instruction by its looks: it has no value, label or arrow */
 };
 

@@ -7,6 +7,7 @@
 #include "perf/event.h"
 #include "table/write/screen.h"
 #include "text/lex.h"
+#include "text/suffix.h"
 
 #define ORIGIN "perf annotate"
 
@@ -26,8 +27,7 @@ struct annotate_reader {
     int64_t samples;
     struct buffer title;
     bool is_open, awaits_title, has_addresses, has_source, has_code_column;
-    /* A post's own text has come since the last line of a listing, and since its last instruction.
-     */
+    /* A poster's text has come since a listing's last line, and since its last instruction. */
     bool is_interrupted, is_after_text, follows_blank;
     uint64_t address;   /* the last one seen, or 0 */
     size_t ipc_column;  /* where the shares end, if IPC follows them; else 0 */
@@ -201,7 +201,8 @@ static void take_title(struct annotate_reader *reader, struct span text)
         &reader->profile,
         object.size ? base_name(span_between(object.data - 1, span_end(object))) : object);
     text = span_trim_end(text);
-    name_symbol(reader, span_take(text, text.size - (span_ends(text, "()") ? 2 : 0)));
+    cut_literal(&text, "()");
+    name_symbol(reader, text);
 }
 
 static size_t column_of(const struct paste_line *line, const char *at)
@@ -215,12 +216,12 @@ static void take_symbol(struct annotate_reader *reader, const struct paste_line 
         close_symbol(reader);
     if (reader->parsed.rest.size)
         name_symbol(reader, reader->parsed.rest);
-    if (line->kind == ANNOTATION_CAPTION)
+    if (line->kind == ANNOTATION_CAPTION) {
         reader->parsed.expected = reader->parsed.measure;
-    else if (is_digit(lex_peek(line->body))) /* it is indented as source code is */
-        reader->code_column = line->indent + 1;
-    if (line->kind == ANNOTATION_CAPTION)
         reader->ipc_column = reader->parsed.ipc.size ? column_of(line, reader->parsed.ipc.data) : 0;
+    } else if (is_digit(lex_peek(line->body))) { /* it is indented as source code is */
+        reader->code_column = line->indent + 1;
+    }
     reader->address = line->kind == ANNOTATION_SYMBOL ? reader->parsed.place : 0;
 }
 
@@ -240,11 +241,11 @@ static void take_values(struct annotate_reader *reader, struct line *line)
         line->shares[is_full ? i : profile->event_count] += parsed->values[i];
     if (!is_full)
         input_loss(reader->in, reader->in->line,
-                   "a line has not one value for each event, and gives them as unplaced_pct");
+                   "a line's values do not match the events, and are given as unplaced_pct");
 }
 
 /* A symbol that a post shows again is from another run. */
-static void part_runs(struct annotate_reader *reader)
+static void separate_runs(struct annotate_reader *reader)
 {
     struct asm_profile *profile = &reader->profile;
     struct buffer function = {0}, object = {0};
@@ -268,7 +269,7 @@ static void part_runs(struct annotate_reader *reader)
 static void open_symbol(struct annotate_reader *reader)
 {
     if (reader->is_after_text)
-        part_runs(reader);
+        separate_runs(reader);
 
     struct region *region = asm_add_region(&reader->profile);
 
@@ -346,7 +347,7 @@ static void take_bare(struct annotate_reader *reader, const struct paste_line *l
 }
 
 /* Source code is marked in --stdio; elsewhere it is indented, unless the paste has collapsed it. */
-static bool is_posts_own(const struct annotate_reader *reader, const struct paste_line *line)
+static bool is_poster_text(const struct annotate_reader *reader, const struct paste_line *line)
 {
     enum { CAPTION_WIDTH = 8 };
 
@@ -372,7 +373,7 @@ static void take_other(struct annotate_reader *reader, const struct paste_line *
                (line->kind && reader->has_addresses && !reader->is_interrupted)) {
         paste_lose_row(reader->in, line->body);
     }
-    if (is_posts_own(reader, line))
+    if (is_poster_text(reader, line))
         reader->is_interrupted = reader->is_after_text = true;
     else
         reader->has_source |= line->body.size != 0;

@@ -233,9 +233,7 @@ static enum continuation code_continues(const struct paste_line *line,
                : MAY_GO_ON;
 }
 
-/*
- * A wide gutter parts values from their instruction; Azul's jump loses the comment with its target.
- */
+/* Wrapping may fall in a wide gutter, or before the comment that has the target of Azul's jump. */
 static bool is_other_half(const struct paste_line *line, const struct paste_line *next)
 {
     struct span rest = line->body;

@@ -45,7 +45,7 @@ struct perfasm_line {
     struct value values[LIMIT_EVENTS]; /* columns count from the start of the body */
     size_t value_count;
     size_t blanks_after;
-    bool is_spaced;   /* several blanks part two values, so they have not been collapsed */
+    bool is_spaced;   /* two values lie several blanks apart, so those were not collapsed */
     bool is_unplaced; /* our own report marks it so */
 
     int64_t number; /* of a column, region, table, unit or sample count */

@@ -3,6 +3,7 @@
 
 #include "text/lex.h"
 
+/* A decimal comma becomes a point. */
 static uint32_t add_figure(struct asm_profile *profile, struct span text)
 {
     const struct span figure = lex_run(&text, "0123456789.,");
@@ -22,7 +23,7 @@ static void take_result(struct perfasm_reader *reader, struct span text)
 {
     if (!span_ends(text, "asm\":") || !lex_char(&text, '"'))
         return;
-    advance(reader, KIND_RESULT, false);
+    perfasm_advance(reader, KIND_RESULT, false);
 
     const char *colon = span_find_last_byte(span_take(text, text.size - 1), ':');
     const struct span name = colon ? span_between(text.data, colon) : SPAN("");
@@ -40,7 +41,7 @@ static void take_column(struct perfasm_reader *reader, int64_t number, struct sp
     const struct span name = lex_word(&text);
     int64_t count = UNKNOWN;
 
-    advance(reader, KIND_COLUMN, (uint64_t)number > profile->event_count);
+    perfasm_advance(reader, KIND_COLUMN, (uint64_t)number > profile->event_count);
     while (lex_until(&text, '('), text.size && !lex_count(&text, &count))
         continue;
     if (number > LIMIT_EVENTS) {
@@ -57,20 +58,20 @@ static void take_threshold(struct perfasm_reader *reader, struct span text)
 {
     struct asm_profile *profile = &reader->profile;
 
-    advance(reader, KIND_THRESHOLD, true);
+    perfasm_advance(reader, KIND_THRESHOLD, true);
     profile->threshold = add_figure(profile, text);
     lex_until(&text, '"');
     if (profile->event_count == 0 && text.size)
         asm_add_event(profile, lex_until(&text, '"'), UNKNOWN);
 }
 
-void take_head(struct perfasm_reader *reader, enum perfasm_line_kind kind)
+void perfasm_take_head(struct perfasm_reader *reader, enum perfasm_line_kind kind)
 {
     const struct span text = reader->parsed.rest;
     struct asm_profile *profile = &reader->profile;
 
     if (kind == KIND_BENCHMARK || kind == KIND_PARAMETERS) {
-        end_report(reader);
+        perfasm_end_report(reader);
         reader->parameters.size = 0;
         buffer_set(kind == KIND_BENCHMARK ? &reader->benchmark : &reader->parameters, text);
     } else if (kind == KIND_RESULT) {
@@ -80,7 +81,7 @@ void take_head(struct perfasm_reader *reader, enum perfasm_line_kind kind)
     } else if (kind == KIND_THRESHOLD) {
         take_threshold(reader, text);
     } else {
-        advance(reader, kind, false);
+        perfasm_advance(reader, kind, false);
         if (kind == KIND_UNIT)
             reader->parsed.unit = (enum unit)reader->parsed.number;
         else if (kind == KIND_SKIPPED)

@@ -1,4 +1,5 @@
-#include "asm-hot/perfasm/label.h"
+/* How perfasm names code: above a listing, and in its tables. */
+#include "asm-hot/perfasm/reader.h"
 
 #include "text/lex.h"
 

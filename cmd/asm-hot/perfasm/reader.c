@@ -1,10 +1,8 @@
 /* JMH's perfasm reports, and those of its kin: whole logs, pastes and bare fragments. */
 #include "asm-hot/perfasm/reader.h"
 
-#include "asm-hot/perfasm/label.h"
 #include "asm-hot/readers.h"
 #include "asm-hot/resolve.h"
-#include "paste/join.h"
 #include "text/lex.h"
 
 #include <inttypes.h>
@@ -62,7 +60,7 @@ static bool lacks_tables(const struct perfasm_reader *reader)
            (reader->profile.region_count && reader->table == TABLE_REGIONS);
 }
 
-void end_report(struct perfasm_reader *reader)
+void perfasm_end_report(struct perfasm_reader *reader)
 {
     struct asm_profile *profile = &reader->profile;
 
@@ -89,10 +87,10 @@ void end_report(struct perfasm_reader *reader)
     reader->parsed.unit = UNIT_PERCENT;
 }
 
-void advance(struct perfasm_reader *reader, enum perfasm_line_kind stage, bool may_repeat)
+void perfasm_advance(struct perfasm_reader *reader, enum perfasm_line_kind stage, bool may_repeat)
 {
     if (stage < reader->stage || (stage == reader->stage && !may_repeat))
-        end_report(reader);
+        perfasm_end_report(reader);
     reader->stage = stage;
 }
 
@@ -102,9 +100,9 @@ static void open_region(struct perfasm_reader *reader, int64_t number)
     struct asm_profile *profile = &reader->profile;
 
     close_section(reader);
-    advance(reader, KIND_REGION,
-            number == UNKNOWN || !profile->region_count ||
-                number > asm_last_region(profile)->number);
+    perfasm_advance(reader, KIND_REGION,
+                    number == UNKNOWN || !profile->region_count ||
+                        number > asm_last_region(profile)->number);
     begin_content(reader);
 
     struct region *region = asm_add_region(profile);
@@ -261,13 +259,13 @@ static void take_line(void *context, const struct paste_line *line)
         break;
     case KIND_SHARES:
     case KIND_ROW:
-        take_row(reader, line);
+        perfasm_take_row(reader, line);
         break;
     case KIND_DOTS:
     case KIND_GUTTER:
         break;
     default:
-        take_head(reader, (enum perfasm_line_kind)line->kind);
+        perfasm_take_head(reader, (enum perfasm_line_kind)line->kind);
     }
 }
 
@@ -290,7 +288,7 @@ void read_perfasm(struct input *in, void *request)
 
     asm_open(&reader.profile, ORIGIN);
     read_joined(in, &joining, &reader.parsed, &reader);
-    end_report(&reader);
+    perfasm_end_report(&reader);
     if (!reader.has_report)
         input_error(in, "the report holds no listing and no table");
     asm_close(&reader.profile);

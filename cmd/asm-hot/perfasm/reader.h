@@ -4,8 +4,6 @@
 
 #include "asm-hot/perfasm/event_columns.h"
 
-#include "paste/paste.h"
-
 enum perfasm_section { IN_NOTHING, IN_TITLE, IN_LISTING, IN_FRAGMENT, IN_TABLE };
 
 struct perfasm_reader {
@@ -35,21 +33,27 @@ static inline bool is_listing(enum perfasm_section section)
 /* A report counts from its first listing or table. */
 void begin_content(struct perfasm_reader *reader);
 void close_section(struct perfasm_reader *reader);
-void end_report(struct perfasm_reader *reader);
+void perfasm_end_report(struct perfasm_reader *reader);
 
 /* A part that comes before the last one, or again, is the next report's. */
-void advance(struct perfasm_reader *reader, enum perfasm_line_kind stage, bool may_repeat);
+void perfasm_advance(struct perfasm_reader *reader, enum perfasm_line_kind stage, bool may_repeat);
 
 /* Keeps the values of the line just parsed, as columns_add does. */
 void keep_values(struct perfasm_reader *reader, const struct paste_line *line, enum owner owner,
                  size_t index);
 
 /* head.c */
-void take_head(struct perfasm_reader *reader, enum perfasm_line_kind kind);
+void perfasm_take_head(struct perfasm_reader *reader, enum perfasm_line_kind kind);
 
 /* table.c. TABLE_COUNT opens a table whose heading is missing. */
 void open_table(struct perfasm_reader *reader, enum table_name table);
-void take_row(struct perfasm_reader *reader, const struct paste_line *line);
+void perfasm_take_row(struct perfasm_reader *reader, const struct paste_line *line);
 void abandon_table(struct perfasm_reader *reader);
+
+/* label.c: "C2, level 4, a.B::m, version 569 (855 bytes)", or "[0xFIRST:0xLAST] in a.B::m". */
+struct label label_from_title(struct asm_profile *profile, struct span text);
+
+/* The same with blanks after the compiler. Rows of the oldest layout have no compiler in front. */
+struct label label_from_row(struct asm_profile *profile, struct span text, bool is_oldest_layout);
 
 #endif

@@ -1,8 +1,6 @@
 /* The tables below the listings. */
 #include "asm-hot/perfasm/reader.h"
 
-#include "asm-hot/perfasm/label.h"
-
 /* Rows that had no heading turn out to be of this table. */
 static void settle_table(struct perfasm_reader *reader, enum table_name table)
 {
@@ -35,7 +33,7 @@ void open_table(struct perfasm_reader *reader, enum table_name table)
     if (table > TABLE_REGIONS && table < TABLE_COUNT)
         settle_table(reader, table - 1);
     close_section(reader);
-    advance(reader, KIND_TABLE, table > reader->table || table == TABLE_COUNT);
+    perfasm_advance(reader, KIND_TABLE, table > reader->table || table == TABLE_COUNT);
     begin_content(reader);
     reader->section = IN_TABLE;
     reader->table = table;
@@ -61,7 +59,7 @@ static void take_entry(struct perfasm_reader *reader, const struct paste_line *l
         entry->label = (struct label){.title = asm_add_text(profile, text), .title_is_all = true};
         reader->section = is_others ? IN_TABLE : IN_NOTHING;
         if (!is_others && reader->table == TABLE_SOURCES)
-            end_report(reader);
+            perfasm_end_report(reader);
     } else if (reader->table == TABLE_SOURCES) {
         entry->label.compiler = asm_add_text(profile, text);
     } else {
@@ -71,7 +69,7 @@ static void take_entry(struct perfasm_reader *reader, const struct paste_line *l
     }
 }
 
-void take_row(struct perfasm_reader *reader, const struct paste_line *line)
+void perfasm_take_row(struct perfasm_reader *reader, const struct paste_line *line)
 {
     if (reader->section != IN_TABLE && line->kind == KIND_ROW)
         open_table(reader, TABLE_COUNT);

@@ -12,13 +12,13 @@ static int compare_spans(const void *a, const void *b)
     return span_compare(*(const struct span *)a, *(const struct span *)b);
 }
 
-static struct entry_names sort_entry_names(const struct printed_report *listing)
+static struct entry_names sort_entry_names(const struct printed_report *report)
 {
-    const struct entry_names sorted = {ecalloc(listing->entry_count, sizeof *sorted.names),
-                                       listing->entry_count};
+    const struct entry_names sorted = {ecalloc(report->entry_count, sizeof *sorted.names),
+                                       report->entry_count};
 
     for (size_t i = 0; i < sorted.count; i++)
-        sorted.names[i] = listing->functions[listing->entries[i].function].label.name;
+        sorted.names[i] = report->functions[report->entries[i].function].label.name;
     qsort(sorted.names, sorted.count, sizeof *sorted.names, compare_spans);
     return sorted;
 }
@@ -56,37 +56,37 @@ static bool is_among_callers(const struct printed_function *callee,
 }
 
 /* Keeps the arcs of which an excerpt holds only the caller's side. */
-static void add_one_sided_calls(struct printed_report *listing, const struct entry_names *sorted)
+static void add_one_sided_calls(struct printed_report *report, const struct entry_names *sorted)
 {
     struct pairs known = {0};
 
-    for (size_t i = 0; i < listing->calls.count; i++)
-        if (!listing->functions[listing->calls.items[i].callee].has_all_callers)
-            pairs_add(&known, listing->calls.items[i].caller, listing->calls.items[i].callee);
-    for (size_t i = 0; i < listing->callee_lines.count; i++) {
-        const struct gprof_call *call = &listing->callee_lines.items[i];
+    for (size_t i = 0; i < report->calls.count; i++)
+        if (!report->functions[report->calls.items[i].callee].has_all_callers)
+            pairs_add(&known, report->calls.items[i].caller, report->calls.items[i].callee);
+    for (size_t i = 0; i < report->callee_lines.count; i++) {
+        const struct gprof_call *call = &report->callee_lines.items[i];
 
-        listing->functions[call->callee].calls_seen += (uint64_t)call->count;
-        if (!is_among_callers(&listing->functions[call->callee], sorted) &&
+        report->functions[call->callee].calls_seen += (uint64_t)call->count;
+        if (!is_among_callers(&report->functions[call->callee], sorted) &&
             pairs_find(&known, call->caller, call->callee) == NO_ID) {
             pairs_append(&known, call->caller, call->callee);
-            *calls_append(&listing->calls) = *call;
+            *calls_append(&report->calls) = *call;
         }
     }
     pairs_free(&known);
-    free(listing->callee_lines.items);
-    listing->callee_lines = (struct calls){0};
+    free(report->callee_lines.items);
+    report->callee_lines = (struct calls){0};
 }
 
-static void settle_calls(struct printed_report *listing)
+static void settle_calls(struct printed_report *report)
 {
-    const bool has_cut_names = listing->function_count > listing->indexes.count;
+    const bool has_cut_names = report->function_count > report->indexes.count;
     const struct entry_names sorted =
-        has_cut_names ? sort_entry_names(listing) : (struct entry_names){0};
+        has_cut_names ? sort_entry_names(report) : (struct entry_names){0};
 
-    add_one_sided_calls(listing, &sorted);
-    for (size_t i = 0; i < listing->function_count; i++) {
-        struct printed_function *function = &listing->functions[i];
+    add_one_sided_calls(report, &sorted);
+    for (size_t i = 0; i < report->function_count; i++) {
+        struct printed_function *function = &report->functions[i];
         struct span whole;
 
         if (!function->label.index && complete(&sorted, function->label.name, &whole) == 1)
@@ -95,71 +95,71 @@ static void settle_calls(struct printed_report *listing)
     free(sorted.names);
 }
 
-static void note_missing_entries(const struct printed_report *listing)
+static void note_missing_entries(const struct printed_report *report)
 {
-    for (size_t i = 0; i < listing->entry_count; i++) {
-        const struct graph_entry *entry = &listing->entries[i];
-        const struct printed_function *function = &listing->functions[entry->function];
+    for (size_t i = 0; i < report->entry_count; i++) {
+        const struct graph_entry *entry = &report->entries[i];
+        const struct printed_function *function = &report->functions[entry->function];
 
         if (!function->has_all_callers || function->calls_seen > all_calls(&entry->figures))
-            input_loss(listing->in, 0, "the arcs into %.*s do not add up to its calls",
+            input_loss(report->in, 0, "the arcs into %.*s do not add up to its calls",
                        SPAN_QUOTE(function->label.name));
     }
-    for (size_t i = 0; i < listing->function_count; i++) {
-        const struct printed_function *function = &listing->functions[i];
+    for (size_t i = 0; i < report->function_count; i++) {
+        const struct printed_function *function = &report->functions[i];
 
         if (!function->has_entry && function->calls_seen && function->label.index &&
             !function->label.is_unlisted)
-            input_loss(listing->in, 0, "the call graph lacks the entry of %.*s",
+            input_loss(report->in, 0, "the call graph lacks the entry of %.*s",
                        SPAN_QUOTE(function->label.name));
     }
 }
 
-static bool are_multiples(const struct printed_report *listing, int64_t unit)
+static bool are_multiples(const struct printed_report *report, int64_t unit)
 {
-    for (size_t i = 0; i < listing->row_count; i++)
-        if (listing->rows[i].figures.cumulative.units % unit)
+    for (size_t i = 0; i < report->row_count; i++)
+        if (report->rows[i].figures.cumulative.units % unit)
             return false;
     return true;
 }
 
 /* What the running sum's last digit is worth. Cycles may have been printed in thousands. */
-static double last_digit(const struct printed_report *listing)
+static double last_digit(const struct printed_report *report)
 {
-    struct decimal digit = {1, listing->row_count ? listing->rows->figures.cumulative.scale : 0};
+    struct decimal digit = {1, report->row_count ? report->rows->figures.cumulative.scale : 0};
 
-    if (span_is(listing->dimension, "seconds"))
+    if (span_is(report->dimension, "seconds"))
         return 0.01;
-    while (digit.units < INT64_MAX / 10 && are_multiples(listing, digit.units * 10))
+    while (digit.units < INT64_MAX / 10 && are_multiples(report, digit.units * 10))
         digit.units *= 10;
     return decimal_to_double(digit);
 }
 
 /* The running sum grows by each row's own time, give or take the rounding of three figures. */
-static void note_missing_rows(const struct printed_report *listing)
+static void note_missing_rows(const struct printed_report *report)
 {
     const double most_of_the_time = 90;
     double before = 0, percent = 0;
-    const double rounding = 2 * last_digit(listing);
+    const double rounding = 2 * last_digit(report);
 
-    for (size_t i = 0; i < listing->row_count; i++) {
-        const struct flat_figures *row = &listing->rows[i].figures;
+    for (size_t i = 0; i < report->row_count; i++) {
+        const struct flat_figures *row = &report->rows[i].figures;
         const double cumulative = decimal_to_double(row->cumulative);
 
         if (is_known(row->self) && cumulative - before - decimal_to_double(row->self) > rounding)
-            input_loss(listing->in, 0, "the flat profile lacks rows above %.*s",
-                       SPAN_QUOTE(listing->rows[i].label.name));
+            input_loss(report->in, 0, "the flat profile lacks rows above %.*s",
+                       SPAN_QUOTE(report->rows[i].label.name));
         before = cumulative;
         percent += decimal_to_double(row->percent);
     }
     if (percent > 0 && percent < most_of_the_time)
-        input_loss(listing->in, 0, "the flat profile's rows hold only %.0f%% of the time", percent);
+        input_loss(report->in, 0, "the flat profile's rows hold only %.0f%% of the time", percent);
 }
 
-void listing_settle(struct printed_report *listing)
+void printed_settle(struct printed_report *report)
 {
-    listing_end_entry(listing);
-    settle_calls(listing);
-    note_missing_rows(listing);
-    note_missing_entries(listing);
+    printed_end_entry(report);
+    settle_calls(report);
+    note_missing_rows(report);
+    note_missing_entries(report);
 }

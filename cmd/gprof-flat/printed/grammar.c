@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "text/lex.h"
+#include "text/suffix.h"
 
 /* For the few functions that every row goes through, so that the cursor stays in registers. */
 #define HOT_PATH __attribute__((always_inline)) static inline
@@ -62,7 +63,7 @@ static bool lex_per_call(struct span *cursor, struct decimal *figure)
 }
 
 /* Takes `opening`, a number and `closing` off the end of the text, with the blanks before them. */
-HOT_PATH bool peel_number(struct span *text, const char *opening, char closing, int64_t *number)
+HOT_PATH bool cut_number(struct span *text, const char *opening, char closing, int64_t *number)
 {
     if (text->size == 0 || span_end(*text)[-1] != closing)
         return false;
@@ -84,22 +85,22 @@ HOT_PATH bool peel_number(struct span *text, const char *opening, char closing, 
     return true;
 }
 
-static inline void peel_label(struct row_label *label)
+static inline void cut_label(struct row_label *label)
 {
-    if (peel_number(&label->name, "[", ']', &label->index))
+    if (cut_number(&label->name, "[", ']', &label->index))
         label->index = label->index ? label->index : INDEX_ZERO;
     else if (span_is(label->name, "<UNKNOWN>"))
         *label = (struct row_label){label->name, .index = INDEX_UNKNOWN, .is_unlisted = true};
     else
-        label->is_unlisted = peel_number(&label->name, "(", ')', &label->index);
-    peel_number(&label->name, "<cycle ", '>', &label->cycle);
+        label->is_unlisted = cut_number(&label->name, "(", ')', &label->index);
+    cut_number(&label->name, "<cycle ", '>', &label->cycle);
 }
 
 struct row_label parse_label(struct span text)
 {
     struct row_label label = {.name = text};
 
-    peel_label(&label);
+    cut_label(&label);
     return label;
 }
 
@@ -110,7 +111,7 @@ static inline bool take_label(struct span rest, struct gprof_line *parsed)
                             (rest.size > 1 && rest.data[0] == '[' && is_digit(rest.data[1]));
 
     parsed->label = (struct row_label){.name = rest};
-    peel_label(&parsed->label);
+    cut_label(&parsed->label);
     return !is_numeric;
 }
 
@@ -301,12 +302,12 @@ bool prefix_exponent(char prefix, int *exponent)
 struct place split_place(struct span name)
 {
     const char *at = span_ends(name, ")") ? span_find_last(name, " @ ") : NULL;
-    const char *colon = at ? span_find_last_byte(span_between(name.data, at), ':') : NULL;
-    const char *opening = colon ? span_find_last(span_between(name.data, colon), " (") : NULL;
-    struct span digits = opening ? span_between(colon + 1, at) : SPAN("");
-    int64_t line;
+    struct span front = at ? span_between(name.data, at) : SPAN("");
+    int64_t line = 0;
+    const char *opening = cut_count(&front, ':', &line) ? span_find_last(front, " (") : NULL;
 
-    if (!opening || !lex_count(&digits, &line) || digits.size)
+    if (!opening)
         return (struct place){.function = name};
-    return (struct place){span_between(name.data, opening), span_between(opening + 2, colon), line};
+    return (struct place){span_between(name.data, opening),
+                          span_between(opening + 2, span_end(front)), line};
 }

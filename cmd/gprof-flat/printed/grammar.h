@@ -26,7 +26,7 @@ enum gprof_line_kind {
 /* In a label, 0 is no index. These stand for sprof's index 0, and for that of its <UNKNOWN>. */
 enum { INDEX_ZERO = INT32_MAX, INDEX_UNKNOWN = INT32_MAX - 1 };
 
-static inline int64_t printed_index(int64_t index)
+static inline int64_t index_as_printed(int64_t index)
 {
     return index == INDEX_ZERO ? 0 : index;
 }

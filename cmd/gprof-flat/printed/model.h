@@ -70,7 +70,7 @@ struct printed_report {
 
     /*
      * An arc is printed twice: among its callee's callers, and among its caller's callees. The
-     * first kind is the answer; listing_settle adds those of the second that it lacks.
+     * first kind is the answer; printed_settle adds those of the second that it lacks.
      */
     struct calls calls, callee_lines;
 
@@ -83,26 +83,26 @@ struct printed_report {
     bool is_spontaneous;
 };
 
-void listing_open(struct printed_report *listing, struct input *in, bool keeps_lines);
-void listing_close(struct printed_report *listing);
+void printed_open(struct printed_report *report, struct input *in, bool keeps_lines);
+void printed_close(struct printed_report *report);
 
-void listing_add_row(struct printed_report *listing, const struct flat_figures *figures,
+void printed_add_row(struct printed_report *report, const struct flat_figures *figures,
                      struct row_label label);
 
 /* Whether the index has an entry already, or another name: then this is another report's row. */
-bool listing_contradicts(const struct printed_report *listing, const struct row_label *label);
+bool printed_contradicts(const struct printed_report *report, const struct row_label *label);
 
-/* Moves the rows since the last rule from one listing to the next. */
-void listing_hand_over(struct printed_report *from, struct printed_report *to);
+/* Moves the rows since the last rule from one report to the next. */
+void printed_hand_over(struct printed_report *from, struct printed_report *to);
 
 /* The call graph's lines, in order. */
-void listing_add_graph_row(struct printed_report *listing, const struct graph_figures *figures,
+void printed_add_graph_row(struct printed_report *report, const struct graph_figures *figures,
                            const struct row_label *label);
-void listing_add_gap(struct printed_report *listing);
-void listing_end_entry(struct printed_report *listing);
+void printed_add_gap(struct printed_report *report);
+void printed_end_entry(struct printed_report *report);
 
 /* Self and children together; unknown, after an error, if that overflows. */
-struct decimal listing_inclusive(const struct printed_report *listing,
+struct decimal printed_inclusive(const struct printed_report *report,
                                  const struct graph_figures *figures);
 
 /* A primary line's calls, recursive or not. */
@@ -112,6 +112,6 @@ static inline uint64_t all_calls(const struct graph_figures *primary)
 }
 
 /* Once all is read: mends or drops what cut rows left, and notes what is missing. */
-void listing_settle(struct printed_report *listing);
+void printed_settle(struct printed_report *report);
 
 #endif

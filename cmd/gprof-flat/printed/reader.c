@@ -1,9 +1,7 @@
-#include "gprof-flat/printed/reader.h"
-
+/* Printed reports of every layout, whole or pasted. */
 #include "base/limits.h"
 #include "gprof-flat/printed/units.h"
 #include "gprof-flat/printed/wrap.h"
-#include "paste/looks.h"
 #include "text/lex.h"
 
 #define CUT_SHORT "a row is cut short, so its name may be incomplete"
@@ -17,7 +15,7 @@ struct gprof_report_reader {
     struct input *in;
     const struct gprof_request *request;
     struct gprof_line parsed;
-    struct printed_report listing;
+    struct printed_report report;
     bool is_wanted, is_over; /* the latter from its name index on */
     enum gprof_section section;
     struct units units;
@@ -26,26 +24,26 @@ struct gprof_report_reader {
     bool follows_blank;
 };
 
-static bool has_tables(const struct printed_report *listing)
+static bool has_tables(const struct printed_report *report)
 {
-    return listing->has_flat || listing->has_graph;
+    return report->has_flat || report->has_graph;
 }
 
 static bool is_in_table(const struct gprof_report_reader *reader)
 {
-    return reader->section == SECTION_FLAT || reader->section == SECTION_GRAPH;
+    return reader->section != SECTION_NONE;
 }
 
 static void end_report(struct gprof_report_reader *reader)
 {
-    struct printed_report *listing = &reader->listing;
+    struct printed_report *report = &reader->report;
 
-    listing_settle(listing);
-    if (has_tables(listing) && !listing->row_count && !listing->entry_count && !reader->in->loss)
+    printed_settle(report);
+    if (has_tables(report) && !report->row_count && !report->entry_count && !reader->in->loss)
         input_note(reader->in, 0, "the report has no rows");
-    if (reader->is_wanted && has_tables(listing))
-        (reader->request->views ? listing_tabulate : listing_report)(listing, reader->request);
-    listing_close(listing);
+    if (reader->is_wanted && has_tables(report))
+        (reader->request->views ? printed_tabulate : reprint)(report, reader->request);
+    printed_close(report);
 }
 
 /* With `takes_loose_rows`, the arcs that wait for their primary line go to the new report. */
@@ -53,11 +51,11 @@ static void leave_report(struct gprof_report_reader *reader, bool takes_loose_ro
 {
     struct printed_report next;
 
-    listing_open(&next, reader->in, !reader->request->views);
+    printed_open(&next, reader->in, !reader->request->views);
     if (takes_loose_rows)
-        listing_hand_over(&reader->listing, &next);
+        printed_hand_over(&reader->report, &next);
     end_report(reader);
-    reader->listing = next;
+    reader->report = next;
     reader->is_over = true;
     reader->section = SECTION_NONE;
     reader->units = (struct units){0};
@@ -86,12 +84,12 @@ static bool is_first_row(const struct flat_figures *row)
 static bool is_another_table(const struct gprof_report_reader *reader,
                              const struct flat_figures *row)
 {
-    const struct printed_report *listing = &reader->listing;
+    const struct printed_report *report = &reader->report;
 
-    if (listing->row_count == 0)
+    if (report->row_count == 0)
         return false;
 
-    const struct decimal last = listing->rows[listing->row_count - 1].figures.cumulative;
+    const struct decimal last = report->rows[report->row_count - 1].figures.cumulative;
 
     if (!is_first_row(row))
         return !reader->follows_row && reader->section == SECTION_FLAT &&
@@ -103,18 +101,18 @@ static bool is_another_table(const struct gprof_report_reader *reader,
 static void take_flat_row(struct gprof_report_reader *reader, struct flat_figures row,
                           struct row_label label)
 {
-    struct printed_report *listing = &reader->listing;
+    struct printed_report *report = &reader->report;
     if (is_another_table(reader, &row))
         next_report(reader, false);
     if (has_open_bracket(label.name))
         input_loss(reader->in, reader->in->line, CUT_SHORT);
-    if (!listing->per_call_unit[0] && is_known(row.self_per_call))
+    if (!report->per_call_unit[0] && is_known(row.self_per_call))
         input_note(reader->in, reader->in->line,
                    "no heading gives the unit of the times per call, so they are left out");
     units_apply_flat(&reader->units, reader->in, &row);
-    listing_end_entry(listing);
-    listing_add_row(listing, &row, label);
-    listing->has_flat = true;
+    printed_end_entry(report);
+    printed_add_row(report, &row, label);
+    report->has_flat = true;
     reader->section = SECTION_FLAT;
 }
 
@@ -129,10 +127,10 @@ static void take_graph_row(struct gprof_report_reader *reader, struct gprof_line
         if (!parsed->label.index && row->kind == GRAPH_PRIMARY)
             parsed->label.index = parsed->leading_index;
     }
-    if (row->kind == GRAPH_PRIMARY && listing_contradicts(&reader->listing, &parsed->label))
+    if (row->kind == GRAPH_PRIMARY && printed_contradicts(&reader->report, &parsed->label))
         next_report(reader, true);
     units_apply_graph(&reader->units, reader->in, row);
-    listing_add_graph_row(&reader->listing, row, &parsed->label);
+    printed_add_graph_row(&reader->report, row, &parsed->label);
     reader->section = SECTION_GRAPH;
 }
 
@@ -168,23 +166,23 @@ static void take_row(struct gprof_report_reader *reader, enum gprof_line_kind ki
 
 static void take_flat_heading(struct gprof_report_reader *reader, struct span rest)
 {
-    if (reader->has_flat_heading || reader->listing.row_count)
+    if (reader->has_flat_heading || reader->report.row_count)
         next_report(reader, false);
-    units_from_heading(&reader->units, &reader->listing, rest);
-    reader->listing.has_flat = reader->has_flat_heading = reader->follows_row = true;
+    units_from_heading(&reader->units, &reader->report, rest);
+    reader->report.has_flat = reader->has_flat_heading = reader->follows_row = true;
     reader->section = SECTION_FLAT;
 }
 
 static void take_graph_heading(struct gprof_report_reader *reader, struct span rest)
 {
-    struct printed_report *listing = &reader->listing;
+    struct printed_report *report = &reader->report;
 
-    if (listing->has_graph)
+    if (report->has_graph)
         next_report(reader, false);
     /* Only Xtensa's heading lacks the word "time". */
-    if (lex_keywords(&rest, "self") && !listing->has_flat)
-        listing->dimension = SPAN("cycles");
-    listing->has_graph = true;
+    if (lex_keywords(&rest, "self") && !report->has_flat)
+        report->dimension = SPAN("cycles");
+    report->has_graph = true;
     reader->section = SECTION_GRAPH;
 }
 
@@ -201,30 +199,30 @@ static void take_multiples(struct gprof_report_reader *reader, struct span marks
 static void take_heading(struct gprof_report_reader *reader, enum gprof_line_kind kind,
                          struct span rest)
 {
-    struct printed_report *listing = &reader->listing;
+    struct printed_report *report = &reader->report;
 
-    listing_end_entry(listing);
+    printed_end_entry(report);
     reader->follows_row = false;
     if (kind != LINE_INDEX_TITLE && kind < LINE_MULTIPLES)
         enter_report(reader);
     switch (kind) {
     case LINE_FLAT_TITLE:
     case LINE_BSD_TITLE:
-        if (listing->has_flat || (listing->has_graph && kind == LINE_BSD_TITLE))
+        if (report->has_flat || (report->has_graph && kind == LINE_BSD_TITLE))
             next_report(reader, false);
         break;
     case LINE_INDEX_TITLE:
-        if (has_tables(listing))
+        if (has_tables(report))
             leave_report(reader, false);
         break;
     case LINE_SAMPLE:
-        if (listing->has_flat)
+        if (report->has_flat)
             next_report(reader, false);
-        units_from_sample(listing, rest);
+        units_from_sample(report, rest);
         break;
     case LINE_GRANULARITY: /* BSD repeats it before the flat profile, so it opens no report */
-        if (!listing->has_graph)
-            listing->granularity = arena_copy(&listing->arena, rest);
+        if (!report->has_graph)
+            report->granularity = arena_copy(&report->arena, rest);
         break;
     case LINE_FLAT_HEADING:
         take_flat_heading(reader, rest);
@@ -236,7 +234,7 @@ static void take_heading(struct gprof_report_reader *reader, enum gprof_line_kin
         take_multiples(reader, rest);
         break;
     default:
-        listing->is_spontaneous = kind == LINE_SPONTANEOUS;
+        report->is_spontaneous = kind == LINE_SPONTANEOUS;
         break;
     }
 }
@@ -259,9 +257,9 @@ static void take_other(struct gprof_report_reader *reader, const struct paste_li
     else if (line->is_like_row || (line->kind && is_in_table(reader)))
         paste_lose_row(in, line->body);
     else if (reader->section == SECTION_FLAT && reader->follows_row && !reader->follows_blank &&
-             reader->listing.row_count && is_letter(line->body.data[0]))
+             reader->report.row_count && is_letter(line->body.data[0]))
         input_note(in, in->line, "the text after a row is not taken for its name");
-    listing_add_gap(&reader->listing);
+    printed_add_gap(&reader->report);
     reader->follows_row = false;
 }
 
@@ -273,7 +271,7 @@ static void take_line(void *context, const struct paste_line *line)
         is_inner_arc(reader, line) ? LINE_GRAPH_ROW : (enum gprof_line_kind)line->kind;
 
     if (line->skipped)
-        listing_add_gap(&reader->listing);
+        printed_add_gap(&reader->report);
     if (line->body.size == 0)
         reader->follows_blank = true;
     else if (kind >= LINE_FLAT_ROW &&
@@ -295,7 +293,7 @@ static enum continuation continues(const struct paste_line *line, const struct p
                                    const struct wrap *wrap)
 {
     struct gprof_report_reader *reader = wrap->reader;
-    const struct printed_report *listing = &reader->listing;
+    const struct printed_report *report = &reader->report;
     struct gprof_line row;
     struct span rest = next->body;
 
@@ -307,7 +305,7 @@ static enum continuation continues(const struct paste_line *line, const struct p
     if (line->kind
             ? is_whole(classify_line(line->body, &row), &row)
             : reader->section != SECTION_GRAPH || !parse_inner_arc(line->body, &row) ||
-                  (line->indent < INNER_ARC_INDENT && listing->last_gap == listing->line_count))
+                  (line->indent < INNER_ARC_INDENT && report->last_gap == report->line_count))
         return BREAKS_OFF;
     /* Only an index joins a row across blank lines. */
     if (next->body.size == 0)
@@ -329,10 +327,10 @@ void read_printed(struct input *in, const struct gprof_request *request)
         is_whole};
     struct gprof_report_reader reader = {.in = in, .request = request};
 
-    listing_open(&reader.listing, in, !request->views);
+    printed_open(&reader.report, in, !request->views);
     reader.is_wanted = input_begin_report(in);
     read_joined(in, &joining, &reader.parsed, &reader);
-    if (!has_tables(&reader.listing) && in->report == 1 && !reader.is_over)
+    if (!has_tables(&reader.report) && in->report == 1 && !reader.is_over)
         input_error_at(in, 0, "it speaks of a gprof report, but holds none of its tables");
     end_report(&reader);
 }

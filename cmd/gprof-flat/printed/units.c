@@ -3,35 +3,35 @@
 #include "base/limits.h"
 #include "text/lex.h"
 
-static void set_dimension(struct printed_report *listing, struct span word)
+static void set_dimension(struct printed_report *report, struct span word)
 {
     word = span_trim(word);
     for (size_t i = 0; i < word.size; i++)
         if (word.data[i] < ' ' || word.data[i] > '~')
             return;
     if (word.size)
-        listing->dimension = arena_copy(&listing->arena, word);
+        report->dimension = arena_copy(&report->arena, word);
 }
 
 /* "0.01 seconds." */
-void units_from_sample(struct printed_report *listing, struct span rest)
+void units_from_sample(struct printed_report *report, struct span rest)
 {
     struct span period = lex_word(&rest);
     struct decimal value;
 
     if (lex_scientific(&period, &value) && period.size == 0)
-        listing->sample_period = value;
-    set_dimension(listing, lex_until(&rest, '.'));
+        report->sample_period = value;
+    set_dimension(report, lex_until(&rest, '.'));
 }
 
 /* "seconds seconds calls ms/call". The first word is cut to fit, so the sample's line is better. */
-void units_from_heading(struct units *units, struct printed_report *listing, struct span rest)
+void units_from_heading(struct units *units, struct printed_report *report, struct span rest)
 {
     const struct span dimension = lex_word(&rest);
 
     /* A heading that was retyped may have lost the word. */
-    if (!is_known(listing->sample_period) && !is_one_of(dimension, "self calls"))
-        set_dimension(listing, dimension);
+    if (!is_known(report->sample_period) && !is_one_of(dimension, "self calls"))
+        set_dimension(report, dimension);
 
     struct span unit = {0};
 
@@ -40,13 +40,13 @@ void units_from_heading(struct units *units, struct printed_report *listing, str
     unit = lex_until(&unit, '/');
 
     if (unit.size < 2) {
-        listing->per_call_unit[0] = ' ';
-        listing->per_call_unit[1] = listing->dimension.data[0];
+        report->per_call_unit[0] = ' ';
+        report->per_call_unit[1] = report->dimension.data[0];
     } else if (unit.size == 2 && is_letter(unit.data[1]) &&
-               prefix_exponent(unit.data[0], &listing->per_call_exponent)) {
-        memcpy(listing->per_call_unit, unit.data, unit.size);
+               prefix_exponent(unit.data[0], &report->per_call_exponent)) {
+        memcpy(report->per_call_unit, unit.data, unit.size);
     }
-    units->self_per_call = units->total_per_call = listing->per_call_exponent;
+    units->self_per_call = units->total_per_call = report->per_call_exponent;
 }
 
 bool units_from_multiples(struct units *units, struct span marks, bool is_graph)

@@ -10,9 +10,9 @@ struct units {
     int graph_self, graph_children;
 };
 
-/* Each takes what follows the words that identify its line, and may tell the listing too. */
-void units_from_sample(struct printed_report *listing, struct span rest);
-void units_from_heading(struct units *units, struct printed_report *listing, struct span rest);
+/* Each takes what follows the words that identify its line, and may tell the report too. */
+void units_from_sample(struct printed_report *report, struct span rest);
+void units_from_heading(struct units *units, struct printed_report *report, struct span rest);
 
 /* Xtensa prints "(K)" below each column that is in thousands. False if some have no such mark. */
 bool units_from_multiples(struct units *units, struct span marks, bool is_graph);
