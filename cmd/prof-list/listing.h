@@ -6,7 +6,7 @@
 #include "profile/load/line_table.h"
 
 /* Of the `most` costliest functions. Sources that are missing or newer get a warning. */
-void write_listing(const struct view *view, const struct line_table *lines,
+void write_listing(const struct view *view, const struct line_table *table,
                    const struct command *command, uint64_t context, size_t most);
 
 #endif

@@ -25,9 +25,7 @@ struct peek {
 /* Replaces the rows. Calls with under `min_share` percent of the function's cost are folded. */
 void peek_at(struct peek *peek, uint32_t function, double min_share);
 
-/* The same for the cycle that the function is in: those who enter it, its members, and their
- * callees.
- */
+/* The same for the function's cycle: its callers, its members, and their other callees. */
 void peek_at_cycle(struct peek *peek, uint32_t function);
 void peek_free(struct peek *peek);
 

@@ -152,10 +152,12 @@ bool profile_finish(struct profile *profile)
             ? FUNCTION_PART
             : STACK_PART;
     if (profile->basis != STACK_PART && profile->request.need == NEEDS_GRAPH &&
-        is_about_frames(&profile->request)) {
+        is_about_frames(&profile->request))
         profile_refuse(profile, "--hide, --focus and --max-depth need stacks; " HOW_TO_RECORD);
+    if (profile->basis == STACK_PART && profile->has_unfiltered_stacks)
+        profile_refuse(profile, "--where names a column that the stacks lack; try --match");
+    if (profile->is_refused)
         return false;
-    }
     profile->measure.name = cost_name(profile->costs[profile->basis]);
     profile->whole = profile->basis == STACK_PART ? in_stacks : 0;
 

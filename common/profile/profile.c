@@ -52,11 +52,22 @@ bool profile_begin_table(struct profile *profile, const struct header *header, s
     return true;
 }
 
+/* Another table of the same input may have the column, and then the loader is content. */
+static bool escapes_where(const struct source *source, const struct header *header)
+{
+    const struct condition *where = source->command->settings->filter.conditions;
+
+    while (where && header_column(header, where->column) != NO_COLUMN)
+        where = where->next;
+    return where && !source->probe.reader;
+}
+
 static bool begin(struct row_sink *sink, const struct source *source, const struct header *header)
 {
     struct profile *profile = (struct profile *)sink;
 
     profile->table.source = source;
+    profile->has_unfiltered_stacks |= header_has(header, "stack") && escapes_where(source, header);
     return profile_begin_table(profile, header, source->in->source);
 }
 

@@ -68,6 +68,7 @@ struct profile {
     char *costs[PART_COUNT];    /* the column taken from each kind of table */
     bool is_seen[PART_COUNT];   /* in any operand */
     bool is_missed[PART_COUNT]; /* in an operand that has self costs */
+    bool has_unfiltered_stacks; /* their table lacks a column that --where names */
     struct sum_rules rules;
     struct provenance provenance, *provenances; /* of the total, and by function */
     size_t provenance_capacity;

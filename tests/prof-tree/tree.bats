@@ -110,6 +110,8 @@ outline() {
     fails 1 'record them with valgrind --tool=callgrind' prof-tree "$CG/cachegrind.out"
     fails 1 'record them with' prof-tree -v peek --focus . "$CG/cachegrind.out"
     fails 1 'try --focus or --hide' prof-tree -m a graph
+    { cat stacks && echo && cg-sort stacks -v functions; } >both
+    fails 1 'the stacks lack; try --match' prof-tree -w function=lex both
     fails 2 'needs --focus' prof-tree -v peek graph
     fails 2 'one view' prof-tree -v tree,callers graph
     fails 2 '--own needs' prof-tree --own x graph

@@ -11,8 +11,7 @@ static const double outlier_distance = 4, plain_jump = 8;
 /* The median distance of normal values from their centre, likewise. */
 static const double median_deviation = 0.6745;
 
-/* In variances: by how much a step must fit better than a line; and beside a slope that goes its
- * way. */
+/* In variances: how much better than a line a step must fit; and one next to a like slope. */
 static const double step_price = 4, step_price_on_slope = 16;
 
 /* Likewise: how much worse another place may fit a step, and still be its true one. */

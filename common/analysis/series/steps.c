@@ -30,8 +30,7 @@ static uint64_t common_divisor(uint64_t a, uint64_t b)
     return a;
 }
 
-/* The least cost of a row that keeps coming and going, as one with a sample or none does; else 0.
- */
+/* The least cost of a row that keeps coming and going, as a rarely sampled one does; else 0. */
 static double least_flicker(const struct course *course)
 {
     size_t arrivals = 0;
