@@ -1,6 +1,6 @@
 #include "cg-sort/printed/grammar.h"
 
-#include "base/memory.h"
+#include "collections/names.h"
 #include "text/lex.h"
 
 enum { SHORTEST_RULE = 20, LONGEST_EXTENSION = 3 };
@@ -72,8 +72,8 @@ static bool is_drive(struct span name, size_t colon)
            name.data[colon + 1] == '\\';
 }
 
-/* Whether this colon parts two names: it is in no "::", no drive and no "php:internal". */
-static bool is_parting_colon(struct span name, size_t at, bool is_reversed)
+/* Whether this colon separates two names: it is in no "::", no drive and no "php:internal". */
+static bool is_separator(struct span name, size_t at, bool is_reversed)
 {
     struct span after = span_drop(name, at);
     const bool is_first = at == 0 || name.data[at - 1] != ':';
@@ -94,7 +94,7 @@ bool split_name(struct span name, bool is_reversed, struct span *file, struct sp
     for (size_t i = 0; i < name.size; i++) {
         const size_t at = is_reversed ? name.size - 1 - i : i;
 
-        if (name.data[at] == ':' && is_parting_colon(name, at, is_reversed)) {
+        if (name.data[at] == ':' && is_separator(name, at, is_reversed)) {
             *(is_reversed ? function : file) = span_take(name, at);
             *(is_reversed ? file : function) = span_drop(name, at + 1);
             return true;
@@ -107,7 +107,7 @@ static bool looks_like_file(struct span name)
 {
     const char *point = span_find_last_byte(name, '.');
 
-    return span_is(name, "???") || span_find_byte(name, '/') ||
+    return span_is(name, UNKNOWN_NAME) || span_find_byte(name, '/') ||
            (point && span_end(name) - point <= LONGEST_EXTENSION + 1 &&
             is_letter(span_end(name)[-1]));
 }
@@ -118,7 +118,7 @@ bool could_be_function(struct span name)
     const struct span word = lex_word(&rest);
 
     if (span_find_byte(name, ';') || span_find(name, " = ") || span_ends(name, "{") ||
-        (looks_like_file(word) && !span_find(word, "::") && !span_is(word, "???")))
+        (looks_like_file(word) && !span_find(word, "::") && !span_is(word, UNKNOWN_NAME)))
         return false;
     return (is_letter(lex_peek(word)) || strchr("_<(?0", lex_peek(word))) &&
            (!rest.size || span_find(name, "::") || span_find_byte(word, '(') ||
@@ -300,6 +300,6 @@ bool is_only_cells(struct span text)
 
     if (!lex_cells(&rest, &row, 0))
         return false;
-    lex_run(&rest, "0123456789,.-()% \t*<>");
+    lex_run(&rest, DIGITS ",.-()% \t*<>");
     return rest.size == 0 || span_is(rest, "n/a,");
 }

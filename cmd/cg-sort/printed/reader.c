@@ -124,8 +124,7 @@ static void take_heading(struct cg_report_reader *reader)
     reader->group_marker = '\0';
 }
 
-/* A count and its rounded share bound the total. False, and nothing changes, if no total fits all.
- */
+/* A count and its rounded share bound the total. False, with no change, if no total fits all. */
 static bool narrow_total(struct printed_tables *printed, const struct row *row)
 {
     const double share = decimal_to_double(row->share);
@@ -176,19 +175,18 @@ static void take_totals(struct cg_report_reader *reader)
     if (!reader->events.size && count_words(buffer_span(&reader->candidate)) == row->count)
         take_events(reader, buffer_span(&reader->candidate));
     reader->grammar.section = SECTION_TABLE;
-    reader->printed.has_totals = true;
-    memcpy(reader->printed.totals, row->counts, row->count * sizeof *row->counts);
+    printed->has_totals = true;
+    memcpy(printed->totals, row->counts, row->count * sizeof *row->counts);
 }
 
 static void take_row(struct cg_report_reader *reader)
 {
     const struct grammar *grammar = &reader->grammar;
-
     const bool is_totals = span_starts(grammar->text, TOTALS_NAME);
 
     if (!is_totals && grammar->section < SECTION_LISTING && is_of_another_run(reader)) {
         expect_start(reader);
-        is_of_another_run(reader);
+        is_of_another_run(reader); /* so that the new report knows this row */
     }
     if (is_totals)
         take_totals(reader);

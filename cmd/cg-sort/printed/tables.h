@@ -1,6 +1,6 @@
 /*
- * What one printed report says. Its tables hold the same costs in different cuts, and each stops
- * at a threshold, so they are kept apart until it is known which cut a view needs.
+ * What one printed report says. Its tables group the same costs in different ways, and each stops
+ * at a threshold, so they are kept apart until it is known which of them a view needs.
  */
 #ifndef CG_SORT_PRINTED_TABLES_H
 #define CG_SORT_PRINTED_TABLES_H

@@ -17,9 +17,7 @@ void deduce_cost(struct method_cost *cost, int64_t all_calls, bool has_all_block
         cost->inclusive = 0;
 }
 
-/*
- * An arc that only its caller's block shows is split by the caller's recursion, not the callee's.
- */
+/* An arc that only its caller's block shows is split by that one's recursion, not the callee's. */
 static bool complete_arc(struct trace_arc *arc, const struct method_cost *callee)
 {
     struct call_total all = arc->by_caller[PLAIN];

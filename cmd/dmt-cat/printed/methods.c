@@ -16,7 +16,7 @@ struct mention {
 struct printed_relative {
     uint32_t mention;
     enum call_kind kind;
-    struct call_total tally;
+    struct call_total total;
     int64_t callee_calls;
 };
 
@@ -105,17 +105,15 @@ static struct method_cost *cost_of(const struct printed_methods *methods, uint32
     return &methods->profile->costs[methods->mentions[mention].method];
 }
 
-/*
- * An arc has a row for each kind of call, so where rows of a kind are lost, none does not mean 0.
- */
-static void take_tally(struct call_total *tallies, const struct printed_relative *relative,
+/* An arc has a row for each kind of call. Where rows of a kind are lost, its total is unknown. */
+static void take_total(struct call_total *totals, const struct printed_relative *relative,
                        const bool *is_lost)
 {
     const enum call_kind other = relative->kind == PLAIN ? RECURSIVE : PLAIN;
 
-    tallies[relative->kind] = relative->tally;
-    if (is_lost[other] && tallies[other].calls == 0)
-        tallies[other] = (struct call_total){UNKNOWN, UNKNOWN};
+    totals[relative->kind] = relative->total;
+    if (is_lost[other] && totals[other].calls == 0)
+        totals[other] = (struct call_total){UNKNOWN, UNKNOWN};
 }
 
 static void link_callers(struct printed_methods *methods, const int64_t *calls)
@@ -125,14 +123,14 @@ static void link_callers(struct printed_methods *methods, const int64_t *calls)
     int64_t found[CALL_KINDS] = {0};
 
     for (size_t i = 0; i < methods->relative_count; i++)
-        found[callers[i].kind] += callers[i].tally.calls;
+        found[callers[i].kind] += callers[i].total.calls;
 
     const bool is_lost[] = {found[PLAIN] != calls[PLAIN], found[RECURSIVE] != calls[RECURSIVE]};
 
     for (size_t i = 0; i < methods->relative_count; i++) {
         const uint32_t caller = methods->mentions[callers[i].mention].method;
 
-        take_tally(trace_arc(methods->profile, caller, subject)->by_callee, &callers[i], is_lost);
+        take_total(trace_arc(methods->profile, caller, subject)->by_callee, &callers[i], is_lost);
     }
     methods->has_gaps |= is_lost[PLAIN] || is_lost[RECURSIVE];
     methods->relative_count = 0;
@@ -147,7 +145,7 @@ static void link_callees(struct printed_methods *methods, bool is_cut)
         const struct printed_relative *relative = &methods->relatives[i];
         struct mention *callee = &methods->mentions[relative->mention];
 
-        take_tally(trace_arc(methods->profile, subject, callee->method)->by_caller, relative,
+        take_total(trace_arc(methods->profile, subject, callee->method)->by_caller, relative,
                    is_lost);
         callee->all_calls = relative->callee_calls;
     }
@@ -180,7 +178,7 @@ static void split_at_lost_rule(struct printed_methods *methods, int64_t calls)
     const size_t count = first;
 
     while (first && calls > 0)
-        calls -= methods->relatives[--first].tally.calls;
+        calls -= methods->relatives[--first].total.calls;
     if (calls != 0) {
         drop_relatives(methods);
     } else if (first) {

@@ -1,6 +1,4 @@
-/*
- * A profile put together from a printed report's rows, which repeat each other and may be missing.
- */
+/* The methods of a printed report, whose rows repeat each other and may be missing. */
 #ifndef DMT_CAT_PRINTED_METHODS_H
 #define DMT_CAT_PRINTED_METHODS_H
 
@@ -24,8 +22,7 @@ struct printed_methods {
     bool has_gaps, has_ended;
 };
 
-/* Whether the row gives its index another method or time than before, and so is another report's.
- */
+/* Whether the row gives its index a new method or time, and so is another report's. */
 bool methods_contradicts(const struct printed_methods *methods, enum trace_line_kind kind,
                          const struct trace_line *row);
 
@@ -36,7 +33,7 @@ void methods_line(struct printed_methods *methods, enum trace_line_kind kind,
 /* Lines were left out here. */
 void methods_gap(struct printed_methods *methods);
 
-/* Works out what follows from the rows, notes what is missing, and frees the gathering. */
+/* Works out what follows from the rows, notes what is missing, and frees the rest. */
 void methods_finish(struct printed_methods *methods);
 
 #endif

@@ -98,8 +98,7 @@ static bool starts_report(const struct trace_report_reader *reader, enum trace_l
     return kind >= LINE_EXCLUSIVE && methods_contradicts(&reader->methods, kind, row);
 }
 
-/* No line ends the last table, but it only repeats the methods, so a whole report goes before it.
- */
+/* No line ends the last table. It only repeats the methods, so a whole report is sent before it. */
 static void take_sums_heading(struct trace_report_reader *reader)
 {
     reader->is_over = ++reader->sum_tables == 2 && reader->has_blocks && !reader->has_gap &&
@@ -148,7 +147,7 @@ static bool lacks_thread_name(struct span text)
 {
     for (struct decimal share; lex_percentage(&text, &share);)
         continue;
-    lex_run(&text, " 0123456789");
+    lex_run(&text, " " DIGITS);
     return text.size == 0;
 }
 

@@ -3,8 +3,6 @@
 #include "base/limits.h"
 #include "text/lex.h"
 
-static const struct filter_time unknown_time = {UNKNOWN, UNKNOWN, UNKNOWN};
-
 /* The report gives some times only as a percentage of another. */
 static int64_t part_of(struct input *in, int64_t whole, struct decimal share)
 {
@@ -21,13 +19,10 @@ static int64_t part_of(struct input *in, int64_t whole, struct decimal share)
     return part.units;
 }
 
-static struct filter_time *new_times(const struct filter_time *old, size_t old_count, size_t count)
+static void add_unknown_time(struct thread *thread, size_t filter)
 {
-    struct filter_time *times = ecalloc(count, sizeof *times);
-
-    for (size_t i = 0; i < count; i++)
-        times[i] = i < old_count ? old[i] : unknown_time;
-    return times;
+    thread->filter_times = erealloc(thread->filter_times, filter + 1, sizeof(struct filter_time));
+    thread->filter_times[filter] = (struct filter_time){UNKNOWN, UNKNOWN, UNKNOWN};
 }
 
 /* NO_ID beyond the limit: each thread has a row for each filter, so a filter is like an event. */
@@ -42,13 +37,8 @@ static uint32_t filter_named(struct printed_threads *threads, struct span name)
         input_loss(profile->in, profile->in->line, "filters beyond the limit of 256 are left out");
         return NO_ID;
     }
-    for (size_t i = 0; i < profile->thread_ids.count; i++) {
-        struct filter_time *old = profile->threads[i].filter_times;
-
-        profile->threads[i].filter_times =
-            new_times(old, profile->filter_count, profile->filter_count + 1);
-        free(old);
-    }
+    for (size_t i = 0; i < profile->thread_ids.count; i++)
+        add_unknown_time(&profile->threads[i], profile->filter_count);
     trace_add_filter(profile, name, false);
     profile->filters[profile->filter_count - 1].waiting = UNKNOWN;
     return names_add(&threads->filter_names, name);
@@ -73,7 +63,8 @@ static struct thread *add_thread(struct printed_threads *threads, int64_t id, in
 
     thread->id = id;
     thread->time = time;
-    thread->filter_times = new_times(NULL, 0, profile->filter_count);
+    for (size_t i = 0; i < profile->filter_count; i++)
+        add_unknown_time(thread, i);
     trace_name_thread(profile, number, name);
     if (names_add(&threads->thread_names, name) == name_count) {
         RESERVE(threads->thread_of_name, threads->name_capacity, name_count + 1);

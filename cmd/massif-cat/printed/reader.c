@@ -171,7 +171,6 @@ static void take_node(struct ms_print_reader *reader, const struct paste_line *l
 {
     const struct massif_line *parsed = &reader->parsed;
     struct printed_tree *tree = &reader->tree;
-
     struct span text = parsed->rest;
     int64_t bytes;
 
@@ -289,7 +288,7 @@ static bool node_goes_on(struct span text, struct span next)
     frame_parse(&frame, text);
     if (frame.is_placeholder)
         return !span_ends(text, ")");
-    if (span_ends(text, "???"))
+    if (span_ends(text, UNKNOWN_NAME))
         return span_starts(next, "(");
     return !frame.has_location && !span_ends(text, "etc.") && !span_ends(text, "...");
 }

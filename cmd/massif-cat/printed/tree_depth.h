@@ -29,8 +29,7 @@ struct printed_tree {
     size_t node_count, node_capacity;
 };
 
-/* Fills in the nodes, noting what was inferred or lost. False, after an error, if they cannot add
- * up. */
+/* Fills in the nodes, and notes what was inferred or lost. False after an error. */
 bool printed_tree_shape(struct printed_tree *tree, struct input *in);
 
 void printed_tree_free(struct printed_tree *tree);
