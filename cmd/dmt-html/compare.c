@@ -94,6 +94,8 @@ void load_comparison(struct book *book, const char *old, const char *new)
             add_changes(book, chapter, &diff);
         diff_close(&diff);
     }
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        book_add_losses(book, &comparison.sides[side].facts);
     if (chapter->slice_count)
         add_profiles(book, chapter, &comparison);
     comparison_close(&comparison);

@@ -99,16 +99,11 @@ void put_chapter_heading(struct page_writer *page, const struct command *command
 
 void put_losses(struct buffer *out, const struct book *book)
 {
-    const struct facts *facts = &book->facts;
-    size_t count = 0;
+    const size_t count = book->losses.count;
 
-    for (uint32_t i = 0; i < facts->sources.count; i++) {
-        if (!facts->of[i].loss || count++ >= MOST_LOSSES)
-            continue;
+    for (size_t i = 0; i < count && i < MOST_LOSSES; i++) {
         put_string(out, "<p class=\"alert\">The input is not whole, so costs may be missing. ");
-        put_text(out, facts->sources.items[i]);
-        put_string(out, ": ");
-        put_text(out, facts->texts.items[facts->of[i].loss]);
+        put_text(out, book->losses.items[i]);
         put_string(out, ".</p>\n");
     }
     if (count > MOST_LOSSES)

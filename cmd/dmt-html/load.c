@@ -5,6 +5,7 @@
 
 /* Beyond this many, one table with a source column is easier to read than a chapter for each. */
 enum { MOST_CHAPTERS = 64 };
+enum { MOST_WHOLE_HEAPS = 8 };
 
 /* The tables of one file, or of one run of a reader. */
 struct table_batch {
@@ -314,11 +315,14 @@ static void load(struct book *book, struct chapter *side, struct source *source,
 static struct question question_for(const struct command *command, const struct source *source)
 {
     const bool has_view = command_has(command, "view");
+    /* A page of many heaps has no room for all their snapshots, nor has memory. */
+    const bool is_one_of_many =
+        source->probe.has_members || command->operand_count > MOST_WHOLE_HEAPS;
     const bool may_fold =
         !has_view && source_provides(source, MAY_LACK_STACKS) && !command_has(command, "min-share");
 
     return (struct question){
-        .options = {"qualified", has_view ? NULL : "snapshot=all",
+        .options = {"qualified", has_view || is_one_of_many ? NULL : "snapshot=all",
                     /* A reader may refuse this where there are no functions. */
                     !has_view || command_lists(command, "view", "functions") ? "inclusive" : NULL,
                     may_fold ? "fold-beyond=100000" : NULL, may_fold ? "min-share=0.05" : NULL,

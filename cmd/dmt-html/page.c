@@ -129,11 +129,11 @@ static void put_sections(struct page_writer *page, enum section_place place)
 static uint64_t share_of_rows(const struct draft *draft, const struct page_scope *scope)
 {
     const struct chapter *chapter = draft->page.chapter;
-    uint64_t functions = 1;
+    uint64_t functions = chapter->chosen_count;
 
     for (size_t i = 0; i < chapter->chosen_count; i++)
         functions += chapter->chosen[i]->index.count;
-    return FEWEST_ROWS + draft->rows * scope->index.count / functions;
+    return FEWEST_ROWS + draft->rows * (scope->index.count + 1U) / functions;
 }
 
 static void enter_scope(struct draft *draft, struct page_scope *scope)

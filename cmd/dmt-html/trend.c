@@ -150,7 +150,7 @@ void add_trend_of_tables(struct book *book, struct chapter *chapter)
         series = is_series(slice->sheet) ? *slice : series;
         steps = is_of_steps(&slice->sheet->header) ? *slice : steps;
     }
-    if (series.count)
+    if (series.sheet)
         add_trend_of_series(book, chapter, &series, !steps.sheet);
     else if (steps.count)
         run_chart_from_steps(&chapter->runs, &steps);

@@ -407,6 +407,7 @@ load helpers
     lines 'set data-file-overflow=true' 'thread 1 main' 'enter 1 4 0' 'exit 1 4 5' | "$FIXTURES/dmtrace/pack.sh" 2 >trace
     dmt-html --quiet trace >page
     contains "$(grep 'class="alert"' page)" "The input is not whole, so costs may be missing. trace: "
+    contains "$(dmt-html --quiet -d "$GALLERY" <trace)" "The input is not whole"
     is_empty "$(dmt-html "$GALLERY" | grep 'class="alert"')"
 }
 
@@ -426,6 +427,8 @@ load helpers
     contains "$(section runs <page)" 'is the sum of all runs'
     mkdir heaps && for run in 1 2 3; do cp "$HEAP" heaps/$run; done && : >heaps/4
     same "$(dmt-html --quiet heaps | anchors | cut -d' ' -f1-3)" 'all-runs all-steps heap'
+    tar -cf heaps.tar heaps/[123]
+    same "$(dmt-html heaps.tar | grep -c '^<template') $(dmt-html heaps.tar:heaps/2 | grep -c '^<template')" '0 7'
 }
 
 @test "prof-trend's tables get that chart, and no shares" {
@@ -462,4 +465,11 @@ load helpers
     lines 'events: Ir' ob=ld.so fl=??? fn=malloc '0 5' ob=libc.so fn=malloc '0 20' \
         ob=app fn=load cob=ld.so cfn=malloc 'calls=1 0' '0 5' fn=work cob=libc.so cfn=malloc 'calls=1 0' '0 20' | dmt-html >page
     same "$(view malloc <page | grep -E '^malloc| app$')" "$(lines 'malloc libc.so' '20|80.00%|1|work app' 'malloc ld.so' '5|20.00%|1|load app')"
+}
+
+@test "a snapshot whose costs cannot be added is still listed whole" {
+    { table 'self_bytes|function|snapshot' '9223372036854775807|f|1' && for n in {1..9}; do table "9000000000000000000|g$n|2"; done &&
+        table '' 'total_bytes|time|snapshot' '1|0|1' '1|0|2'; } >huge.tsv
+    fails 1 'limit of signed 64 bits' dmt-html huge.tsv
+    same "$(scope 'Snapshot 2' <stdout | rows functions | wc -l)" 9
 }

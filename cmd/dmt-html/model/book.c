@@ -19,6 +19,7 @@ void book_close(struct book *book)
     for (size_t i = 0; i < book->sheet_count; i++)
         sheet_close(book->sheets[i]);
     facts_close(&book->facts);
+    names_free(&book->losses);
     names_free(&book->texts);
     free(book->sheets);
     free(book->chapters);
@@ -45,6 +46,20 @@ struct chapter *book_add_chapter(struct book *book, struct span source, struct s
     /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
     RESERVE(book->chapters, book->capacity, book->count + 1);
     return book->chapters[book->count++] = chapter;
+}
+
+void book_add_losses(struct book *book, const struct facts *facts)
+{
+    struct buffer text = {0};
+
+    for (uint32_t i = 0; i < facts->sources.count; i++) {
+        buffer_set(&text, facts->sources.items[i]);
+        put_string(&text, ": ");
+        put_span(&text, facts->texts.items[facts->of[i].loss]);
+        if (facts->of[i].loss)
+            names_add(&book->losses, buffer_span(&text));
+    }
+    buffer_free(&text);
 }
 
 struct chapter *book_chapter_for_runs(struct book *book)
@@ -74,6 +89,7 @@ void book_finish(struct book *book)
     const struct settings *settings = book->command->settings;
 
     facts_finish(&book->facts);
+    book_add_losses(book, &book->facts);
     for (size_t i = 0, number = 0; i < book->count; i++) {
         struct chapter *chapter = book->chapters[i];
 

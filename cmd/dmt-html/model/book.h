@@ -10,7 +10,8 @@ struct book {
     const char *cost; /* the column that tables are to have first, or NULL */
     bool has_cost;    /* some table had it */
     struct facts facts;
-    struct names texts; /* that name the chapters */
+    struct names losses; /* each is a source that was not whole, and why */
+    struct names texts;  /* that name the chapters */
     struct sheet **sheets;
     size_t sheet_count, sheet_capacity;
     struct chapter **chapters;
@@ -24,6 +25,9 @@ void book_close(struct book *book);
 /* The book owns what these return, and copies their arguments. */
 struct sheet *book_add_sheet(struct book *book, const struct header *header);
 struct chapter *book_add_chapter(struct book *book, struct span source, struct span benchmark);
+
+/* The facts are finished. */
+void book_add_losses(struct book *book, const struct facts *facts);
 
 /* The only chapter, or else a new one before the others. */
 struct chapter *book_chapter_for_runs(struct book *book);
