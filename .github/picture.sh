@@ -9,7 +9,7 @@ mkdir -p "$root/.github"
 cd "$folder"
 cp "$root/tests/fixtures/massif/indexer.out" massif.out
 "${BUILD:-$root/build}/bin/dmt-html" -o page.html massif.out
-"$root/tests/browser.mjs" page.html --size=1280x945 >/dev/null <<END
+"$root/tests/browser.mjs" page.html --size=1280x1090 >/dev/null <<END
 value document.documentElement.style.scrollbarWidth = "none"
 click h1
 picture $root/.github/page.png

@@ -129,7 +129,7 @@ static void put_sections(struct page_writer *page, enum section_place place)
 static uint64_t share_of_rows(const struct draft *draft, const struct page_scope *scope)
 {
     const struct chapter *chapter = draft->page.chapter;
-    uint64_t functions = chapter->chosen_count;
+    uint64_t functions = 1;
 
     for (size_t i = 0; i < chapter->chosen_count; i++)
         functions += chapter->chosen[i]->index.count;
