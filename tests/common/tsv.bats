@@ -65,11 +65,11 @@ END
     fails 1 'a quoted field does not end' cg-sort < <(lines 'calls,function' '1,"f')
 }
 
-@test "points that may part thousands get a warning, and plain decimals none" {
-    for rows in 'Ir|function 4.623|f 2.000|g' 'self_us|function 4.623|f 2|g'; do
-        # shellcheck disable=SC2086 # a row for each word
-        warns 'may have thousands points' cg-sort < <(table $rows)
-        same "$(total <stdout)" 6.623
+@test "points that may part thousands get a warning, or an error if the order is in doubt" {
+    warns 'may have thousands points' cg-sort < <(table 'Ir|function' '4.623|f' '2.000|g' '0|h')
+    same "$(total <stdout)" 6.623
+    for name in Ir self_us cost; do
+        fails 1 "column $name may have thousands points" cg-sort < <(table "$name|function" '4.623|f' '20|g')
     done
     table 'Ir|function' '4.623|f' '0.108|g' | cg-sort --strict
     table 'cost|function' '4.623|f' '2.000|g' | cg-sort --strict

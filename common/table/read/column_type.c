@@ -17,6 +17,7 @@ void votes_add(struct column_votes *votes, struct span field)
     if (decode_number(field, &cell) && cell.kind == CELL_NUMBER) {
         votes->pointed += may_have_thousands_point(&cell);
         votes->small += cell.number.scale == 0 && count_magnitude(cell.number.units) < 1000;
+        votes->zeros += cell.number.scale == 0 && cell.number.units == 0;
     }
 }
 
@@ -36,7 +37,14 @@ void votes_judge(const struct column_votes *votes, struct column *column, bool i
     /* One bad value does not turn the main cost into a label. */
     if (column->meaning == MEANS_UNKNOWN && votes->texts > (is_first ? votes->numbers * 2 : 0))
         column->role = ROLE_LABEL;
-    else if (column->role != ROLE_LABEL && is_ambiguous(votes, column))
+    else if (column->role == ROLE_LABEL || !is_ambiguous(votes, column))
+        return;
+    else if (votes->small > votes->zeros) /* then even the order of the rows is in doubt */
+        input_error_at(in, 0,
+                       "column %s may have thousands points, as in 1.234 beside 12; remove them, "
+                       "or give every number decimals",
+                       column->name);
+    else
         input_note(in, 0, "column %s may have thousands points, which are read as decimal points",
                    column->name);
 }

@@ -10,6 +10,7 @@
 struct column_votes {
     size_t texts, numbers;
     size_t small, pointed; /* numbers such as 12, and such as 1.234 */
+    size_t zeros;          /* among the small */
 };
 
 static inline bool may_have_thousands_point(const struct cell *cell)
@@ -20,7 +21,7 @@ static inline bool may_have_thousands_point(const struct cell *cell)
 
 void votes_add(struct column_votes *votes, struct span field);
 
-/* Makes a user's column of text a label, and notes in `in` if its numbers are ambiguous. */
+/* Makes a user's column of text a label, and says in `in` if its numbers are ambiguous. */
 void votes_judge(const struct column_votes *votes, struct column *column, bool is_first,
                  struct input *in);
 
