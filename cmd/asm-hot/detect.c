@@ -83,7 +83,7 @@ static bool is_annotated_line(struct span line)
     uint64_t address;
 
     while (lex_past_share(&line))
-        if (lex_literal(&line, " \u2502")
+        if (lex_literal(&line, " \u2502") || lex_literal(&line, " |")
                 ? span_find(line, " %") || span_find(line, "(%") || span_find(line, ", [")
                 : lex_literal(&line, " : ") && lex_hex(&line, &address) && lex_literal(&line, ": "))
             return true;
@@ -98,6 +98,7 @@ static bool is_perf_annotate(struct span head)
         "[percent: local ",
         "[percent: global ",
         "Percent\u2502",
+        "Percent|",
         " IPC Cycle",
         "\u250c\u2500\u2192",
         "\u2514\u2500\u2192",
@@ -113,8 +114,9 @@ static bool is_perf_annotate(struct span head)
         NULL,
     };
 
-    return head_has_any(head, phrases) || ((span_find(head, " : ") || span_find(head, " \u2502")) &&
-                                           any_line(head, SIZE_MAX, is_annotated_line));
+    return head_has_any(head, phrases) ||
+           ((span_find(head, " : ") || span_find(head, " \u2502") || span_find(head, " |")) &&
+            any_line(head, SIZE_MAX, is_annotated_line));
 }
 
 static bool opens_hotspot_log(struct span line)

@@ -101,11 +101,34 @@ static bool is_printed(struct span head)
     return false;
 }
 
+/* "fn=...", then a line of costs. */
+static bool has_raw_costs(struct span head)
+{
+    for (const char *at; (at = span_find(head, "fn="));) {
+        const bool starts_word = at == head.data || strchr(" \n", at[-1]);
+        struct span line;
+        int64_t number;
+
+        head = span_between(at, span_end(head));
+        lex_line(&head, &line);
+        if (starts_word && lex_line(&head, &line) && span_find_last_byte(line, ' ')) {
+            const char *blank = span_find_last_byte(line, ' ');
+            struct span cost = span_between(blank + 1, span_end(line));
+
+            if (blank > line.data && is_digit(blank[-1]) && lex_count(&cost, &number) && !cost.size)
+                return true;
+        }
+    }
+    return false;
+}
+
 bool is_pasted_callgrind(struct span head)
 {
     const char *events = span_find(head, "events: ");
 
-    return events && span_find(span_between(events, span_end(head)), "fn=") && !is_printed(head);
+    return (events ? span_find(span_between(events, span_end(head)), "fn=") != NULL
+                   : has_raw_costs(head)) &&
+           !is_printed(head);
 }
 
 static bool is_cg_report(struct span head)

@@ -11,13 +11,14 @@ enum {
 
 bool feed_next(struct feed *feed, struct span *line)
 {
-    if (lex_line(&feed->waiting, line))
-        return true;
-    do {
-        *line = SPAN("");
-        if (!input_line(feed->in, line) && !feed->markup.gathered.size)
+    if (feed->waiting.size)
+        return lex_line(&feed->waiting, line);
+    for (bool has_text = false; !has_text;) {
+        if (input_line(feed->in, line))
+            has_text = markup_undo(&feed->markup, line, input_peek(feed->in, 0));
+        else if (!(has_text = markup_finish(&feed->markup, line)))
             return false;
-    } while (!markup_undo(&feed->markup, line));
+    }
     if (line->data == feed->markup.to.data) {
         feed->waiting = *line;
         lex_line(&feed->waiting, line);

@@ -3,7 +3,7 @@
 #include "paste/looks.h"
 #include "text/lex.h"
 
-enum { SURE_POINTS = 16, MOST_MISSES = 3, FEWEST_NUMBERS = 3 };
+enum { SURE_POINTS = 16, MOST_MISSES = 3, FEWEST_NUMBERS = 3, FEWEST_LABELLED = 4 };
 
 /* How a margin does on a line and those ahead, for as long as it lasts. */
 struct margin_score {
@@ -104,6 +104,53 @@ static bool adds_only_a_bar(const struct margin *margin, const struct margin *th
            (span_ends(prefix, " |") || span_ends(prefix, " \u2502"));
 }
 
+/* "INFO " and "DEBUG" are padded if the text after them lines up better with that than without. */
+static size_t find_width(const struct margin *margin, struct span ahead)
+{
+    size_t widest = 0, last_width = 0, last_indent = 0;
+    int votes = 0;
+
+    for (struct span line; lex_line(&ahead, &line);) {
+        struct span text = line;
+        int64_t unused;
+
+        if (!margin_peel(margin, &text, &unused) || !span_trim(text).size)
+            continue;
+
+        const size_t width = (size_t)(text.data - line.data), indent = span_leading_spaces(text);
+
+        if (last_width && width != last_width)
+            votes += (width + indent == last_width + last_indent) - (indent == last_indent);
+        widest = width > widest ? width : widest;
+        last_width = width;
+        last_indent = indent;
+    }
+    return votes > 0 ? widest : 0;
+}
+
+/* The label that all the sure lines have, or 0. */
+static uint64_t find_label(const struct margin *margin, struct span line, struct span ahead,
+                           const struct parser *parser)
+{
+    uint64_t label = 0;
+    int count = 0;
+
+    do {
+        struct span text = line;
+        int64_t unused;
+
+        if (!margin_peel(margin, &text, &unused) || points(parser, text) != SURE_POINTS)
+            continue;
+
+        const uint64_t own = margin_label(span_between(line.data, text.data));
+
+        if (count++ && own != label)
+            return 0;
+        label = own;
+    } while (lex_line(&ahead, &line));
+    return count >= FEWEST_LABELLED ? label : 0;
+}
+
 void learn_margin(struct margin *current, struct span line, struct span ahead, bool is_first,
                   const struct parser *parser)
 {
@@ -128,8 +175,13 @@ void learn_margin(struct margin *current, struct span line, struct span ahead, b
             best = margin;
         }
     }
-    if (most)
-        *current = best;
+    if (!most)
+        return;
+    if (best.size) {
+        best.width = find_width(&best, ahead);
+        best.label = find_label(&best, line, ahead, parser);
+    }
+    *current = best;
 }
 
 bool is_bare_number(struct span line, int64_t *number)

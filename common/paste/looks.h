@@ -5,6 +5,7 @@
 #include "text/lex.h"
 
 #define LETTERS LOWER_CASE "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define FENCE "```"
 
 /* "12", "(1.5%)", "->3,000", "nan": the words of a row before its name. */
 bool is_number_word(struct span word);

@@ -136,9 +136,23 @@ bool margin_peel(const struct margin *margin, struct span *line, int64_t *number
             return false;
         rest = exact;
     }
-    if (margin->size)
-        *line = after_margin(margin, rest);
+    if (!margin->size)
+        return true;
+    rest = after_margin(margin, rest);
+    while ((size_t)(rest.data - line->data) < margin->width && lex_char(&rest, ' '))
+        continue;
+    *line = rest;
     return true;
+}
+
+uint64_t margin_label(struct span prefix)
+{
+    uint64_t hash = 1;
+
+    for (size_t i = 0; i < prefix.size; i++)
+        if (is_letter(prefix.data[i]))
+            hash = (hash + (uint64_t)prefix.data[i]) * FIBONACCI_HASH;
+    return hash;
 }
 
 int margin_widen(struct margin *margin, struct span *rest, const struct parser *parser)

@@ -25,11 +25,16 @@ struct margin {
     char shape[MOST_MARGIN_TOKENS];
     size_t size;
     uint64_t field_starts; /* a bit for each token that follows a blank */
+    size_t width;          /* to which it is padded with blanks, or 0 */
+    uint64_t label;        /* of the report's lines, if other programs write between them; or 0 */
     bool is_numbered;      /* its last whole number counts the lines */
 };
 
 /* False, with the line as it was, if it lacks the margin. `number` gets the last whole number. */
 bool margin_peel(const struct margin *margin, struct span *line, int64_t *number);
+
+/* A hash of the letters in a line's margin, which tell who wrote it. */
+uint64_t margin_label(struct span prefix);
 
 /*
  * Widens the margin, which has been taken off `rest`, until what is left is a line of the grammar.

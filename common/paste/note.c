@@ -82,36 +82,59 @@ static bool is_signature(struct span word)
 /* What reports put after a name: an index, an object, a cycle, a signature and its file. */
 static bool is_field_after(struct span before, struct span word, struct span rest)
 {
-    return (word.data[0] == '[' && span_ends(rest, "]")) || span_starts(word, "<cycle") ||
-           is_signature(word) || (is_signature(before) && is_letter(word.data[0]));
+    return (word.data[0] == '[' && span_ends(rest, "]") && !is_made_of(rest, LETTERS "[] !")) ||
+           span_starts(word, "<cycle") || is_signature(word) ||
+           (is_signature(before) && is_letter(word.data[0]));
 }
 
 /* Names have no wide gaps, so whatever follows one is the poster's. */
 static bool starts_note_after_name(struct span before, struct span word, struct span rest,
                                    bool is_apart)
 {
-    return is_one_of(word, "# -- ; /*") || span_starts(word, "//") || points_on(word, 3) ||
-           (is_apart && !is_field_after(before, word, rest));
+    return is_one_of(word, "# -- ; /* [sic] (sic)") || span_starts(word, "//") ||
+           points_on(word, 3) || (is_apart && !is_field_after(before, word, rest));
+}
+
+/* Whether the text ends in a jump and its target: "jne 1f". */
+static bool ends_in_jump(struct span text)
+{
+    struct span mnemonic = {0}, target = {0};
+
+    for (struct span word; (word = lex_word(&text)).size; target = word)
+        mnemonic = target;
+    return is_made_of(target, DIGITS "abcdefx") &&
+           (lex_peek(mnemonic) == 'j' || span_is(mnemonic, "b") || span_starts(mnemonic, "b."));
 }
 
 /* Code has wide gaps and comments of its own, but nothing else follows its operands. */
-static bool starts_note_in_code(struct span before, struct span word, struct span rest,
-                                bool is_apart)
+static bool ends_operands(struct span code, struct span last)
 {
-    const bool ends_operands = !is_number_word(before) && !span_ends(before, ",") &&
-                               (span_find_byte(before, ',') || span_find_byte(before, '%') ||
-                                span_find(before, "::") || is_one_of(before, "ret retq bytes)"));
-
-    if (points_on(word, 3) || !is_apart)
-        return points_on(word, 3);
-    return ends_operands ? !strchr(";#<{@", word.data[0]) && !span_starts(word, "//")
-                         : is_made_of(rest, LETTERS " '?!()") && is_prose(rest);
+    if (span_ends(last, ","))
+        return false;
+    return ends_in_jump(code) ||
+           (!is_number_word(last) &&
+            (span_find_byte(last, ',') || span_find_byte(last, '%') || span_find(last, "::") ||
+             (span_ends(last, ">") && has_any(last, is_letter)) ||
+             is_one_of(last, "ret retq bytes)")));
 }
 
-/* Whether a note may start at `word`, with which `rest` starts. */
-static bool starts_note(struct span before, struct span word, struct span rest, bool has_name,
+static bool starts_note_in_code(struct span code, struct span before, struct span word,
+                                struct span rest, bool is_apart)
+{
+    if (span_is(word, "[sic]"))
+        return true;
+    if (points_on(word, 3) || !is_apart)
+        return points_on(word, 3);
+    if (ends_operands(code, before))
+        return span_is(rest, "<") || (!strchr(";#<{@", word.data[0]) && !span_starts(word, "//"));
+    return is_made_of(rest, LETTERS " '?!()") && is_prose(rest);
+}
+
+/* Whether a note may start at `word` of the line. */
+static bool starts_note(struct span line, struct span before, struct span word, bool has_name,
                         bool is_spaced)
 {
+    const struct span rest = span_between(word.data, span_end(line));
     const bool is_apart = word.data - span_end(before) > 1 || word.data[-1] == '\t';
 
     if ((is_letter(word.data[0]) && !is_apart) || span_ends(before, "operator") ||
@@ -121,24 +144,34 @@ static bool starts_note(struct span before, struct span word, struct span rest, 
         return span_starts(word, "\u2190") || (points_back(word) && !points_on(word, 3));
     if (points_back(word) || (is_made_of(word, "*") && (word.size > 2 || word.size == rest.size)))
         return true;
-    return (is_spaced ? starts_note_in_code : starts_note_after_name)(before, word, rest, is_apart);
+    return is_spaced ? starts_note_in_code(span_between(line.data, word.data), before, word, rest,
+                                           is_apart)
+                     : starts_note_after_name(before, word, rest, is_apart);
+}
+
+/* The text without the word " OPENINGdigitsCLOSING" at its end, if it has one. */
+static inline struct span without_label(struct span text, const char *opening, char closing)
+{
+    struct span rest = span_take(text, text.size - 1);
+
+    if (!text.size || span_end(text)[-1] != closing)
+        return text;
+    while (rest.size && is_digit(span_end(rest)[-1]))
+        rest.size--;
+    return span_ends(rest, opening) ? span_take(rest, rest.size - strlen(opening)) : text;
 }
 
 bool ends_plainly(struct span row)
 {
-    const char *blank = span_find_last_byte(row, ' ');
+    const struct span head = without_label(without_label(row, " [", ']'), " <cycle ", '>');
+    const char *blank = span_find_last_byte(head, ' ');
 
-    if (!blank || strchr("!?-=", span_end(row)[-1]) ||
-        span_find_byte(span_between(blank, span_end(row)), '\t'))
+    if (!blank || blank - row.data < 2 || blank[-1] != ' ' || blank + 1 == span_end(head) ||
+        !is_letter(blank[1]))
         return false;
-
-    const bool has_index = blank[1] == '[' && span_ends(row, "]");
-
-    if (has_index)
-        blank = span_find_last_byte(span_between(row.data, blank), ' ');
-    if (!blank || blank - row.data < 2 || blank[-1] != ' ' || !is_letter(blank[1]))
-        return false;
-    return has_index || (is_digit(blank[-2]) && blank[1] >= 'a');
+    return head.size < row.size ||
+           (is_digit(blank[-2]) && blank[1] >= 'a' && !strchr("!?-=", span_end(row)[-1]) &&
+            !span_find_byte(span_between(blank, span_end(row)), '\t'));
 }
 
 /* A row's name and what follows it, from the word before: all after the last padded number. */
@@ -188,8 +221,7 @@ struct span without_note(struct span line, int *kind, const struct parser *parse
             !whole && is_number_word(before) && !is_digit(word.data[0]) && looks_like_row(line);
 
         has_name = has_name || is_name_word(before);
-        if (!may_end_row && !starts_note(before, word, span_between(word.data, span_end(line)),
-                                         has_name, is_spaced))
+        if (!may_end_row && !starts_note(line, before, word, has_name, is_spaced))
             continue;
 
         const struct span shorter = span_between(line.data, span_end(before));

@@ -79,16 +79,16 @@ static bool take_line_number(struct paste *paste, struct span *whole, struct spa
     return paste->numbers_stand_alone;
 }
 
-/* Where the text's first word ends, if that is a number; else 0. */
-static size_t first_edge(struct span text)
+/* Where the first word ends, if that is a number; else 0. */
+static size_t first_edge(size_t indent, struct span body)
 {
-    size_t edge = span_leading_spaces(text);
+    size_t size = 0;
 
-    if (edge == text.size || !is_digit(text.data[edge]))
+    if (!is_digit(lex_peek(body)))
         return 0;
-    while (edge < text.size && text.data[edge] != ' ')
-        edge++;
-    return edge;
+    while (size < body.size && body.data[size] != ' ')
+        size++;
+    return indent + size;
 }
 
 static void use_mended(struct paste *paste, struct paste_line *line)
@@ -109,7 +109,8 @@ static void take_off_mark(struct paste *paste, struct paste_line *line)
         return;
     }
     paste->mended.size = 0;
-    if (first_edge(row) && mark.size + first_edge(row) == paste->edge)
+    if (paste->edge &&
+        first_edge(mark.size + span_leading_spaces(row), span_trim(row)) == paste->edge)
         put_repeated(&paste->mended, ' ', mark.size);
     else
         lex_char(&row, ' ');
@@ -118,17 +119,17 @@ static void take_off_mark(struct paste *paste, struct paste_line *line)
 }
 
 /* For a line that does not plainly fit: it may have another margin, a mark or an arrow. */
-static void reconsider(struct paste *paste, struct span whole, struct paste_line *line)
+static void reconsider(struct paste *paste, struct span *whole, struct paste_line *line)
 {
     const struct parser *parser = &paste->parser;
-    const int possible = kind_under_any_margin(whole, parser);
+    const int possible = kind_under_any_margin(*whole, parser);
 
     if (parser_is_sure(parser, possible) || (possible && feed_may_guess(&paste->feed))) {
-        const struct span ahead = feed_ahead(&paste->feed, &whole);
+        const struct span ahead = feed_ahead(&paste->feed, whole);
 
-        learn_margin(&paste->margin, whole, ahead, !paste->has_begun, parser);
+        learn_margin(&paste->margin, *whole, ahead, !paste->has_begun, parser);
     }
-    peel(paste, whole, line);
+    peel(paste, *whole, line);
     paste->has_begun |= parser_is_sure(parser, line->kind);
     if (line->kind || !parser->grammar->rows)
         return;
@@ -136,6 +137,21 @@ static void reconsider(struct paste *paste, struct span whole, struct paste_line
         take_off_mark(paste, line);
     if (!line->kind && blank_out_arrow(line->text, 0, parser, &paste->mended))
         use_mended(paste, line);
+}
+
+/* Whether another program wrote the line into the same log. A sure line disproves the label. */
+static bool is_foreign(struct paste *paste, struct span whole, const struct paste_line *line)
+{
+    struct span text = whole;
+    int64_t unused;
+
+    if (!margin_peel(&paste->margin, &text, &unused) ||
+        margin_label(span_between(whole.data, text.data)) == paste->margin.label)
+        return false;
+    if (parser_is_sure(&paste->parser, line->kind))
+        paste->margin.label = 0;
+    return paste->margin.label && paste->since_sure < FAR && !line->is_like_row &&
+           line->body.size && line->indent < NEAR && (!line->kind || is_letter(line->body.data[0]));
 }
 
 static void trim_row(struct paste *paste, struct paste_line *line)
@@ -155,7 +171,7 @@ static void describe(const struct paste *paste, struct paste_line *line)
         line->indent += line->body.data[0] == ' ' ? 1 : TAB_WIDTH - line->indent % TAB_WIDTH;
     if (line->kind || !line->body.size)
         return;
-    line->is_fence = span_starts(line->body, "```") || span_starts(line->body, "~~~");
+    line->is_fence = span_starts(line->body, FENCE) || span_starts(line->body, "~~~");
     line->is_elision = is_elision(line->body);
     line->is_like_row |= paste->since_sure < NEAR && looks_like_damaged_row(line->body);
     if (line->is_fence)
@@ -174,6 +190,17 @@ static void follow_numbers(struct paste *paste, struct paste_line *line)
     paste->lone_number = 0;
 }
 
+/* The new side comes all at once, when the diff has ended. */
+static void note_diff(struct paste *paste)
+{
+    const struct feed *feed = &paste->feed;
+
+    paste->has_old_side = feed->markup.diff.is_open || (paste->has_old_side && feed->waiting.size);
+    if (paste->has_old_side && !feed->in->loss)
+        input_loss(feed->in, feed->in->line,
+                   "this is one side of a diff, which may leave rows out");
+}
+
 static void remember(struct paste *paste, const struct paste_line *line)
 {
     paste->row_count += parser_is_row(&paste->parser, line->kind);
@@ -184,8 +211,10 @@ static void remember(struct paste *paste, const struct paste_line *line)
         paste->since_sure += line->is_fence ? NEAR : line->body.size != 0;
         return;
     }
+    if (parser_is_row(&paste->parser, line->kind))
+        note_diff(paste);
     paste->since_sure = 0;
-    paste->edge = first_edge(line->text);
+    paste->edge = first_edge(line->indent, line->body);
     paste->feed.markup.has_long_lines |= line->text.size > WIDEST_MAIL;
 }
 
@@ -201,14 +230,15 @@ bool paste_next(struct paste *paste, struct paste_line *line)
         if (!fits && take_line_number(paste, &whole, line->text))
             continue;
         if (!fits && (line->text.size || paste->margin.size))
-            reconsider(paste, whole, line);
+            reconsider(paste, &whole, line);
         if (paste->lone_number && line->text.size == 0)
             continue;
         if (parser_is_row(&paste->parser, line->kind) && !ends_plainly(line->text))
             trim_row(paste, line);
         describe(paste, line);
         follow_numbers(paste, line);
-        if (!line->kind && is_only_note(line->body))
+        if ((!line->kind && is_only_note(line->body)) ||
+            (paste->margin.label && is_foreign(paste, whole, line)))
             continue;
         remember(paste, line);
         return true;

@@ -39,6 +39,7 @@ struct paste {
     bool numbers_stand_alone;                        /* on lines of their own */
     int64_t margin_number, lone_number, last_number; /* 0 for none */
 
+    bool has_old_side; /* a diff has had rows there */
     uint64_t row_count, run_on_count, reflowed_line;
 };
 

@@ -101,6 +101,19 @@ quoted_printable() {
         }'
 }
 
+# on_rows OPENING CLOSING: around every third line that starts with a figure.
+on_rows() {
+    awk -v opening="$1" -v closing="$2" '/^[ <>|[-]*[0-9][]0-9,.]*%? .*[0-9][.,%][0-9 ]|->[0-9]|^ *[0-9]+\.[0-9][0-9] / &&
+        !/\+--|[:#@]$/ && !(count++ % 3) { $0 = opening $0 closing } { print }'
+}
+
+# in_a_string OPENING CLOSING
+in_a_string() {
+    printf %s "$1"
+    sed 's/[\\"'\'']/\\&/g; s/\t/\\t/g; s/$/\\r\\n/' | tr -d '\n'
+    echo "$2"
+}
+
 among_counters() {
     lines ' 4,100,200,300  instructions  #  1.37  insn per cycle' '    #  0.42  stalled cycles per insn' '' '```'
     cat
@@ -143,8 +156,75 @@ flat() {
     same "$(flat '100.00 1.00 1.00 f</pre><p>Thanks' | gprof-flat --quiet | pick function)" f
 }
 
+@test "Jira's markup and BBCode change nothing" {
+    on_every_report sed '1s/^/See: {noformat}/; $s/$/{noformat}/'
+    on_every_report sed '1s/^/[CODE=text]/; $s|$|[/CODE]|'
+    on_every_report on_rows '{color:#f00}*' '*{color}'
+    on_every_report on_rows '[b][color=red]' '[/color][/b]'
+    same "$(lines '||% time||cumulative||self||calls||self ms/call||total ms/call||name||' \
+        '|*75.00*|0.30|0.30|6|50.00|60.00|{{sweep}}|' '|25.00|0.40|0.10| | | |*f(char* const)*|' |
+        gprof-flat --strict | pick function self_s calls)" "$(lines 'sweep|0.30|6' 'f(char* const)|0.10|')"
+}
+
+@test "Markdown's emphasis and escapes change nothing outside a table" {
+    on_every_report on_rows '*' '*'
+    on_every_report on_rows __ __
+    on_every_report sed '/["\\]/!s/[][_*]/\\&/g'
+}
+
+@test "a right margin changes nothing" {
+    on_every_report cat -A
+    on_every_report sed 's/ *$/\\/'
+    on_every_report sed 's/.*/║ &   ║/'
+    on_every_report sed 's/.*/│ &   │/'
+    same "$(flat '60.00 0.60 0.60 A$' '40.00 1.00 0.40 libLLVM-15' | gprof-flat --strict | pick function | xargs)" 'A$ libLLVM-15'
+}
+
+@test "a report may be one string of JSON or Python" {
+    on_every_report in_a_string '{"title": "it'\''s slow", "body": "' '", "id": 7}'
+    on_every_report in_a_string "CompletedProcess(returncode=0, stdout=b'" "')"
+    same "$(lines 'Percent' '     puts("a\nb\nc");' ' 40.00   push %rbp' ' 60.00 ← ret' | asm-hot --strict | pick instruction)" \
+        "$(lines 'push %rbp' ret)"
+}
+
+@test "a padded margin, and other programs' lines in the log, change nothing" {
+    on_every_report awk '{ printf "%-5s %s\n", NR % 3 ? "INFO" : "DEBUG", $0 }'
+    on_every_report awk '{ print "app-1 | " $0 } NR % 17 == 9 { print "db-1  | checkpoint complete" }'
+}
+
+@test "a diff is the old report and the new, and passes no gate" {
+    flat '60.00 0.60 0.60 f' '30.00 0.90 0.30 g' '10.00 1.00 0.10 h' >old
+    flat '60.00 0.60 0.60 f' '25.00 0.85 0.25 h' '15.00 1.00 0.15 g' >new
+    diff -u old new >post || true
+    warns 'one side of a diff' gprof-flat post
+    same "$(pick function self_s source <stdout | xargs)" 'f|0.60|post g|0.30|post h|0.10|post f|0.60|post#2 h|0.25|post#2 g|0.15|post#2'
+    fails 1 'one side of a diff' prof-diff --fail-above 1000% old post
+    warns 'one side of a diff' cg-sort --by source,function < <(lines '-9,000 (45.00%) a.c:f' '+3,000 (21.43%) a.c:f')
+    same "$(pick event1 source <stdout | xargs)" '9000|- 3000|-#2'
+    same "$(diff -u /dev/null new | gprof-flat --strict | pick function | xargs)" 'f h g'
+}
+
+@test "a note after a jump is none of its operands" {
+    for note in ' [sic]' '   ???' '   +35%' '  /* ! */' '  <' '   :('; do
+        same "$(lines " 100.00 :   11f5:   jbe    1214 <fold+0x24>$note" | asm-hot --quiet | pick instruction)" 'jbe 1214 <fold+0x24>'
+        same "$(lines Percent " 100.00   ↑ jne    10$note" | asm-hot --quiet | pick instruction)" 'jne 10'
+    done
+}
+
+@test "perf's viewer in ASCII" {
+    lines 'Percent|      push   %rbp' '       |    v je     70' '  1.50 | 60:+->movzbl (%rsi),%ecx' '       |    |  inc    %rax' \
+        ' 48.50 |    |  cmp    %rax,%rdi' ' 50.00 |    +--jne    60' '       | 70: < ret' >post
+    same "$(asm-hot --strict post | pick event1_pct instruction)" \
+        "$(lines '0|push %rbp' '0|je 70' '1.50|movzbl (%rsi),%ecx' '0|inc %rax' '48.50|cmp %rax,%rdi' '50.00|jne 60' '0|ret')"
+    same "$(tail -n +3 post | asm-hot --strict -v loops | pick event1_pct length)" '100.00|4'
+}
+
+@test "a raw excerpt without its events is refused by that name" {
+    fails 1 'before the events: line' cg-sort < <(lines 'I get:' '```' fl=a.c fn=f '1 900' '2 50' '```')
+}
+
 @test "whatever follows a name after a wide gap is a note" {
-    for note in '  (was 0.02)' '   ???' $'\tslow' '  这里很慢' '   +35%' '<--- here' '  [1] below'; do
+    for note in '  (was 0.02)' '   ???' $'\tslow' '  这里很慢' '   +35%' '<--- here' '  [1] below' ' [sic]' '   [hot]'; do
         same "$(flat "100.00  1.00  1.00  f$note" | gprof-flat --strict | pick function)" f
         same "$(lines '9 PROGRAM TOTALS' "9  a.c:f$note" | cg-sort --quiet | pick function)" f
         same "$(lines " 60.00%   0x100: add %eax,%ebx$note" | asm-hot --quiet | pick instruction)" 'add %eax,%ebx'
@@ -173,7 +253,8 @@ flat() {
 
 @test "what only looks like markup or a note stays in a name" {
     names=('f<b>(a<i>, char **, char **)' 'S::operator <<(int)' 'bool operator<=(a, a)' 'g(void (*)(int))'
-        'M<float, -1, -1, 0, -1>::run(M<float, -1, -1, 0, -1>)' "\`anonymous namespace'::h")
+        'M<float, -1, -1, 0, -1>::run(M<float, -1, -1, 0, -1>)' "\`anonymous namespace'::h"
+        'm::{{closure}}' '{{closure}}' '__call__' 'h(char *a, int *b)' 'k(int (&) [b], S::{lambda()#1})')
     for name in "${names[@]}"; do
         same "$(flat "100.00  1.00  1.00  $name" | gprof-flat --strict | pick function)" "$name"
     done
@@ -201,10 +282,10 @@ flat() {
 @test "a listing that stops early passes no gate" {
     for entry in orders.report:{20,69} digest.stdio:20 digest.counts:20 digest.group:13; do
         name=${entry%:*}
-prof-diff --quiet --each --fail-above 1% "$FIXTURES/perfasm/$name" "$FIXTURES/perfasm/$name"
-head -n "${entry#*:}" "$FIXTURES/perfasm/$name" >short
+        prof-diff --quiet --each --fail-above 1% "$FIXTURES/perfasm/$name" "$FIXTURES/perfasm/$name"
+        head -n "${entry#*:}" "$FIXTURES/perfasm/$name" >short
         contains "$(asm-hot --quiet -v meta short)" incomplete
-fails 1 'not whole' prof-diff --each --fail-above 1000% short short
+        fails 1 'not whole' prof-diff --each --fail-above 1000% short short
     done
 }
 

@@ -3,17 +3,33 @@
 #include "text/lex.h"
 #include "text/suffix.h"
 
-/* Takes blanks, the bar and the arrows. Returns whether an arrow marked a jump, call or return. */
-static bool lex_drawing(struct span *cursor)
+/* A jump box's corner or an arrow, where the terminal has only ASCII: "+-->", "`--", "v ". */
+static bool lex_ascii_arrow(struct span *cursor)
 {
-    bool has_arrow = false;
+    struct span rest = *cursor;
+    const struct span arrow = lex_run(&rest, "+,`-<>^");
 
-    for (lex_blanks(cursor); lex_peek(*cursor) & 0x80 || lex_peek(*cursor) == '|';) {
-        has_arrow |= span_starts(*cursor, "\xe2\x86"); /* U+2180 to U+21BF */
-        lex_take(cursor, 1);
+    if (span_find(arrow, "--") ? arrow.data[0] == '-' || !rest.size
+                               : !(is_one_of(arrow, "^ < > <- -> +-> ,-> `->") ||
+                                   (!arrow.size && lex_literal(&rest, "v "))))
+        return false;
+    *cursor = rest;
+    return true;
+}
+
+/* Takes blanks, the bar and the arrows. Returns whether an arrow marked a jump, call or return. */
+static bool lex_drawing(struct span *cursor, bool is_ascii)
+{
+    for (bool has_arrow = false;;) {
         lex_blanks(cursor);
+        has_arrow |= span_starts(*cursor, "\xe2\x86"); /* U+2180 to U+21BF */
+        if (lex_peek(*cursor) & 0x80 || lex_peek(*cursor) == '|')
+            lex_take(cursor, 1);
+        else if (is_ascii && lex_ascii_arrow(cursor))
+            has_arrow = true;
+        else
+            return has_arrow;
     }
-    return has_arrow;
 }
 
 static struct span without_scroll_bar(struct span text)
@@ -32,7 +48,7 @@ static void lex_values(struct span *cursor, struct annotation *parsed)
 
         if (!is_digit(lex_peek(rest)) || !lex_decimal(&rest, ".,", &number) ||
             number.scale != (is_percent ? 2 : 0) || (is_percent && number.units > 100 * 100) ||
-            !(lex_blanks(&rest) || lex_peek(rest) & 0x80))
+            !(lex_blanks(&rest) || lex_peek(rest) & 0x80 || lex_peek(rest) == '|'))
             return;
         parsed->value_ends[parsed->value_count] =
             span_end(span_trim_end(span_between(cursor->data, rest.data)));
@@ -60,7 +76,8 @@ static bool lex_label(struct span *cursor, uint64_t *place)
 
     lex_blanks(&rest);
     if (!lex_hex(&rest, place) || !lex_char(&rest, ':') ||
-        (rest.size && !lex_blanks(&rest) && !(rest.data[0] & 0x80)))
+        (rest.size && !lex_blanks(&rest) && !(rest.data[0] & 0x80) &&
+         !strchr("|+,`", rest.data[0])))
         return false;
     *cursor = rest;
     return true;
@@ -141,8 +158,11 @@ static bool has_operands(struct span text)
 
 static enum annotation_kind classify_stdio2(struct span text, struct annotation *parsed)
 {
-    const bool has_bar = parsed->has_bar = span_starts(text, "\u2502");
-    bool has_arrow = lex_drawing(&text);
+    const bool is_ascii = lex_peek(text) == '|';
+    /* Without a share before it, '|' may well be a margin. */
+    const bool has_bar = parsed->has_bar =
+        span_starts(text, "\u2502") || (is_ascii && parsed->value_count);
+    bool has_arrow = lex_drawing(&text, is_ascii);
 
     if (parse_symbol(text, parsed))
         return ANNOTATION_SYMBOL;
@@ -150,7 +170,7 @@ static enum annotation_kind classify_stdio2(struct span text, struct annotation 
     const bool has_ipc = (has_bar || parsed->value_count) && lex_ipc(&text);
 
     parsed->place_type = lex_label(&text, &parsed->place) ? PLACE_OFFSET : PLACE_NONE;
-    has_arrow |= lex_drawing(&text);
+    has_arrow |= lex_drawing(&text, is_ascii);
     parsed->rest = text;
     if (has_arrow || parsed->value_count || parsed->place_type == PLACE_OFFSET) {
         /* Not "27.82 /src/quants.c:2339", a line of the sorted summary. */
@@ -182,7 +202,7 @@ static enum annotation_kind classify_caption(struct span body, struct annotation
         if (!lex_literal(&text, measures[i]))
             continue;
         parsed->measure = (enum annotate_measure)i;
-        lex_drawing(&text);
+        lex_drawing(&text, false);
 
         const bool is_head = lex_keywords(&text, "Source code & Disassembly of");
 
@@ -192,7 +212,8 @@ static enum annotation_kind classify_caption(struct span body, struct annotation
         parsed->ipc = span_starts(text, "IPC") ? text : SPAN("");
         parsed->place_type = PLACE_NONE;
         if (text.size == 0 || parsed->ipc.size || parse_symbol(text, parsed) ||
-            span_starts(text, "Disassembly of") || span_find(body, "\u2502"))
+            span_starts(text, "Disassembly of") || span_find(body, "\u2502") ||
+            span_starts(body, "Percent|"))
             return ANNOTATION_CAPTION;
     }
     return ANNOTATION_OTHER;

@@ -408,7 +408,7 @@ static bool is_in_listing(const struct annotate_reader *reader)
 /* The terminal interface writes its caption over the share of the first line on the screen. */
 static void take_first_line(struct annotate_reader *reader, const struct paste_line *line)
 {
-    const char *bar = span_find(line->body, "\u2502");
+    const char *bar = span_find(line->body, span_starts(line->body, "Percent|") ? "|" : "\u2502");
 
     if (line->kind == ANNOTATION_CAPTION && bar &&
         classify_annotation(span_between(bar, span_end(line->body)), &reader->parsed) >=
