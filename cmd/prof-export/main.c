@@ -92,13 +92,15 @@ static const struct target *choose_target(const char *file)
 static void write_document(const struct target *target, struct document document, uint64_t largest,
                            bool has_overflowed)
 {
-    document.whole = measure_as_whole(document.measure);
-    if (has_overflowed ||
-        (target->needs_whole_costs && largest > (uint64_t)(INT64_MAX / document.whole.factor)))
+    const struct whole_measure whole = measure_as_whole(document.measure);
+    const int64_t factor = target->needs_whole_costs ? whole.factor : 1;
+
+    document.whole = whole;
+    if (has_overflowed || largest > (uint64_t)(INT64_MAX / factor))
         diag_error(BEYOND_COUNT_LIMIT);
     else
         target->write(&document);
-    free(document.whole.name);
+    free(whole.name);
 }
 
 static void export_graph(const struct target *target, struct profile *profile,

@@ -83,14 +83,14 @@ uint32_t names_find(const struct names *names, struct span name)
     return names->count ? find_slot(names, name, hash_of(name))->id_plus_one - 1 : NO_ID;
 }
 
-/* The first name with this hash, or NULL. */
+/* The first name with this hash; failing that, any. Only what to prefetch depends on it. */
 static const struct span *likely_item(const struct names *names, uint32_t hash)
 {
     for (size_t i = hash;; i++) {
         const struct name_slot *slot = &names->slots[i & (names->slot_count - 1)];
 
         if (!slot->id_plus_one || slot->hash == hash)
-            return slot->id_plus_one ? &names->items[slot->id_plus_one - 1] : NULL;
+            return &names->items[slot->id_plus_one ? slot->id_plus_one - 1 : 0];
     }
 }
 
@@ -112,10 +112,8 @@ void names_find_all(const struct names *names, const struct span *wanted, size_t
     for (size_t i = 0; i < count; i++) {
         const struct span *item = likely_item(names, hashes[i]);
 
-        if (item) {
-            __builtin_prefetch(item->data);
-            __builtin_prefetch(item->data + item->size);
-        }
+        __builtin_prefetch(item->data);
+        __builtin_prefetch(item->data + item->size);
     }
     for (size_t i = 0; i < count; i++)
         ids[i] = find_slot(names, wanted[i], hashes[i])->id_plus_one - 1;

@@ -65,20 +65,18 @@ static const struct cell *restore_row(struct delivery *delivery, const struct he
     return delivery->cells;
 }
 
-/* Does to a table's row what a reader does to its own. NULL if it lies outside the focus. */
-static const struct cell *prepare_row(struct delivery *delivery, const struct header *header,
-                                      const struct cell *cells)
+/* Does to a table's row what a reader does to its own. False if it lies outside the focus. */
+static bool prepare_row(struct delivery *delivery, const struct header *header,
+                        const struct cell **cells)
 {
     struct source *source = delivery->source;
 
-    cells = rename_row(&source->renamer, header, cells);
+    *cells = rename_row(&source->renamer, header, *cells);
     if (delivery->stack_column == NO_COLUMN)
-        return cells;
-    memcpy(delivery->cells, cells, header->count * sizeof *cells);
+        return true;
+    *cells = memcpy(delivery->cells, *cells, header->count * sizeof **cells);
     return select_frames(&delivery->cells[delivery->stack_column], &source->frames,
-                         &delivery->stack)
-               ? delivery->cells
-               : NULL;
+                         &delivery->stack);
 }
 
 /* False if the row is of another run than the chosen ones. */
@@ -99,11 +97,13 @@ static void deliver_table(struct delivery *delivery, struct tsv *tsv, const stru
         if ((*sink)->begin(*sink, delivery->source, header))
             takers[count++] = *sink;
     for (const struct cell *unrenamed; count && (unrenamed = tsv_next_row(tsv));) {
-        const struct cell *cells = delivery->source->probe.reader
-                                       ? (unrenamed = restore_row(delivery, header, unrenamed))
-                                       : prepare_row(delivery, header, unrenamed);
+        const struct cell *cells = unrenamed;
 
-        if (!cells || !filter_row(delivery, cells))
+        if (delivery->source->probe.reader)
+            cells = unrenamed = restore_row(delivery, header, cells);
+        else if (!prepare_row(delivery, header, &cells))
+            continue;
+        if (!filter_row(delivery, cells))
             continue;
         for (size_t i = 0; i < count; i++)
             if (delivery->source->is_chosen || takers[i]->takes_all_rows)
