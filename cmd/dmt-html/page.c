@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-/* A page is to stay under 5 MB, and one of FULL_PAGE is written again only to make it whole. */
-enum { LARGEST_PAGE = 4950000, AIMED_PAGE = 4750000, FULL_PAGE = 3700000 };
+/* A page is to stay under 5 MB, and a full one is written again only if it is nearly whole. */
+enum { LARGEST_PAGE = 4950000, AIMED_PAGE = 4750000, BRIMFUL_PAGE = 4600000, FULL_PAGE = 3700000 };
 enum { FIRST_TRY = 300, FEWEST_ROWS = 5, FEWEST_DETAILS = 12, ROWS_PER_DETAIL = 25 };
 
 static const unsigned char style[] = {
@@ -124,7 +124,7 @@ static void put_sections(struct page_writer *page, enum section_place place)
     free(contents.sections);
 }
 
-/* The other scopes together get about as many rows as the first, each by its number of functions.
+/* The other scopes together get a part of the first's rows, each by its number of functions.
  */
 static uint64_t share_of_rows(const struct draft *draft, const struct page_scope *scope)
 {
@@ -133,7 +133,7 @@ static uint64_t share_of_rows(const struct draft *draft, const struct page_scope
 
     for (size_t i = 0; i < chapter->chosen_count; i++)
         functions += chapter->chosen[i]->index.count;
-    return FEWEST_ROWS + draft->rows * (scope->index.count + 1U) / functions;
+    return FEWEST_ROWS + draft->rows * (scope->index.count + 1U) / functions / 2;
 }
 
 static void enter_scope(struct draft *draft, struct page_scope *scope)
@@ -255,8 +255,7 @@ static void fit_draft(struct draft *draft)
         const double row_size = fmax((size - last_size) / (rows - last_rows), 1);
         const double wanted = rows + (AIMED_PAGE - size) / row_size;
         const bool is_worth_more =
-            size < FULL_PAGE ||
-            (size < AIMED_PAGE && wanted >= rows + (double)draft->page.left_out);
+            size < FULL_PAGE || (size < BRIMFUL_PAGE && draft->page.left_out <= 2 * draft->rows);
 
         if (size > LARGEST_PAGE ? rows == FEWEST_ROWS
                                 : !draft->page.left_out || !may_grow || !is_worth_more)

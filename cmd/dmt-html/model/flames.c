@@ -134,12 +134,12 @@ static void draw(struct flame_job job, size_t most_bytes)
         call_tree_free(&up);
 }
 
-/* The first scope may take half. Each of the others shares what is left with those after it. */
+/* The first scope may take most. Each of the others shares what is left with those after it. */
 void draw_flames(struct chapter *chapter, const struct stack_settings *settings, size_t most_bytes)
 {
     size_t waiting = chapter->chosen_count - 1, used;
 
-    draw((struct flame_job){chapter, chapter->first, .settings = *settings}, most_bytes / 2);
+    draw((struct flame_job){chapter, chapter->first, .settings = *settings}, most_bytes / 4 * 3);
     used = chapter->first->flame.size;
     for (size_t i = 0; i < chapter->chosen_count; i++) {
         struct page_scope *scope = chapter->chosen[i];

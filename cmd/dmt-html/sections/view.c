@@ -198,7 +198,7 @@ static void put_lines(struct page_writer *page, uint32_t function, struct cell w
 
     put_string(page->out,
                scope->index.has_inclusive ? "<div><table><tr><th>Inclusive" : "<div><table><tr>");
-    put_string(page->out, "<th>Self<th class=\"label\">Lines");
+    put_string(page->out, "<th>Self<th class=\"label\" colspan=\"2\">Lines");
     for (size_t i = 0; i < shown; i++) {
         const struct costed_line *line = &scope->lines.lines[chosen[i].item];
 
