@@ -10,23 +10,18 @@
 
 typedef signed char byte_vector __attribute__((vector_size(16)));
 
-/* Whether markup may start in the vector at `text`, going by each byte and the one after it. */
-static inline bool has_markup(const char *text)
+/* Where markup may be in the vector at `text`, going by each byte and the one after it. */
+static inline byte_vector find_markup(const char *text)
 {
     byte_vector byte, next;
-    uint64_t halves[2];
 
     memcpy(&byte, text, sizeof byte);
     memcpy(&next, text + 1, sizeof next);
-
-    const byte_vector found =
-        ((next < ' ') & (next != '\t')) | (next > 'z') | (next == '=') | (next == '\\') |
-        (next == '^') | (next == '`') | ((byte == '&') & ((next > '@') | (next == '#'))) |
-        ((next == '*') & (byte <= ' ')) | ((next == '@') & (byte == '@')) |
-        (((byte == '<') | (byte == '[')) & ((next == '/') | ((next | ' ') == 'b') | (next == 'w')));
-
-    memcpy(halves, &found, sizeof halves);
-    return halves[0] | halves[1];
+    return ((next < ' ') & (next != '\t')) | (next > 'z') | (next == '=') | ((next | 2) == '^') |
+           (next == '`') | ((byte == '&') & ((next > '@') | (next == '#'))) |
+           ((next == '*') & (byte <= ' ')) | ((next == ' ') & (byte == '@')) |
+           (((byte == '<') | (byte == '[')) &
+            ((next == '/') | ((next | ' ') == 'b') | (next == 'w')));
 }
 
 static bool may_open_markup(char first, char second)
@@ -52,14 +47,22 @@ static bool is_plain(struct span line)
         line = (struct span){padded, sizeof padded};
     }
 
-    const size_t indent = span_leading_spaces(span_take(line, line.size - 2));
+    size_t indent = span_leading_spaces(span_take(line, line.size - 2));
+
+    /* A tree's or a graph's bars; those of a table also stand between its cells. */
+    while (line.data[indent] == '|' && line.data[indent + 1] == ' ' && indent + 3 < line.size)
+        indent += 1 + span_leading_spaces(span_between(line.data + indent + 1, span_end(line) - 2));
 
     if (line.data[indent] != ' ' && may_open_markup(line.data[indent], line.data[indent + 1]))
         return false;
+
+    byte_vector found = find_markup(span_end(line) - STEP - 1);
+    uint64_t halves[2];
+
     for (size_t i = indent; i + STEP + 1 < line.size; i += STEP)
-        if (has_markup(line.data + i))
-            return false;
-    return !has_markup(span_end(line) - STEP - 1);
+        found |= find_markup(line.data + i);
+    memcpy(halves, &found, sizeof halves);
+    return !(halves[0] | halves[1]);
 }
 
 /* Makes the output of one step the input of the next. */
@@ -155,7 +158,9 @@ static struct span undo_gathered(struct markup *markup, struct span text)
     return buffer_span(&markup->to);
 }
 
-static bool undo_marked(struct markup *markup, struct span *text, struct span ahead)
+/* Not inlined, so that a plain line does not pay for its stack frame. */
+__attribute__((noinline)) static bool undo_marked(struct markup *markup, struct span *text,
+                                                  struct span ahead)
 {
     markup->to.size = 0;
     strip_right_margin(markup, text, ahead);

@@ -161,7 +161,34 @@ static inline struct span without_label(struct span text, const char *opening, c
     return span_ends(rest, opening) ? span_take(rest, rest.size - strlen(opening)) : text;
 }
 
-bool ends_plainly(struct span row)
+/* Whether a word that starts so, after one blank, can only be more of a name. */
+static bool goes_on_with_name(struct span text)
+{
+    if (lex_char(&text, '[') || lex_char(&text, '('))
+        return lex_peek(text) == '/' || is_digit(lex_peek(text)) ||
+               (is_letter(lex_peek(text)) && !span_starts(text, "sic"));
+    return is_letter(lex_peek(text)) || span_starts(text, "0x");
+}
+
+/* No arrow anywhere, and from the first letter on no gap, sign or number. */
+static bool has_only_name(struct span row)
+{
+    bool has_name = false;
+
+    for (size_t i = 0; i + 1 < row.size; i++) {
+        const char byte = row.data[i], next = row.data[i + 1];
+
+        if (byte == ' ' ? has_name && !goes_on_with_name(span_drop(row, i + 1))
+                        : byte < ' ' || byte > '}' || byte == '=' || (byte == '-' && next == '-') ||
+                              (!has_name && (byte == '!' || byte == '^' ||
+                                             (byte == next && (byte == '<' || byte == '>')))))
+            return false;
+        has_name |= is_letter(byte) || byte == '?';
+    }
+    return true;
+}
+
+static bool ends_in_one_word(struct span row)
 {
     const struct span head = without_label(without_label(row, " [", ']'), " <cycle ", '>');
     const char *blank = span_find_last_byte(head, ' ');
@@ -172,6 +199,11 @@ bool ends_plainly(struct span row)
     return head.size < row.size ||
            (is_digit(blank[-2]) && blank[1] >= 'a' && !strchr("!?-=", span_end(row)[-1]) &&
             !span_find_byte(span_between(blank, span_end(row)), '\t'));
+}
+
+bool ends_plainly(struct span row)
+{
+    return ends_in_one_word(row) || has_only_name(row);
 }
 
 /* A row's name and what follows it, from the word before: all after the last padded number. */

@@ -5,7 +5,7 @@
 #include "base/buffer.h"
 #include "paste/grammar.h"
 
-/* Most rows end in a name of one word, and so have no note and run on into no other row. */
+/* A quick test that most rows pass: then it has no note, and runs on into no other row. */
 bool ends_plainly(struct span row);
 
 /* The line without its note, if the rest is of the same kind or a surer one, which is stored. */

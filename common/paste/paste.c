@@ -65,16 +65,17 @@ static bool peel(struct paste *paste, struct span whole, struct paste_line *line
     return has_margin;
 }
 
-static bool take_line_number(struct paste *paste, struct span *whole, struct span text)
+static bool take_line_number(struct paste *paste, struct span *whole, struct paste_line *line)
 {
     int64_t number;
 
-    if (!is_bare_number(text, &number))
+    if (!is_bare_number(line->text, &number))
         return false;
     if (!paste->numbers_stand_alone || number <= paste->last_number)
         paste->numbers_stand_alone =
             feed_may_guess(&paste->feed) &&
             numbers_alternate(&paste->margin, number, feed_ahead(&paste->feed, whole));
+    peel(paste, *whole, line); /* it may have moved */
     paste->lone_number = paste->numbers_stand_alone ? number : 0;
     return paste->numbers_stand_alone;
 }
@@ -82,13 +83,12 @@ static bool take_line_number(struct paste *paste, struct span *whole, struct spa
 /* Where the first word ends, if that is a number; else 0. */
 static size_t first_edge(size_t indent, struct span body)
 {
-    size_t size = 0;
-
     if (!is_digit(lex_peek(body)))
         return 0;
-    while (size < body.size && body.data[size] != ' ')
-        size++;
-    return indent + size;
+
+    const uint64_t blanks = body.size >= WORD_SIZE ? word_matches(word_load(body.data), ' ') : 0;
+
+    return indent + (blanks ? (size_t)__builtin_ctzll(blanks) / 8 : lex_until(&body, ' ').size);
 }
 
 static void use_mended(struct paste *paste, struct paste_line *line)
@@ -128,8 +128,10 @@ static void reconsider(struct paste *paste, struct span *whole, struct paste_lin
         const struct span ahead = feed_ahead(&paste->feed, whole);
 
         learn_margin(&paste->margin, *whole, ahead, !paste->has_begun, parser);
+        peel(paste, *whole, line);
+    } else {
+        parser_classify(parser, line->text);
     }
-    peel(paste, *whole, line);
     paste->has_begun |= parser_is_sure(parser, line->kind);
     if (line->kind || !parser->grammar->rows)
         return;
@@ -227,7 +229,7 @@ bool paste_next(struct paste *paste, struct paste_line *line)
                           (parser_is_sure(&paste->parser, line->kind) ? paste->has_begun
                                                                       : paste->since_sure < FAR);
 
-        if (!fits && take_line_number(paste, &whole, line->text))
+        if (!fits && take_line_number(paste, &whole, line))
             continue;
         if (!fits && (line->text.size || paste->margin.size))
             reconsider(paste, &whole, line);

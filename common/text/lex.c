@@ -119,6 +119,7 @@ struct span lex_word(struct span *cursor)
 {
     size_t size = 0;
 
+    lex_take(cursor, span_leading_spaces(*cursor));
     lex_blanks(cursor);
     while (size < cursor->size && !is_blank(cursor->data[size]))
         size++;
@@ -141,8 +142,12 @@ struct span lex_run(struct span *cursor, const char *set)
 {
     size_t size = 0;
 
-    while (size < cursor->size && cursor->data[size] && strchr(set, cursor->data[size]))
-        size++;
+    while (size < cursor->size && cursor->data[size] && strchr(set, cursor->data[size])) {
+        const char byte = cursor->data[size];
+
+        while (size < cursor->size && cursor->data[size] == byte) /* rules and padding */
+            size++;
+    }
     return lex_take(cursor, size);
 }
 

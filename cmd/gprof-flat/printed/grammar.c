@@ -267,6 +267,19 @@ static enum gprof_line_kind parse_heading(struct span body, struct gprof_line *p
     return is_rule(body) ? LINE_RULE : is_multiples(body) ? LINE_MULTIPLES : LINE_OTHER;
 }
 
+/* "3] f  [12] g", of the index by name. Unknown, each such line would be searched for a margin. */
+static bool is_index_entries(struct span text)
+{
+    int64_t index;
+    int count = 0;
+
+    for (; count < 2 && lex_count(&text, &index) && lex_literal(&text, "] ") &&
+           (is_letter(lex_peek(text)) || lex_peek(text) == '_');
+         count++)
+        lex_until(&text, '[');
+    return count == 2;
+}
+
 int classify_line(struct span body, void *parsed)
 {
     struct span rest = body;
@@ -275,7 +288,7 @@ int classify_line(struct span body, void *parsed)
     if (is_digit(body.data[0]) || lex_no_number(&rest, &unknown))
         return (int)parse_row(body, parsed);
     if (lex_char(&body, '['))
-        return (int)parse_primary(body, parsed);
+        return is_index_entries(body) ? LINE_INDEX_ENTRIES : (int)parse_primary(body, parsed);
     return (int)parse_heading(body, parsed);
 }
 

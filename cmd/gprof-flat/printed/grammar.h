@@ -18,6 +18,7 @@ enum gprof_line_kind {
     LINE_DECORATION,
     LINE_RULE,
     LINE_SPONTANEOUS,
+    LINE_INDEX_ENTRIES,
     /* The rest are rows. */
     LINE_FLAT_ROW,
     LINE_GRAPH_ROW,

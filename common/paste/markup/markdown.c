@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "paste/looks.h"
 
+#define MARK_STARTS "*`_{"
+
 enum { LONGEST_MARKED = 2048 };
 
 static bool is_alphanumeric(char byte)
@@ -117,7 +119,7 @@ static bool is_table_row(struct span *line, const char *bar, bool is_in_table)
     bool has_text = false, has_digit = false;
 
     while (rest.size) {
-        if (lex_literal(&rest, bar)) {
+        if (rest.data[0] == bar[0] && lex_literal(&rest, bar)) {
             cells += has_text;
             has_text = false;
         } else {
@@ -149,6 +151,14 @@ static bool lex_cell_border(struct span *cursor, const char *bar)
     return true;
 }
 
+static bool has_any_mark(struct span line)
+{
+    for (const char *mark = MARK_STARTS; *mark; mark++)
+        if (span_find_byte(line, *mark))
+            return true;
+    return false;
+}
+
 static void put_plain(struct span line, bool *is_in_table, struct buffer *out)
 {
     const char *bar = span_find_byte(line, '|') ? "|" : "\u2502";
@@ -165,11 +175,13 @@ static void put_plain(struct span line, bool *is_in_table, struct buffer *out)
     const bool has_escapes = is_escaped(line);
     const char *const first = span_trim(line).data;
 
+    if (!is_row && !has_escapes && !has_any_mark(line))
+        put_span(out, lex_take(&line, line.size));
     for (bool starts_word = true; line.size; starts_word = is_blank(out->data[out->size - 1])) {
         struct span text = SPAN(" ");
 
         if (!(is_row && lex_cell_border(&line, bar)) &&
-            !(starts_word && strchr("*`_{", line.data[0]) &&
+            !(starts_word && strchr(MARK_STARTS, line.data[0]) &&
               lex_emphasis(&line, line.data == first, &text)))
             text = lex_take(&line, has_escapes && line.data[0] == '\\' && line.size > 1 ? 2 : 1);
         if (has_escapes)

@@ -122,6 +122,12 @@ static bool strip_forum_tag(struct span *cursor, char bracket, struct buffer *ou
 void strip_tags(struct span text, struct buffer *out)
 {
     while (text.size) {
+        size_t size = 0;
+
+        while (size + 1 < text.size && text.data[size] != '<' && (text.data[size] | ' ') != '{')
+            size++;
+        put_span(out, lex_take(&text, size));
+
         const char byte = *lex_take(&text, 1).data;
 
         if (byte == '<' ? !strip_html_tag(&text, out)
