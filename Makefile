@@ -63,8 +63,9 @@ $(BUILD)/%.o: %.c $(BUILD)/flags | $(BUILD)/generated/readers.inc $(EMBEDDED:%=$
 quoted = '$(subst ','\'',$1)'
 update = mkdir -p $(@D); echo $(call quoted,$1) | cmp -s - $@ || echo $(call quoted,$1) >$@
 
+# However $(BUILD) is spelled, it is the same build.
 $(BUILD)/flags: FORCE | $(BUILD)/libraries-found
-	@$(call update,$(COMPILE) $(LINK) $(LIBRARIES) $(LDLIBS))
+	@$(call update,$(filter-out $(BUILD)/generated,$(COMPILE)) $(LINK) $(LIBRARIES) $(LDLIBS))
 
 $(BUILD)/generated/readers.inc: FORCE
 	@$(call update,$(foreach tool,$(READERS),READER($(subst -,_,$(tool))_reader)))
