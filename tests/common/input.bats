@@ -234,7 +234,7 @@ sources() {
 
 @test "whatever source prints is an operand" {
     mkdir -p runs/night
-    "$FIXTURES/massif/generate.sh" 1 3 >'runs/night/a:1'
+    "$FIXTURES/massif/generate.sh" 1 8 >'runs/night/a:1'
     "$FIXTURES/massif/generate.sh" 2 4 | gzip >runs/night/a
     for seed in 3 4; do "$FIXTURES/massif/generate.sh" $seed 5 | massif-cat --report; done >runs/mail
     (cd runs && zip -qr inner.zip night mail && tar -czf 'outer 1.tgz' inner.zip ./mail)
