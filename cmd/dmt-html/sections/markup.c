@@ -44,8 +44,8 @@ void put_column_title(struct buffer *out, const char *column)
 {
     struct span rest = span_of(column);
     /* An event keeps its own spelling. */
-    const bool is_ours = column_meaning(rest) != MEANS_UNKNOWN &&
-                         (!span_ends(rest, "_pct") || span_is(rest, "change_pct"));
+    const bool is_ours = is_one_of(rest, "before after first last change_pct") ||
+                         (column_meaning(rest) != MEANS_UNKNOWN && !span_ends(rest, "_pct"));
     struct span word = spell_out(lex_until(&rest, '_'));
 
     if (is_ours && is_letter(lex_peek(word)))
