@@ -165,9 +165,11 @@ static inline struct span without_label(struct span text, const char *opening, c
 static bool goes_on_with_name(struct span text)
 {
     if (lex_char(&text, '[') || lex_char(&text, '('))
-        return lex_peek(text) == '/' || is_digit(lex_peek(text)) ||
-               (is_letter(lex_peek(text)) && !span_starts(text, "sic"));
-    return is_letter(lex_peek(text)) || span_starts(text, "0x");
+        return lex_peek(text) == '/' || lex_peek(text) == ')' || lex_peek(text) == '[' ||
+               is_digit(lex_peek(text)) || (is_letter(lex_peek(text)) && !span_starts(text, "sic"));
+    lex_char(&text, '/');
+    return is_letter(lex_peek(text)) || lex_peek(text) == '_' || span_starts(text, "0x") ||
+           span_starts(text, "??? ");
 }
 
 /* No arrow anywhere, and from the first letter on no gap, sign or number. */
@@ -175,9 +177,13 @@ static bool has_only_name(struct span row)
 {
     bool has_name = false;
 
-    for (size_t i = 0; i + 1 < row.size; i++) {
+    for (size_t i = span_leading_spaces(row); i + 1 < row.size; i++) {
         const char byte = row.data[i], next = row.data[i + 1];
 
+        if (byte >= 'a' && byte <= 'z') {
+            has_name = true;
+            continue;
+        }
         if (byte == ' ' ? has_name && !goes_on_with_name(span_drop(row, i + 1))
                         : byte < ' ' || byte > '}' || byte == '=' || (byte == '-' && next == '-') ||
                               (!has_name && (byte == '!' || byte == '^' ||
@@ -201,9 +207,21 @@ static bool ends_in_one_word(struct span row)
             !span_find_byte(span_between(blank, span_end(row)), '\t'));
 }
 
+/* The row without the file that a tab puts after a method's signature. */
+static struct span without_file(struct span row)
+{
+    const char *blank = span_find_last_byte(row, ' ');
+    struct span file = span_between(blank ? blank + 1 : row.data, span_end(row));
+    const struct span signature = lex_until(&file, '\t');
+
+    return is_signature(signature) && is_letter(lex_peek(file)) && has_only_name(file)
+               ? span_between(row.data, span_end(signature))
+               : row;
+}
+
 bool ends_plainly(struct span row)
 {
-    return ends_in_one_word(row) || has_only_name(row);
+    return ends_in_one_word(row) || has_only_name(without_file(row));
 }
 
 /* A row's name and what follows it, from the word before: all after the last padded number. */
