@@ -1,6 +1,7 @@
 # The benchmark's method. A command is one string, whose words hold no blanks and no patterns.
 # `pattern` picks the jobs, and `status` becomes 1 when one fails.
 
+# shellcheck disable=SC2034 # the script that loads this ends with `status`
 ROUNDS=5
 pattern=${1:-.}
 status=0

@@ -101,8 +101,11 @@ nights() {
 }
 
 sums_in_awk() {
-    # shellcheck disable=SC2016 # a program for awk
-    echo 'BEGIN { FS = "\t" } NR > 1 { a[$3] += $1; b[$3] += $2 } END { for (f in a) printf "%.0f\t%.0f\t%s\n", a[f], b[f], f }' >"$1"
+    cat >"$1" <<'AWK'
+BEGIN { FS = "\t" }
+NR > 1 { a[$3] += $1; b[$3] += $2 }
+END { for (f in a) printf "%.0f\t%.0f\t%s\n", a[f], b[f], f }
+AWK
 }
 
 table() {

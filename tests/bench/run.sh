@@ -33,7 +33,7 @@ check_cachegrind() {
 
 check_callgrind() {
     for file in callgrind.out plain.callgrind; do
-        agree "$(cg-sort $file | total)" "$(awk '/^totals:/ { print $2 }' $file)"
+        agree "$(cg-sort "$file" | total)" "$(awk '/^totals:/ { print $2 }' "$file")"
     done
     agree "$(cg-sort callgrind.out.zst | total)" "$(prof-tree --quiet -H callgrind.out | awk 'NR == 1 { print $1 }')"
 }

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Random profiles and options, held against a plain reference. SEEDS names other seeds.
+# shellcheck disable=SC2154 # choose sets the variable that it is given
 load ../helpers
 load ../dmt-html/helpers
 
@@ -77,8 +78,8 @@ adds_up() {
         is_empty "$(grep -v '^ ' functions | comm -23 - <(reference functions))"
         for short in '' 1; do
             cg-sort ${short:+--short-names} -v calls callgrind | pick incl_Ir caller caller_file callee callee_file |
-                sed -E 's/^(.*)\|(.*)\|(.*)\|(.*)\|/\1 \2@\3>\4@/' | grep -v '^ ' | sort >calls
-            is_empty "$(comm -23 calls <(reference calls -v short="$short"))"
+                sed -E 's/^(.*)\|(.*)\|(.*)\|(.*)\|/\1 \2@\3>\4@/' | grep -v '^ ' | sort >arcs
+            is_empty "$(comm -23 arcs <(reference calls -v short="$short"))"
         done
         same "$(stack-cat -v stacks folded | cg-sort --inclusive -m '^init$' | pick incl_samples)" \
             "$(awk '/init/ { sum += $1 } END { print sum }' truth)"
@@ -132,9 +133,9 @@ adds_up() {
         rows inclusive <page | tr -d , | sed -n 's/^\([0-9]*\)|.*|\([^ ]*\) \([^ ]*\).*/\1 \2@\3/p' | sort >functions
         view 'm[0-9]*' <page | tr -d , | awk -F'|' '
             /^[^ |]+ m[0-9].c$/ { callee = $0 } $2 ~ /Share|Self/ { is_caller = $4 == "Callers" }
-            is_caller && $1 ~ /^[0-9]/ { call = $4 ">" callee; gsub(/ /, "@", call); print $1, call }' | sort >calls
+            is_caller && $1 ~ /^[0-9]/ { call = $4 ">" callee; gsub(/ /, "@", call); print $1, call }' | sort >arcs
         [ -s functions ] && [ -s calls ]
-        is_empty "$(comm -23 functions <(reference functions))$(comm -23 calls <(reference calls))"
+        is_empty "$(comm -23 functions <(reference functions))$(comm -23 arcs <(reference calls))"
     done
 }
 

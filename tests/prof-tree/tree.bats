@@ -7,6 +7,7 @@ CG=$FIXTURES/cachegrind
 prepare() {
     lines 'bytes|stack' '30|main;parse;lex' '20|main;parse;parse;lex' '10|main;parse' '35|main;emit;lex' '5|main' | tr '|' '\t' >stacks
     # a and b both call shared, which spends 40 itself and 60 in leaf.
+    # shellcheck disable=SC2094 # the function and the file only share their name
     graph 'main 4 a=85 b=31' 'a 10 shared=75' 'b 6 shared=25' 'shared 40 leaf=60' 'leaf 60' >graph
 }
 
