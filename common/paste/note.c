@@ -126,7 +126,7 @@ static bool starts_note_in_code(struct span code, struct span before, struct spa
     if (points_on(word, 3) || !is_apart)
         return points_on(word, 3);
     if (ends_operands(code, before))
-        return span_is(rest, "<") || (!strchr(";#<{@", word.data[0]) && !span_starts(word, "//"));
+        return span_is(rest, "<") || (!strchr(";#<{@$", word.data[0]) && !span_starts(word, "//"));
     return is_made_of(rest, LETTERS " '?!()") && is_prose(rest);
 }
 

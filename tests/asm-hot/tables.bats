@@ -267,3 +267,9 @@ loops_of() {
     same "$(wide 256 | asm-hot --quiet | pick e256_pct)" 1.00
     fails 1 'limit of 256' asm-hot <(wide 257)
 }
+
+@test "an operand of ret is no note, and a comment keeps its backticks" {
+    listing 'mov    %rdi,%rax   ; get field `size`' 'retq   $0x20' >post
+    same "$(asm-hot --quiet -v instructions post | pick instruction)" "$(lines 'mov %rdi,%rax' 'retq $0x20')"
+    contains "$(asm-hot --quiet --report post)" '; get field `size`'
+}

@@ -315,7 +315,7 @@ static void take_instruction(struct annotate_reader *reader, const struct paste_
     struct line *added = asm_add_instruction(&reader->profile, &text);
 
     added->place_type = parsed->place_type;
-    added->place = parsed->place;
+    added->place = parsed->place_type == PLACE_NONE ? 0 : parsed->place;
     reader->has_addresses = parsed->place_type == PLACE_ADDRESS;
     if (!reader->has_addresses && line->kind != ANNOTATION_BARE) {
         /* A poster's arrow pushes a line to the right. */

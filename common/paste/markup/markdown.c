@@ -174,14 +174,17 @@ static void put_plain(struct span line, bool *is_in_table, struct buffer *out)
     const bool is_row = has_bar && is_table_row(&line, bar, *is_in_table);
     const bool has_escapes = is_escaped(line);
     const char *const first = span_trim(line).data;
+    bool is_in_comment = false; /* on an instruction, which is kept as its author wrote it */
 
     if (!is_row && !has_escapes && !has_any_mark(line))
         put_span(out, lex_take(&line, line.size));
     for (bool starts_word = true; line.size; starts_word = is_blank(out->data[out->size - 1])) {
         struct span text = SPAN(" ");
 
+        is_in_comment |= starts_word && line.data[0] == ';';
+
         if (!(is_row && lex_cell_border(&line, bar)) &&
-            !(starts_word && strchr(MARK_STARTS, line.data[0]) &&
+            !(starts_word && !is_in_comment && strchr(MARK_STARTS, line.data[0]) &&
               lex_emphasis(&line, line.data == first, &text)))
             text = lex_take(&line, has_escapes && line.data[0] == '\\' && line.size > 1 ? 2 : 1);
         if (has_escapes)
