@@ -124,7 +124,8 @@ static void put_sections(struct page_writer *page, enum section_place place)
     free(contents.sections);
 }
 
-/* The other scopes together get a part of the first's rows, each by its number of functions.
+/*
+ * The other scopes together get a part of the first's rows, each by its number of functions.
  */
 static uint64_t share_of_rows(const struct draft *draft, const struct page_scope *scope)
 {

@@ -2,7 +2,8 @@
 
 #include "paste/paste.h"
 
-/* Where the last line stood: a gap parts the file from what is around it, and mere text does not.
+/*
+ * Where the last line stood: a gap parts the file from what is around it, and mere text does not.
  */
 enum whereabouts { BEFORE_FILE, IN_FILE, IN_TEXT, BEYOND_GAP };
 

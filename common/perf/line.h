@@ -30,7 +30,8 @@ struct perf_frame {
     bool has_offset, has_object, is_inlined;
 };
 
-/* `has_chain` is whether the next line starts with a tab. False if nothing marks it as a heading.
+/*
+ * `has_chain` is whether the next line starts with a tab. False if nothing marks it as a heading.
  */
 bool perf_parse_heading(struct span line, bool has_chain, struct perf_heading *heading);
 

@@ -250,7 +250,8 @@ static void take_chain_line(struct script_lines *lines, struct span line)
         refuse_line(lines);
 }
 
-/* Nearly all lines are frames that were seen before. Looked up together, they take half the time.
+/*
+ * Nearly all lines are frames that were seen before. Looked up together, they take half the time.
  */
 static void take_buffered_chain(struct script_lines *lines)
 {

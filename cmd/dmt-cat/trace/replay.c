@@ -11,7 +11,8 @@
 /* Each of so many threads has a word for every method; later ones only for those that they call. */
 enum { FIRST_RUNNERS = 64 };
 
-/* In such a word: whether the method is on the thread's stack, and then its inclusive time there.
+/*
+ * In such a word: whether the method is on the thread's stack, and then its inclusive time there.
  */
 enum { IS_OPEN = 1, TIME_SHIFT = 1 };
 
@@ -250,7 +251,8 @@ static void announce(struct replay *replay, const struct runner *runner, uint32_
         replay->sink->event(replay->sink, &event);
 }
 
-/* A drop by more than half the range is a wrap, which the subtraction undoes; a lesser one is -1.
+/*
+ * A drop by more than half the range is a wrap, which the subtraction undoes; a lesser one is -1.
  */
 static int64_t step_to(int64_t clock, uint32_t time)
 {

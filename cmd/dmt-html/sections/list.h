@@ -21,7 +21,8 @@ struct list {
 void list_heading(struct list *list, struct span title, const char *class_name);
 void list_column_heading(struct list *list, const char *column, const char *class_name);
 
-/* Starts a row's line, before its <tr>. False, and nothing may be written, once the table is full.
+/*
+ * Starts a row's line, before its <tr>. False, and nothing may be written, once the table is full.
  */
 bool list_row(struct list *list);
 

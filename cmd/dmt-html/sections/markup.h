@@ -30,7 +30,8 @@ void put_percent(struct buffer *out, double percent);
 /* A part cannot be more than the whole, so where the input says that it is, this has no figure. */
 void put_share(struct buffer *out, double percent);
 
-/* Opens a table's cell, which needs no closing, with a bar behind it `percent` of its width long.
+/*
+ * Opens a table's cell, which needs no closing, with a bar behind it `percent` of its width long.
  */
 void open_bar_field(struct buffer *out, double percent);
 

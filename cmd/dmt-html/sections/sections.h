@@ -49,7 +49,9 @@ struct shown_columns {
     size_t count;
 };
 
-/* Leaves out what is blank, what only repeats the page's title, and `hidden` (separated by spaces).
+/*
+ * Leaves out what is blank, what only repeats the page's title, and `hidden` (separated by
+ * spaces).
  */
 struct shown_columns choose_columns(const struct slice *slice, const char *hidden);
 

@@ -1,4 +1,5 @@
-/* Which frames of a tree are drawn. The others are folded into a frame (other) below their caller.
+/*
+ * Which frames of a tree are drawn. The others are folded into a frame (other) below their caller.
  */
 #ifndef DRAW_FLAME_FOLD_H
 #define DRAW_FLAME_FOLD_H

@@ -20,7 +20,8 @@ static struct span name_of_changed_row(struct span line, char sign)
     return strchr(DIGITS "+-*", lex_peek(name)) ? SPAN("") : name;
 }
 
-/* Without a heading, it takes a row that another replaces; perf's viewer has signs before shares.
+/*
+ * Without a heading, it takes a row that another replaces; perf's viewer has signs before shares.
  */
 static bool opens_diff(struct span line, struct span ahead)
 {

@@ -12,7 +12,8 @@ static bool is_alphanumeric(char byte)
     return is_letter(byte) || is_digit(byte);
 }
 
-/* Names have stars and underscores too, so what follows a mark decides: not "char **)", "_start".
+/*
+ * Names have stars and underscores too, so what follows a mark decides: not "char **)", "_start".
  */
 static bool opens_emphasis(struct span text, const char *mark, bool starts_line)
 {

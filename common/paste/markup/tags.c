@@ -56,7 +56,8 @@ static bool lex_html_tag(struct span *cursor, bool starts_line, struct span *nam
     return true;
 }
 
-/* What follows a '[' or a '{'. Source code has "a[i]" and "a[code]", so these show themselves too.
+/*
+ * What follows a '[' or a '{'. Source code has "a[i]" and "a[code]", so these show themselves too.
  */
 static bool lex_forum_tag(struct span *cursor, char bracket, bool starts_line, struct span *name)
 {
