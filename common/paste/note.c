@@ -138,7 +138,7 @@ static bool starts_note(struct span line, struct span before, struct span word, 
     const bool is_apart = word.data - span_end(before) > 1 || word.data[-1] == '\t';
 
     if ((is_letter(word.data[0]) && !is_apart) || span_ends(before, "operator") ||
-        (is_spaced && strchr(":%", span_end(before)[-1])))
+        (is_spaced && (strchr(":%", span_end(before)[-1]) || span_is(before, ";"))))
         return false;
     if (!is_spaced && !has_name)
         return span_starts(word, "\u2190") || (points_back(word) && !points_on(word, 3));
