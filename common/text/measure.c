@@ -28,13 +28,13 @@ static const struct cost_unit sizes[] = {
     {.symbol = "TiB"},       {.symbol = "PiB"}, {.symbol = "EiB"}, {0},
 };
 
-/* The one of these units that the name is, or ends in after an underscore; or NULL. */
+/* The unit that the name is, or ends in after an underscore, spelled out or not; or NULL. */
 static const struct cost_unit *find_unit(const struct cost_unit *units, const char *name)
 {
-    const char *underscore = strrchr(name, '_');
+    const char *underscore = strrchr(name, '_'), *end = underscore ? underscore + 1 : name;
 
     for (const struct cost_unit *unit = units; unit->suffix; unit++)
-        if (strcmp(underscore ? underscore + 1 : name, unit->suffix) == 0)
+        if (strcmp(end, unit->suffix) == 0 || (unit->word && strcmp(end, unit->word) == 0))
             return unit;
     return NULL;
 }
@@ -71,12 +71,9 @@ bool is_same_cost(const char *column, const char *other)
     return span_equal(without_scope(column), without_scope(other));
 }
 
-/* Also for gprof's times per call, and for a column that spells its unit out. */
+/* Also for gprof's times per call. */
 static const struct cost_unit *find_time(const char *column)
 {
-    for (const struct cost_unit *unit = times; unit->suffix; unit++)
-        if (span_is(without_scope(column), unit->word))
-            return unit;
     return find_unit(times, span_is(without_scope(column), "s_per_call") ? "s" : column);
 }
 
@@ -140,7 +137,7 @@ struct whole_measure measure_as_whole(struct measure measure)
 
     put_string(&name, measure.name);
     if (time && time - times >= steps) {
-        name.size -= strlen(time->suffix);
+        name.size -= strlen(span_ends(buffer_span(&name), time->word) ? time->word : time->suffix);
         put_string(&name, time[-steps].suffix);
         whole.unit = time[-steps].word;
         for (int digits = measure.scale; digits < steps * DIGITS_PER_UNIT; digits++)

@@ -70,3 +70,9 @@ prepare() {
     fails 1 'a timeline needs' prof-export --to chrome graph
     fails 1 'a timeline needs' prof-export --to chrome stacks
 }
+
+@test "a unit that is spelled out, as speedscope's are, stays a time" {
+    lines $'seconds\tstack' $'1.5\tmain;a' | prof-export --to speedscope >out
+    same "$(jq -c '.profiles[0] | [.unit, .weights]' out)" '["milliseconds",[1500]]'
+    same "$(lines $'seconds\tstack' $'1.5\tmain' | prof-export --to pprof | stack-cat | pick ms function)" '1500|main'
+}
