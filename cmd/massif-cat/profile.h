@@ -20,8 +20,9 @@ struct snapshot {
 
 /* Nodes come in preorder. A child is its parent's caller; children never outweigh their parent. */
 struct heap_node {
-    int64_t bytes, children;
+    int64_t bytes;
     size_t depth;     /* 0 for the root */
+    int64_t children; /* not beside `bytes`: the compiler would load both as one, and stall */
     struct span text; /* valid during the call; empty if a paste lost the node's line */
 };
 

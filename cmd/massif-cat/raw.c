@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
+#include "base/window.h"
 #include "text/lex.h"
 
 #include <inttypes.h>
@@ -119,16 +120,6 @@ static bool read_kind(const struct massif_reader *reader, struct snapshot *snaps
     return false;
 }
 
-/* Deep trees are mostly indentation, and it is nearly always one space for each level. */
-static inline void skip_indentation(struct span *line, size_t depth)
-{
-    static const char spaces[] = "                                                                ";
-
-    if (depth < sizeof spaces && depth < line->size && memcmp(line->data, spaces, depth) == 0)
-        lex_take(line, depth);
-    lex_blanks(line);
-}
-
 /* A frame ends in its place, in parentheses, or is unknown. */
 static void check_last_line(struct input *in, struct span line)
 {
@@ -136,8 +127,44 @@ static void check_last_line(struct input *in, struct span line)
         input_loss(in, in->line, "the file seems to be cut off inside its last frame");
 }
 
+/*
+ * Nearly every node is indented by its depth, has under ten children, and holds under ten million
+ * bytes. Such a line is checked all at once, as its lengths would defeat branch prediction.
+ */
+static inline bool take_usual_node(struct input *in, struct heap_node *node)
+{
+    const size_t head_size = strlen("n1: ");
+
+    if (node->depth >= WINDOW_SIZE || in->end - in->next < 2 * WINDOW_SIZE)
+        return false;
+
+    const char *const head = in->next + node->depth;
+    const uint64_t digits = word_load(head + head_size);
+    const int count = word_leading_digits(digits);
+    const char *const text = head + head_size + count + 1;
+    const uint64_t early = window_places(in->next, '\n');
+    const uint64_t late = window_places(in->next + WINDOW_SIZE, '\n');
+    const uint64_t is_late = -(uint64_t)!early;
+
+    if (!(early | late) || ~window_places(in->next, ' ') << 1 << (WINDOW_SIZE - 1 - node->depth))
+        return false;
+
+    const char *const end =
+        in->next + (is_late & WINDOW_SIZE) + __builtin_ctzll(early | (is_late & late));
+
+    if (head[0] != 'n' || !is_digit(head[1]) || head[2] != ':' || head[3] != ' ' || count == 0 ||
+        count == WORD_SIZE || text[-1] != ' ' || end <= text || end[-1] == '\r')
+        return false;
+    node->children = head[1] - '0';
+    node->bytes = word_digits_value(digits, count);
+    node->text = span_between(text, end);
+    input_skip(in, (size_t)(end + 1 - in->next));
+    in->line++;
+    return true;
+}
+
 /* "nCHILDREN: BYTES TEXT". As for ms_print, the counts give the shape and not the indentation. */
-static inline bool read_node(const struct massif_reader *reader, struct heap_node *node)
+static bool read_node(const struct massif_reader *reader, struct heap_node *node)
 {
     struct input *in = reader->in;
     struct span line;
@@ -148,7 +175,8 @@ static inline bool read_node(const struct massif_reader *reader, struct heap_nod
     }
     if (in->lacks_last_newline)
         check_last_line(in, line);
-    skip_indentation(&line, node->depth);
+    lex_take(&line, span_leading_spaces(line));
+    lex_blanks(&line);
     node->text = line;
     if (lex_char(&node->text, 'n') && lex_count(&node->text, &node->children) &&
         lex_char(&node->text, ':') && lex_blanks(&node->text) &&
@@ -188,7 +216,7 @@ static bool read_tree(struct massif_reader *reader, struct heap_node *node, int6
         while (reader->parents[node->depth].children_left == 0)
             if (node->depth-- == 0)
                 return true;
-    } while (read_node(reader, node));
+    } while (take_usual_node(reader->in, node) || read_node(reader, node));
     return reader->is_excerpt && !reader->in->has_errors;
 }
 

@@ -39,6 +39,24 @@ static inline uint64_t word_matches(uint64_t word, unsigned char byte)
     return ~(((word & EACH_BYTE(0x7f)) + EACH_BYTE(0x7f)) | word) >> 7 & EACH_BYTE(1);
 }
 
+/* How many bytes at its start are digits. */
+static inline int word_leading_digits(uint64_t word)
+{
+    const uint64_t values = word ^ EACH_BYTE('0');
+    const uint64_t others = (values | (values + EACH_BYTE(0x7f - 9))) & EACH_BYTE(0x80);
+
+    return others ? __builtin_ctzll(others) / 8 : WORD_SIZE;
+}
+
+/* The number in its first `count` bytes, which are digits, and at most seven. */
+static inline int64_t word_digits_value(uint64_t word, int count)
+{
+    word = word << 8 << (56 - 8 * count) & EACH_BYTE(0x0f);
+    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ffU;
+    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffffU;
+    return (int64_t)((word * 10000 + (word >> 32)) & 0xffffffffU);
+}
+
 /* Not 0 if any byte is a control byte, beyond ASCII, or `also`. */
 static inline uint64_t word_has_special(uint64_t word, unsigned char also)
 {

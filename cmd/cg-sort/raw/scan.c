@@ -1,11 +1,8 @@
 #include "cg-sort/raw/scan.h"
 
 #include "base/limits.h"
+#include "base/window.h"
 #include "base/word.h"
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 /* So many counts of so many digits still fit in 63 bits. */
 enum { MOST_DIGITS = 12, MOST_LINES = 1 << 20 };
@@ -76,51 +73,10 @@ static inline const char *scan_line(const char *at, size_t positions, size_t wid
     return *at == '\n' ? at + 1 : NULL;
 }
 
-#ifdef __SSE2__
-enum { WINDOW_SIZE = 64 };
-
-/* A bit for each byte of a window; the lowest is the first. */
-struct byte_classes {
-    uint64_t newlines, spaces, digits, signs, stars;
-};
-
-static inline uint64_t places_of(__m128i bytes, char byte)
-{
-    return (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(byte)));
-}
-
-static inline struct byte_classes classify(const char *window)
-{
-    struct byte_classes is = {0};
-
-#pragma GCC unroll 4
-    for (unsigned at = 0; at < WINDOW_SIZE; at += sizeof(__m128i)) {
-        const __m128i bytes = _mm_loadu_si128((const void *)(window + at));
-        const __m128i values = _mm_sub_epi8(bytes, _mm_set1_epi8('0'));
-
-        is.newlines |= places_of(bytes, '\n') << at;
-        is.spaces |= places_of(bytes, ' ') << at;
-        is.digits |= places_of(_mm_subs_epu8(values, _mm_set1_epi8(9)), 0) << at;
-        is.signs |= (places_of(bytes, '+') | places_of(bytes, '-')) << at;
-        is.stars |= places_of(bytes, '*') << at;
-    }
-    return is;
-}
-
 /* Moves each of the marks to the end of the run that it is in: the addition carries it there. */
 static inline uint64_t pass_over(uint64_t marks, uint64_t run)
 {
     return (marks + run) & ~run;
-}
-
-/* Up to seven digits, without a branch. */
-static inline int64_t value_of(const char *digits, int count)
-{
-    uint64_t word = word_load(digits) << 8 << (56 - 8 * count) & EACH_BYTE(0x0f);
-
-    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ffU;
-    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffffU;
-    return (int64_t)((word * 10000 + (word >> 32)) & 0xffffffffU);
 }
 
 /*
@@ -131,7 +87,10 @@ static inline int64_t value_of(const char *digits, int count)
 static inline size_t scan_short_lines(struct span *lines, size_t positions, int64_t *sum)
 {
     const char *const window = lines->data;
-    const struct byte_classes is = classify(window);
+    const struct {
+        uint64_t newlines, spaces, digits, signs, stars;
+    } is = {window_places(window, '\n'), window_places(window, ' '), window_range(window, '0', '9'),
+            window_places(window, '+') | window_places(window, '-'), window_places(window, '*')};
     const uint64_t gaps = is.spaces | is.newlines;
     const uint64_t firsts = gaps << 1 | 1, lasts = gaps >> 1; /* of each field */
     uint64_t faults = ~(gaps | is.digits | is.signs | is.stars) | (firsts & is.spaces) |
@@ -152,19 +111,12 @@ static inline size_t scan_short_lines(struct span *lines, size_t positions, int6
     const uint64_t all_ends = is.newlines & (faults - 1) & ~faults;
 
     for (uint64_t ends = all_ends; ends; ends &= ends - 1, starts &= starts - 1, count++)
-        *sum += value_of(window + __builtin_ctzll(starts),
-                         __builtin_ctzll(ends) - __builtin_ctzll(starts));
+        *sum += word_digits_value(word_load(window + __builtin_ctzll(starts)),
+                                  __builtin_ctzll(ends) - __builtin_ctzll(starts));
     if (all_ends)
         lex_take(lines, (size_t)(WINDOW_SIZE - __builtin_clzll(all_ends)));
     return count;
 }
-#else
-static inline size_t scan_short_lines(struct span *lines, size_t positions, int64_t *sum)
-{
-    (void)lines, (void)positions, (void)sum;
-    return 0;
-}
-#endif
 
 const char *scan_cost(const char *line, size_t positions, size_t width, int64_t *counts)
 {
