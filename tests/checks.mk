@@ -71,8 +71,8 @@ $(BUILD)/bench/peers: | $(AFTER_DEPS)
 
 bench: all $(BUILD)/bench/measure $(BUILD)/bench/trace $(BUILD)/bench/peers
 	@mkdir -p $(INPUTS)
-	@build='$(abspath $(BUILD))' && cd $(INPUTS) && export LINKS="$$build/libexec/profpipe" \
-		PATH="$$build/bin:$$build/bench:$$build/bench/peers/bin:$$PATH" && \
+	@build='$(abspath $(BUILD))' && cd $(INPUTS) && \
+		export PATH="$$build/bin:$$build/bench:$$build/bench/peers/bin:$$PATH" && \
 		"$(CURDIR)/tests/bench/record.sh" && "$(CURDIR)/tests/bench/run.sh" '$(ROWS)'
 
 # Linting: every finding is an error

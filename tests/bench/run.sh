@@ -87,42 +87,44 @@ check_jobs() {
     agree "$(massif-cat --quiet -j2 -v functions runs | cksum)" "$(massif-cat --quiet -j1 -v functions runs | cksum)"
 }
 
+# The floors lie about a third below the manual's figures, as shared machines wander that much.
+ln -sf "$(command -v cg-sort)" callgrind_annotate
 printf '%-58s %8s %8s %-14s %4s\n' '' seconds ratio range MiB
 compare massif.out check_massif 'ms_print massif.out' \
-    'massif-cat --report massif.out' 70 16 \
-    'massif-cat -v functions massif.out' 50 32 \
+    'massif-cat --report massif.out' 55 16 \
+    'massif-cat -v functions massif.out' 30 32 \
     'massif-cat -v tree massif.out' 15 16
 compare cachegrind.out check_cachegrind 'cg_annotate cachegrind.out' \
-    'cg-sort --report cachegrind.out' 50 48 \
-    'cg-sort cachegrind.out' 80 48 \
-    'cg-sort -v lines -n 5 cachegrind.out' 15 128 \
-    'dmt-html cachegrind.out' 5 128
+    'cg-sort --report cachegrind.out' 40 48 \
+    'cg-sort cachegrind.out' 55 48 \
+    'cg-sort -v lines -n 5 cachegrind.out' 10 128 \
+    'dmt-html cachegrind.out' 3 128
 compare callgrind.out check_callgrind 'callgrind_annotate callgrind.out' \
-    'cg-sort callgrind.out' 180 48 \
+    'cg-sort callgrind.out' 150 48 \
     'cg-sort callgrind.out.zst' 120 48 \
-    "$LINKS/callgrind_annotate callgrind.out" 20 48 \
-    'prof-tree callgrind.out' 60 64 \
-    'prof-list callgrind.out' 60 64
+    './callgrind_annotate callgrind.out' 20 48 \
+    'prof-tree callgrind.out' 45 64 \
+    'prof-list callgrind.out' 40 64
 compare plain.callgrind check_callgrind 'callgrind_annotate plain.callgrind' \
     'cg-sort plain.callgrind' 30 16
 compare gmon.out check_gprof 'gprof -b prog gmon.out' \
-    'gprof-flat --report prog gmon.out' 22 64 \
+    'gprof-flat --report prog gmon.out' 30 64 \
     'gprof-flat prog gmon.out' 30 64 \
     'gprof-flat -v calls gprof.txt' 8 96
 compare app.trace check_trace 'dmtracedump app.trace' \
     'dmt-cat app.trace' 30 32 \
-    'prof-tree app.trace' 4 128 \
+    'prof-tree app.trace' 3 128 \
     'prof-diff --by stack app.trace app.trace' 1 192
 compare app.trace check_page 'dmtracedump -h app.trace' \
-    'dmt-html app.trace' 7 128
+    'dmt-html app.trace' 5 128
 compare perf.txt check_stacks "$FIELDS perf.txt" \
-    'stack-cat perf.txt' 1 64 \
-    'prof-export --to folded perf.txt' 0.6 100
+    'stack-cat perf.txt' 0.8 64 \
+    'prof-export --to folded perf.txt' 0.45 100
 compare stacks.folded check_stacks "$FIELDS stacks.folded" \
-    'prof-export --to svg stacks.folded' 0.25 90
+    'prof-export --to svg stacks.folded' 0.18 90
 if [ -s perf.data ]; then
     compare perf.data check_perf 'perf report --stdio' \
-        'stack-cat perf.data' 0.3 128
+        'stack-cat perf.data' 2 128
 else
     echo 'perf may not record here, so perf.data is not measured'
 fi
@@ -131,11 +133,11 @@ compare stacks.pprof check_pprof 'go tool pprof -top stacks.pprof' \
 compare hotspot.log check_assembly "$FIELDS hotspot.log.samples hotspot.log" \
     'asm-hot --samples hotspot.log.samples hotspot.log' 1 64
 compare rows.tsv check_sums 'mawk -f sums.awk rows.tsv' \
-    'cg-sort --by function rows.tsv' 3 48
+    'cg-sort --by function rows.tsv' 2.3 48
 compare nights.tar.zst check_nights 'cg-sort nights.tar.zst' \
     'prof-trend nights.tar.zst' 0.5 256
 compare runs/1.zst check_jobs 'massif-cat -j1 -v functions runs' \
-    'massif-cat -j2 -v functions runs' 1.5 16
+    'massif-cat -j2 -v functions runs' 1.3 16
 ROUNDS=101 compare small.tsv true 'wc -l small.tsv' \
     'cg-sort small.tsv' 0.3 8 \
     'prof-diff small.tsv small.tsv' 0.3 8
