@@ -134,7 +134,7 @@ adds_up() {
         view 'm[0-9]*' <page | tr -d , | awk -F'|' '
             /^[^ |]+ m[0-9].c$/ { callee = $0 } $2 ~ /Share|Self/ { is_caller = $4 == "Callers" }
             is_caller && $1 ~ /^[0-9]/ { call = $4 ">" callee; gsub(/ /, "@", call); print $1, call }' | sort >arcs
-        [ -s functions ] && [ -s calls ]
+        [ -s functions ] && [ -s arcs ]
         is_empty "$(comm -23 functions <(reference functions))$(comm -23 arcs <(reference calls))"
     done
 }
