@@ -37,6 +37,9 @@ static void explain_wrong_format(const struct input *in)
 {
     if (!in->format)
         diag_error("%s: not a profile or report that %s reads", in->name, diag_program());
+    else if (in->format->tool && strcmp(in->format->tool, diag_program()) == 0)
+        diag_error("%s: this is %s, which is read by itself, as in '%s %s'", in->name,
+                   in->format->description, in->format->tool, in->name);
     else if (in->format->tool)
         diag_error("%s: this is %s; use %s", in->name, in->format->description, in->format->tool);
     else

@@ -242,3 +242,8 @@ record() {
     same "$(pick function <stdout)" "$(lines digest fold)"
     warns '--mod-filename changes nothing' asm-hot --mod-filename s/a/b/ "$REPORT"
 }
+
+@test "a report given as samples is not sent in a circle" {
+    cp "$REPORT" jmh.log
+    fails 1 "read by itself, as in 'asm-hot jmh.log'" asm-hot --samples jmh.log jmh.log
+}
