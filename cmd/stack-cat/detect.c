@@ -163,8 +163,9 @@ static bool is_dtrace(struct span head)
     bool after_frame = false, has_modules = false;
 
     for (struct span line; lex_line(&head, &line);) {
-        line = span_trim(line);
-        if (after_frame && has_modules && lex_run(&line, DIGITS).size && !line.size)
+        struct span rest = line = span_trim(line);
+
+        if (after_frame && has_modules && lex_run(&rest, DIGITS).size && !rest.size)
             return true;
         if (line.size)
             after_frame = is_dtrace_frame(line) && !span_ends(line, "`");
@@ -311,7 +312,7 @@ const struct reader_info stack_cat_reader = {
     (const struct format *const[]){
         &format_perf_data, &format_perf_script, &format_pprof, &format_dhat, &format_speedscope,
         &format_v8, &format_perf_report, &format_bpftrace, &format_dtrace,
-&format_loose_perf_script, &format_long_folded, &format_folded, &format_flat_folded,
+        &format_loose_perf_script, &format_long_folded, &format_folded, &format_flat_folded,
         UNREAD("a Python cProfile file", "convert it with pyprof2calltree -i FILE -o OUT",
                is_cprofile),
         UNREAD("a Java flight recording", "convert it with async-profiler's jfrconv FILE OUT.collapsed",

@@ -81,6 +81,12 @@ END
     same "$(total <stdout)" 10
 }
 
+@test "DTrace: recognised when every stack ends in a bare address" {
+    # shellcheck disable=SC2016 # DTrace's backquote
+    lines '' '  a.out`work+0x1' '  a.out`main+0x2' '  0x4005d0' '    7' >unnamed
+    same "$(stacks --strict unnamed)" '7|0x4005d0;main;work'
+}
+
 @test "pprof: Go's profile agrees with pprof -top" {
     same "$(header -v calls "$STACKS/server.pprof")" 'incl_cpu_ns incl_samples caller callee source'
     same_rows <(awk '{ printf "%d|%d|%s\n", $1, $4, $6 }' "$STACKS/server.top" | sort) \
@@ -103,7 +109,7 @@ END
     good='sample { at: 2 value: [1, 2] }'
     fails 1 'a location is missing' stack-cat <(pprof "sample { at: 4 value: [1, 5] } $good")
     same "$(total <stdout)" 2
-    fails 1 'not one value for each type' stack-cat <(pprof "sample { at: 2 value: 1 } $good")
+    fails 1 'not have one value for each type' stack-cat <(pprof "sample { at: 2 value: 1 } $good")
     fails 1 'joined with cat' stack-cat <(cat "$STACKS/server.pprof" "$STACKS/server.pprof")
     fails 1 'damaged or cut off' stack-cat <(gzip -d <"$STACKS/server.pprof" | head -c -3)
 }

@@ -286,7 +286,7 @@ static void set_costs(struct pprof *profile, struct span sample)
             if (count < recording->event_count)
                 recording->costs[column_of(profile, count)] = (int64_t)value;
     if (count != recording->event_count || sample.size || !count)
-        profile->fault = "it has not one value for each type";
+        profile->fault = "it does not have one value for each type";
 }
 
 static void set_thread(struct pprof *profile, struct span sample)
