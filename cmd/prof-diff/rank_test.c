@@ -51,9 +51,10 @@ static double *count_orders(const struct rank_test *test, size_t groups)
 
             for (size_t taken = 1; taken <= size && old + taken <= test->old_count; taken++) {
                 const size_t gain = taken * (2 * new + size - taken);
+                const bool fits = new + size - taken <= test->new_count;
 
                 choices = choices * (double)(size - taken + 1) / (double)taken;
-                for (size_t u = 0; u <= 2 * old * new &&new + size - taken <= test->new_count; u++)
+                for (size_t u = 0; fits && u <= 2 * old * new; u++)
                     ways[(old + taken) * width + u + gain] += choices * ways[old * width + u];
             }
         }

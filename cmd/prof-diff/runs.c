@@ -28,7 +28,7 @@ struct runs_report {
     struct cell *cells;  /* of a row: its figures, then its labels */
 };
 
-/* Growth counts too, as a new function has no median where the old runs are the more. */
+/* Growth counts too, as a new function's pooled median is 0 if most runs are old. */
 static bool is_tested(const struct runs_report *report, const struct median_row *row)
 {
     const double least = command_has(report->command, "min-delta")
@@ -66,8 +66,8 @@ static void demand_enough_runs(struct runs_report *report, size_t tests)
 
 static void test_each(struct runs_report *report)
 {
-    const struct median_row *const rows = report->medians.rows, *const end =
-                                                                    rows + report->medians.count;
+    const struct median_row *const rows = report->medians.rows;
+    const struct median_row *const end = rows + report->medians.count;
     size_t tests = 0;
 
     for (const struct median_row *row = rows; row < end; row++)

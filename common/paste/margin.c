@@ -62,7 +62,7 @@ static char lex_token(struct span *cursor, struct span before)
     const size_t size = utf8_decode(*cursor, &character);
     const char mark = span_end(lex_take(cursor, size ? size : 1))[-1];
 
-    /* grep has the one for context, the other for a match. */
+    /* grep puts '-' after a context line's number, and ':' after a match's. */
     return (char)(mark == '-' ? ':' : mark);
 }
 

@@ -53,7 +53,7 @@ bool paste_next(struct paste *paste, struct paste_line *line);
 /* It is an error if the rows had been reflowed as a paragraph. */
 void paste_close(struct paste *paste);
 
-/* Takes its kind from a row within which another starts. Lines are delivered so already. */
+/* Sets the kind to 0 if another row starts within this one. paste_next does so itself. */
 void paste_refuse_run_on(struct paste *paste, struct paste_line *line);
 
 /* States the loss of the current line, which looks like a row and is not read. */

@@ -13,7 +13,7 @@ struct pasted_file {
     void (*read)(struct input *in, const void *context);
 };
 
-/* Has the lines of the input that the grammar knows read, without their margin. */
+/* Calls format->read on the lines that the grammar knows, without their margin. */
 void read_pasted_file(struct input *in, const struct pasted_file *format, const void *context);
 
 #endif

@@ -59,7 +59,6 @@ static uint32_t find_frame(struct script_lines *lines, struct span text)
 
 static bool push_frame(struct script_lines *lines, uint32_t id)
 {
-
     if (id == NO_ID)
         return false;
     RESERVE(lines->frames, lines->frame_capacity, lines->sample.depth + 1);
