@@ -16,7 +16,7 @@ static const struct option_group page_options = {"Page", (const struct option_sp
     {"top", 'n', "N", "the first N rows of each table (default: as many as fit in 5 MB)",
      set_count, .target = &page.top},
     {"cost", 0, "NAME", "the column to show, or to compare (default: the first)",
-      .offer = OFFER_COSTS},
+     .offer = OFFER_COSTS},
     {"source", 0, NULL, "put the source of each function's hot lines into the page",
      set_flag, .target = &page.has_source},
     {0},
@@ -34,9 +34,8 @@ static const struct tool dmt_html = {
     "dmt-html", "[FILE]...",
     "Turn a method trace, any other profile, or a table into one self-contained HTML page.",
     (const struct option_group *const[]){
-&page_options, &source_options, &diff_options, &filter_options, &stack_options, &symbol_options,
-        &substitution_options,
-        &reader_view_options, &reader_options,
+        &page_options, &source_options, &diff_options, &filter_options, &stack_options,
+        &symbol_options, &substitution_options, &reader_view_options, &reader_options,
         &tsv_options, &input_options, &general_options, NULL},
     .examples = (const struct example[]){
         {"a page to attach to a ticket", "dmt-html -o report.html app.trace"},

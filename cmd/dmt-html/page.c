@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-/* A page is to stay under 5 MB, and a full one is written again only if it is nearly whole. */
+/* A page stays under 5 MB. Past FULL_PAGE it is tried with more rows only if few are left out. */
 enum { LARGEST_PAGE = 4950000, AIMED_PAGE = 4750000, BRIMFUL_PAGE = 4600000, FULL_PAGE = 3700000 };
 enum { FIRST_TRY = 300, FEWEST_ROWS = 5, FEWEST_DETAILS = 12, ROWS_PER_DETAIL = 25 };
 
@@ -124,9 +124,7 @@ static void put_sections(struct page_writer *page, enum section_place place)
     free(contents.sections);
 }
 
-/*
- * The other scopes together get a part of the first's rows, each by its number of functions.
- */
+/* The other scopes share up to half as many rows as the first has, by their function counts. */
 static uint64_t share_of_rows(const struct draft *draft, const struct page_scope *scope)
 {
     const struct chapter *chapter = draft->page.chapter;

@@ -61,7 +61,6 @@ static const char *glyph(const struct arrow *arrow, size_t line, bool has_unicod
 
 void put_gutter(struct buffer *out, struct gutter *gutter, size_t line)
 {
-
     for (; gutter->next < gutter->count && gutter->arrows[gutter->next].top <= line; gutter->next++)
         gutter->lanes[gutter->arrows[gutter->next].lane] = &gutter->arrows[gutter->next];
     for (size_t lane = 0; lane < gutter->width; lane++)

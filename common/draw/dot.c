@@ -19,8 +19,7 @@ static bool is_continuation(char byte)
     return (byte & 0xc0) == 0x80;
 }
 
-/* The inside of a quoted string, in which Graphviz would also expand \N and &lt;; twice in a
- * tooltip. */
+/* The inside of a quoted string. Graphviz expands \N and &lt; there, and \N twice in a tooltip. */
 static void put_quoted(const struct dot_writer *writer, struct span text)
 {
     struct buffer *out = writer->out;

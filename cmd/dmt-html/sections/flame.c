@@ -14,8 +14,7 @@ static const char *remark_on(const struct page_scope *scope)
                "are spread over its callers. A cycle is one frame. Filters on rows do not apply.";
     if (scope->folded)
         return "Callers are above their callees, and width is cost. What the reader folded, or "
-               "could "
-               "not place, is in " OTHER_NAME ".";
+               "could not place, is in " OTHER_NAME ".";
     return "Callers are above their callees, and width is cost.";
 }
 

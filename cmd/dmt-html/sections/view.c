@@ -7,10 +7,9 @@
 
 #include <math.h>
 
-/* Without scripts, the views of so many functions name their neighbours, and the others number
- * them.
- */
-enum { FULLY_NAMED = 500, LONGEST_SOURCE_LINE = 400 };
+/* Without scripts, only this many views name their callers and callees. The others number them. */
+enum { FULLY_NAMED = 500 };
+enum { LONGEST_SOURCE_LINE = 400 };
 
 static void put_code(struct buffer *out, struct span text)
 {

@@ -53,7 +53,7 @@ function describeCost(graph, plan, frame) {
     if (frame.old !== undefined) {
         return `${text}; ${describeChange(graph, cost, BigInt(frame.old))}`;
     }
-return plan === graph.up || !frame.depth ? text : `${text}; self ${amountOf(graph, self)}`;
+    return plan === graph.up || !frame.depth ? text : `${text}; self ${amountOf(graph, self)}`;
 }
 
 /**
