@@ -127,7 +127,7 @@ static void count_samples(struct v8_profile *profile, const json_object *documen
         if (node == NO_ID && !recording->in->has_errors)
             input_error_at(recording->in, 0, "sample %zu is of a node that is missing", i + 1);
         if ((!is_timed || recording_keeps_time(recording, time_of(document, i, &microseconds))) &&
-            node != NO_ID)
+            node < profile->ids.count)
             profile->nodes[node].samples++;
     }
     for (size_t i = 0; !length_of(samples) && i < profile->ids.count; i++)
