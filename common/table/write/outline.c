@@ -130,8 +130,8 @@ void outline_measure(struct tree_outline *outline, const struct cell *cells, uin
     if (row % CHAR_BIT == 0)
         put_char(&outline->has_sibling, 0);
     if (sibling != no_row)
-        ((unsigned char *)outline->has_sibling.data)[sibling / CHAR_BIT] |= 1U
-                                                                            << sibling % CHAR_BIT;
+        ((unsigned char *)outline->has_sibling.data)[sibling / CHAR_BIT] |=
+            (unsigned char)(1U << sibling % CHAR_BIT);
 }
 
 void outline_fit(struct tree_outline *outline, size_t name_width)
