@@ -182,3 +182,10 @@ views_in_help() {
 options_in_help() {
     "$1" --help | sed -n -E 's/^  (-[a-zA-Z]), (--[a-z-]+).*/\1 \2/p; s/^      (--[a-z-]+).*/\1/p; s/^  (-[a-zA-Z])( .*|$)/\1/p' | sort -u
 }
+
+# visit PAGE [OPTION]... < STEPS, in which a line "= TEXT" is what the steps before it must print.
+visit() {
+    cat >steps
+    grep -v '^=' steps | "$ROOT/tests/browser.mjs" "$@" --browser=chromium,firefox >seen
+    same "$(cat seen)" "$(sed -n 's/^= \{0,1\}//p' steps)"
+}

@@ -9,13 +9,6 @@ prepare() {
     ordinary_build_only
 }
 
-# visit PAGE [OPTION]... < STEPS, in which a line "= TEXT" is what the steps before it must print.
-visit() {
-    cat >steps
-    grep -v '^=' steps | "$ROOT/tests/browser.mjs" "$@" --browser=chromium,firefox >seen
-    same "$(cat seen)" "$(sed -n 's/^= \{0,1\}//p' steps)"
-}
-
 # figures ROWS COLUMN...: a step that prints those cells of the rows, sorted, as a tool would write
 # them. COLUMN counts from 0, or from -1 for the last.
 figures() {

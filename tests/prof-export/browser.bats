@@ -9,13 +9,6 @@ prepare() {
     ordinary_build_only
 }
 
-# visit FILE < STEPS, in which a line "= TEXT" is what the steps before it must print.
-visit() {
-    cat >steps
-    grep -v '^=' steps | "$ROOT/tests/browser.mjs" "$1" --browser=chromium,firefox >seen
-    same "$(cat seen)" "$(sed -n 's/^= \{0,1\}//p' steps)"
-}
-
 FRAMES='value [...document.querySelectorAll(".frame")].map((box) => `${box.textContent}${box.matches(".match") ? "*" : ""}@${[box.offsetLeft, box.offsetWidth].map((x) => Math.round(100 * x / box.parentElement.offsetWidth)).join("+")}`).join(" ")'
 
 # The least contrast of any label with its frame, by WCAG's formula, if it is under 4.5.
