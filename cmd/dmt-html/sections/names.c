@@ -1,5 +1,6 @@
 #include "dmt-html/sections/names.h"
 
+#include "draw/flame/look.h"
 #include "text/lex.h"
 #include "text/number.h"
 #include "text/shorten.h"
@@ -20,10 +21,8 @@ bool put_brief_name(struct page_writer *page, struct span name)
         brief = buffer_span(&page->scratch);
     }
 
-    size_t size = brief.size < LONGEST_NAME ? brief.size : LONGEST_NAME;
+    const size_t size = first_bytes(brief, LONGEST_NAME).size;
 
-    while (size < brief.size && size && (brief.data[size] & 0xc0) == 0x80)
-        size--;
     put_text(page->out, span_take(brief, size));
     put_string(page->out, size < brief.size ? ELLIPSIS : "");
     return size < brief.size || !span_equal(brief, name);
